@@ -1,0 +1,1 @@
+//! The alloy module.

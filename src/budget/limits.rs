@@ -1,0 +1,57 @@
+//! The outer limits on a piece of work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+/// Why work had to end early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("the time limit was reached")]
+    Time,
+    #[error("the resource limit was reached")]
+    Units,
+    #[error("the memory limit was reached")]
+    Memory,
+    #[error("interrupted")]
+    Cancelled,
+}
+
+/// A flag that any thread may raise to end the work that watches it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Limits on units and time. The default sets none.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    pub units: Option<u64>,
+    pub deadline: Option<Instant>,
+    pub cancel: Cancel,
+}
+
+impl Limits {
+    pub fn of_units(units: u64) -> Self {
+        Limits { units: Some(units), ..Limits::default() }
+    }
+
+    /// Fails once the deadline has passed or the work was cancelled.
+    pub fn check_clock(&self) -> Result<(), Stop> {
+        if self.cancel.is_raised() {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Resource units, deadlines and cancellation.
+//!
+//! Work is counted in deterministic units, so that a run can be repeated exactly. One unit is about
+//! 0.1 to 1 µs on one core. The clock is only an outer limit.
+
+mod limits;
+mod meter;
+
+pub use limits::{Cancel, Limits, Stop};
+pub use meter::{Meter, Supervisor};

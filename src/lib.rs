@@ -1,0 +1,21 @@
+//! Pythia finds the smallest counterexample to an ACL2 conjecture.
+
+#![allow(dead_code, unused_imports)]
+
+mod budget;
+
+mod lisp;
+
+mod logic;
+
+mod eval;
+
+mod load;
+
+mod circuit;
+
+mod relational;
+
+mod alloy;
+
+mod constree;
