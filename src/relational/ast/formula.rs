@@ -1,0 +1,199 @@
+//! Formulas, whose value is true or false.
+
+use std::rc::Rc;
+
+use super::{Decl, Expr, IntExpr, Multiplicity, Node, Relation, Summary, Variable};
+
+#[derive(Clone, Debug)]
+pub struct Formula(Rc<Node<FormulaKind>>);
+
+#[derive(Debug)]
+pub enum FormulaKind {
+    Not(Formula),
+    And(Vec<Formula>),
+    Or(Vec<Formula>),
+    Iff(Formula, Formula),
+    If(Formula, Formula, Formula),
+    Subset(Expr, Expr),
+    Equal(Expr, Expr),
+    Multiplicity(Multiplicity, Expr),
+    IntEqual(IntExpr, IntExpr),
+    IntLess(IntExpr, IntExpr),
+    Quantified(Quantifier, Vec<Decl>, Formula),
+    /// A predicate with its definition.
+    Predicate(Predicate, Formula),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    All,
+    Exists,
+}
+
+/// A constraint that, as a conjunct of the whole problem, can be traded for tighter bounds.
+#[derive(Clone, Debug)]
+pub enum Predicate {
+    Acyclic(Relation),
+    TotalOrder { next: Relation, set: Relation, first: Relation, last: Relation },
+}
+
+impl Formula {
+    fn new(kind: FormulaKind) -> Self {
+        use FormulaKind::*;
+        let summary = match &kind {
+            Not(a) | Predicate(_, a) => a.summary().clone(),
+            And(parts) | Or(parts) => Summary::of(parts.iter().map(Formula::summary)),
+            Iff(a, b) => Summary::of([a.summary(), b.summary()]),
+            If(test, a, b) => Summary::of([test.summary(), a.summary(), b.summary()]),
+            Subset(a, b) | Equal(a, b) => Summary::of([a.summary(), b.summary()]),
+            Multiplicity(_, a) => a.summary().clone(),
+            IntEqual(a, b) | IntLess(a, b) => Summary::of([a.summary(), b.summary()]),
+            Quantified(_, decls, body) => {
+                Summary { quantified: true, ..Summary::binding(decls, body.summary()) }
+            }
+        };
+        Formula(Rc::new(Node::new(kind, summary)))
+    }
+
+    pub fn node(&self) -> &Rc<Node<FormulaKind>> {
+        &self.0
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.0.summary
+    }
+
+    pub fn constant(value: bool) -> Formula {
+        if value { Formula::and_all([]) } else { Formula::or_all([]) }
+    }
+
+    pub fn and_all(parts: impl IntoIterator<Item = Formula>) -> Formula {
+        Formula::new(FormulaKind::And(parts.into_iter().collect()))
+    }
+
+    pub fn or_all(parts: impl IntoIterator<Item = Formula>) -> Formula {
+        Formula::new(FormulaKind::Or(parts.into_iter().collect()))
+    }
+
+    pub fn for_all(decls: impl IntoIterator<Item = Decl>, body: &Formula) -> Formula {
+        let decls = decls.into_iter().collect();
+        Formula::new(FormulaKind::Quantified(Quantifier::All, decls, body.clone()))
+    }
+
+    pub fn exists(decls: impl IntoIterator<Item = Decl>, body: &Formula) -> Formula {
+        let decls = decls.into_iter().collect();
+        Formula::new(FormulaKind::Quantified(Quantifier::Exists, decls, body.clone()))
+    }
+
+    pub fn not(&self) -> Formula {
+        Formula::new(FormulaKind::Not(self.clone()))
+    }
+
+    pub fn and(&self, other: &Formula) -> Formula {
+        Formula::and_all([self.clone(), other.clone()])
+    }
+
+    pub fn or(&self, other: &Formula) -> Formula {
+        Formula::or_all([self.clone(), other.clone()])
+    }
+
+    pub fn implies(&self, other: &Formula) -> Formula {
+        self.not().or(other)
+    }
+
+    pub fn iff(&self, other: &Formula) -> Formula {
+        Formula::new(FormulaKind::Iff(self.clone(), other.clone()))
+    }
+
+    pub fn ite(&self, then: &Formula, otherwise: &Formula) -> Formula {
+        Formula::new(FormulaKind::If(self.clone(), then.clone(), otherwise.clone()))
+    }
+
+    /// No atom reaches itself through the binary `relation`.
+    pub fn acyclic(relation: &Relation) -> Formula {
+        let definition = relation.expr().closure().intersection(&Expr::iden()).no();
+        Formula::new(FormulaKind::Predicate(Predicate::Acyclic(relation.clone()), definition))
+    }
+
+    /// `next` leads from `first` through every atom of the non-empty `set` to `last`.
+    pub fn total_order(
+        next: &Relation,
+        set: &Relation,
+        first: &Relation,
+        last: &Relation,
+    ) -> Formula {
+        let predicate = Predicate::TotalOrder {
+            next: next.clone(),
+            set: set.clone(),
+            first: first.clone(),
+            last: last.clone(),
+        };
+        let [next, set, first, last] = [next, set, first, last].map(Relation::expr);
+        let atom = Variable::new("atom");
+        let definition = Formula::and_all([
+            first.one(),
+            last.one(),
+            last.subset_of(&set),
+            next.subset_of(&set.product(&set)),
+            set.equals(&first.join(&next.reflexive_closure())),
+            next.join(&first).no(),
+            last.join(&next).no(),
+            Formula::for_all([atom.one_of(&set.difference(&last))], &atom.expr().join(&next).one()),
+        ]);
+        Formula::new(FormulaKind::Predicate(predicate, definition))
+    }
+}
+
+impl Expr {
+    pub fn subset_of(&self, other: &Expr) -> Formula {
+        assert_eq!(self.arity(), other.arity(), "the arities in a comparison");
+        Formula::new(FormulaKind::Subset(self.clone(), other.clone()))
+    }
+
+    pub fn equals(&self, other: &Expr) -> Formula {
+        assert_eq!(self.arity(), other.arity(), "the arities in a comparison");
+        Formula::new(FormulaKind::Equal(self.clone(), other.clone()))
+    }
+
+    pub fn has(&self, multiplicity: Multiplicity) -> Formula {
+        Formula::new(FormulaKind::Multiplicity(multiplicity, self.clone()))
+    }
+
+    pub fn no(&self) -> Formula {
+        self.some().not()
+    }
+
+    pub fn lone(&self) -> Formula {
+        self.has(Multiplicity::Lone)
+    }
+
+    pub fn one(&self) -> Formula {
+        self.has(Multiplicity::One)
+    }
+
+    pub fn some(&self) -> Formula {
+        self.has(Multiplicity::Some)
+    }
+}
+
+impl IntExpr {
+    pub fn equals(&self, other: &IntExpr) -> Formula {
+        Formula::new(FormulaKind::IntEqual(self.clone(), other.clone()))
+    }
+
+    pub fn lt(&self, other: &IntExpr) -> Formula {
+        Formula::new(FormulaKind::IntLess(self.clone(), other.clone()))
+    }
+
+    pub fn le(&self, other: &IntExpr) -> Formula {
+        other.lt(self).not()
+    }
+
+    pub fn gt(&self, other: &IntExpr) -> Formula {
+        other.lt(self)
+    }
+
+    pub fn ge(&self, other: &IntExpr) -> Formula {
+        self.lt(other).not()
+    }
+}

@@ -1,0 +1,46 @@
+//! How a problem is read and searched.
+
+/// What integer expressions mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Integers {
+    /// Words widen as needed and never wrap.
+    Exact,
+    /// Every result is cut to a two's-complement word of `bits` bits, as in Alloy.
+    Wrapping { bits: u32, overflow: Overflow },
+}
+
+/// What becomes of a result that does not fit, or of a division by zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overflow {
+    Allow,
+    /// It is undefined, and so is whatever depends on it. Connectives follow Kleene's logic,
+    /// quantifiers pass over bindings that make their body undefined, and an instance must make
+    /// the formula defined and true.
+    Forbid,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub integers: Integers,
+    /// The most pairs of tuples compared to break one symmetry; 0 turns breaking off.
+    pub symmetry_breaking: usize,
+    /// Whether outer first-order existentials get a witness instead of being expanded.
+    /// Higher-order ones always do.
+    pub skolemise: bool,
+    /// Varies the search. With 0, instances lean towards few tuples.
+    pub seed: u64,
+    /// Roughly the most bytes to use.
+    pub memory: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            integers: Integers::Exact,
+            symmetry_breaking: 20,
+            skolemise: true,
+            seed: 0,
+            memory: 1 << 30,
+        }
+    }
+}
