@@ -1,1 +1,26 @@
-//! The lisp module.
+//! ACL2 objects, packages, the printer and the reader.
+
+mod diagnostic;
+pub mod latin1;
+pub mod number;
+mod object;
+mod package;
+mod printer;
+mod reader;
+mod source;
+mod symbol;
+
+pub use diagnostic::Diagnostic;
+pub use object::{Complex, Cons, Object};
+pub use package::{Package, Packages};
+pub use printer::Printer;
+pub use reader::{ReadContext, Reader, form_length, read_all};
+pub use source::{Location, Place, SourceFile, Sources};
+pub use symbol::Symbol;
+pub(crate) use symbol::sym;
+
+/// Runs one level of a recursion whose depth the input decides, growing the stack if need be.
+#[inline]
+pub fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, level)
+}

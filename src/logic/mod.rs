@@ -1,1 +1,11 @@
-//! The logic module.
+//! Terms, the world of definitions, and conjectures.
+
+mod conjecture;
+mod primitive;
+mod term;
+mod world;
+
+pub use conjecture::Conjecture;
+pub use primitive::{Native, Primitive};
+pub use term::{Term, TermKind};
+pub use world::{Function, FunctionId, Meaning, World};

@@ -1,0 +1,102 @@
+//! Packages: what a name means where it is read.
+
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Printer, Symbol};
+
+pub(super) const ACL2: &str = "ACL2";
+pub(super) const COMMON_LISP: &str = "COMMON-LISP";
+pub(super) const KEYWORD: &str = "KEYWORD";
+const ACL2_USER: &str = "ACL2-USER";
+const WITHOUT_IMPORTS: [&str; 5] =
+    [COMMON_LISP, KEYWORD, "ACL2-PC", "ACL2-INPUT-CHANNEL", "ACL2-OUTPUT-CHANNEL"];
+
+/// The names in `(pkg-imports "ACL2")` and in `*acl2-exports*`, as ACL2 8.5 lists them.
+const COMMON_LISP_NAMES: &str = include_str!("names/common-lisp.txt");
+const EXPORTED_NAMES: &str = include_str!("names/acl2-exports.txt");
+
+pub(super) fn is_common_lisp_name(name: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| COMMON_LISP_NAMES.split_ascii_whitespace().collect());
+    NAMES.contains(name)
+}
+
+/// A package with its imports. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Package(Option<Arc<Definition>>);
+
+#[derive(Debug)]
+struct Definition {
+    name: String,
+    imports: FxHashMap<&'static str, Symbol>,
+}
+
+impl Package {
+    pub const fn acl2() -> Package {
+        Package(None)
+    }
+
+    pub fn new(name: &str, imports: impl IntoIterator<Item = Symbol>) -> Package {
+        let imports = imports.into_iter().map(|symbol| (symbol.name(), symbol)).collect();
+        Package(Some(Arc::new(Definition { name: name.to_owned(), imports })))
+    }
+
+    /// The value of `*acl2-exports*`.
+    pub fn acl2_exports() -> impl Iterator<Item = Symbol> {
+        EXPORTED_NAMES.split_ascii_whitespace().map(Symbol::acl2)
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.as_ref().map_or(ACL2, |definition| &definition.name)
+    }
+
+    /// What `name` means here.
+    pub fn intern(&self, name: &str) -> Symbol {
+        let Some(definition) = &self.0 else { return Symbol::acl2(name) };
+        let imported = definition.imports.get(name).copied();
+        imported.unwrap_or_else(|| Symbol::with_home(&definition.name, name))
+    }
+
+    /// Whether `symbol` is written here without a prefix.
+    pub fn sees(&self, symbol: Symbol) -> bool {
+        symbol.package_name() == self.name() || self.intern(symbol.name()) == symbol
+    }
+
+    /// The value of `pkg-imports`.
+    pub fn imports(&self) -> Vec<Symbol> {
+        match &self.0 {
+            Some(definition) => definition.imports.values().copied().sorted().collect(),
+            None => COMMON_LISP_NAMES.split_ascii_whitespace().map(Symbol::acl2).collect(),
+        }
+    }
+
+    pub fn printer(&self) -> Printer {
+        Printer::new(self.clone())
+    }
+}
+
+/// The packages that one world knows, the built-in ones included.
+#[derive(Debug, Default)]
+pub struct Packages(RwLock<FxHashMap<String, Package>>);
+
+impl Packages {
+    pub fn get(&self, name: &str) -> Option<Package> {
+        static USER: LazyLock<Package> = LazyLock::new(|| {
+            Package::new(ACL2_USER, Package::acl2_exports().chain(Package::acl2().imports()))
+        });
+        match name {
+            ACL2 => Some(Package::acl2()),
+            ACL2_USER => Some(USER.clone()),
+            _ if WITHOUT_IMPORTS.contains(&name) => Some(Package::new(name, [])),
+            _ => self.0.read().unwrap_or_else(PoisonError::into_inner).get(name).cloned(),
+        }
+    }
+
+    pub fn define(&self, package: Package) {
+        let mut packages = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        packages.insert(package.name().to_owned(), package);
+    }
+}

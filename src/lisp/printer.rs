@@ -1,0 +1,130 @@
+//! Prints objects as ACL2 does, so that the reader reads them back.
+
+use super::reader::{CHARACTER_NAMES, is_constituent};
+use super::{Object, Package, Symbol, deep, latin1, sym};
+
+/// Prints on one line, relative to a package.
+#[derive(Clone, Debug)]
+pub struct Printer {
+    package: Package,
+    lower_case: bool,
+    limit: usize,
+}
+
+impl Printer {
+    pub(super) fn new(package: Package) -> Printer {
+        Printer { package, lower_case: false, limit: usize::MAX }
+    }
+
+    /// Writes symbols as people type them.
+    pub fn lower_case(self) -> Printer {
+        Printer { lower_case: true, ..self }
+    }
+
+    /// Writes `...` for the rest of each open list after about `limit` characters.
+    pub fn abbreviated(self, limit: usize) -> Printer {
+        Printer { limit, ..self }
+    }
+
+    pub fn print(&self, object: &Object) -> String {
+        let mut out = String::new();
+        self.write(object, &mut out);
+        out
+    }
+
+    fn write(&self, object: &Object, out: &mut String) {
+        match object {
+            Object::Int(n) => out.push_str(&n.to_string()),
+            Object::BigInt(n) => out.push_str(&n.to_string()),
+            Object::Ratio(n) => out.push_str(&n.to_string()),
+            Object::Complex(n) => {
+                let prefix = if self.lower_case { "#c" } else { "#C" };
+                out.push_str(&format!("{prefix}({} {})", n.re, n.im));
+            }
+            Object::Char(code) => {
+                out.push_str("#\\");
+                match CHARACTER_NAMES.iter().find(|(_, named)| named == code) {
+                    Some((name, _)) => out.push_str(name),
+                    None => out.push(char::from(*code)),
+                }
+            }
+            Object::String(bytes) => write_delimited(&latin1::decode(bytes), '"', out),
+            Object::Symbol(symbol) => self.write_symbol(*symbol, out),
+            Object::Cons(_) => deep(|| self.write_list(object, out)),
+        }
+    }
+
+    fn write_list(&self, list: &Object, out: &mut String) {
+        let rest = list.cdr();
+        if list.car().as_symbol() == Some(sym!("QUOTE")) && rest.is_cons() && rest.cdr().is_nil() {
+            out.push('\'');
+            return self.write(rest.car(), out);
+        }
+        let mut separator = '(';
+        for item in list.iter() {
+            out.push(separator);
+            separator = ' ';
+            if out.len() > self.limit {
+                return out.push_str("...)");
+            }
+            self.write(item, out);
+        }
+        if !list.is_true_list() {
+            out.push_str(" . ");
+            self.write(list.final_cdr(), out);
+        }
+        out.push(')');
+    }
+
+    fn write_symbol(&self, symbol: Symbol, out: &mut String) {
+        if symbol.is_keyword() {
+            out.push(':');
+        } else if !self.package.sees(symbol) {
+            self.write_name(symbol.package_name(), out);
+            out.push_str("::");
+        }
+        self.write_name(symbol.name(), out);
+    }
+
+    fn write_name(&self, name: &str, out: &mut String) {
+        if needs_bars(name) {
+            write_delimited(name, '|', out);
+        } else if self.lower_case {
+            out.push_str(&name.to_ascii_lowercase());
+        } else {
+            out.push_str(name);
+        }
+    }
+}
+
+fn write_delimited(text: &str, delimiter: char, out: &mut String) {
+    out.push(delimiter);
+    for c in text.chars() {
+        if c == delimiter || c == '\\' {
+            out.push('\\');
+        }
+        out.push(c);
+    }
+    out.push(delimiter);
+}
+
+fn needs_bars(name: &str) -> bool {
+    let is_plain = |byte: u8| {
+        byte.is_ascii_graphic()
+            && is_constituent(byte)
+            && !byte.is_ascii_lowercase()
+            && !b"|\\:#".contains(&byte)
+    };
+    name.bytes().all(|byte| byte == b'.')
+        || !name.bytes().all(is_plain)
+        || is_potential_number(name.as_bytes())
+}
+
+/// Common Lisp reserves these tokens for numbers, so ACL2 puts them in bars.
+fn is_potential_number(name: &[u8]) -> bool {
+    name.iter().any(u8::is_ascii_digit)
+        && name.first().is_some_and(|c| c.is_ascii_digit() || b"+-.^_".contains(c))
+        && !name.last().is_some_and(|c| b"+-".contains(c))
+        && name.iter().all(|c| c.is_ascii_alphanumeric() || b"+-/.^_".contains(c))
+        && !name.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
+}

@@ -1,0 +1,271 @@
+//! The reader. It takes one form at a time, since a form can change how the next is read.
+
+mod atom;
+mod backquote;
+mod lexer;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub(super) use atom::CHARACTER_NAMES;
+pub use lexer::form_length;
+pub(super) use lexer::is_constituent;
+use lexer::{Prefix, Token};
+
+use super::{
+    Complex, Diagnostic, Object, Package, Packages, Place, SourceFile, Symbol, deep, number, sym,
+};
+
+/// Far above any real book, and low enough that every later pass stays quick.
+const MAX_NESTING: usize = 10_000;
+
+/// The features that hold while ACL2 reads a book, leaving out those of its host Lisp.
+const FEATURES: [&str; 6] = ["ACL2", "ACL2-LOOP-ONLY", "COMMON-LISP", "CLTL2", "ANSI-CL", "HONS"];
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// What reading a form depends on.
+pub trait ReadContext {
+    fn packages(&self) -> &Packages;
+
+    /// The value of the constant in `#.*name*`.
+    fn constant(&mut self, _name: Symbol) -> Option<Object> {
+        None
+    }
+}
+
+impl ReadContext for &Packages {
+    fn packages(&self) -> &Packages {
+        self
+    }
+}
+
+/// A position in a file.
+pub struct Reader {
+    file: Arc<SourceFile>,
+    offset: usize,
+}
+
+/// Every form of `file`, read in one package.
+pub fn read_all(
+    file: Arc<SourceFile>,
+    package: &Package,
+    mut packages: &Packages,
+) -> Result<Vec<Object>, Diagnostic> {
+    let mut reader = Reader::new(file);
+    let next = || reader.read(package, &mut packages).transpose();
+    std::iter::from_fn(next).map(|read| read.map(|(form, _)| form)).collect()
+}
+
+impl Reader {
+    pub fn new(file: Arc<SourceFile>) -> Reader {
+        let offset =
+            if file.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        Reader { file, offset }
+    }
+
+    /// The next form and its place, or `None` at the end. After an error, reading can go on: past
+    /// the faulty form if it is balanced, else at the next `(` that starts a line.
+    pub fn read(
+        &mut self,
+        package: &Package,
+        context: &mut dyn ReadContext,
+    ) -> Result<Option<(Object, Place)>, Diagnostic> {
+        let (file, start) = (&*self.file, self.offset);
+        let rest = &file.bytes[start..];
+        let mut parser =
+            Parser { file, rest, context, package: package.clone(), backquotes: 0, nesting: 0 };
+        let read = match parser.item() {
+            Ok((Item::Form(form), place)) => Ok(Some((form, place))),
+            Ok((Item::End, _)) => Ok(None),
+            Ok((Item::Close, place)) => Err(Diagnostic::new("this `)` closes nothing", place)),
+            Ok((Item::Dot, place)) => Err(misplaced_dot(place)),
+            Err(fault) => Err(fault),
+        };
+        self.offset = match read {
+            Ok(_) => parser.offset(),
+            Err(_) => start + form_length(rest).unwrap_or_else(|| next_line_form(rest)),
+        };
+        read
+    }
+}
+
+/// The offset of the next `(` in the first column, after the form that `input` starts with.
+fn next_line_form(input: &[u8]) -> usize {
+    let start = input.len() - lexer::skip_blank(input).len();
+    let found = input[start..].windows(2).position(|pair| matches!(pair, [b'\n' | b'\r', b'(']));
+    found.map_or(input.len(), |at| start + at + 1)
+}
+
+fn misplaced_dot(place: Place) -> Diagnostic {
+    Diagnostic::new("a dot may stand only before the last element of a list", place)
+}
+
+enum Item {
+    Form(Object),
+    Dot,
+    Close,
+    End,
+}
+
+struct Parser<'a> {
+    file: &'a SourceFile,
+    rest: &'a [u8],
+    context: &'a mut dyn ReadContext,
+    package: Package,
+    backquotes: usize,
+    nesting: usize,
+}
+
+impl Parser<'_> {
+    fn offset(&self) -> usize {
+        self.file.bytes.len() - self.rest.len()
+    }
+
+    fn item(&mut self) -> Result<(Item, Place), Diagnostic> {
+        loop {
+            self.rest = lexer::skip_blank(self.rest);
+            let start = self.offset();
+            let place = self.file.place(start);
+            if self.rest.is_empty() {
+                return Ok((Item::End, place));
+            }
+            let fault = |message: String| Diagnostic::new(message, place);
+            let (rest, token) = lexer::token(self.rest).map_err(|e| fault(e.to_string()))?;
+            self.rest = rest;
+            let form = match token {
+                Token::Close => return Ok((Item::Close, place)),
+                Token::Word(b".") => return Ok((Item::Dot, place)),
+                Token::Word(text) => {
+                    atom::word(text, &self.package, self.context.packages()).map_err(fault)?
+                }
+                Token::String(text) => atom::string(text),
+                Token::RawString(text) => atom::raw_string(text),
+                Token::Character(name) => atom::character(name).map_err(fault)?,
+                Token::Sharp(digits, word) => atom::sharp_number(digits, word).map_err(fault)?,
+                Token::Open => self.nested(place, |parser| parser.list(start))?,
+                Token::Prefix(prefix) => {
+                    match self.nested(place, |parser| parser.prefixed(prefix, place))? {
+                        Some(form) => form,
+                        None => continue,
+                    }
+                }
+            };
+            return Ok((Item::Form(form), place));
+        }
+    }
+
+    fn nested<T>(
+        &mut self,
+        place: Place,
+        parse: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        if self.nesting >= MAX_NESTING {
+            let message = format!("forms are nested more than {MAX_NESTING} deep");
+            return Err(Diagnostic::new(message, place));
+        }
+        self.nesting += 1;
+        let parsed = deep(|| parse(self));
+        self.nesting -= 1;
+        parsed
+    }
+
+    /// The form that the prefix or dot at `after` needs.
+    fn form(&mut self, after: Place) -> Result<Object, Diagnostic> {
+        match self.item()? {
+            (Item::Form(form), _) => Ok(form),
+            _ => Err(Diagnostic::new("a form must follow this", after)),
+        }
+    }
+
+    fn list(&mut self, start: usize) -> Result<Object, Diagnostic> {
+        let open = self.file.place(start);
+        let mut items = smallvec::SmallVec::<[(Object, Place); 6]>::new();
+        let tail = loop {
+            match self.item()? {
+                (Item::Form(form), _) if items.is_empty() => items.push((form, open)),
+                (Item::Form(form), place) => items.push((form, place)),
+                (Item::Close, _) => break Object::NIL,
+                (Item::End, _) => return Err(self.left_open(start)),
+                (Item::Dot, dot) => match (self.form(dot)?, self.item()?.0) {
+                    (_, Item::End) => return Err(self.left_open(start)),
+                    (tail, Item::Close) if !items.is_empty() => break tail,
+                    _ => return Err(misplaced_dot(dot)),
+                },
+            }
+        };
+        let link = |rest, (item, place)| Object::cons_at(item, rest, Some(place));
+        Ok(items.into_iter().rfold(tail, link))
+    }
+
+    fn left_open(&self, start: usize) -> Diagnostic {
+        let next = start + next_line_form(&self.file.bytes[start..]);
+        let next = (next < self.file.bytes.len()).then(|| self.file.place(next));
+        Diagnostic::new("this `(` is never closed", self.file.place(start))
+            .with_related(next, "a `)` is probably missing before this")
+    }
+
+    /// `None` if the prefix says to skip its form.
+    fn prefixed(&mut self, prefix: Prefix, place: Place) -> Result<Option<Object>, Diagnostic> {
+        let fault = |message: &str| Diagnostic::new(message, place);
+        let wrap =
+            |head: Symbol, form| Object::cons_at(head.into(), Object::list([form]), Some(place));
+        Ok(Some(match prefix {
+            Prefix::Quote => wrap(sym!("QUOTE"), self.form(place)?),
+            Prefix::Function => wrap(sym!("FUNCTION"), self.form(place)?),
+            Prefix::Backquote => {
+                self.backquotes += 1;
+                let template = self.form(place)?;
+                self.backquotes -= 1;
+                backquote::expand(&template).ok_or_else(|| fault("`,@` needs a list around it"))?
+            }
+            Prefix::Comma | Prefix::CommaAt => {
+                let outer = self.backquotes.checked_sub(1);
+                self.backquotes =
+                    outer.ok_or_else(|| fault("a comma needs a backquote around it"))?;
+                let form = self.form(place)?;
+                self.backquotes += 1;
+                wrap(backquote::marker(prefix == Prefix::CommaAt), form)
+            }
+            Prefix::Complex => match self.form(place)?.iter().collect::<Vec<_>>()[..] {
+                [re, im] if re.is_rational() && im.is_rational() => {
+                    Complex::new(number::rational(re), number::rational(im)).into()
+                }
+                _ => return Err(fault("`#c` needs a list of two rationals")),
+            },
+            Prefix::Constant => {
+                let name = self.form(place)?.as_symbol();
+                let value = name.and_then(|name| self.context.constant(name));
+                value.ok_or_else(|| fault("`#.` needs the name of a constant that is defined"))?
+            }
+            Prefix::Package => {
+                let name = self.form(place)?;
+                let name = name.as_text().or_else(|| Some(name.as_symbol()?.name().to_owned()));
+                let name = name.ok_or_else(|| fault("`#!` needs the name of a package"))?;
+                let inner = atom::find_package(&name, self.context.packages());
+                let outer = std::mem::replace(&mut self.package, inner.map_err(|e| fault(&e))?);
+                let form = self.form(place)?;
+                self.package = outer;
+                form
+            }
+            Prefix::Feature(wanted) if holds(&self.form(place)?) == wanted => self.form(place)?,
+            Prefix::Feature(_) => {
+                let length =
+                    form_length(self.rest).ok_or_else(|| fault("a form must follow this"))?;
+                self.rest = &self.rest[length..];
+                return Ok(None);
+            }
+        }))
+    }
+}
+
+fn holds(feature: &Object) -> bool {
+    let mut parts = feature.cdr().iter().map(|part| deep(|| holds(part)));
+    match feature.car().as_symbol().map_or("", Symbol::name) {
+        "AND" => parts.all(|part| part),
+        "OR" => parts.any(|part| part),
+        "NOT" => !parts.any(|part| part),
+        _ => feature.as_symbol().is_some_and(|name| FEATURES.contains(&name.name())),
+    }
+}

@@ -1,0 +1,86 @@
+//! Source files, and places in them.
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+/// A byte of some file in a [`Sources`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place(NonZeroU32);
+
+#[derive(Debug)]
+pub struct SourceFile {
+    /// The path as the user would write it.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    start: NonZeroU32,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl SourceFile {
+    pub fn place(&self, offset: usize) -> Place {
+        Place(self.start.saturating_add(offset as u32))
+    }
+
+    /// A line ends at LF, at CRLF or at a lone CR.
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let ends_line = |&at: &usize| match self.bytes[at] {
+                b'\r' => self.bytes.get(at + 1) != Some(&b'\n'),
+                byte => byte == b'\n',
+            };
+            let later = (0..self.bytes.len()).filter(ends_line).map(|at| at + 1);
+            std::iter::once(0).chain(later).collect()
+        })
+    }
+}
+
+/// A place, worked out for people.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub file: Arc<SourceFile>,
+    pub offset: usize,
+    /// Counted from 1.
+    pub line: usize,
+    /// Bytes before it on its line.
+    pub column: usize,
+}
+
+impl Location {
+    /// The whole line, without its end.
+    pub fn line_bytes(&self) -> &[u8] {
+        let from_start = &self.file.bytes[self.offset - self.column..];
+        from_start.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.name, self.line)
+    }
+}
+
+/// The files of one world, laid end to end so that a place is one number.
+#[derive(Debug, Default)]
+pub struct Sources(RwLock<Vec<Arc<SourceFile>>>);
+
+impl Sources {
+    pub fn add(&self, name: &str, bytes: Vec<u8>) -> Arc<SourceFile> {
+        let mut files = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let start = files.last().map_or(NonZeroU32::MIN, |last| last.place(last.bytes.len() + 1).0);
+        let name = name.to_owned();
+        let file = Arc::new(SourceFile { name, bytes, start, line_starts: OnceLock::new() });
+        files.push(file.clone());
+        file
+    }
+
+    /// Requires a place from one of these files.
+    pub fn locate(&self, place: Place) -> Location {
+        let files = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let file = files[files.partition_point(|file| file.start <= place.0) - 1].clone();
+        let offset = (place.0.get() - file.start.get()) as usize;
+        let line = file.line_starts().partition_point(|&start| start <= offset);
+        let column = offset - file.line_starts()[line - 1];
+        Location { file, offset, line, column }
+    }
+}

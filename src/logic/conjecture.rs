@@ -1,0 +1,71 @@
+//! A formula to refute, split into hypotheses and a conclusion.
+
+use std::sync::Arc;
+
+use super::{Term, TermKind, World};
+use crate::lisp::{Package, Symbol, deep};
+
+/// Every function that it can reach has been translated.
+#[derive(Clone, Debug)]
+pub struct Conjecture {
+    pub world: Arc<World>,
+    /// The package that it was read in, and that its values are printed in.
+    pub package: Package,
+    pub formula: Term,
+    pub variables: Vec<Symbol>,
+    /// The formula is `nil` exactly when no hypothesis is and the conclusion is.
+    pub hypotheses: Vec<Term>,
+    pub conclusion: Term,
+}
+
+impl Conjecture {
+    pub fn new(world: Arc<World>, package: Package, formula: Term) -> Conjecture {
+        let (hypotheses, conclusion) = split(&formula);
+        let variables = formula.free_variables();
+        Conjecture { world, package, formula, variables, hypotheses, conclusion }
+    }
+
+    /// The conjecture whose counterexamples are the assignments that satisfy `condition`.
+    pub fn that_nothing_satisfies(world: Arc<World>, package: Package, condition: Term) -> Self {
+        Conjecture::new(world, package, Term::implies(condition, Term::quote(false)))
+    }
+}
+
+fn split(formula: &Term) -> (Vec<Term>, Term) {
+    deep(|| match formula.kind() {
+        TermKind::If([test, then, otherwise]) if then.is_t() && otherwise.is_nil() => split(test),
+        TermKind::If([test, then, otherwise]) if otherwise.is_t() && !then.is_nil() => {
+            let (later, conclusion) = split(then);
+            let mut hypotheses = Vec::new();
+            collect_conjuncts(test, &mut hypotheses);
+            hypotheses.extend(later);
+            (hypotheses, conclusion)
+        }
+        TermKind::Let(bindings, body) => match split(body) {
+            (hypotheses, _) if hypotheses.is_empty() => (hypotheses, formula.clone()),
+            (hypotheses, conclusion) => {
+                let under = |part| under_bindings(bindings, part);
+                (hypotheses.into_iter().map(under).collect(), under(conclusion))
+            }
+        },
+        _ => (Vec::new(), formula.clone()),
+    })
+}
+
+fn collect_conjuncts(term: &Term, conjuncts: &mut Vec<Term>) {
+    match term.kind() {
+        TermKind::If([first, rest, otherwise]) if otherwise.is_nil() => deep(|| {
+            collect_conjuncts(first, conjuncts);
+            collect_conjuncts(rest, conjuncts);
+        }),
+        _ if term.is_t() => {}
+        _ => conjuncts.push(term.clone()),
+    }
+}
+
+/// `body` under those of `bindings` that it uses.
+fn under_bindings(bindings: &[(Symbol, Term)], body: Term) -> Term {
+    let free = body.free_variables();
+    let used: Vec<_> = bindings.iter().filter(|(name, _)| free.contains(name)).cloned().collect();
+    if used.is_empty() { body } else { Term::new(TermKind::Let(used, body)) }
+}

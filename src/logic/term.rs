@@ -1,0 +1,169 @@
+//! Terms: formulas with every macro expanded and every function resolved.
+
+use std::sync::Arc;
+
+use super::{FunctionId, Primitive};
+use crate::lisp::{Object, Symbol, deep};
+
+/// An immutable term. Cheap to clone. Equality is structural, and ignores sources.
+#[derive(Clone, Debug)]
+pub struct Term(Arc<Node>);
+
+#[derive(Debug)]
+struct Node {
+    kind: TermKind,
+    source: Option<Object>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TermKind {
+    Var(Symbol),
+    Quote(Object),
+    /// Test, then, else. Only the branch taken is evaluated.
+    If([Term; 3]),
+    /// The first term unless it is `nil`, else the second: `(if a a b)` without the copy.
+    Or([Term; 2]),
+    /// Binds the variables in parallel; the body also sees the variables around it.
+    Let(Vec<(Symbol, Term)>, Term),
+    Primitive(Primitive, Vec<Term>),
+    Call(FunctionId, Vec<Term>),
+}
+
+impl Term {
+    pub fn new(kind: TermKind) -> Term {
+        Term(Arc::new(Node { kind, source: None }))
+    }
+
+    /// The same term, recorded as the translation of `form`.
+    pub fn with_source(mut self, form: Object) -> Term {
+        match Arc::get_mut(&mut self.0) {
+            Some(node) => node.source = Some(form),
+            None => self.0 = Arc::new(Node { kind: self.kind().clone(), source: Some(form) }),
+        }
+        self
+    }
+
+    pub fn var(name: Symbol) -> Term {
+        Term::new(TermKind::Var(name))
+    }
+
+    pub fn quote(value: impl Into<Object>) -> Term {
+        Term::new(TermKind::Quote(value.into()))
+    }
+
+    pub fn branch(test: Term, then: Term, otherwise: Term) -> Term {
+        Term::new(TermKind::If([test, then, otherwise]))
+    }
+
+    pub fn primitive(primitive: Primitive, arguments: impl Into<Vec<Term>>) -> Term {
+        Term::new(TermKind::Primitive(primitive, arguments.into()))
+    }
+
+    pub fn call(function: FunctionId, arguments: impl Into<Vec<Term>>) -> Term {
+        Term::new(TermKind::Call(function, arguments.into()))
+    }
+
+    /// `(and term...)`.
+    pub fn and(terms: impl IntoIterator<Item = Term, IntoIter: DoubleEndedIterator>) -> Term {
+        let conjoin = |rest, term| Term::branch(term, rest, Term::quote(false));
+        terms.into_iter().rev().reduce(conjoin).unwrap_or_else(|| Term::quote(true))
+    }
+
+    /// `(not term)`.
+    pub fn negation(term: Term) -> Term {
+        Term::branch(term, Term::quote(false), Term::quote(true))
+    }
+
+    /// `(implies hypothesis conclusion)`, lazy so that no fuel goes on a conclusion in vain.
+    pub fn implies(hypothesis: Term, conclusion: Term) -> Term {
+        let truth = Term::branch(conclusion, Term::quote(true), Term::quote(false));
+        Term::branch(hypothesis, truth, Term::quote(true))
+    }
+
+    pub fn kind(&self) -> &TermKind {
+        &self.0.kind
+    }
+
+    /// The outermost form, as written, that translated to this term.
+    pub fn source(&self) -> Option<&Object> {
+        self.0.source.as_ref()
+    }
+
+    pub fn as_constant(&self) -> Option<&Object> {
+        if let TermKind::Quote(value) = self.kind() { Some(value) } else { None }
+    }
+
+    pub fn is_nil(&self) -> bool {
+        self.as_constant().is_some_and(Object::is_nil)
+    }
+
+    pub fn is_t(&self) -> bool {
+        self.as_constant() == Some(&Object::T)
+    }
+
+    /// The immediate subterms, in the order of evaluation.
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Term> {
+        let (bindings, terms): (&[(Symbol, Term)], &[Term]) = match self.kind() {
+            TermKind::Var(_) | TermKind::Quote(_) => (&[], &[]),
+            TermKind::If(parts) => (&[], parts),
+            TermKind::Or(parts) => (&[], parts),
+            TermKind::Let(bindings, body) => (bindings, std::slice::from_ref(body)),
+            TermKind::Primitive(_, arguments) | TermKind::Call(_, arguments) => (&[], arguments),
+        };
+        bindings.iter().map(|(_, value)| value).chain(terms)
+    }
+
+    /// This term and all below it, parents first.
+    pub fn subterms(&self) -> impl Iterator<Item = &Term> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.children().rev());
+            Some(next)
+        })
+    }
+
+    /// The functions called, with repeats.
+    pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
+        self.subterms().filter_map(|term| match term.kind() {
+            TermKind::Call(function, _) => Some(*function),
+            _ => None,
+        })
+    }
+
+    /// In the order of their first occurrence.
+    pub fn free_variables(&self) -> Vec<Symbol> {
+        let mut free = Vec::new();
+        self.collect_free(&mut Vec::new(), &mut free);
+        free
+    }
+
+    fn collect_free(&self, bound: &mut Vec<Symbol>, free: &mut Vec<Symbol>) {
+        deep(|| match self.kind() {
+            TermKind::Var(name) if !bound.contains(name) && !free.contains(name) => {
+                free.push(*name)
+            }
+            TermKind::Let(bindings, body) => {
+                bindings.iter().for_each(|(_, value)| value.collect_free(bound, free));
+                bound.extend(bindings.iter().map(|(name, _)| *name));
+                body.collect_free(bound, free);
+                bound.truncate(bound.len() - bindings.len());
+            }
+            _ => self.children().for_each(|child| child.collect_free(bound, free)),
+        });
+    }
+}
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Term) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || deep(|| self.kind() == other.kind())
+    }
+}
+
+impl Drop for Node {
+    /// A long `list` or `cond` is a deep term, whose derived drop could overflow the stack.
+    fn drop(&mut self) {
+        let kind = std::mem::replace(&mut self.kind, TermKind::Var(Symbol::NIL));
+        deep(|| drop(kind));
+    }
+}

@@ -1,0 +1,95 @@
+//! The world: every function that terms can call.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+use super::{Native, Term, TermKind};
+use crate::lisp::{Diagnostic, Object, Packages, Place, Sources, Symbol, deep, sym};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FunctionId(u32);
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: Symbol,
+    pub formals: Vec<Symbol>,
+    pub place: Option<Place>,
+    /// Whether it comes from the prelude rather than from the user.
+    pub built_in: bool,
+    pub native: Option<Native>,
+    /// Set once, when something first needs the function.
+    pub meaning: OnceLock<Meaning>,
+}
+
+#[derive(Debug)]
+pub enum Meaning {
+    Defined(Term),
+    /// The definition could not be translated.
+    Faulty(Diagnostic),
+}
+
+impl Function {
+    pub fn body(&self) -> Option<&Term> {
+        if let Some(Meaning::Defined(body)) = self.meaning.get() { Some(body) } else { None }
+    }
+}
+
+/// It only grows, so the loader can extend it while searches share it. Which name means which
+/// function at a given point of a file is the loader's business.
+#[derive(Debug, Default)]
+pub struct World {
+    pub packages: Packages,
+    pub sources: Sources,
+    functions: boxcar::Vec<Function>,
+}
+
+impl World {
+    pub fn add(&self, function: Function) -> FunctionId {
+        FunctionId(self.functions.push(function) as u32)
+    }
+
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.functions[id.0 as usize]
+    }
+
+    /// The functions that `term` can reach, nearest first.
+    pub fn reachable(&self, term: &Term) -> Vec<FunctionId> {
+        let mut seen = FxHashSet::default();
+        let mut found: Vec<FunctionId> = term.callees().filter(|id| seen.insert(*id)).collect();
+        let mut next = 0;
+        while let Some(&id) = found.get(next) {
+            let callees = self.function(id).body().into_iter().flat_map(Term::callees);
+            found.extend(callees.filter(|id| seen.insert(*id)));
+            next += 1;
+        }
+        found
+    }
+
+    /// A form that means `term`, in the user's own words where they are known.
+    pub fn form_of(&self, term: &Term) -> Object {
+        if let Some(source) = term.source() {
+            return source.clone();
+        }
+        let form = |term| deep(|| self.form_of(term));
+        let head = match term.kind() {
+            TermKind::Var(name) => return (*name).into(),
+            TermKind::Quote(value) => return value.as_constant_form(),
+            TermKind::Let(bindings, body) => {
+                let pairs = bindings.iter().map(|(name, value)| Object::form(*name, [form(value)]));
+                return Object::form(sym!("LET"), [Object::list(pairs), form(body)]);
+            }
+            TermKind::If([test, then, otherwise]) if otherwise.is_nil() => {
+                return Object::form(sym!("AND"), [form(test), form(then)]);
+            }
+            TermKind::If([test, then, otherwise]) if then.is_nil() && otherwise.is_t() => {
+                return Object::form(sym!("NOT"), [form(test)]);
+            }
+            TermKind::If(_) => sym!("IF"),
+            TermKind::Or(_) => sym!("OR"),
+            TermKind::Primitive(primitive, _) => Symbol::acl2(primitive.name()),
+            TermKind::Call(function, _) => self.function(*function).name,
+        };
+        Object::form(head, term.children().map(form))
+    }
+}
