@@ -1,1 +1,88 @@
-//! The circuit module.
+//! Hash-consed gates, exact integer words, their CNF, and the SAT solvers behind it.
+//!
+//! Building a gate cannot fail; its cost is charged at the next [`Circuit::charge`], which a caller
+//! makes at least once in each of its own steps. Nothing reaches the solver until a solve needs it.
+
+mod cnf;
+mod gates;
+mod logic;
+mod model;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub use gates::Bit;
+pub use word::Word;
+
+use crate::budget::{Meter, Stop};
+use cnf::Cnf;
+use gates::Gates;
+use model::Model;
+
+/// A growing set of gates, the bits that are asserted, and one incremental solver.
+pub struct Circuit {
+    gates: Gates,
+    cnf: Cnf,
+    model: Model,
+    meter: Meter,
+    memory: usize,
+    /// The size of `gates` at the last charge.
+    charged: usize,
+}
+
+impl Circuit {
+    /// With seed 0, models lean towards false inputs. Past about `memory` bytes, work stops.
+    pub fn new(meter: &Meter, seed: u64, memory: usize) -> Self {
+        Circuit {
+            gates: Gates::new(),
+            cnf: Cnf::new(Box::new(solver::Varisat::new(meter)), seed),
+            model: Model::default(),
+            meter: meter.clone(),
+            memory,
+            charged: 0,
+        }
+    }
+
+    /// Charges `units` and the gates built since the last call, and checks the memory in use.
+    #[inline]
+    pub fn charge(&mut self, units: u64) -> Result<(), Stop> {
+        let built = self.gates.len() - std::mem::replace(&mut self.charged, self.gates.len());
+        if built > 0 && self.bytes() > self.memory {
+            return Err(Stop::Memory);
+        }
+        self.meter.spend(units + built as u64)
+    }
+
+    /// An estimate of the memory that gates and clauses take. Learnt clauses are not counted.
+    pub fn bytes(&self) -> usize {
+        self.gates.bytes() + self.cnf.bytes()
+    }
+
+    /// Makes `bit` true in every later model.
+    pub fn assert(&mut self, bit: Bit) {
+        self.cnf.assert(bit);
+    }
+
+    /// Whether some inputs make the asserted bits and `assumptions` true.
+    pub fn solve(&mut self, assumptions: &[Bit]) -> Result<bool, Stop> {
+        self.charge(1)?;
+        let room = self.memory.saturating_sub(self.gates.bytes());
+        let satisfiable = self.cnf.solve(&self.gates, assumptions, &self.meter, room)?;
+        if satisfiable {
+            self.model.reset(self.gates.len(), self.cnf.inputs());
+        }
+        Ok(satisfiable)
+    }
+
+    /// After an unsatisfiable solve, assumptions that suffice for that answer, in the order given.
+    /// If there are none, the asserted bits alone are unsatisfiable.
+    pub fn failed_assumptions(&self) -> &[Bit] {
+        self.cnf.failed()
+    }
+
+    /// The value of any bit, however new, in the last model found.
+    pub fn value(&mut self, bit: Bit) -> bool {
+        self.model.value(&self.gates, bit, |input| self.cnf.default_value(input))
+    }
+}

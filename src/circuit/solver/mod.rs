@@ -1,0 +1,25 @@
+//! The little that is asked of a SAT solver.
+
+mod varisat;
+
+pub use self::varisat::Varisat;
+pub use ::varisat::Lit as Literal;
+
+use crate::budget::Stop;
+
+/// An incremental solver that charges a meter as it works. After a [`Stop`] it stays stopped.
+pub trait Solver {
+    /// Introduces the variables of these literals. As far as it can, the solver first decides them
+    /// in this order, and false.
+    fn declare(&mut self, variables: &[Literal]) -> Result<(), Stop>;
+
+    fn add_clause(&mut self, clause: &[Literal]);
+
+    fn solve(&mut self, assumptions: &[Literal]) -> Result<bool, Stop>;
+
+    /// After an unsatisfiable solve, assumptions that suffice for that answer.
+    fn failed(&self) -> &[Literal];
+
+    /// After a satisfiable solve, the literal's value.
+    fn value(&self, literal: Literal) -> bool;
+}
