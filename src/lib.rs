@@ -12,6 +12,8 @@ mod eval;
 
 mod load;
 
+mod shape;
+
 mod circuit;
 
 mod relational;

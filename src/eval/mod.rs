@@ -1,1 +1,58 @@
-//! The eval module.
+//! Runs terms on objects with ACL2's logical semantics, on fuel.
+//!
+//! A term is compiled once to register code. The machine keeps its own stack and heap, so no
+//! program can overflow the host's stack, and freeing a run's garbage is one truncation.
+
+mod code;
+mod compile;
+mod heap;
+mod machine;
+mod native;
+mod primitive;
+mod run;
+mod value;
+
+pub use heap::{Heap, Mark};
+pub use machine::{Entry, Machine};
+pub use native::apply_native;
+pub use primitive::apply_primitive;
+pub use value::{Hole, Value, View};
+
+use crate::budget::Stop;
+use crate::logic::{FunctionId, World};
+
+/// Why a run gave no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stuck {
+    /// The fuel or the stack ran out, in this function if one was running.
+    OutOfFuel(Option<FunctionId>),
+    /// A number or the heap outgrew its limit.
+    TooLarge,
+    /// The function has no definition to run.
+    Undefined(FunctionId),
+    /// The logic does not fix this value, as for `pkg-witness` of an unknown package.
+    Unspecified,
+    /// The run needs to know what is in this hole, and can be resumed once it is filled.
+    Demands(Hole),
+    Stopped(Stop),
+}
+
+impl Stuck {
+    pub fn describe(self, world: &World) -> String {
+        let name = |id| world.function(id).name;
+        match self {
+            Stuck::OutOfFuel(Some(id)) => format!("{} did not return", name(id)),
+            Stuck::OutOfFuel(None) => "the evaluation did not finish".to_owned(),
+            Stuck::TooLarge => "a value grew too large to compute".to_owned(),
+            Stuck::Undefined(id) => format!("{} has no definition that can be run", name(id)),
+            Stuck::Unspecified | Stuck::Demands(_) => "the logic leaves a value open".to_owned(),
+            Stuck::Stopped(stop) => stop.to_string(),
+        }
+    }
+}
+
+impl From<Stop> for Stuck {
+    fn from(stop: Stop) -> Stuck {
+        Stuck::Stopped(stop)
+    }
+}

@@ -1,0 +1,165 @@
+//! The machine's instructions.
+
+use super::Value;
+use crate::logic::{FunctionId, Native, Primitive};
+
+/// A slot of the running function's frame.
+pub type Register = u32;
+
+/// An index into the code.
+pub type Address = u32;
+
+/// A jump is taken when its test comes out as `when`.
+#[derive(Clone, Copy, Debug)]
+pub enum Op {
+    Constant {
+        to: Register,
+        value: Value,
+    },
+    Move {
+        to: Register,
+        from: Register,
+    },
+    Car {
+        to: Register,
+        a: Register,
+    },
+    Cdr {
+        to: Register,
+        a: Register,
+    },
+    Cons {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    Add {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    AddSmall {
+        to: Register,
+        a: Register,
+        addend: i32,
+    },
+    Multiply {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    Negate {
+        to: Register,
+        a: Register,
+    },
+    /// Any other primitive. A unary one has `a` as `b` too.
+    Primitive {
+        primitive: Primitive,
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    /// If the arguments from `at` on are integers, leaves the value in `at` and skips the call
+    /// that follows.
+    Native {
+        native: Native,
+        at: Register,
+    },
+    Jump {
+        target: Address,
+    },
+    JumpIfNil {
+        when: bool,
+        a: Register,
+        target: Address,
+    },
+    JumpIfCons {
+        when: bool,
+        a: Register,
+        target: Address,
+    },
+    JumpIfType {
+        when: bool,
+        recogniser: Primitive,
+        a: Register,
+        target: Address,
+    },
+    JumpIfEqual {
+        when: bool,
+        a: Register,
+        b: Register,
+        target: Address,
+    },
+    JumpIfLess {
+        when: bool,
+        a: Register,
+        b: Register,
+        target: Address,
+    },
+    JumpIfBelow {
+        when: bool,
+        a: Register,
+        bound: i32,
+        target: Address,
+    },
+    JumpIfAbove {
+        when: bool,
+        a: Register,
+        bound: i32,
+        target: Address,
+    },
+    /// The callee's frame starts at `at`, where its arguments are and its value will be.
+    Call {
+        at: Register,
+        target: Address,
+    },
+    /// Moves `count` arguments from `at` to the start of this frame, and jumps.
+    TailCall {
+        at: Register,
+        count: u32,
+        target: Address,
+    },
+    Return {
+        a: Register,
+    },
+    Undefined {
+        function: FunctionId,
+    },
+}
+
+impl Op {
+    pub fn target_mut(&mut self) -> Option<&mut Address> {
+        match self {
+            Op::Jump { target }
+            | Op::JumpIfNil { target, .. }
+            | Op::JumpIfCons { target, .. }
+            | Op::JumpIfType { target, .. }
+            | Op::JumpIfEqual { target, .. }
+            | Op::JumpIfLess { target, .. }
+            | Op::JumpIfBelow { target, .. }
+            | Op::JumpIfAbove { target, .. }
+            | Op::Call { target, .. }
+            | Op::TailCall { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+}
+
+/// Everything that one machine has compiled.
+#[derive(Default)]
+pub struct Code {
+    pub ops: Vec<Op>,
+    /// Where each function starts.
+    pub starts: rustc_hash::FxHashMap<FunctionId, Address>,
+    /// Who owns the code from each address on, by rising address.
+    pub owners: Vec<(Address, Option<FunctionId>)>,
+    /// The largest frame of any function.
+    pub frame_size: usize,
+}
+
+impl Code {
+    pub fn owner(&self, address: Address) -> Option<FunctionId> {
+        let after = self.owners.partition_point(|(start, _)| *start <= address);
+        self.owners[..after].last().and_then(|(_, owner)| *owner)
+    }
+}

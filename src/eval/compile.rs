@@ -1,0 +1,346 @@
+//! Compiles terms to register code, inlining small functions and turning tests into jumps.
+
+use std::mem;
+
+use super::code::{Address, Code, Op, Register};
+use super::{Heap, Value};
+use crate::lisp::{Object, Symbol, deep};
+use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
+
+const MAX_INLINED_SIZE: usize = 16;
+const MAX_INLINED_DEPTH: usize = 3;
+
+/// Compiles `term` and every function that it reaches. Requires that `variables` cover the term's.
+pub fn compile(
+    term: &Term,
+    variables: &[Symbol],
+    world: &World,
+    code: &mut Code,
+    heap: &mut Heap,
+) -> Address {
+    let (scope, calls, inlining) = (Vec::new(), Vec::new(), Vec::new());
+    let mut compiler = Compiler { world, code, heap, scope, calls, inlining, free: 0 };
+    let entry = compiler.start(None, variables);
+    compiler.emit_term(term, Use::Return);
+    let mut linked = 0;
+    while let Some(&(site, id)) = compiler.calls.get(linked) {
+        let start = compiler.function(id);
+        compiler.patch(site, start);
+        linked += 1;
+    }
+    entry
+}
+
+/// Jumps that still lack their target.
+type Jumps = Vec<usize>;
+
+/// What is to become of a term's value.
+enum Use<'a> {
+    Store(Register),
+    Return,
+    /// Jump if its truth is this, else go on.
+    JumpIf(bool, &'a mut Jumps),
+}
+
+impl Use<'_> {
+    fn again(&mut self) -> Use<'_> {
+        match self {
+            Use::Store(to) => Use::Store(*to),
+            Use::Return => Use::Return,
+            Use::JumpIf(when, jumps) => Use::JumpIf(*when, jumps),
+        }
+    }
+}
+
+struct Compiler<'a> {
+    world: &'a World,
+    code: &'a mut Code,
+    heap: &'a mut Heap,
+    scope: Vec<(Symbol, Register)>,
+    calls: Vec<(usize, FunctionId)>,
+    inlining: Vec<FunctionId>,
+    /// The first register not in use.
+    free: Register,
+}
+
+impl<'a> Compiler<'a> {
+    fn here(&self) -> Address {
+        self.code.ops.len() as Address
+    }
+
+    fn emit(&mut self, op: Op) -> usize {
+        self.code.ops.push(op);
+        self.code.ops.len() - 1
+    }
+
+    fn patch(&mut self, site: usize, address: Address) {
+        if let Some(target) = self.code.ops[site].target_mut() {
+            *target = address;
+        }
+    }
+
+    fn land(&mut self, jumps: Jumps) {
+        jumps.into_iter().for_each(|site| self.patch(site, self.here()));
+    }
+
+    fn allocate(&mut self) -> Register {
+        self.free += 1;
+        self.code.frame_size = self.code.frame_size.max(self.free as usize);
+        self.free - 1
+    }
+
+    fn start(&mut self, owner: Option<FunctionId>, formals: &[Symbol]) -> Address {
+        self.free = 0;
+        self.scope = formals.iter().map(|name| (*name, self.allocate())).collect();
+        self.code.owners.push((self.here(), owner));
+        self.here()
+    }
+
+    fn function(&mut self, id: FunctionId) -> Address {
+        if let Some(start) = self.code.starts.get(&id) {
+            return *start;
+        }
+        let function = self.world.function(id);
+        let start = self.start(Some(id), &function.formals);
+        self.code.starts.insert(id, start);
+        match function.body() {
+            Some(body) => self.emit_term(body, Use::Return),
+            None => _ = self.emit(Op::Undefined { function: id }),
+        }
+        start
+    }
+
+    /// A register that holds the value of `term`.
+    fn operand(&mut self, term: &Term) -> Register {
+        if let TermKind::Var(name) = term.kind()
+            && let Some((_, register)) = self.scope.iter().rfind(|(bound, _)| bound == name)
+        {
+            return *register;
+        }
+        self.temporary(term)
+    }
+
+    fn temporary(&mut self, term: &Term) -> Register {
+        let to = self.allocate();
+        self.emit_term(term, Use::Store(to));
+        to
+    }
+
+    fn emit_term(&mut self, term: &Term, usage: Use<'_>) {
+        let free = self.free;
+        deep(|| match term.kind() {
+            TermKind::Var(name) => {
+                let bound = self.scope.iter().rfind(|(bound, _)| bound == name);
+                let (_, register) = bound.expect("the loader refuses free variables");
+                self.finish(*register, usage);
+            }
+            TermKind::Quote(object) => self.constant(object, usage),
+            TermKind::If(parts) => self.branch(parts, usage),
+            TermKind::Or(parts) => self.or(parts, usage),
+            TermKind::Let(bindings, body) => {
+                let bound: Vec<_> =
+                    bindings.iter().map(|(name, value)| (*name, self.operand(value))).collect();
+                self.scope.extend(bound);
+                self.emit_term(body, usage);
+                self.scope.truncate(self.scope.len() - bindings.len());
+            }
+            TermKind::Primitive(primitive, arguments) => {
+                self.primitive(*primitive, arguments, usage)
+            }
+            TermKind::Call(id, arguments) => self.call(*id, arguments, usage),
+        });
+        self.free = free;
+    }
+
+    /// Uses the value that is in `a`.
+    fn finish(&mut self, a: Register, usage: Use<'_>) {
+        match usage {
+            Use::Store(to) if to == a => {}
+            Use::Store(to) => _ = self.emit(Op::Move { to, from: a }),
+            Use::Return => _ = self.emit(Op::Return { a }),
+            Use::JumpIf(when, jumps) => {
+                jumps.push(self.emit(Op::JumpIfNil { when: !when, a, target: 0 }));
+            }
+        }
+    }
+
+    /// Emits an instruction that computes a value, and uses that value.
+    fn produce(&mut self, usage: Use<'_>, op: impl FnOnce(Register) -> Op) {
+        let to = if let Use::Store(to) = usage { to } else { self.allocate() };
+        self.emit(op(to));
+        self.finish(to, usage);
+    }
+
+    fn constant(&mut self, object: &Object, usage: Use<'_>) {
+        match usage {
+            Use::JumpIf(when, _) if when == object.is_nil() => {}
+            Use::JumpIf(_, jumps) => jumps.push(self.emit(Op::Jump { target: 0 })),
+            _ => {
+                let value: Value = self.heap.import(object);
+                self.produce(usage, |to| Op::Constant { to, value });
+            }
+        }
+    }
+
+    fn branch(&mut self, [test, then, otherwise]: &[Term; 3], mut usage: Use<'_>) {
+        // With a constant arm, as in `and` and `not`, the test jumps straight to its destination.
+        for (arm, other, taken_when) in [(otherwise, then, false), (then, otherwise, true)] {
+            if let (Use::JumpIf(when, jumps), Some(constant)) = (&mut usage, arm.as_constant()) {
+                let (arm_jumps, mut past) = (*when != constant.is_nil(), Jumps::new());
+                match other.as_constant() {
+                    Some(value) if !arm_jumps && value.is_nil() != constant.is_nil() => {
+                        return self.emit_term(test, Use::JumpIf(!taken_when, jumps));
+                    }
+                    _ if arm_jumps => self.emit_term(test, Use::JumpIf(taken_when, jumps)),
+                    _ => self.emit_term(test, Use::JumpIf(taken_when, &mut past)),
+                }
+                self.emit_term(other, usage);
+                return self.land(past);
+            }
+        }
+        let mut to_otherwise = Jumps::new();
+        self.emit_term(test, Use::JumpIf(false, &mut to_otherwise));
+        self.arms(
+            to_otherwise,
+            usage,
+            |c, u| c.emit_term(then, u),
+            |c, u| c.emit_term(otherwise, u),
+        );
+    }
+
+    /// The first arm runs next; `to_second` jump to the second.
+    fn arms(
+        &mut self,
+        to_second: Jumps,
+        mut usage: Use<'_>,
+        first: impl FnOnce(&mut Self, Use<'_>),
+        second: impl FnOnce(&mut Self, Use<'_>),
+    ) {
+        first(self, usage.again());
+        let to_end = (!matches!(usage, Use::Return)).then(|| self.emit(Op::Jump { target: 0 }));
+        self.land(to_second);
+        second(self, usage);
+        self.land(to_end.into_iter().collect());
+    }
+
+    fn or(&mut self, [first, second]: &[Term; 2], mut usage: Use<'_>) {
+        let mut jumps = Jumps::new();
+        match usage {
+            Use::JumpIf(true, _) => self.emit_term(first, usage.again()),
+            Use::JumpIf(false, _) => self.emit_term(first, Use::JumpIf(true, &mut jumps)),
+            _ => {
+                let a = self.operand(first);
+                self.finish(a, Use::JumpIf(false, &mut jumps));
+                return self.arms(
+                    jumps,
+                    usage,
+                    |c, u| c.finish(a, u),
+                    |c, u| c.emit_term(second, u),
+                );
+            }
+        }
+        self.emit_term(second, usage);
+        self.land(jumps);
+    }
+
+    fn primitive(&mut self, primitive: Primitive, arguments: &[Term], usage: Use<'_>) {
+        if primitive.is_recogniser() || matches!(primitive, Primitive::Equal | Primitive::Less) {
+            return self.test(primitive, arguments, usage);
+        }
+        if let (Primitive::Add, [x, y]) = (primitive, arguments)
+            && let Some((addend, other)) = small(x).zip(Some(y)).or(small(y).zip(Some(x)))
+        {
+            let a = self.operand(other);
+            return self.produce(usage, |to| Op::AddSmall { to, a, addend });
+        }
+        let (a, b) = self.operands(arguments);
+        self.produce(usage, |to| match primitive {
+            Primitive::Car => Op::Car { to, a },
+            Primitive::Cdr => Op::Cdr { to, a },
+            Primitive::Cons => Op::Cons { to, a, b },
+            Primitive::Add => Op::Add { to, a, b },
+            Primitive::Multiply => Op::Multiply { to, a, b },
+            Primitive::Negate => Op::Negate { to, a },
+            _ => Op::Primitive { primitive, to, a, b },
+        });
+    }
+
+    fn operands(&mut self, arguments: &[Term]) -> (Register, Register) {
+        let a = self.operand(&arguments[0]);
+        (a, arguments.get(1).map_or(a, |second| self.operand(second)))
+    }
+
+    fn test(&mut self, primitive: Primitive, arguments: &[Term], usage: Use<'_>) {
+        let Use::JumpIf(when, jumps) = usage else {
+            let mut to_false = Jumps::new();
+            self.test(primitive, arguments, Use::JumpIf(false, &mut to_false));
+            let arm = |truth: bool| move |c: &mut Self, u: Use<'_>| c.constant(&truth.into(), u);
+            return self.arms(to_false, usage, arm(true), arm(false));
+        };
+        let target = 0;
+        let op =
+            match (primitive, arguments, small(&arguments[0]), arguments.get(1).and_then(small)) {
+                (Primitive::Less, [x, _], _, Some(bound)) => {
+                    Op::JumpIfBelow { when, a: self.operand(x), bound, target }
+                }
+                (Primitive::Less, [_, y], Some(bound), _) => {
+                    Op::JumpIfAbove { when, a: self.operand(y), bound, target }
+                }
+                (Primitive::Equal, [x, y], ..) if y.is_nil() => {
+                    Op::JumpIfNil { when, a: self.operand(x), target }
+                }
+                _ => match (primitive, self.operands(arguments)) {
+                    (Primitive::Less, (a, b)) => Op::JumpIfLess { when, a, b, target },
+                    (Primitive::Equal, (a, b)) => Op::JumpIfEqual { when, a, b, target },
+                    (Primitive::Consp, (a, _)) => Op::JumpIfCons { when, a, target },
+                    (recogniser, (a, _)) => Op::JumpIfType { when, recogniser, a, target },
+                },
+            };
+        jumps.push(self.emit(op));
+    }
+
+    fn body_to_inline(&self, id: FunctionId) -> Option<&'a Term> {
+        let function = self.world.function(id);
+        let body = function.body().filter(|_| function.native.is_none())?;
+        let is_worth_it = self.inlining.len() < MAX_INLINED_DEPTH
+            && !self.inlining.contains(&id)
+            && body.subterms().nth(MAX_INLINED_SIZE).is_none()
+            && body.callees().all(|callee| callee != id);
+        is_worth_it.then_some(body)
+    }
+
+    fn call(&mut self, id: FunctionId, arguments: &[Term], usage: Use<'_>) {
+        let function = self.world.function(id);
+        if let Some(body) = self.body_to_inline(id) {
+            let registers: Vec<_> = arguments.iter().map(|term| self.operand(term)).collect();
+            let inner = function.formals.iter().copied().zip(registers).collect();
+            let outer = mem::replace(&mut self.scope, inner);
+            self.inlining.push(id);
+            self.emit_term(body, usage);
+            self.inlining.pop();
+            self.scope = outer;
+            return;
+        }
+        // A destination on top of the frame is dead until the value arrives, so the callee's
+        // frame can start there.
+        if matches!(usage, Use::Store(to) if to + 1 == self.free) {
+            self.free -= 1;
+        }
+        let at = self.free;
+        arguments.iter().for_each(|argument| _ = self.temporary(argument));
+        self.allocate();
+        if let Some(native) = function.native {
+            self.emit(Op::Native { native, at });
+        } else if let Use::Return = usage {
+            let site = self.emit(Op::TailCall { at, count: arguments.len() as u32, target: 0 });
+            return self.calls.push((site, id));
+        }
+        let site = self.emit(Op::Call { at, target: 0 });
+        self.calls.push((site, id));
+        self.finish(at, usage);
+    }
+}
+
+fn small(term: &Term) -> Option<i32> {
+    if let Some(Object::Int(n)) = term.as_constant() { i32::try_from(*n).ok() } else { None }
+}

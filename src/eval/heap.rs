@@ -1,0 +1,220 @@
+//! The arena that holds the machine's conses, and the passage between objects and values.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Hole, Stuck, Value, View};
+use crate::lisp::{Cons, Object, deep, number};
+
+/// 128 MB of conses, or as much of strings and numbers.
+const MAX_CELLS: usize = 8 << 20;
+
+/// Below this many conses, copying a shared part again is cheaper than remembering it.
+const WORTH_SHARING: usize = 64;
+
+#[derive(Default)]
+pub struct Heap {
+    pub(super) cells: Vec<[Value; 2]>,
+    boxes: Vec<Object>,
+    /// The size of the boxes, in cells.
+    boxed_weight: usize,
+    /// What each hole has been filled with.
+    holes: Vec<Option<Value>>,
+    /// The objects that some cells were copied from, by rising index.
+    origins: Vec<(usize, Object)>,
+}
+
+/// A state of the heap to go back to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    cells: usize,
+    boxes: usize,
+    boxed_weight: usize,
+    holes: usize,
+}
+
+impl Heap {
+    pub fn mark(&self) -> Mark {
+        let Heap { cells, boxes, boxed_weight, holes, .. } = self;
+        Mark {
+            cells: cells.len(),
+            boxes: boxes.len(),
+            boxed_weight: *boxed_weight,
+            holes: holes.len(),
+        }
+    }
+
+    /// Frees everything made since `mark`.
+    pub fn release(&mut self, mark: Mark) {
+        self.cells.truncate(mark.cells);
+        self.boxes.truncate(mark.boxes);
+        self.boxed_weight = mark.boxed_weight;
+        self.holes.truncate(mark.holes);
+        self.origins.truncate(self.origins.partition_point(|(index, _)| *index < mark.cells));
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.cells.len() + self.boxed_weight > MAX_CELLS
+    }
+
+    #[inline]
+    pub fn cons(&mut self, car: Value, cdr: Value) -> Value {
+        self.cells.push([car, cdr]);
+        Value::cons(self.cells.len() - 1)
+    }
+
+    pub fn new_hole(&mut self) -> Hole {
+        self.holes.push(None);
+        Hole(self.holes.len() as u32 - 1)
+    }
+
+    /// `None` empties the hole again.
+    pub fn fill(&mut self, hole: Hole, value: Option<Value>) {
+        self.holes[hole.0 as usize] = value;
+    }
+
+    /// `value` itself, or what fills it if it is a hole.
+    #[inline]
+    pub fn resolve(&self, mut value: Value) -> Result<Value, Stuck> {
+        while let View::Hole(hole) = value.view() {
+            value = self.holes[hole.0 as usize].ok_or(Stuck::Demands(hole))?;
+        }
+        Ok(value)
+    }
+
+    pub fn import(&mut self, object: &Object) -> Value {
+        match object {
+            Object::Cons(_) => self.copy_in(object, false, &mut FxHashMap::default()),
+            atom => self.import_atom(atom),
+        }
+    }
+
+    /// As [`Heap::import`], but exporting a part gives back the very same object, with its place.
+    pub(super) fn import_remembering(&mut self, object: &Object) -> Value {
+        self.copy_in(object, true, &mut FxHashMap::default())
+    }
+
+    fn import_atom(&mut self, atom: &Object) -> Value {
+        let immediate = match atom {
+            Object::Int(n) => Value::int(*n),
+            Object::Symbol(symbol) => Some(Value::symbol(*symbol)),
+            Object::Char(code) => Some(Value::character(*code)),
+            _ => None,
+        };
+        immediate.unwrap_or_else(|| {
+            self.boxed_weight += 6 + atom_bytes(atom) / size_of::<[Value; 2]>();
+            self.boxes.push(atom.clone());
+            Value::boxed(self.boxes.len() - 1)
+        })
+    }
+
+    fn copy_in(
+        &mut self,
+        object: &Object,
+        remember: bool,
+        shared: &mut FxHashMap<*const Cons, Value>,
+    ) -> Value {
+        let Object::Cons(pair) = object else { return self.import_atom(object) };
+        let is_small = object.conses() < WORTH_SHARING;
+        let may_recur = !is_small && Arc::strong_count(pair) > 1;
+        if may_recur && let Some(value) = shared.get(&Arc::as_ptr(pair)) {
+            return *value;
+        }
+        let mut copy_parts = || {
+            [self.copy_in(&pair.car, remember, shared), self.copy_in(&pair.cdr, remember, shared)]
+        };
+        let [car, cdr] = if is_small { copy_parts() } else { deep(copy_parts) };
+        if remember {
+            self.origins.push((self.cells.len(), object.clone()));
+        }
+        let value = self.cons(car, cdr);
+        if may_recur {
+            shared.insert(Arc::as_ptr(pair), value);
+        }
+        value
+    }
+
+    /// Fails on a hole that is still empty.
+    pub fn export(&self, value: Value) -> Result<Object, Stuck> {
+        self.copy_out(value, &mut FxHashMap::default())
+    }
+
+    fn copy_out(
+        &self,
+        value: Value,
+        shared: &mut FxHashMap<usize, Object>,
+    ) -> Result<Object, Stuck> {
+        let mut spine = Vec::new();
+        let mut rest = self.resolve(value)?;
+        let mut object = loop {
+            let Some(index) = rest.as_cons() else { break self.atom(rest) };
+            let origin = self.origins.binary_search_by_key(&index, |(index, _)| *index);
+            if let Some(known) = origin.ok().map(|at| &self.origins[at].1).or(shared.get(&index)) {
+                break known.clone();
+            }
+            spine.push(index);
+            rest = self.resolve(self.cells[index][1])?;
+        };
+        for index in spine.into_iter().rev() {
+            let car = deep(|| self.copy_out(self.cells[index][0], shared))?;
+            object = Object::cons(car, object);
+            if object.conses() >= WORTH_SHARING {
+                shared.insert(index, object.clone());
+            }
+        }
+        Ok(object)
+    }
+
+    /// The atom that a resolved value is. A cons gives `nil`.
+    pub(super) fn atom(&self, value: Value) -> Object {
+        match value.view() {
+            View::Int(n) => Object::Int(n),
+            View::Symbol(symbol) => Object::Symbol(symbol),
+            View::Char(code) => Object::Char(code),
+            View::Boxed(index) => self.boxes[index].clone(),
+            View::Cons(_) | View::Hole(_) => Object::NIL,
+        }
+    }
+
+    /// ACL2's `equal`, which takes `fuel` for each pair of conses. It demands a hole only if no
+    /// other part settles the answer.
+    pub(super) fn equal(&self, a: Value, b: Value, fuel: &mut i64) -> Result<bool, Stuck> {
+        let mut pending = smallvec::SmallVec::<[(Value, Value); 16]>::new();
+        let mut answer = Ok(true);
+        pending.push((a, b));
+        while let Some((a, b)) = pending.pop() {
+            if a == b {
+                continue;
+            }
+            let (a, b) = match (self.resolve(a), self.resolve(b)) {
+                (Ok(a), Ok(b)) => (a, b),
+                (Err(demand), _) | (_, Err(demand)) => {
+                    answer = answer.and(Err(demand));
+                    continue;
+                }
+            };
+            match (a.view(), b.view()) {
+                _ if a == b => {}
+                (View::Cons(i), View::Cons(j)) => {
+                    *fuel -= 1;
+                    if *fuel < 0 {
+                        return Err(Stuck::OutOfFuel(None));
+                    }
+                    let ([car_a, cdr_a], [car_b, cdr_b]) = (self.cells[i], self.cells[j]);
+                    pending.extend([(cdr_a, cdr_b), (car_a, car_b)]);
+                }
+                (View::Boxed(i), View::Boxed(j)) if self.boxes[i] == self.boxes[j] => {}
+                _ => return Ok(false),
+            }
+        }
+        answer
+    }
+}
+
+fn atom_bytes(atom: &Object) -> usize {
+    match atom {
+        Object::String(bytes) => bytes.len(),
+        _ => number::size_in_bits(atom) as usize / 8,
+    }
+}

@@ -1,0 +1,91 @@
+//! The evaluator's interface: compile a term once, run it many times.
+
+use std::sync::Arc;
+
+use super::code::{Address, Code};
+use super::compile::compile;
+use super::run::Thread;
+use super::{Heap, Stuck, Value};
+use crate::budget::Meter;
+use crate::lisp::{Object, Symbol};
+use crate::logic::{Term, World};
+
+/// A compiled term. It belongs to the machine that compiled it.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry(Address);
+
+/// One unit of fuel pays for one call, or for as much other work.
+pub struct Machine {
+    pub heap: Heap,
+    pub(super) world: Arc<World>,
+    pub(super) meter: Meter,
+    pub(super) code: Code,
+    pub(super) thread: Thread,
+}
+
+impl Machine {
+    pub fn new(world: Arc<World>, meter: Meter) -> Machine {
+        let (heap, code, thread) = Default::default();
+        Machine { heap, world, meter, code, thread }
+    }
+
+    /// Requires that `variables` include the term's free ones, and that the functions it reaches
+    /// have their meanings by now. Constants go on the heap, so release it no further than this.
+    pub fn compile(&mut self, term: &Term, variables: &[Symbol]) -> Entry {
+        Entry(compile(term, variables, &self.world, &mut self.code, &mut self.heap))
+    }
+
+    /// The value of `entry` on `arguments`, one for each of its variables.
+    pub fn run(&mut self, entry: Entry, arguments: &[Object], fuel: u64) -> Result<Object, Stuck> {
+        self.run_with(entry, arguments, fuel, Heap::import, Heap::export)
+    }
+
+    /// As [`Machine::run`], for macros: parts of the arguments keep their places in the result.
+    pub fn run_keeping_places(
+        &mut self,
+        entry: Entry,
+        arguments: &[Object],
+        fuel: u64,
+    ) -> Result<Object, Stuck> {
+        self.run_with(entry, arguments, fuel, Heap::import_remembering, Heap::export)
+    }
+
+    /// Whether the value is other than `nil`.
+    pub fn holds(&mut self, entry: Entry, arguments: &[Object], fuel: u64) -> Result<bool, Stuck> {
+        self.run_with(entry, arguments, fuel, Heap::import, |_, value| Ok(value != Value::NIL))
+    }
+
+    /// Compiles `term` and runs it once.
+    pub fn evaluate(
+        &mut self,
+        term: &Term,
+        variables: &[Symbol],
+        values: &[Object],
+        fuel: u64,
+    ) -> Result<Object, Stuck> {
+        let entry = self.compile(term, variables);
+        self.run(entry, values, fuel)
+    }
+
+    fn run_with<T>(
+        &mut self,
+        entry: Entry,
+        arguments: &[Object],
+        fuel: u64,
+        import: impl Fn(&mut Heap, &Object) -> Value,
+        export: impl FnOnce(&Heap, Value) -> Result<T, Stuck>,
+    ) -> Result<T, Stuck> {
+        let mark = self.heap.mark();
+        let values: smallvec::SmallVec<[Value; 8]> =
+            arguments.iter().map(|argument| import(&mut self.heap, argument)).collect();
+        self.start(entry, &values, fuel);
+        let result = self.resume().and_then(|value| export(&self.heap, value));
+        self.heap.release(mark);
+        result
+    }
+
+    /// Sets up a run on values that are already on the heap. [`Machine::resume`] carries it out.
+    pub fn start(&mut self, entry: Entry, arguments: &[Value], fuel: u64) {
+        self.thread.reset(entry.0, arguments, fuel);
+    }
+}

@@ -1,0 +1,307 @@
+//! The machine's inner loop.
+
+use super::code::{Address, Op};
+use super::native::{apply_native, on_words, test_words};
+use super::primitive::{apply_primitive, cost};
+use super::{Heap, Machine, Stuck, Value, View};
+use crate::lisp::{Object, Packages};
+use crate::logic::{Native, Primitive};
+
+const FUEL_PER_UNIT: i64 = 16;
+
+/// Fuel between two looks at the meter, the heap's size and the stack's.
+const FUEL_PER_SLICE: i64 = 4096;
+
+/// 128 MB of registers.
+const MAX_STACK: usize = 16 << 20;
+
+/// The state of one run.
+#[derive(Clone, Default)]
+pub struct Thread {
+    next: Address,
+    base: usize,
+    registers: Vec<Value>,
+    /// Where each caller goes on, and its base.
+    callers: Vec<(Address, u32)>,
+    fuel: i64,
+}
+
+impl Thread {
+    pub fn reset(&mut self, entry: Address, arguments: &[Value], fuel: u64) {
+        (self.next, self.base, self.fuel) = (entry, 0, i64::try_from(fuel).unwrap_or(i64::MAX));
+        self.callers.clear();
+        self.registers.resize(self.registers.len().max(arguments.len()), Value::NIL);
+        self.registers[..arguments.len()].copy_from_slice(arguments);
+    }
+}
+
+impl Machine {
+    /// Runs to a value, which is no hole. After [`Stuck::Demands`], fill the hole and call again.
+    pub fn resume(&mut self) -> Result<Value, Stuck> {
+        loop {
+            let before = self.thread.fuel;
+            let outcome = self.run_slice();
+            self.meter.spend(1 + ((before - self.thread.fuel) / FUEL_PER_UNIT) as u64)?;
+            match outcome {
+                Ok(Some(value)) => return Ok(value),
+                Ok(None) if self.thread.fuel > 0 && self.thread.base < MAX_STACK => {
+                    if self.heap.is_full() {
+                        return Err(Stuck::TooLarge);
+                    }
+                }
+                Ok(None) | Err(Stuck::OutOfFuel(_)) => return Err(self.out_of_fuel()),
+                Err(stuck) => return Err(stuck),
+            }
+        }
+    }
+
+    /// Blames the user's function that fills most of the top of the stack.
+    fn out_of_fuel(&self) -> Stuck {
+        let callers = self.thread.callers.iter().rev().take(64).map(|(address, _)| *address - 1);
+        let addresses = std::iter::once(self.thread.next).chain(callers);
+        let running: Vec<_> = addresses.filter_map(|address| self.code.owner(address)).collect();
+        let blame = |id: &_| {
+            (
+                !self.world.function(*id).built_in,
+                running.iter().filter(|other| *other == id).count(),
+            )
+        };
+        Stuck::OutOfFuel(running.iter().copied().max_by_key(blame))
+    }
+
+    /// `None` if the slice of fuel ran out first. An instruction that fails has had no effect.
+    fn run_slice(&mut self) -> Result<Option<Value>, Stuck> {
+        let Machine { heap, world, code, thread, .. } = self;
+        let Thread { registers, callers, .. } = thread;
+        let (mut next, mut base, mut fuel) = (thread.next as usize, thread.base, thread.fuel);
+        let (ops, frame_size, pause_at) =
+            (&code.ops[..], code.frame_size, (fuel - FUEL_PER_SLICE).max(0));
+        if registers.len() < base + frame_size {
+            registers.resize(base + frame_size, Value::NIL);
+        }
+        let outcome = loop {
+            macro_rules! at {
+                ($register:expr) => {
+                    registers[base + $register as usize]
+                };
+            }
+            macro_rules! attempt {
+                ($result:expr) => {
+                    match $result {
+                        Ok(value) => value,
+                        Err(stuck) => break Err(stuck),
+                    }
+                };
+            }
+            // The register's value, with a hole replaced by what fills it.
+            macro_rules! known {
+                ($register:expr) => {{
+                    let value = at!($register);
+                    if value.is_hole() { attempt!(heap.resolve(value)) } else { value }
+                }};
+            }
+            macro_rules! general {
+                ($primitive:expr, $a:expr, $b:expr) => {{
+                    let (value, cost) =
+                        attempt!(general($primitive, $a, $b, heap, &world.packages));
+                    fuel -= cost;
+                    value
+                }};
+            }
+            macro_rules! arithmetic {
+                ($primitive:expr, $checked:path, $a:expr, $b:expr) => {{
+                    let (a, b) = ($a, $b);
+                    match a.as_int().zip(b.as_int()).and_then(|(a, b)| Value::int($checked(a, b)?))
+                    {
+                        Some(value) => value,
+                        None => general!($primitive, a, b),
+                    }
+                }};
+            }
+            macro_rules! less {
+                ($a:expr, $b:expr) => {{
+                    let (a, b) = ($a, $b);
+                    match a.as_int().zip(b.as_int()) {
+                        Some((a, b)) => a < b,
+                        None => general!(Primitive::Less, a, b) != Value::NIL,
+                    }
+                }};
+            }
+            macro_rules! jump_if {
+                ($test:expr, $when:expr, $target:expr) => {
+                    if ($test) == $when {
+                        next = $target as usize;
+                        continue;
+                    }
+                };
+            }
+            macro_rules! enter {
+                ($target:expr) => {{
+                    next = $target as usize;
+                    fuel -= 1;
+                    if fuel <= pause_at {
+                        break Ok(None);
+                    }
+                    continue;
+                }};
+            }
+            match ops[next] {
+                Op::Constant { to, value } => at!(to) = value,
+                Op::Move { to, from } => at!(to) = at!(from),
+                Op::Car { to, a } => {
+                    at!(to) = known!(a).as_cons().map_or(Value::NIL, |cell| heap.cells[cell][0]);
+                }
+                Op::Cdr { to, a } => {
+                    at!(to) = known!(a).as_cons().map_or(Value::NIL, |cell| heap.cells[cell][1]);
+                }
+                Op::Cons { to, a, b } => at!(to) = heap.cons(at!(a), at!(b)),
+                Op::Add { to, a, b } => {
+                    at!(to) = arithmetic!(Primitive::Add, i64::checked_add, at!(a), at!(b));
+                }
+                Op::AddSmall { to, a, addend } => {
+                    at!(to) = arithmetic!(Primitive::Add, i64::checked_add, at!(a), small(addend));
+                }
+                Op::Multiply { to, a, b } => {
+                    at!(to) = arithmetic!(Primitive::Multiply, i64::checked_mul, at!(a), at!(b));
+                }
+                Op::Negate { to, a } => {
+                    at!(to) = arithmetic!(Primitive::Multiply, i64::checked_mul, at!(a), small(-1));
+                }
+                Op::Primitive { primitive, to, a, b } => {
+                    at!(to) = general!(primitive, at!(a), at!(b))
+                }
+                Op::Native { native, at } => {
+                    let (a, b) = (known!(at), known!(at + native.arity() as u32 - 1));
+                    if let Some((value, cost)) = attempt!(direct(native, a, b, heap)) {
+                        at!(at) = value;
+                        fuel -= cost;
+                        next += 1;
+                    }
+                }
+                Op::Jump { target } => jump_if!(true, true, target),
+                Op::JumpIfNil { when, a, target } => {
+                    jump_if!(known!(a) == Value::NIL, when, target)
+                }
+                Op::JumpIfCons { when, a, target } => {
+                    jump_if!(known!(a).as_cons().is_some(), when, target);
+                }
+                Op::JumpIfType { when, recogniser, a, target } => {
+                    jump_if!(has_type(recogniser, known!(a), heap, &world.packages), when, target);
+                }
+                Op::JumpIfEqual { when, a, b, target } => {
+                    let (a, b) = (at!(a), at!(b));
+                    let equal = if a.is_immediate() && b.is_immediate() {
+                        a == b
+                    } else {
+                        let mut left = fuel;
+                        let equal = heap.equal(a, b, &mut left);
+                        fuel = left;
+                        attempt!(equal)
+                    };
+                    jump_if!(equal, when, target);
+                }
+                Op::JumpIfLess { when, a, b, target } => {
+                    jump_if!(less!(at!(a), at!(b)), when, target)
+                }
+                Op::JumpIfBelow { when, a, bound, target } => {
+                    jump_if!(less!(at!(a), small(bound)), when, target);
+                }
+                Op::JumpIfAbove { when, a, bound, target } => {
+                    jump_if!(less!(small(bound), at!(a)), when, target);
+                }
+                Op::Call { at, target } => {
+                    callers.push((next as Address + 1, base as u32));
+                    base += at as usize;
+                    if registers.len() < base + frame_size {
+                        registers.resize(base + frame_size + 256, Value::NIL);
+                    }
+                    // A call at the frame's start takes no register, but its record takes room.
+                    if callers.len() > MAX_STACK {
+                        break Err(Stuck::OutOfFuel(None));
+                    }
+                    enter!(target);
+                }
+                Op::TailCall { at, count, target } => {
+                    for argument in 0..count {
+                        at!(argument) = at!(at + argument);
+                    }
+                    enter!(target);
+                }
+                Op::Return { a } => {
+                    let Some((address, caller_base)) = callers.pop() else {
+                        break Ok(Some(known!(a)));
+                    };
+                    at!(0) = at!(a);
+                    (next, base) = (address as usize, caller_base as usize);
+                    // Work done on the way back from a recursion is paid for here.
+                    if fuel <= pause_at {
+                        break Ok(None);
+                    }
+                    continue;
+                }
+                Op::Undefined { function } => break Err(Stuck::Undefined(function)),
+            }
+            next += 1;
+        };
+        (thread.next, thread.base, thread.fuel) = (next as Address, base, fuel);
+        outcome
+    }
+}
+
+#[inline]
+fn small(n: i32) -> Value {
+    Value::int(n.into()).unwrap_or(Value::NIL)
+}
+
+#[inline]
+fn has_type(recogniser: Primitive, value: Value, heap: &Heap, packages: &Packages) -> bool {
+    use Primitive::{Characterp, Consp, Integerp, Numberp, Rationalp, Symbolp};
+    match value.view() {
+        View::Int(_) => matches!(recogniser, Integerp | Rationalp | Numberp),
+        View::Symbol(_) => recogniser == Symbolp,
+        View::Char(_) => recogniser == Characterp,
+        View::Cons(_) => recogniser == Consp,
+        _ => apply_primitive(recogniser, &[heap.atom(value)], packages) == Ok(Object::T),
+    }
+}
+
+/// A primitive by way of objects, and the fuel that it took.
+#[inline(never)]
+fn general(
+    primitive: Primitive,
+    a: Value,
+    b: Value,
+    heap: &mut Heap,
+    packages: &Packages,
+) -> Result<(Value, i64), Stuck> {
+    let (a, b) = (heap.resolve(a)?, heap.resolve(b)?);
+    // Of the primitives that come here, only `coerce` looks into a cons. To the others it is just
+    // something of the wrong type, and a zero serves as well.
+    let argument = |value: Value| match (value.view(), primitive) {
+        (View::Cons(_), Primitive::Coerce) => heap.export(value),
+        (View::Cons(_), _) => Ok(Object::Int(0)),
+        _ => Ok(heap.atom(value)),
+    };
+    let arguments = [argument(a)?, argument(b)?];
+    let result = apply_primitive(primitive, &arguments, packages)?;
+    Ok((heap.import(&result), cost(arguments.iter().chain([&result]))))
+}
+
+/// A native function's value and the fuel that it took, or `None` if its definition must run.
+#[inline]
+fn direct(
+    native: Native,
+    a: Value,
+    b: Value,
+    heap: &mut Heap,
+) -> Result<Option<(Value, i64)>, Stuck> {
+    let quick = a.as_int().zip(b.as_int()).and_then(|(a, b)| {
+        on_words(native, a, b).and_then(Value::int).or(test_words(native, a, b).map(Value::boolean))
+    });
+    if let Some(value) = quick {
+        return Ok(Some((value, 0)));
+    }
+    let arguments = [heap.atom(a), heap.atom(b)];
+    let result = apply_native(native, &arguments).transpose()?;
+    Ok(result.map(|result| (heap.import(&result), cost(arguments.iter().chain([&result])))))
+}

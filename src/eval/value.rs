@@ -1,0 +1,106 @@
+//! The machine's one-word values.
+
+use crate::lisp::Symbol;
+
+/// An object in one word. Only conses, strings and large numbers refer to a [`super::Heap`].
+///
+/// An odd word is an integer of 63 bits. Otherwise the low four bits are a tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Value(u64);
+
+/// A part of an input that has not been chosen yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Hole(pub u32);
+
+/// A value by cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    Int(i64),
+    Symbol(Symbol),
+    Char(u8),
+    Cons(usize),
+    /// A string, or a number that does not fit a word.
+    Boxed(usize),
+    Hole(Hole),
+}
+
+const TAG_BITS: u32 = 4;
+const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
+const SYMBOL: u64 = 0;
+const CHAR: u64 = 2;
+const CONS: u64 = 4;
+const BOXED: u64 = 6;
+const HOLE: u64 = 8;
+
+impl Value {
+    pub const NIL: Value = Value::symbol(Symbol::NIL);
+    pub const T: Value = Value::symbol(Symbol::T);
+
+    const fn tagged(payload: u64, tag: u64) -> Value {
+        Value(payload << TAG_BITS | tag)
+    }
+
+    pub const fn symbol(symbol: Symbol) -> Value {
+        Value::tagged(symbol.index() as u64, SYMBOL)
+    }
+
+    pub fn boolean(truth: bool) -> Value {
+        if truth { Value::T } else { Value::NIL }
+    }
+
+    pub fn character(code: u8) -> Value {
+        Value::tagged(code.into(), CHAR)
+    }
+
+    /// `None` if `n` needs all 64 bits.
+    #[inline]
+    pub fn int(n: i64) -> Option<Value> {
+        n.checked_mul(2).map(|doubled| Value(doubled as u64 | 1))
+    }
+
+    pub fn hole(hole: Hole) -> Value {
+        Value::tagged(hole.0.into(), HOLE)
+    }
+
+    pub(super) fn cons(index: usize) -> Value {
+        Value::tagged(index as u64, CONS)
+    }
+
+    pub(super) fn boxed(index: usize) -> Value {
+        Value::tagged(index as u64, BOXED)
+    }
+
+    #[inline]
+    pub fn as_int(self) -> Option<i64> {
+        (self.0 & 1 == 1).then_some(self.0 as i64 >> 1)
+    }
+
+    #[inline]
+    pub(super) fn as_cons(self) -> Option<usize> {
+        (self.0 & TAG_MASK == CONS).then_some((self.0 >> TAG_BITS) as usize)
+    }
+
+    #[inline]
+    pub fn is_hole(self) -> bool {
+        self.0 & TAG_MASK == HOLE
+    }
+
+    /// Whether the word is the whole object, so that no other word is equal to it.
+    #[inline]
+    pub fn is_immediate(self) -> bool {
+        self.0 & 1 == 1 || self.0 & TAG_MASK <= CHAR
+    }
+
+    #[inline]
+    pub fn view(self) -> View {
+        let payload = self.0 >> TAG_BITS;
+        match self.0 & TAG_MASK {
+            SYMBOL => View::Symbol(Symbol::from_index(payload as u32)),
+            CHAR => View::Char(payload as u8),
+            CONS => View::Cons(payload as usize),
+            BOXED => View::Boxed(payload as usize),
+            HOLE => View::Hole(Hole(payload as u32)),
+            _ => View::Int(self.0 as i64 >> 1),
+        }
+    }
+}

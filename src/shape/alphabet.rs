@@ -1,0 +1,122 @@
+//! The atoms worth putting at the leaves of a conjecture's inputs.
+
+use itertools::Itertools;
+use num_rational::BigRational;
+
+use super::Bounds;
+use crate::lisp::{Complex, Object, Package, Symbol};
+use crate::logic::{Conjecture, Primitive, Term, TermKind};
+
+/// A kind of atom that is in a scope only if some function can tell it from a fresh symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum AtomKind {
+    Ratios,
+    Complexes,
+    Characters,
+    Strings,
+    /// Symbols told apart by name or package.
+    Symbols,
+}
+
+impl AtomKind {
+    fn seen_by(primitive: Primitive) -> &'static [AtomKind] {
+        use AtomKind::*;
+        use Primitive as P;
+        match primitive {
+            P::Numberp | P::Add | P::Multiply | P::Negate | P::Reciprocal | P::Less => {
+                &[Ratios, Complexes]
+            }
+            P::Realpart | P::Imagpart => &[Ratios, Complexes],
+            P::Rationalp | P::Numerator | P::Denominator | P::Complex => &[Ratios],
+            P::ComplexRationalp => &[Complexes],
+            P::Characterp | P::CharCode | P::CodeChar => &[Characters],
+            P::Stringp | P::PkgImports | P::PkgWitness => &[Strings],
+            P::Coerce => &[Characters, Strings],
+            P::SymbolName | P::SymbolPackageName | P::Intern => &[Strings, Symbols],
+            // Without some atom that is no symbol and no number, every atom would seem to be one.
+            P::Symbolp => &[Characters],
+            P::BadAtomLessEqual | P::Car | P::Cdr | P::Cons | P::Consp | P::Equal | P::Integerp => {
+                &[]
+            }
+        }
+    }
+
+    /// The atoms of this kind that a scope holds, simplest first.
+    pub fn samples(self) -> Vec<Object> {
+        let ratio = |top: i32, bottom: i32| BigRational::new_raw(top.into(), bottom.into());
+        match self {
+            AtomKind::Ratios => [ratio(1, 2), ratio(-1, 2), ratio(3, 2)].map(Object::from).into(),
+            AtomKind::Complexes => vec![Complex::new(ratio(0, 1), ratio(1, 1)).into()],
+            AtomKind::Characters => b"aA0".map(Object::Char).into(),
+            AtomKind::Strings => ["", "a", "b", "aa"].map(Object::string).into(),
+            AtomKind::Symbols => vec![Symbol::keyword("A").into()],
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Alphabet {
+    /// The atoms in the conjecture and the user's definitions, nearest first, without `t` and `nil`.
+    pub mentioned: Vec<Object>,
+    /// Those that only the prelude's definitions mention. They help to find, and are in no scope.
+    pub built_in: Vec<Object>,
+    /// The kinds that some function can tell apart.
+    pub kinds: Vec<AtomKind>,
+    package: Package,
+}
+
+impl Alphabet {
+    pub fn of(conjecture: &Conjecture) -> Alphabet {
+        let world = &conjecture.world;
+        let functions =
+            world.reachable(&conjecture.formula).into_iter().map(|id| world.function(id));
+        let (built_in, own): (Vec<_>, Vec<_>) = functions.partition(|function| function.built_in);
+        let own = || [&conjecture.formula].into_iter().chain(own.iter().filter_map(|f| f.body()));
+        let built_in = || built_in.iter().filter_map(|function| function.body());
+        let mentioned = atoms(own());
+        let kinds = own().chain(built_in()).flat_map(Term::subterms).flat_map(|t| match t.kind() {
+            TermKind::Primitive(primitive, _) => AtomKind::seen_by(*primitive),
+            _ => &[],
+        });
+        Alphabet {
+            built_in: atoms(own().chain(built_in())).split_off(mentioned.len()),
+            mentioned,
+            kinds: kinds.copied().unique().sorted().collect(),
+            package: conjecture.package.clone(),
+        }
+    }
+
+    /// The leaves of every scope, beside its integers and fresh symbols: `nil`, `t`, the atoms
+    /// mentioned (integers too, however wide, unless `bounds` forbid it), and the samples.
+    pub fn leaves(&self, bounds: &Bounds) -> Vec<Object> {
+        let mentioned = self.mentioned.iter().filter(|atom| bounds.admit_atom(atom)).cloned();
+        let samples = self.kinds.iter().flat_map(|kind| kind.samples());
+        [Object::NIL, Object::T].into_iter().chain(mentioned).chain(samples).unique().collect()
+    }
+
+    /// Symbols that nothing mentions: `a`, `b`, ..., `z`, `a1`, ...
+    pub fn fresh_symbols(&self) -> impl Iterator<Item = Symbol> {
+        let names = (0u32..).cartesian_product('A'..='Z').map(|(round, letter)| match round {
+            0 => letter.to_string(),
+            _ => format!("{letter}{round}"),
+        });
+        names.map(|name| self.package.intern(&name)).filter(|symbol| {
+            let atom = Object::Symbol(*symbol);
+            *symbol != Symbol::T
+                && !self.mentioned.contains(&atom)
+                && !self.built_in.contains(&atom)
+        })
+    }
+
+    /// Whether a scope's fresh symbols can stand in for each other, so that assignments that
+    /// differ only by renaming them need no separate check.
+    pub fn fresh_symbols_are_interchangeable(&self) -> bool {
+        !self.kinds.contains(&AtomKind::Symbols)
+    }
+}
+
+fn atoms<'a>(bodies: impl Iterator<Item = &'a Term>) -> Vec<Object> {
+    let constants = bodies.flat_map(Term::subterms).filter_map(Term::as_constant);
+    let mut seen = rustc_hash::FxHashSet::from_iter([&Object::NIL, &Object::T]);
+    constants.flat_map(Object::leaves).filter(|atom| seen.insert(atom)).cloned().collect()
+}
