@@ -1,1 +1,5 @@
-//! The constree module.
+//! ACL2 objects as relations: the heap, the translator of hypotheses, and the decoder.
+
+mod instances;
+
+pub use instances::Instances;
