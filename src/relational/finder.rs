@@ -1,35 +1,33 @@
 //! Finds and enumerates instances.
-#![allow(unused_variables)]
 
-use num_bigint::BigInt;
+use std::ops::Not;
 
-use super::*;
-use crate::budget::{Meter, Stop};
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-    #[error("the higher-order quantifier over `{variable}` cannot be skolemised")]
-    HigherOrder { variable: String },
-    #[error("a relation of arity {arity} with up to {tuples} tuples is too large")]
-    TooLarge { arity: usize, tuples: u128 },
-    #[error("`{name}` is not bound")]
-    Unbound { name: String },
-}
+use super::matrix::Matrix;
+use super::translate::Translator;
+use super::{Atom, Bounds, Error, Formula, Instance, Options, Relation, symmetry};
+use crate::budget::Meter;
+use crate::circuit::Bit;
 
 /// A condition that holds for one call of [`Finder::solve_assuming`]. `!` negates it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Assumption(u32);
+pub struct Assumption(Bit);
 
-impl std::ops::Not for Assumption {
+impl Not for Assumption {
     type Output = Assumption;
+
     fn not(self) -> Assumption {
-        Assumption(self.0 ^ 1)
+        Assumption(!self.0)
     }
 }
 
-pub struct Finder;
+/// One problem on one incremental solver.
+///
+/// Symmetries are broken once, at the start. Formulas and assumptions that come later choose among
+/// the instances that are left, so if they name atoms they may miss a renaming that was ruled out.
+pub struct Finder {
+    translator: Translator,
+    witnesses: Vec<(Relation, Matrix)>,
+}
 
 impl Finder {
     pub fn new(
@@ -38,57 +36,94 @@ impl Finder {
         options: &Options,
         meter: &Meter,
     ) -> Result<Finder, Error> {
-        todo!()
+        let (mut bounds, mut classes) = (bounds.clone(), Vec::new());
+        if options.symmetry_breaking > 0 && !formula.summary().names_atoms {
+            classes = symmetry::detect(&bounds, meter)?;
+            symmetry::tighten(formula, &mut bounds, &mut classes);
+        }
+        let mut translator = Translator::new(&bounds, options, meter)?;
+        let holds = translator.witnessed(formula)?;
+        let witnesses = std::mem::take(&mut translator.witnesses);
+        let Translator { circuit, relations, packing, .. } = &mut translator;
+        circuit.assert(holds);
+        if holds != Bit::FALSE {
+            // A witness is renamed with its instance; one that is not needed may be left empty.
+            let matrices = relations.values().chain(witnesses.iter().map(|(_, matrix)| matrix));
+            let length = options.symmetry_breaking;
+            let leader = symmetry::lex_leader(&classes, matrices, length, *packing, circuit)?;
+            circuit.assert(leader);
+        }
+        Ok(Finder { translator, witnesses })
     }
-    /// An instance that has not been excluded, if there is one.
+
+    /// An instance that has not been excluded, if there is one. After the bound relations it lists
+    /// the witness `$x` of each outer existential over `x`.
     pub fn solve(&mut self) -> Result<Option<Instance>, Error> {
-        todo!()
+        self.solve_assuming(&[])
     }
+
     pub fn solve_assuming(
         &mut self,
         assumptions: &[Assumption],
     ) -> Result<Option<Instance>, Error> {
-        todo!()
+        let Translator { circuit, relations, universe, .. } = &mut self.translator;
+        if !circuit.solve(&assumptions.iter().map(|assumed| assumed.0).collect::<Vec<_>>())? {
+            return Ok(None);
+        }
+        let mut instance = Instance::new(universe.clone());
+        for (relation, matrix) in relations.iter().chain(self.witnesses.iter().map(|(r, m)| (r, m)))
+        {
+            instance.insert(relation, matrix.tuples(|bit| circuit.value(bit)));
+            circuit.charge(1 + matrix.len() as u64 / 16)?;
+        }
+        Ok(Some(instance))
     }
-    /// The assumptions to blame for the last `None`; empty if there is no instance at all.
+
+    /// Assumptions that suffice for the last `None`. If there are none, no instance is left at all.
     pub fn failed_assumptions(&self) -> Vec<Assumption> {
-        todo!()
+        self.translator.circuit.failed_assumptions().iter().copied().map(Assumption).collect()
     }
-    /// Solves, and excludes the instance found.
+
+    /// Solves, and excludes the instance found, whatever its witnesses.
     pub fn next_instance(&mut self) -> Result<Option<Instance>, Error> {
-        todo!()
+        let found = self.solve()?;
+        if let Some(instance) = &found {
+            let relations: Vec<Relation> = self.translator.relations.keys().cloned().collect();
+            self.exclude(instance, &relations)?;
+        }
+        Ok(found)
     }
-    /// Excludes every instance that agrees with `instance` on `relations`.
+
+    /// Excludes every instance that agrees with `instance` on the bound `relations`.
     pub fn exclude(&mut self, instance: &Instance, relations: &[Relation]) -> Result<(), Error> {
-        todo!()
+        let (packing, mut agreements) = (self.translator.packing, Vec::new());
+        for relation in relations {
+            let matrix = self.translator.relation(relation)?.clone();
+            let value = Matrix::over(packing, instance.tuples(relation), |_| Bit::TRUE);
+            agreements.extend(matrix.agreements(&value, &mut self.translator.circuit));
+        }
+        let circuit = &mut self.translator.circuit;
+        let same = circuit.and_all(agreements);
+        circuit.assert(!same);
+        Ok(circuit.charge(1)?)
     }
+
     /// Adds a formula for good.
     pub fn require(&mut self, formula: &Formula) -> Result<(), Error> {
-        todo!()
+        let holds = self.translator.witnessed(formula)?;
+        self.translator.witnesses.clear();
+        self.translator.circuit.assert(holds);
+        Ok(())
     }
+
+    /// The assumption that a first-order formula is true.
     pub fn assumption(&mut self, formula: &Formula) -> Result<Assumption, Error> {
-        todo!()
+        self.translator.has_value(formula, true).map(Assumption)
     }
-    /// The assumption that `relation` holds `tuple`.
+
+    /// The assumption that `relation` holds `tuple`. Requires that the relation was bound.
     pub fn membership(&self, relation: &Relation, tuple: &[Atom]) -> Assumption {
-        todo!()
-    }
-}
-
-/// Computes values in one instance.
-pub struct Evaluator;
-
-impl Evaluator {
-    pub fn new(instance: &Instance, integers: Integers, meter: &Meter) -> Result<Evaluator, Error> {
-        todo!()
-    }
-    pub fn holds(&mut self, formula: &Formula) -> Result<bool, Error> {
-        todo!()
-    }
-    pub fn tuples(&mut self, expr: &Expr) -> Result<TupleSet, Error> {
-        todo!()
-    }
-    pub fn integer(&mut self, int: &IntExpr) -> Result<BigInt, Error> {
-        todo!()
+        let key = self.translator.packing.pack(tuple.iter().copied());
+        Assumption(self.translator.relations[relation].get(key))
     }
 }

@@ -5,15 +5,24 @@
 
 mod ast;
 mod bounds;
+mod error;
+mod evaluator;
 mod finder;
 mod instance;
+mod matrix;
 mod options;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod translate;
 mod tuples;
 mod universe;
 
 pub use ast::{Decl, Expr, Formula, IntExpr, Multiplicity, Relation, Variable};
 pub use bounds::Bounds;
-pub use finder::{Assumption, Error, Evaluator, Finder};
+pub use error::Error;
+pub use evaluator::Evaluator;
+pub use finder::{Assumption, Finder};
 pub use instance::Instance;
 pub use options::{Integers, Options, Overflow};
 pub use tuples::{Tuple, TupleSet};

@@ -1,5 +1,10 @@
 //! How a problem is read and searched.
 
+use super::Error;
+
+/// About what one tuple takes, with its gate.
+const TUPLE_BYTES: usize = 64;
+
 /// What integer expressions mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Integers {
@@ -42,5 +47,13 @@ impl Default for Options {
             seed: 0,
             memory: 1 << 30,
         }
+    }
+}
+
+impl Options {
+    /// Refuses a relation that would not fit in memory. A front end asks before it builds a bound.
+    pub fn admit(&self, arity: usize, tuples: u128) -> Result<(), Error> {
+        let fits = tuples <= (self.memory / TUPLE_BYTES) as u128;
+        if fits { Ok(()) } else { Err(Error::TooLarge { arity, tuples }) }
     }
 }

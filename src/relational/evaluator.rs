@@ -1,0 +1,37 @@
+//! Computes values in one instance, by translating with exact bounds, under which every gate folds.
+
+use num_bigint::BigInt;
+
+use super::translate::Translator;
+use super::{Bounds, Error, Expr, Formula, Instance, IntExpr, Integers, Options, TupleSet};
+use crate::budget::Meter;
+use crate::circuit::Bit;
+
+pub struct Evaluator(Translator);
+
+impl Evaluator {
+    pub fn new(instance: &Instance, integers: Integers, meter: &Meter) -> Result<Evaluator, Error> {
+        let mut bounds = Bounds::new(instance.universe().clone());
+        for (relation, tuples) in instance.iter() {
+            bounds.bound_exactly(relation, tuples.clone());
+        }
+        let options = Options { integers, skolemise: false, ..Options::default() };
+        Translator::new(&bounds, &options, meter).map(Evaluator)
+    }
+
+    /// Whether the formula is defined and true. An instance that was found with overflow allowed
+    /// depends on overflow if its formula does not hold with overflow forbidden.
+    pub fn holds(&mut self, formula: &Formula) -> Result<bool, Error> {
+        let holds = self.0.witnessed(formula)?;
+        // Only the witness of a higher-order existential leaves anything to search for.
+        Ok(holds.as_constant().map_or_else(|| self.0.circuit.solve(&[holds]), Ok)?)
+    }
+
+    pub fn tuples(&mut self, expr: &Expr) -> Result<TupleSet, Error> {
+        Ok(self.0.expr(expr)?.value.tuples(|bit| bit == Bit::TRUE))
+    }
+
+    pub fn integer(&mut self, int: &IntExpr) -> Result<BigInt, Error> {
+        Ok(self.0.int(int)?.value.lo().clone())
+    }
+}

@@ -1,0 +1,26 @@
+//! Finds atoms that the bounds cannot tell apart, and rules out most renamings of an instance.
+//!
+//! A formula that names no atom is as true of an instance as of any renaming that keeps the bounds
+//! and the atoms' integers, so it is enough to keep one of each family of renamings.
+
+mod classes;
+mod lex_leader;
+mod predicates;
+
+pub use classes::detect;
+pub use lex_leader::lex_leader;
+pub use predicates::tighten;
+
+use super::Atom;
+
+/// Two or more atoms, in order, that may be permuted freely.
+pub type Class = Vec<Atom>;
+
+/// `atoms` with `a` and `b` exchanged.
+fn swapped(atoms: impl Iterator<Item = Atom>, [a, b]: [Atom; 2]) -> impl Iterator<Item = Atom> {
+    atoms.map(move |atom| match atom {
+        _ if atom == a => b,
+        _ if atom == b => a,
+        _ => atom,
+    })
+}

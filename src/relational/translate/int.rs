@@ -1,0 +1,114 @@
+//! Integer expressions to words. Each result is computed exactly and then, if need be, wrapped.
+
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+
+use super::{Partial, Translator};
+use crate::circuit::{Bit, Circuit, Word};
+use crate::relational::ast::{ExprKind, IntKind, IntOp};
+use crate::relational::{Atom, Decl, Error, Expr, IntExpr, Integers, Universe};
+
+pub fn dense_integers(universe: &Universe) -> Option<RangeInclusive<BigInt>> {
+    let values = universe.integers().map(|(_, value)| value).sorted_unstable().collect_vec();
+    let range = (*values.first()?).clone()..=(*values.last()?).clone();
+    values.windows(2).all(|pair| pair[0] + 1 == *pair[1]).then_some(range)
+}
+
+impl Translator {
+    pub fn int(&mut self, int: &IntExpr) -> Result<Partial<Word>, Error> {
+        self.cached(
+            int.node(),
+            |tables| &mut tables.ints,
+            |this| this.exact(int).map(|exact| this.wrap(exact)),
+        )
+    }
+
+    fn wrap(&mut self, exact: Partial<Word>) -> Partial<Word> {
+        let Integers::Wrapping { bits, .. } = self.options.integers else { return exact };
+        let width = bits.max(1) as usize;
+        let fits =
+            if self.is_total() { Bit::TRUE } else { self.circuit.fits_signed(&exact.value, width) };
+        let undefined = self.circuit.or(exact.undefined, !fits);
+        Partial { value: exact.value.wrap_signed(width), undefined }
+    }
+
+    fn exact(&mut self, int: &IntExpr) -> Result<Partial<Word>, Error> {
+        match int.node().kind() {
+            IntKind::Constant(value) => Ok(Partial::defined(Word::constant(value.clone()))),
+            IntKind::Count(set) => Ok(self.expr(set)?.map(|set| self.circuit.count(set.bits()))),
+            IntKind::Sum(set) => self.sum(set),
+            IntKind::SumOver(decls, body) => self.sum_over(decls, body),
+            IntKind::Binary(op, left, right) => {
+                let (a, b) = (self.int(left)?, self.int(right)?);
+                let value = self.arithmetic(*op, &a.value, &b.value)?;
+                let mut result = self.of_both(value, &a, &b);
+                if matches!(op, IntOp::Div | IntOp::Rem) && !self.is_total() {
+                    let by_zero = self.circuit.equal(&b.value, &Word::constant(0));
+                    result.undefined = self.circuit.or(result.undefined, by_zero);
+                }
+                Ok(result)
+            }
+            IntKind::If(test, then, otherwise) => {
+                self.branch(test, [then, otherwise], Self::int, Circuit::ite_word)
+            }
+        }
+    }
+
+    fn sum(&mut self, set: &Expr) -> Result<Partial<Word>, Error> {
+        // Alloy's arithmetic goes through atoms at every step; the round trip changes nothing.
+        if let ExprKind::AtomsOf(int) = set.node().kind() {
+            let word = self.int(int)?;
+            let carried = |end| self.dense_integers.as_ref().is_some_and(|all| all.contains(end));
+            if carried(word.value.lo()) && carried(word.value.hi()) {
+                return Ok(word);
+            }
+        }
+        Ok(self.expr(set)?.map(|set| {
+            let weight = |key| self.universe.value(Atom(key as u32));
+            let terms = set.entries().iter().filter_map(|&(key, bit)| Some((bit, weight(key)?)));
+            self.circuit.weighted_sum(terms)
+        }))
+    }
+
+    fn sum_over(&mut self, decls: &[Decl], body: &IntExpr) -> Result<Partial<Word>, Error> {
+        let (mut terms, zero) = (Vec::new(), Word::constant(0));
+        let undefined = self.each_choice(decls, &mut |this, choice| {
+            let term = this.int(body)?;
+            terms.push(this.circuit.ite_word(choice.possible, &term.value, &zero));
+            Ok(term.undefined)
+        })?;
+        Ok(Partial { value: self.circuit.sum(terms), undefined })
+    }
+
+    fn arithmetic(&mut self, op: IntOp, a: &Word, b: &Word) -> Result<Word, Error> {
+        let circuit = &mut self.circuit;
+        let width = match self.options.integers {
+            Integers::Exact => None,
+            Integers::Wrapping { bits, .. } => Some(bits.max(1) as usize),
+        };
+        let distance = || match width {
+            None => b.clone(),
+            Some(width) => b.wrap_unsigned(width.next_power_of_two().ilog2() as usize),
+        };
+        Ok(match (op, width) {
+            (IntOp::Add, _) => circuit.add(a, b),
+            (IntOp::Sub, _) => circuit.sub(a, b),
+            (IntOp::Mul, _) => circuit.mul(a, b)?,
+            (IntOp::Div, _) => {
+                let zero = Word::constant(0);
+                let minus_sign =
+                    Word::signed(vec![!circuit.equal(a, &zero), circuit.less(&zero, a)]);
+                let (by_zero, quotient) = (circuit.equal(b, &zero), circuit.div_truncate(a, b)?.0);
+                circuit.ite_word(by_zero, &minus_sign, &quotient)
+            }
+            (IntOp::Rem, _) => circuit.div_truncate(a, b)?.1,
+            (IntOp::Shl, _) => circuit.shift_left(a, &distance())?,
+            (IntOp::Shr, Some(width)) => {
+                circuit.shift_right(&a.wrap_unsigned(width), &distance()).wrap_signed(width)
+            }
+            (IntOp::Shr | IntOp::Sha, _) => circuit.shift_right(a, &distance()),
+        })
+    }
+}
