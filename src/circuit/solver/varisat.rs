@@ -13,13 +13,17 @@ use varisat::{ExtendFormula, ProofFormat};
 use super::{Literal, Solver};
 use crate::budget::{Meter, Stop};
 
-/// Charges a unit for each byte of proof, for as long as the solver is in use.
+const PROOF_BYTES_PER_UNIT: usize = 2;
+
+/// Charges for the bytes of proof, for as long as the solver is in use.
 struct Toll(Weak<Meter>);
 
 impl io::Write for Toll {
     fn write(&mut self, proof: &[u8]) -> io::Result<usize> {
         if let Some(meter) = self.0.upgrade() {
-            meter.spend(proof.len() as u64).map_err(io::Error::other)?;
+            meter
+                .spend(proof.len().div_ceil(PROOF_BYTES_PER_UNIT) as u64)
+                .map_err(io::Error::other)?;
         }
         Ok(proof.len())
     }

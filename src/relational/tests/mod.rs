@@ -63,8 +63,12 @@ fn check(formula: &Formula, bounds: &Bounds, integers: Integers, seed: u64) {
     };
     let expected =
         candidates(bounds).filter(holds).map(|i| values(&i, bounds)).sorted().collect_vec();
-    let options =
-        Options { integers, seed: seed % 5, skolemise: seed % 4 > 0, ..Options::default() };
+    let options = Options {
+        integers,
+        seed: seed % 5,
+        skolemise: !seed.is_multiple_of(4),
+        ..Options::default()
+    };
     let all = enumerate(formula, bounds, &Options { symmetry_breaking: 0, ..options.clone() });
     assert!(all == expected, "seed {seed}: {} of {}, {formula:?}", all.len(), expected.len());
     let leaders = enumerate(formula, bounds, &options);
