@@ -9,7 +9,7 @@ use crate::budget::Meter;
 use crate::circuit::Bit;
 
 /// A condition that holds for one call of [`Finder::solve_assuming`]. `!` negates it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Assumption(Bit);
 
 impl Not for Assumption {

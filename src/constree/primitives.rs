@@ -1,0 +1,131 @@
+//! The primitives that test, build and take apart objects, on values.
+
+use itertools::Itertools;
+
+use super::guard::Guard;
+use super::translate::Translator;
+use super::value::{Case, Value};
+use crate::budget::Stop;
+use crate::eval::apply_primitive;
+use crate::lisp::{Object, deep};
+use crate::logic::Primitive;
+
+/// The most combinations of cases that a primitive is applied to one by one.
+const MOST_COMBINATIONS: usize = 1024;
+
+impl Translator<'_> {
+    pub fn primitive(&mut self, primitive: Primitive, arguments: &[Value]) -> Result<Value, Stop> {
+        use Primitive::*;
+        let world = self.world;
+        Ok(match (primitive, arguments) {
+            (Car, &[pair]) => self.select(pair, 0),
+            (Cdr, &[pair]) => self.select(pair, 1),
+            (Cons, &[car, cdr]) => match (self.values.as_object(car), self.values.as_object(cdr)) {
+                (Some(car), Some(cdr)) => self.values.constant(&Object::cons(car, cdr)),
+                _ => self.values.only(Case::Pair(car, cdr)),
+            },
+            (Equal, &[a, b]) => {
+                let equal = self.equal(a, b)?;
+                self.values.boolean(equal)
+            }
+            (_, &[value]) if primitive.is_recogniser() => {
+                let truth = self.values.satisfies(value, |values, case| match case {
+                    Case::Constant(constant) => {
+                        let object = std::slice::from_ref(values.object(constant));
+                        apply_primitive(primitive, object, &world.packages) == Ok(Object::T)
+                    }
+                    Case::Integer(_) => matches!(primitive, Integerp | Rationalp | Numberp),
+                    Case::Fresh(_) => primitive == Symbolp,
+                    _ => primitive == Consp,
+                });
+                self.values.boolean(truth)
+            }
+            (Add | Multiply | Less | Negate | Reciprocal | Realpart | Imagpart, _)
+            | (Numerator | Denominator, _) => {
+                let numbers = arguments.iter().map(|&value| self.fix(value));
+                let numbers = numbers.collect_vec();
+                self.case_by_case(primitive, &numbers)
+            }
+            _ => self.case_by_case(primitive, arguments),
+        })
+    }
+
+    fn select(&mut self, pair: Value, side: usize) -> Value {
+        let cases = self.values.cases(pair);
+        let parts = cases.iter().map(|&(guard, case)| (guard, self.values.parts(case)[side]));
+        let parts = parts.collect();
+        self.values.merge(parts)
+    }
+
+    /// Exact on constants and on integer arithmetic, and unknown on the rest.
+    fn case_by_case(&mut self, primitive: Primitive, arguments: &[Value]) -> Value {
+        let choices = arguments.iter().map(|&value| self.values.cases(value)).collect_vec();
+        if choices.iter().map(|cases| cases.len()).product::<usize>() > MOST_COMBINATIONS {
+            return self.values.unknown_value();
+        }
+        let mut results = Vec::new();
+        for combination in choices.into_iter().multi_cartesian_product() {
+            let (guards, cases): (Vec<Guard>, Vec<Case>) = combination.into_iter().unzip();
+            let objects: Option<Vec<Object>> =
+                cases.iter().map(|&case| self.values.case_as_object(case)).collect();
+            let result = match objects {
+                Some(objects) => apply_primitive(primitive, &objects, &self.world.packages)
+                    .ok()
+                    .map(|object| self.values.constant(&object)),
+                None => self.arithmetic(primitive, &cases),
+            };
+            let result = result.unwrap_or_else(|| self.values.unknown_value());
+            results.push((self.values.guards.all(guards), result));
+        }
+        self.values.merge(results)
+    }
+
+    /// Structural equality: a binary relation on nodes, defined from their children upwards.
+    fn equal(&mut self, a: Value, b: Value) -> Result<Guard, Stop> {
+        if a == b {
+            return Ok(Guard::TRUE);
+        }
+        if let Some(&known) = self.equalities.get(&(a, b)) {
+            return Ok(known);
+        }
+        self.charge()?;
+        let (left, right) = (self.values.cases(a), self.values.cases(b));
+        let mut ways = Vec::new();
+        for &(guard, case) in &left {
+            let equal = if left.len() > 1 && self.values.is_cons(case) {
+                // One side at a time, so that the rows of the relation are shared.
+                let one = self.values.only(case);
+                self.equal(one, b)?
+            } else {
+                let mut matches = Vec::new();
+                for &(guard, other) in &right {
+                    let equal = deep(|| self.equal_cases(case, other))?;
+                    matches.push(self.values.guards.and(guard, equal));
+                }
+                self.values.guards.any(matches)
+            };
+            ways.push(self.values.guards.and(guard, equal));
+        }
+        let equal = self.values.guards.any(ways);
+        self.equalities.insert((a, b), equal);
+        Ok(equal)
+    }
+
+    fn equal_cases(&mut self, a: Case, b: Case) -> Result<Guard, Stop> {
+        let values = &mut self.values;
+        Ok(match (a, b) {
+            _ if a == b => Guard::TRUE,
+            (Case::Unknown(_), _) | (_, Case::Unknown(_)) => values.guess(),
+            (Case::Integer(a), Case::Integer(b)) | (Case::Fresh(a), Case::Fresh(b)) => {
+                values.integers.equal(&mut values.guards, a, b)
+            }
+            (Case::Constant(_), Case::Constant(_)) => Guard::FALSE,
+            _ if values.is_cons(a) && values.is_cons(b) => {
+                let ([a_car, a_cdr], [b_car, b_cdr]) = (values.parts(a), values.parts(b));
+                let (cars, cdrs) = (self.equal(a_car, b_car)?, self.equal(a_cdr, b_cdr)?);
+                self.values.guards.and(cars, cdrs)
+            }
+            _ => Guard::FALSE,
+        })
+    }
+}
