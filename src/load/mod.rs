@@ -1,1 +1,151 @@
-//! The load module.
+//! Turns events and macros into a world.
+//!
+//! Loading only records which name means what, and from when. A body is translated when a
+//! conjecture first reaches it, so a fault in it harms nothing else.
+
+mod definition;
+mod events;
+mod macros;
+mod meaning;
+mod names;
+mod prelude;
+mod syntax;
+#[cfg(test)]
+pub mod testing;
+mod translate;
+mod unknown;
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::lisp::{Diagnostic, Object, Package, Place, Reader, Symbol};
+use crate::logic::{Conjecture, Term, World};
+use definition::Definition;
+use events::Scope;
+use meaning::Evaluator;
+use names::{Names, Time};
+use translate::Context;
+
+type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// Everything that has been loaded so far, the prelude included.
+pub struct Loader {
+    world: Arc<World>,
+    names: Names,
+    /// The part of the prelude that has been parsed.
+    prelude: FxHashMap<Symbol, Rc<Definition>>,
+    package: Package,
+    scope: Scope,
+    evaluator: Evaluator,
+    /// The first `include-book` that was skipped, which may explain an unknown name.
+    skipped_book: Option<Object>,
+}
+
+/// What one file holds besides definitions.
+#[derive(Debug, Default)]
+pub struct Loaded {
+    pub claims: Vec<Claim>,
+    /// Reading goes on after each.
+    pub syntax_errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A conjecture that has not been translated yet.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub name: Option<Symbol>,
+    pub place: Place,
+    pub package: Package,
+    /// The formula as written.
+    pub form: Object,
+    time: Time,
+    /// What is wrong with the event around the formula.
+    fault: Option<Diagnostic>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {cause}", path.display())]
+pub struct LoadError {
+    path: PathBuf,
+    cause: std::io::Error,
+}
+
+impl Default for Loader {
+    fn default() -> Loader {
+        Loader::new()
+    }
+}
+
+impl Loader {
+    pub fn new() -> Loader {
+        let world = Arc::new(World::default());
+        Loader {
+            evaluator: Evaluator::new(&world),
+            world,
+            names: Names::default(),
+            prelude: FxHashMap::default(),
+            package: Package::acl2(),
+            scope: Scope::default(),
+            skipped_book: None,
+        }
+    }
+
+    pub fn world(&self) -> &Arc<World> {
+        &self.world
+    }
+
+    /// The current package at the end of what was loaded.
+    pub fn package(&self) -> Package {
+        self.package.clone()
+    }
+
+    pub fn load_file(&mut self, path: &Path) -> Result<Loaded, LoadError> {
+        let bytes = std::fs::read(path).map_err(|cause| LoadError { path: path.into(), cause })?;
+        Ok(self.load_text(&path.to_string_lossy(), bytes))
+    }
+
+    pub fn load_text(&mut self, name: &str, bytes: Vec<u8>) -> Loaded {
+        // The last file's scope stays open until now, so that `term` sees its local events.
+        self.end_scope(Scope::default());
+        self.package = Package::acl2();
+        let mut reader = Reader::new(self.world.sources.add(name, bytes));
+        let mut loaded = Loaded::default();
+        while let Some(read) = reader.read(&self.package(), self).transpose() {
+            match read {
+                Ok((form, place)) => self.load_event(&form, place, &mut loaded),
+                Err(fault) => loaded.syntax_errors.push(fault),
+            }
+        }
+        loaded
+    }
+
+    /// Translates `claim` and all that it reaches, against the definitions before it.
+    pub fn conjecture(&mut self, claim: &Claim) -> Result<Conjecture> {
+        if let Some(fault) = &claim.fault {
+            return Err(fault.clone());
+        }
+        let formula = self.translate(&claim.form, Context::open(claim.time, claim.place))?;
+        let reached = self.complete(&formula)?;
+        self.require_logic_mode(&reached)?;
+        Ok(Conjecture::new(self.world.clone(), claim.package.clone(), formula))
+    }
+
+    /// Reads one form and translates it, with all that it reaches, at the end of what was loaded.
+    /// It may have free variables.
+    pub fn term(&mut self, text: &str) -> Result<Term> {
+        let file = self.world.sources.add("<command line>", text.into());
+        let (start, package) = (file.place(0), self.package());
+        let mut reader = Reader::new(file);
+        let first = reader.read(&package, self)?;
+        let (form, place) = first.ok_or_else(|| Diagnostic::new("a term is missing", start))?;
+        if let Some((_, extra)) = reader.read(&package, self)? {
+            return Err(Diagnostic::new("one term was expected, but more follows", extra));
+        }
+        let term = self.translate(&form, Context::open(self.names.now(), place))?;
+        self.complete(&term)?;
+        Ok(term)
+    }
+}

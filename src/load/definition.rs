@@ -1,0 +1,81 @@
+//! What a name can stand for, parsed from its event but not translated.
+
+use std::cell::{Cell, OnceCell};
+
+use super::Result;
+use super::macros::Macro;
+use super::names::Time;
+use super::syntax::{self, Body};
+use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::logic::FunctionId;
+
+pub struct Definition {
+    pub name: Symbol,
+    pub place: Place,
+    /// When it appears. The functions of a `mutual-recursion` appear together.
+    pub time: Time,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    Function(Defun),
+    Macro(Macro),
+    Constant(Constant),
+    /// Introduced by a signature, so that no definition fixes its values.
+    Constrained,
+    /// An event with this head seems to define the name, but was not understood.
+    Skipped(Symbol),
+    /// Whatever needs the name fails with this.
+    Faulty(Diagnostic),
+}
+
+pub struct Defun {
+    pub formals: Vec<Symbol>,
+    /// Its declarations hold the guard, the measure and the types, unexpanded.
+    pub body: Body,
+    pub is_program: Cell<bool>,
+    /// Set when it is first called.
+    pub id: OnceCell<FunctionId>,
+}
+
+pub struct Constant {
+    pub form: Object,
+    pub value: OnceCell<Result<Object>>,
+}
+
+impl Kind {
+    /// Parses `(defun name formals declaration... body)`.
+    pub fn function(event: &Object, place: Place, default_is_program: bool) -> Result<Kind> {
+        let formals = syntax::variables(event.nth(2), place)?;
+        let body = Body::parse(event.cdr().cdr().cdr(), place)?;
+        let mode = body.xarg("MODE").and_then(Object::as_symbol);
+        let is_program = mode.map_or(default_is_program, |mode| mode.name() == "PROGRAM").into();
+        Ok(Kind::Function(Defun { formals, body, is_program, id: OnceCell::new() }))
+    }
+
+    /// Parses `(defconst name form)`, which may end in a documentation string.
+    pub fn constant(event: &Object, place: Place) -> Result<Kind> {
+        if !event.nth(1).as_symbol().is_some_and(syntax::is_constant_name) {
+            return Err(Diagnostic::new("a constant's name must begin and end with `*`", place));
+        }
+        match event.iter().skip(2).collect::<Vec<_>>()[..] {
+            [form] | [form, Object::String(_)] => {
+                Ok(Kind::Constant(Constant { form: form.clone(), value: OnceCell::new() }))
+            }
+            _ => Err(Diagnostic::new("DEFCONST takes a name and one term", place)),
+        }
+    }
+
+    /// Whether defining a name as `other` after this changes nothing.
+    pub fn is_same(&self, other: &Kind) -> bool {
+        match (self, other) {
+            (Kind::Function(a), Kind::Function(b)) => {
+                a.formals == b.formals && a.body.form == b.body.form
+            }
+            (Kind::Macro(a), Kind::Macro(b)) => a.is_same(b),
+            (Kind::Constant(a), Kind::Constant(b)) => a.form == b.form,
+            (Kind::Constrained, Kind::Constrained) => true,
+            _ => false,
+        }
+    }
+}

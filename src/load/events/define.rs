@@ -1,0 +1,109 @@
+//! Events that give a name a meaning, and what happens if it has one already.
+
+use std::rc::Rc;
+
+use super::Events;
+use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::load::definition::{Definition, Kind};
+use crate::load::{Result, prelude, syntax};
+
+impl Events<'_> {
+    /// Defines the functions at one time, so that each can call the others.
+    pub(super) fn define_functions<'e>(&mut self, events: impl IntoIterator<Item = &'e Object>) {
+        self.loader.names.tick();
+        for event in events {
+            let place = event.place().unwrap_or(self.place);
+            let kind = Kind::function(event, place, self.loader.scope.is_program_mode);
+            self.introduce(event.nth(1), place, kind);
+        }
+    }
+
+    pub(super) fn define(&mut self, event: &Object, kind: Result<Kind>) {
+        self.loader.names.tick();
+        self.introduce(event.nth(1), self.place, kind);
+    }
+
+    /// A signature is `((name * ...) => *)` or `(name formals result)`.
+    pub(super) fn constrain(&mut self, signature: &Object) {
+        let first = signature.car();
+        let name = if first.is_cons() { first.car() } else { first };
+        self.loader.names.tick();
+        self.introduce(name, signature.place().unwrap_or(self.place), Ok(Kind::Constrained));
+    }
+
+    /// Remembers that a skipped event seems to define `name`. A guess never hides a definition.
+    pub(super) fn note_skipped(&mut self, event: Symbol, name: &Object) {
+        let Some(name) = name.as_symbol() else { return };
+        if self.current(name).is_none() && !prelude::is_built_in(name) {
+            self.loader.names.tick();
+            self.bind(self.definition(name, self.place, Kind::Skipped(event)));
+        }
+    }
+
+    pub(super) fn verify_termination(&mut self, event: &Object) {
+        let names = event.cdr().iter().map(|it| if it.is_cons() { it.car() } else { it });
+        for definition in names.filter_map(|name| self.current(name.as_symbol()?)) {
+            if let Kind::Function(defun) = &definition.kind {
+                defun.is_program.set(false);
+            }
+        }
+    }
+
+    fn current(&self, name: Symbol) -> Option<Rc<Definition>> {
+        self.loader.names.get(name, self.loader.names.now()).cloned()
+    }
+
+    fn definition(&self, name: Symbol, place: Place, kind: Kind) -> Rc<Definition> {
+        Rc::new(Definition { name, place, time: self.loader.names.now(), kind })
+    }
+
+    fn bind(&mut self, definition: Rc<Definition>) {
+        let binding = self.loader.names.bind(definition);
+        if self.is_local {
+            self.loader.scope.locals.push(binding);
+        }
+    }
+
+    fn introduce(&mut self, name: &Object, place: Place, kind: Result<Kind>) {
+        let Some(name) = name.as_symbol().filter(|it| !syntax::is_self_evaluating(*it)) else {
+            let message = format!("{} cannot be the name of a definition", syntax::show(name));
+            return self.warn(Diagnostic::new(message, place));
+        };
+        let kind = match (kind, self.current(name)) {
+            _ if prelude::is_built_in(name) => {
+                let message = format!("{name} is built into ACL2 and cannot be redefined");
+                Err(Diagnostic::new(message, place).with_help("choose another name"))
+            }
+            (Ok(kind), Some(old)) => match (&old.kind, &kind) {
+                // ACL2 rejected the faulty event, which left the name free.
+                (Kind::Skipped(_) | Kind::Faulty(_), _) if !self.was_defined(name) => Ok(kind),
+                // A witness says nothing about the function outside its `encapsulate`.
+                (Kind::Constrained, _) if self.is_local => return,
+                (before, _) if before.is_same(&kind) => {
+                    if let (Kind::Function(before), Kind::Function(after)) = (before, &kind) {
+                        before.is_program.set(before.is_program.get() && after.is_program.get());
+                    }
+                    // Bound again, since this event may outlast a local original.
+                    return self.bind(old);
+                }
+                _ => Err(self.redefinition(&old, place)),
+            },
+            (kind, _) => kind,
+        };
+        let kind = kind.inspect_err(|fault| self.warn(fault.clone()));
+        self.bind(self.definition(name, place, kind.unwrap_or_else(Kind::Faulty)));
+    }
+
+    /// Whether a sound definition of `name` is still in force behind a faulty one.
+    fn was_defined(&self, name: Symbol) -> bool {
+        let mut live = self.loader.names.live(name, self.loader.names.now());
+        live.any(|it| !matches!(it.kind, Kind::Skipped(_) | Kind::Faulty(_)))
+    }
+
+    fn redefinition(&self, old: &Definition, place: Place) -> Diagnostic {
+        let at = self.loader.world.sources.locate(old.place);
+        Diagnostic::new(format!("{} is already defined differently, at {at}", old.name), place)
+            .with_related(Some(old.place), "the earlier definition")
+            .with_help("rename or remove one of them")
+    }
+}

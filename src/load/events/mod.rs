@@ -1,0 +1,176 @@
+//! Carries out events: tells their kinds apart, and follows those that hold other events.
+
+mod claim;
+mod define;
+mod inert;
+mod package;
+
+use std::mem;
+
+use super::definition::Kind;
+use super::macros::{Effort, Macro};
+use super::names::BindingId;
+use super::{Loaded, Loader, Result, prelude, syntax, unknown};
+use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+
+/// The events that a misspelt one is compared with.
+const COMMON_EVENTS: [&str; 7] =
+    ["DEFUN", "DEFTHM", "THM", "DEFCONST", "DEFMACRO", "MUTUAL-RECURSION", "IN-PACKAGE"];
+
+/// What ends with a file or an `encapsulate`.
+#[derive(Default)]
+pub struct Scope {
+    locals: Vec<BindingId>,
+    is_program_mode: bool,
+}
+
+/// The loading of one top-level form.
+struct Events<'a> {
+    loader: &'a mut Loader,
+    loaded: &'a mut Loaded,
+    /// The innermost event that was written in a file rather than made by a macro.
+    place: Place,
+    is_local: bool,
+    effort: Effort,
+}
+
+impl Loader {
+    pub(super) fn load_event(&mut self, form: &Object, place: Place, loaded: &mut Loaded) {
+        let effort = Effort::default();
+        if let Err(fault) =
+            (Events { loader: self, loaded, place, is_local: false, effort }).run(form)
+        {
+            loaded.warnings.push(fault);
+        }
+    }
+
+    /// Ends the current scope's local events, and goes on in `next`.
+    pub(super) fn end_scope(&mut self, next: Scope) {
+        let ended = mem::replace(&mut self.scope, next);
+        self.names.end(&ended.locals);
+    }
+}
+
+impl Events<'_> {
+    /// An error abandons the rest of the top-level form.
+    fn run(&mut self, event: &Object) -> Result<()> {
+        let outer = self.place;
+        self.place = event.place().unwrap_or(outer);
+        let outcome = deep(|| self.dispatch(event));
+        self.place = outer;
+        outcome
+    }
+
+    fn run_all(&mut self, events: &Object) -> Result<()> {
+        events.iter().try_for_each(|event| self.run(event))
+    }
+
+    fn warn(&mut self, fault: Diagnostic) {
+        self.loaded.warnings.push(fault);
+    }
+
+    fn fault(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message, self.place)
+    }
+
+    fn dispatch(&mut self, event: &Object) -> Result<()> {
+        if !event.is_cons() {
+            return self.command(event);
+        }
+        let Some(head) = event.car().as_symbol().filter(|_| event.is_true_list()) else {
+            return Err(self.fault(format!("{} is not an event", syntax::show(event))));
+        };
+        let definition = self.loader.names.get(head, self.loader.names.now()).cloned();
+        if let Some(definition) = definition {
+            return match &definition.kind {
+                Kind::Macro(the_macro) => {
+                    let (place, effort) = (self.place, &mut self.effort);
+                    let expansion =
+                        self.loader.expand(&definition, the_macro, event, place, effort)?;
+                    self.effort.depth += 1;
+                    let outcome = self.run(&expansion);
+                    self.effort.depth -= 1;
+                    outcome
+                }
+                // A call at the top level only shows its value.
+                Kind::Function(_) => Ok(()),
+                _ => Err(self.loader.unusable(&definition, self.place)),
+            };
+        }
+        // Matching by name alone forgives a package that fails to import an event.
+        match head.name() {
+            "DEFUN" | "DEFUND" | "DEFN" | "DEFND" | "DEFUN-INLINE" | "DEFUND-INLINE"
+            | "DEFUN-NOTINLINE" | "DEFUND-NOTINLINE" | "DEFUN-NX" | "DEFUND-NX" | "DEFABBREV" => {
+                self.define_functions([event])
+            }
+            "MUTUAL-RECURSION" => self.define_functions(event.cdr().iter()),
+            "DEFMACRO" => self.define(event, Macro::parse(event, self.place).map(Kind::Macro)),
+            "DEFCONST" => self.define(event, Kind::constant(event, self.place)),
+            "DEFSTUB" => self.define(event, Ok(Kind::Constrained)),
+            "VERIFY-TERMINATION" => self.verify_termination(event),
+            "DEFTHM" | "DEFTHMD" => self.named_claim(event),
+            "THM" | "TEST?" => self.claim(None, event.cdr()),
+            "IN-PACKAGE" => return self.in_package(event),
+            "DEFPKG" => return self.defpkg(event),
+            "PROGRAM" | "LOGIC" => self.loader.scope.is_program_mode = head.name() == "PROGRAM",
+            "PROGN" | "SKIP-PROOFS" => return self.run_all(event.cdr()),
+            "WITH-OUTPUT" | "WITH-PROVER-TIME-LIMIT" | "WITH-PROVER-STEP-LIMIT" | "TIME$" => {
+                let inner =
+                    if head.name() == "TIME$" { event.iter().nth(1) } else { event.iter().last() };
+                return inner.map_or(Ok(()), |inner| self.run(inner));
+            }
+            "MUST-SUCCEED" => return self.encapsulate(&Object::NIL, event.cdr(), true),
+            "LOCAL" => {
+                let outer = mem::replace(&mut self.is_local, true);
+                let outcome = self.run_all(event.cdr());
+                self.is_local = outer;
+                return outcome;
+            }
+            "ENCAPSULATE" => return self.encapsulate(event.nth(1), event.cdr().cdr(), false),
+            name if inert::is_inert(name) || prelude::is_built_in(head) => {}
+            _ => self.skip(head, event),
+        }
+        Ok(())
+    }
+
+    /// An atom at the top level is a keyword command, or an argument of one.
+    fn command(&mut self, atom: &Object) -> Result<()> {
+        match atom.as_symbol().filter(|it| it.is_keyword()).map(Symbol::name) {
+            Some(mode @ ("PROGRAM" | "LOGIC")) => {
+                self.loader.scope.is_program_mode = mode == "PROGRAM"
+            }
+            Some(_) => self.warn(self.fault(format!("the command {atom} is skipped"))),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Runs `events` in a scope of their own. With `all_local`, nothing outlasts it.
+    fn encapsulate(&mut self, signatures: &Object, events: &Object, all_local: bool) -> Result<()> {
+        let inner =
+            Scope { locals: Vec::new(), is_program_mode: self.loader.scope.is_program_mode };
+        let mut outer = mem::replace(&mut self.loader.scope, inner);
+        let (is_local, first) =
+            (mem::replace(&mut self.is_local, all_local), self.loader.names.mark());
+        signatures.iter().for_each(|signature| self.constrain(signature));
+        let outcome = self.run_all(events);
+        self.is_local = is_local;
+        if is_local {
+            outer.locals.extend(self.loader.names.bound_since(first));
+        }
+        self.loader.end_scope(outer);
+        outcome
+    }
+
+    fn skip(&mut self, head: Symbol, event: &Object) {
+        if head.name() == "INCLUDE-BOOK" {
+            self.loader.skipped_book.get_or_insert_with(|| event.clone());
+        } else if head.name().contains("DEF") {
+            self.note_skipped(head, event.nth(1));
+        }
+        let fault = self.fault(format!("{head} is not understood, so this event is skipped"));
+        let guess = unknown::nearest(head.name(), COMMON_EVENTS.into_iter());
+        let guess = guess.filter(|guess| strsim::damerau_levenshtein(guess, head.name()) == 1);
+        self.warn(Diagnostic { help: guess.map(|it| format!("did you mean {it}?")), ..fault });
+    }
+}

@@ -1,0 +1,154 @@
+//! Gives definitions their meanings on demand: bodies to functions, values to constants.
+
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+use super::definition::{Constant, Definition, Defun, Kind};
+use super::names::Time;
+use super::translate::Context;
+use super::{Loader, Result};
+use crate::budget::Meter;
+use crate::eval::{Entry, Machine, Stuck};
+use crate::lisp::{Diagnostic, Object, Packages, ReadContext, Symbol, sym};
+use crate::logic::{Function, FunctionId, Meaning, Native, Term, World};
+
+/// For one constant or one expansion: a fraction of a second.
+const FUEL: u64 = 20_000_000;
+
+/// Runs macros and constants.
+pub struct Evaluator {
+    machine: Machine,
+    meter: Meter,
+    /// A function without a body, which stands for a hard error so that it ends the run.
+    pub abort: FunctionId,
+}
+
+impl Evaluator {
+    pub fn new(world: &Arc<World>) -> Evaluator {
+        let abort = world.add(Function {
+            name: sym!("HARD-ERROR"),
+            formals: Vec::new(),
+            place: None,
+            built_in: true,
+            native: None,
+            meaning: OnceLock::new(),
+        });
+        let meter = Meter::unlimited();
+        Evaluator { machine: Machine::new(world.clone(), meter.clone()), meter, abort }
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.meter.spent()
+    }
+
+    /// The value, or why there is none.
+    pub fn run(
+        &mut self,
+        entry: Entry,
+        values: &[Object],
+        world: &World,
+    ) -> Result<Object, String> {
+        self.machine.run_keeping_places(entry, values, FUEL).map_err(|stuck| match stuck {
+            Stuck::Undefined(id) if id == self.abort => "it signals an error".to_owned(),
+            _ => stuck.describe(world),
+        })
+    }
+}
+
+impl Loader {
+    /// The function's place in the world. `definition` is the one that holds `defun`.
+    pub(super) fn function_id(&mut self, definition: &Rc<Definition>, defun: &Defun) -> FunctionId {
+        *defun.id.get_or_init(|| {
+            let built_in = definition.time == Time::PRELUDE;
+            let id = self.world.add(Function {
+                name: definition.name,
+                formals: defun.formals.clone(),
+                place: (!built_in).then_some(definition.place),
+                built_in,
+                native: Native::from_name(definition.name.name()).filter(|_| built_in),
+                meaning: OnceLock::new(),
+            });
+            self.names.record_function(id, definition.clone());
+            id
+        })
+    }
+
+    /// Translates every function that `term` reaches, and returns them, nearest first.
+    pub(super) fn complete(&mut self, term: &Term) -> Result<Vec<FunctionId>> {
+        let world = self.world.clone();
+        let mut seen = FxHashSet::from_iter([self.evaluator.abort]);
+        let mut reached: Vec<FunctionId> = term.callees().filter(|id| seen.insert(*id)).collect();
+        let mut next = 0;
+        while let Some(&id) = reached.get(next) {
+            // No cycle: the macros and constants in a body need only earlier functions.
+            match world.function(id).meaning.get_or_init(|| self.translate_function(id)) {
+                Meaning::Defined(body) => {
+                    reached.extend(body.callees().filter(|id| seen.insert(*id)))
+                }
+                Meaning::Faulty(fault) => return Err(fault.clone()),
+            }
+            next += 1;
+        }
+        Ok(reached)
+    }
+
+    fn translate_function(&mut self, id: FunctionId) -> Meaning {
+        let definition = self.names.of_function(id).cloned();
+        let Some(definition @ Definition { kind: Kind::Function(defun), .. }) =
+            definition.as_deref()
+        else {
+            unreachable!("only a defun is given an id");
+        };
+        let context = Context::function(definition, defun.body.place, defun.formals.clone());
+        self.translate(&defun.body.form, context).map_or_else(Meaning::Faulty, Meaning::Defined)
+    }
+
+    pub(super) fn require_logic_mode(&self, functions: &[FunctionId]) -> Result<()> {
+        let mut definitions = functions.iter().filter_map(|id| self.names.of_function(*id));
+        match definitions.find(|it| matches!(&it.kind, Kind::Function(f) if f.is_program.get())) {
+            Some(found) => {
+                let message = format!("{} is in :program mode, outside the logic", found.name);
+                Err(Diagnostic::new(message, found.place).with_help("define it in :logic mode"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Makes `form` ready to run on values for the context's variables.
+    pub(super) fn compile(&mut self, form: &Object, context: Context) -> Result<Entry> {
+        let variables = context.variables().to_vec();
+        let term = self.translate(form, context)?;
+        self.complete(&term)?;
+        Ok(self.evaluator.machine.compile(&term, &variables))
+    }
+
+    /// The value of `constant`. `definition` is the one that holds it.
+    pub(super) fn value_of(
+        &mut self,
+        definition: &Definition,
+        constant: &Constant,
+    ) -> Result<Object> {
+        let evaluate = || {
+            let Definition { name, place, .. } = *definition;
+            let entry =
+                self.compile(&constant.form, Context::evaluated(definition, place, vec![]))?;
+            let value = self.evaluator.run(entry, &[], &self.world);
+            value.map_err(|why| Diagnostic::new(format!("cannot evaluate {name}: {why}"), place))
+        };
+        constant.value.get_or_init(evaluate).clone()
+    }
+}
+
+impl ReadContext for Loader {
+    fn packages(&self) -> &Packages {
+        &self.world.packages
+    }
+
+    fn constant(&mut self, name: Symbol) -> Option<Object> {
+        let definition = self.lookup(name, self.names.now())?;
+        let Kind::Constant(constant) = &definition.kind else { return None };
+        self.value_of(&definition, constant).ok()
+    }
+}

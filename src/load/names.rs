@@ -1,0 +1,108 @@
+//! Which definition a name has at each point of the load.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::definition::Definition;
+use crate::lisp::Symbol;
+use crate::logic::FunctionId;
+
+/// A point of the load. The clock ticks at each definition and at the end of each scope.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time(u32);
+
+impl Time {
+    /// When only the prelude is defined.
+    pub const PRELUDE: Time = Time(0);
+    const NEVER: Time = Time(u32::MAX);
+
+    pub fn previous(self) -> Time {
+        Time(self.0.saturating_sub(1))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BindingId(usize);
+
+struct Binding {
+    definition: Rc<Definition>,
+    from: Time,
+    until: Time,
+}
+
+/// The whole history of every name, so that any body can be translated at any later point.
+#[derive(Default)]
+pub struct Names {
+    now: Time,
+    bindings: Vec<Binding>,
+    histories: FxHashMap<Symbol, Vec<BindingId>>,
+    functions: FxHashMap<FunctionId, Rc<Definition>>,
+}
+
+impl Names {
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub fn tick(&mut self) {
+        self.now.0 += 1;
+    }
+
+    /// Gives the definition's name that meaning from now on.
+    pub fn bind(&mut self, definition: Rc<Definition>) -> BindingId {
+        let id = self.mark();
+        self.histories.entry(definition.name).or_default().push(id);
+        self.bindings.push(Binding { definition, from: self.now, until: Time::NEVER });
+        id
+    }
+
+    /// The id that the next binding will have.
+    pub fn mark(&self) -> BindingId {
+        BindingId(self.bindings.len())
+    }
+
+    pub fn bound_since(&self, mark: BindingId) -> impl Iterator<Item = BindingId> {
+        (mark.0..self.bindings.len()).map(BindingId)
+    }
+
+    /// Ends those of `bindings` that have not ended yet.
+    pub fn end(&mut self, bindings: &[BindingId]) {
+        self.tick();
+        for id in bindings {
+            let until = &mut self.bindings[id.0].until;
+            *until = self.now.min(*until);
+        }
+    }
+
+    pub fn get(&self, name: Symbol, time: Time) -> Option<&Rc<Definition>> {
+        self.live(name, time).next()
+    }
+
+    /// The definitions of `name` in force at `time`, each hiding those after it.
+    pub fn live(&self, name: Symbol, time: Time) -> impl Iterator<Item = &Rc<Definition>> {
+        let history = self.histories.get(&name).map_or(&[][..], Vec::as_slice);
+        let begun = &history[..history.partition_point(|id| self.bindings[id.0].from <= time)];
+        let bindings = begun.iter().rev().map(|id| &self.bindings[id.0]);
+        bindings.filter(move |it| time < it.until).map(|it| &it.definition)
+    }
+
+    /// Every definition that `name` ever has, in order.
+    pub fn history(&self, name: Symbol) -> impl Iterator<Item = &Rc<Definition>> {
+        let history = self.histories.get(&name).into_iter().flatten();
+        history.map(|id| &self.bindings[id.0].definition)
+    }
+
+    pub fn visible(&self, time: Time) -> impl Iterator<Item = &Rc<Definition>> {
+        let live = self.bindings.iter().filter(move |it| (it.from..it.until).contains(&time));
+        live.map(|binding| &binding.definition)
+    }
+
+    pub fn record_function(&mut self, id: FunctionId, definition: Rc<Definition>) {
+        self.functions.insert(id, definition);
+    }
+
+    pub fn of_function(&self, id: FunctionId) -> Option<&Rc<Definition>> {
+        self.functions.get(&id)
+    }
+}

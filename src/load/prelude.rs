@@ -1,0 +1,81 @@
+//! ACL2's built-in functions, macros and constants, written in Lisp.
+//!
+//! Each definition starts a line, so the files are indexed without being read, and a definition
+//! is parsed only when its name is first used. They may come in any order. A name that begins
+//! with `%` is a helper that ACL2 lacks, and users are free to define it.
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::definition::{Definition, Kind};
+use super::macros::Macro;
+use super::names::Time;
+use super::{Loader, syntax, translate};
+use crate::lisp::{Object, Package, Reader, Symbol};
+use crate::logic::Primitive;
+
+const FILES: &[&str] = &[
+    include_str!("prelude/basics.lisp"),
+    include_str!("prelude/numbers.lisp"),
+    include_str!("prelude/lists.lisp"),
+    include_str!("prelude/sets.lisp"),
+    include_str!("prelude/alists.lisp"),
+];
+
+/// The text of each definition, by name.
+static INDEX: LazyLock<IndexMap<String, &str, FxBuildHasher>> = LazyLock::new(|| {
+    let definitions = FILES.iter().flat_map(|file| file.split("\n(").skip(1));
+    let name = |text: &str| Some(text.split_ascii_whitespace().nth(1)?.to_ascii_uppercase());
+    definitions.filter_map(|text| Some((name(text)?, text))).collect()
+});
+
+/// The names that the prelude shares with ACL2.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    INDEX.keys().map(String::as_str).filter(|name| !name.starts_with('%'))
+}
+
+/// Whether ACL2 itself defines `name`, as far as we know.
+pub fn is_built_in(name: Symbol) -> bool {
+    let name = name.acl2_name();
+    (INDEX.contains_key(name) && !name.starts_with('%'))
+        || translate::is_core_form(name)
+        || Primitive::from_name(name).is_some()
+}
+
+impl Loader {
+    /// What `name` means at `time`: the user's definition, or else the prelude's.
+    pub(super) fn lookup(&mut self, name: Symbol, time: Time) -> Option<Rc<Definition>> {
+        self.names.get(name, time).cloned().or_else(|| self.built_in(name))
+    }
+
+    pub(super) fn built_in(&mut self, name: Symbol) -> Option<Rc<Definition>> {
+        if let Some(definition) = self.prelude.get(&name) {
+            return Some(definition.clone());
+        }
+        let text = INDEX.get(name.acl2_name())?;
+        let file = self.world.sources.add("<prelude>", format!("({text}").into());
+        let read = Reader::new(file).read(&Package::acl2(), &mut &self.world.packages);
+        let (event, place) = read.ok().flatten().expect("the prelude can be read");
+        let kind = match (syntax::head(&event), listed_symbols(name)) {
+            (_, Some(list)) => {
+                Kind::constant(&Object::form(Symbol::NIL, [name.into(), list.quoted()]), place)
+            }
+            ("DEFMACRO", _) => Macro::parse(&event, place).map(Kind::Macro),
+            ("DEFCONST", _) => Kind::constant(&event, place),
+            _ => Kind::function(&event, place, false),
+        };
+        let kind = kind.unwrap_or_else(Kind::Faulty);
+        let definition = Rc::new(Definition { name, place, time: Time::PRELUDE, kind });
+        self.prelude.insert(name, definition.clone());
+        Some(definition)
+    }
+}
+
+/// The one constant that Lisp cannot compute from what the primitives know.
+fn listed_symbols(name: Symbol) -> Option<Object> {
+    let exports = || Object::list(Package::acl2_exports().map(Object::from));
+    (name.name() == "*ACL2-EXPORTS*").then(exports)
+}

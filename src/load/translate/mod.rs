@@ -1,0 +1,226 @@
+//! Translates forms to terms: expands macros, resolves names, checks variables and arities.
+
+mod binding;
+mod operators;
+mod special;
+
+use super::definition::{Definition, Kind};
+use super::macros::Effort;
+use super::names::Time;
+use super::syntax::{self, show};
+use super::{Loader, Result, unknown};
+use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+use crate::logic::{Primitive, Term};
+
+/// No limit on the number of arguments.
+const MANY: usize = usize::MAX;
+
+/// Where a form stands.
+pub struct Context {
+    time: Time,
+    /// The innermost form that was written in a file rather than made by a macro.
+    place: Place,
+    bound: Vec<Symbol>,
+    /// The definition that the form belongs to. Without one, variables may be free.
+    owner: Option<Symbol>,
+    /// Whether a hard error ends the run, rather than being `nil` as in the logic.
+    errors_abort: bool,
+}
+
+impl Context {
+    /// A conjecture, or a term that may have free variables.
+    pub fn open(time: Time, place: Place) -> Context {
+        Context { time, place, bound: Vec::new(), owner: None, errors_abort: false }
+    }
+
+    /// The body of a function, which can call itself.
+    pub fn function(owner: &Definition, place: Place, bound: Vec<Symbol>) -> Context {
+        Context { time: owner.time, place, bound, owner: Some(owner.name), errors_abort: false }
+    }
+
+    /// The body of a macro or constant, which cannot use itself.
+    pub fn evaluated(owner: &Definition, place: Place, bound: Vec<Symbol>) -> Context {
+        let time = owner.time.previous();
+        Context { time, errors_abort: true, ..Context::function(owner, place, bound) }
+    }
+
+    pub fn variables(&self) -> &[Symbol] {
+        &self.bound
+    }
+}
+
+/// The macros and functions that are translated here, not defined in the prelude.
+pub fn core_forms() -> impl Iterator<Item = &'static str> {
+    special::names().chain(operators::names())
+}
+
+pub fn is_core_form(name: &str) -> bool {
+    special::find(name).is_some()
+        || operators::find(name).is_some()
+        || operators::path(name).is_some()
+}
+
+impl Loader {
+    /// The functions that the term calls may still lack their bodies.
+    pub(super) fn translate(&mut self, form: &Object, context: Context) -> Result<Term> {
+        Translator { loader: self, context, effort: Effort::default() }.term(form)
+    }
+}
+
+struct Translator<'a> {
+    loader: &'a mut Loader,
+    context: Context,
+    effort: Effort,
+}
+
+impl Translator<'_> {
+    fn fault(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message, self.context.place)
+    }
+
+    /// A fault in `part` of the current form.
+    fn fault_in(&self, part: &Object, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message, part.place().unwrap_or(self.context.place))
+    }
+
+    fn term(&mut self, form: &Object) -> Result<Term> {
+        self.term_at(form, form.place())
+    }
+
+    /// The first element of `tail`, which knows its place even if it is an atom.
+    fn first(&mut self, tail: &Object) -> Result<Term> {
+        self.term_at(tail.car(), tail.car().place().or(tail.place()))
+    }
+
+    fn terms(&mut self, forms: &Object) -> Result<Vec<Term>> {
+        forms.tails().map(|tail| self.first(tail)).collect()
+    }
+
+    fn term_at(&mut self, form: &Object, place: Option<Place>) -> Result<Term> {
+        let outer = self.context.place;
+        self.context.place = place.unwrap_or(outer);
+        let term = match form {
+            Object::Symbol(name) => self.symbol(*name),
+            Object::Cons(_) => deep(|| self.application(form)),
+            _ => Ok(Term::quote(form.clone())),
+        };
+        self.context.place = outer;
+        let is_written = place.is_some() || self.effort.depth == 0;
+        Ok(if is_written { term?.with_source(form.clone()) } else { term? })
+    }
+
+    fn symbol(&mut self, name: Symbol) -> Result<Term> {
+        let Context { time, place, owner, .. } = self.context;
+        if self.context.bound.contains(&name) {
+            return Ok(Term::var(name));
+        }
+        if syntax::is_self_evaluating(name) {
+            return Ok(Term::quote(name));
+        }
+        if syntax::is_constant_name(name) {
+            let definition = self.loader.lookup(name, time);
+            let definition = definition.ok_or_else(|| self.loader.unknown(name, time, place))?;
+            return match &definition.kind {
+                Kind::Constant(it) => {
+                    deep(|| self.loader.value_of(&definition, it)).map(Term::quote)
+                }
+                _ => Err(self.loader.unusable(&definition, place)),
+            };
+        }
+        let Some(owner) = owner else {
+            return syntax::variable(&name.into(), place).map(Term::var);
+        };
+        let guess = unknown::nearest(name.name(), self.context.bound.iter().map(|it| it.name()));
+        let help = match guess.filter(|_| name.name().len() > 1) {
+            Some(guess) => format!("did you mean {guess}?"),
+            None => "make it a parameter, or quote it if the symbol is meant".to_owned(),
+        };
+        Err(self.fault(format!("the variable {name} is free in {owner}")).with_help(help))
+    }
+
+    fn application(&mut self, form: &Object) -> Result<Term> {
+        let (head, arguments) = (form.car(), form.cdr());
+        if !form.is_true_list() {
+            return Err(self.fault(format!("the dotted list {} is not a term", show(form))));
+        }
+        if syntax::head(head) == "LAMBDA" {
+            return self.lambda(head, arguments);
+        }
+        let Some(name) = head.as_symbol().filter(|name| !syntax::is_self_evaluating(*name)) else {
+            let help = if head.is_cons() {
+                "check the parentheses"
+            } else {
+                "quote the list if it is data"
+            };
+            return Err(self.fault(format!("{} is not a function", show(head))).with_help(help));
+        };
+        let Context { time, place, .. } = self.context;
+        // The user's names come first, so that an attempt to redefine a built-in is reported.
+        if self.loader.names.get(name, time).is_none()
+            && let Some(term) = self.core_form(name, arguments)?
+        {
+            return Ok(term);
+        }
+        let definition = self.loader.lookup(name, time);
+        let definition = definition.ok_or_else(|| self.loader.unknown(name, time, place))?;
+        match &definition.kind {
+            Kind::Function(defun) => {
+                let arity = defun.formals.len();
+                self.check_arity(name, arity, arity, arguments).map_err(|fault| {
+                    let is_own = definition.time != Time::PRELUDE;
+                    fault.with_related(is_own.then_some(definition.place), "defined here")
+                })?;
+                Ok(Term::call(self.loader.function_id(&definition, defun), self.terms(arguments)?))
+            }
+            Kind::Macro(it) => {
+                let expansion =
+                    self.loader.expand(&definition, it, form, place, &mut self.effort)?;
+                self.effort.depth += 1;
+                let term = self.term(&expansion);
+                self.effort.depth -= 1;
+                term
+            }
+            _ => Err(self.loader.unusable(&definition, place)),
+        }
+    }
+
+    fn core_form(&mut self, name: Symbol, arguments: &Object) -> Result<Option<Term>> {
+        let text = name.acl2_name();
+        Ok(Some(if let Some(primitive) = Primitive::from_name(text) {
+            self.check_arity(name, primitive.arity(), primitive.arity(), arguments)?;
+            Term::primitive(primitive, self.terms(arguments)?)
+        } else if let Some((_, least, most, translate)) = special::find(text) {
+            self.check_arity(name, *least, *most, arguments)?;
+            translate(self, arguments)?
+        } else if let Some((_, least, most, combine)) = operators::find(text) {
+            self.check_arity(name, *least, *most, arguments)?;
+            combine(self.terms(arguments)?)
+        } else if let Some(path) = operators::path(text) {
+            self.check_arity(name, 1, 1, arguments)?;
+            let step = |term, primitive| Term::primitive(primitive, [term]);
+            path.into_iter().fold(self.first(arguments)?, step)
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    fn check_arity(
+        &self,
+        name: Symbol,
+        least: usize,
+        most: usize,
+        arguments: &Object,
+    ) -> Result<()> {
+        match arguments.iter().count() {
+            given if (least..=most).contains(&given) => Ok(()),
+            given => Err(self.fault(syntax::wrong_arity(name, least, most, given))),
+        }
+    }
+
+    /// A call of the prelude's function `name`.
+    fn call_built_in(&mut self, name: Symbol, arguments: impl Into<Vec<Term>>) -> Term {
+        let definition = self.loader.built_in(name).expect("the prelude defines it");
+        let Kind::Function(defun) = &definition.kind else { unreachable!("it is a function") };
+        Term::call(self.loader.function_id(&definition, defun), arguments)
+    }
+}

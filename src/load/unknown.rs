@@ -1,0 +1,66 @@
+//! Says why a name cannot be used, and what was probably meant.
+
+use super::definition::{Definition, Kind};
+use super::names::Time;
+use super::syntax::{is_constant_name, show};
+use super::{Loader, prelude, translate};
+use crate::lisp::{Diagnostic, Place, Symbol};
+use crate::logic::Primitive;
+
+/// The candidate that a slip of the fingers most likely turned into `name`.
+pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let distances = candidates.map(|it| (strsim::damerau_levenshtein(name, it), it));
+    let close = distances.filter(|(distance, _)| *distance <= name.len().div_ceil(3));
+    close.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+impl Loader {
+    /// The fault of using `name`, which has no definition at `time`.
+    pub(super) fn unknown(&self, name: Symbol, time: Time, place: Place) -> Diagnostic {
+        let what = if is_constant_name(name) { "constant" } else { "function" };
+        let fault = Diagnostic::new(format!("unknown {what} {name}"), place);
+        if let Some(other) = self.names.history(name).next() {
+            let at = self.world.sources.locate(other.place);
+            return fault.with_related(Some(other.place), "defined here").with_help(
+                if other.time > time {
+                    format!("it is defined only later, at {at}")
+                } else {
+                    format!("its definition at {at} is local")
+                },
+            );
+        }
+        let built_in = Some(Symbol::acl2(name.name())).filter(|it| prelude::is_built_in(*it));
+        let own = self.names.visible(time).map(|definition| definition.name);
+        if let Some(twin) = own.chain(built_in).find(|other| other.name() == name.name()) {
+            let package = if twin.acl2_name().is_empty() { twin.package_name() } else { "ACL2" };
+            return fault.with_help(format!("did you mean {package}::{}?", twin.name()));
+        }
+        let own = self.names.visible(time).map(|definition| definition.name.name());
+        let primitives = Primitive::ALL.iter().map(|primitive| primitive.name());
+        let known = own.chain(primitives).chain(translate::core_forms()).chain(prelude::names());
+        let guess = nearest(name.name(), known).map(|known| format!("did you mean {known}?"));
+        let book = self
+            .skipped_book
+            .as_ref()
+            .map(|event| format!("it may come from {}, which was skipped", show(event)));
+        match (guess, book) {
+            (Some(guess), Some(book)) => fault.with_help(format!("{book}, or {guess}")),
+            (guess, book) => Diagnostic { help: guess.or(book), ..fault },
+        }
+    }
+
+    /// The fault of calling something that is no function or macro.
+    pub(super) fn unusable(&self, definition: &Definition, place: Place) -> Diagnostic {
+        let (name, at) = (definition.name, self.world.sources.locate(definition.place));
+        let message = match &definition.kind {
+            Kind::Faulty(fault) => return fault.clone(),
+            Kind::Skipped(event) => {
+                format!("{name} comes from the {event} at {at}, which is not supported")
+            }
+            Kind::Constrained => format!("{name} is only constrained, at {at}, and cannot be run"),
+            Kind::Constant(_) => format!("{name} is a constant, not a function"),
+            Kind::Function(_) | Kind::Macro(_) => format!("{name} is not a constant"),
+        };
+        Diagnostic::new(message, place).with_related(Some(definition.place), "introduced here")
+    }
+}
