@@ -23,6 +23,9 @@ const FILES: &[&str] = &[
     include_str!("prelude/lists.lisp"),
     include_str!("prelude/sets.lisp"),
     include_str!("prelude/alists.lisp"),
+    include_str!("prelude/text.lisp"),
+    include_str!("prelude/order.lisp"),
+    include_str!("prelude/forms.lisp"),
 ];
 
 /// The text of each definition, by name.
