@@ -15,3 +15,6 @@ mod value;
 mod variety;
 
 pub use instances::Instances;
+
+#[cfg(test)]
+mod tests;
