@@ -10,6 +10,8 @@ mod machine;
 mod native;
 mod primitive;
 mod run;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use heap::{Heap, Mark};

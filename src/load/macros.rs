@@ -45,6 +45,7 @@ pub struct Effort {
     /// The expansions that enclose the current form.
     pub depth: usize,
     work: u64,
+    pub is_exhausted: bool,
 }
 
 impl Macro {
@@ -180,7 +181,8 @@ impl Loader {
         let expansion = expansion.map_err(|why| fault(format!("cannot expand {name}: {why}")))?;
         effort.work += self.evaluator.spent() - spent_before;
         effort.work += WORK_PER_EXPANSION + expansion.conses() as u64;
-        if effort.depth >= MAX_DEPTH || effort.work > MAX_WORK {
+        effort.is_exhausted = effort.depth >= MAX_DEPTH || effort.work > MAX_WORK;
+        if effort.is_exhausted {
             return Err(fault(format!("the expansion of {name} does not end, or is too large")));
         }
         Ok(expansion)

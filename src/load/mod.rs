@@ -12,6 +12,8 @@ mod prelude;
 mod syntax;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod translate;
 mod unknown;
 

@@ -66,7 +66,7 @@ pub fn keyword_value<'a>(list: &'a Object, name: &str) -> Option<&'a Object> {
     found.map(|(_, value)| value)
 }
 
-/// "1 argument", "2 to 3 arguments", "at least 2 arguments".
+/// The message for a call with `given` arguments. A `most` of `usize::MAX` is no limit.
 pub fn wrong_arity(name: Symbol, least: usize, most: usize, given: usize) -> String {
     let (wanted, last) = match most {
         usize::MAX => (format!("at least {least}"), least),

@@ -52,7 +52,6 @@ impl Loader {
 }
 
 impl Events<'_> {
-    /// An error abandons the rest of the top-level form.
     fn run(&mut self, event: &Object) -> Result<()> {
         let outer = self.place;
         self.place = event.place().unwrap_or(outer);
@@ -61,8 +60,15 @@ impl Events<'_> {
         outcome
     }
 
+    /// A faulty event is passed over, but runaway expansion abandons the whole top-level form.
     fn run_all(&mut self, events: &Object) -> Result<()> {
-        events.iter().try_for_each(|event| self.run(event))
+        for event in events.iter() {
+            match self.run(event) {
+                Err(fault) if !self.effort.is_exhausted => self.warn(fault),
+                outcome => outcome?,
+            }
+        }
+        Ok(())
     }
 
     fn warn(&mut self, fault: Diagnostic) {
@@ -119,7 +125,9 @@ impl Events<'_> {
                     if head.name() == "TIME$" { event.iter().nth(1) } else { event.iter().last() };
                 return inner.map_or(Ok(()), |inner| self.run(inner));
             }
-            "MUST-SUCCEED" => return self.encapsulate(&Object::NIL, event.cdr(), true),
+            "MUST-SUCCEED" => {
+                return self.encapsulate(&Object::NIL, &Object::list([event.nth(1).clone()]), true);
+            }
             "LOCAL" => {
                 let outer = mem::replace(&mut self.is_local, true);
                 let outcome = self.run_all(event.cdr());

@@ -21,7 +21,7 @@
 
 ; (f a (f b c)), for two arguments or more.
 (defun xxxjoin (f arguments)
-  (if (consp (cddr arguments))
+  (if (cddr arguments)
       (list f (car arguments) (xxxjoin f (cdr arguments)))
     (cons f arguments)))
 

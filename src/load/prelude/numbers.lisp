@@ -49,13 +49,11 @@
 
 ; Halves go to the even neighbour.
 (defun round (i j)
-  (let* ((low (floor i j)) (excess (- (* 2 i) (* j (1+ (* 2 low))))))
-    (cond ((not (rationalp (/ i j))) 0)
-          ((eql (* low j) (fix i)) low)
-          ((eql (fix j) 0) 0)
-          ((eql excess 0) (if (evenp low) low (1+ low)))
-          ((< (/ excess j) 0) low)
-          (t (1+ low)))))
+  (let* ((q (/ i j)) (low (floor i j)) (excess (- q low)))
+    (cond ((< 1/2 excess) (1+ low))
+          ((< excess -1/2) (1- low)) ; only for a complex quotient, whose floor is 0
+          ((and (eql excess 1/2) (oddp low)) (1+ low))
+          (t low))))
 
 (defun evenp (x) (integerp (* x 1/2)))
 (defun oddp (x) (not (evenp x)))

@@ -31,6 +31,17 @@
         ((equal (car x) (car y)) (lexorder (cdr x) (cdr y)))
         (t (lexorder (car x) (car y)))))
 
+(defun %merge-lexorder (x y)
+  (cond ((atom x) y)
+        ((atom y) x)
+        ((lexorder (car x) (car y)) (cons (car x) (%merge-lexorder (cdr x) y)))
+        (t (cons (car y) (%merge-lexorder x (cdr y))))))
+
+(defun merge-sort-lexorder (x)
+  (if (consp (cdr x))
+      (%merge-lexorder (merge-sort-lexorder (evens x)) (merge-sort-lexorder (odds x)))
+    x))
+
 ; An ordinal is a natural, or ((exponent . coefficient) . rest) with falling exponents.
 
 (defun o-finp (x) (atom x))

@@ -73,7 +73,7 @@
 (defun symbol< (x y)
   (if (equal (symbol-name x) (symbol-name y))
       (string< (symbol-package-name x) (symbol-package-name y))
-    (and (string< (symbol-name x) (symbol-name y)) t)))
+    (string< (symbol-name x) (symbol-name y))))
 
 (defmacro intern$ (name package) `(intern-in-package-of-symbol ,name (pkg-witness ,package)))
 (defmacro intern (name package) `(intern$ ,name ,package))
@@ -101,8 +101,7 @@
                #\Space ,@(%explode-rational (imagpart x) base) #\)))
         ((characterp x) (list x))
         ((stringp x) (coerce x 'list))
-        ((symbolp x) (coerce (symbol-name x) 'list))
-        (t (coerce "SOME STRANGE ATOM" 'list))))
+        (t (coerce (symbol-name x) 'list))))
 
 (defun packn1 (x) (if (consp x) (append (explode-atom (car x) 10) (packn1 (cdr x))) nil))
 (defun packn-pos (x witness) (intern-in-package-of-symbol (coerce (packn1 x) 'string) witness))

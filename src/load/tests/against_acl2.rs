@@ -1,0 +1,189 @@
+//! Every built-in against ACL2 itself, on seeded arguments inside and outside its guard.
+//!
+//! The record holds, for each name, a digest of ACL2's answers. Run the ignored test to see a
+//! difference in full, and with `RECORD=1` to rewrite the record.
+
+use std::fs::{self, File};
+use std::process::Command;
+
+use itertools::Itertools;
+
+use super::{FUEL, evaluate};
+use crate::budget::Meter;
+use crate::eval::{Machine, apply_native};
+use crate::lisp::{Object, Package, Symbol, read_all};
+use crate::load::definition::Kind;
+use crate::load::{Loader, prelude};
+use crate::logic::{Native, Primitive, TermKind};
+
+const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/acl2-answers.txt");
+/// Calls of macros and special forms, with `a`, `b` and `c` for their arguments.
+const FORMS: &str = include_str!("../../../tests/data/built-in-forms.lisp");
+const CALLS_EACH: usize = 150;
+
+/// Arguments by kind. Those of one call are often of one kind, which is where functions differ.
+const POOLS: &str = r#"
+    (0 1 2 3 4 5 7 8 10 16 -1 -2 -3 -8 12 37)
+    (0 1 2 -1 1/2 -1/2 3/2 5/2 -7/3 #c(1 2) #c(0 -1) #c(1/2 1) nil a)
+    (#\a #\A #\z #\Z #\0 #\9 #\Space #\Newline #\Tab #\@ #\[ #\` #\{ #\~ #\f 10 16)
+    ("" "a" "A" "ab" "aB" "abca" "b" "Hello 1" (#\a #\b) (#\A) 1 2)
+    (nil t a b :a :b car quote list string acl2-pc::a)
+    (nil a 1 2 (1) (a) (1 2 3) (2 1 1) (a b a) (b . c) (1 2 . 3) (nil) (t nil) ("a" "b") (1/2 -1))
+    (nil a b 1 ((a . 1)) ((a . 1) (b . 2) (a . 3)) (nil (nil . 1) 5) ((1 . a) . b) ((1 2) (3))
+     ((#\a . 1)) (:a 1 :b 2) (:a) :b)
+    (0 3 ((1 . 1) . 0) ((1 . 2) . 3) ((2 . 1) (1 . 1) . 0) ((1 . 1) (2 . 1) . 0) ((0 . 1) . 0)
+     (quote a) (f x (quote 1)) ((lambda (x) x) y) ((lambda (x) x)) (quote a b) (f . x))"#;
+
+fn read(loader: &Loader, text: Vec<u8>) -> Vec<Object> {
+    let file = loader.world.sources.add("test", text);
+    read_all(file, &Package::acl2(), &loader.world.packages).unwrap()
+}
+
+/// FNV-1a, which unlike the standard hashers never changes.
+fn digest(text: &str) -> u64 {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
+struct Case {
+    form: Object,
+    arguments: Vec<Vec<Object>>,
+}
+
+const VARIABLES: [&str; 3] = ["A", "B", "C"];
+
+fn cases(loader: &mut Loader) -> Vec<Case> {
+    let mut arity = |name| match &loader.built_in(Symbol::acl2(name)).unwrap().kind {
+        Kind::Function(defun) => Some((name, defun.formals.len())),
+        Kind::Faulty(fault) => panic!("{name}: {fault}"),
+        _ => None,
+    };
+    let mut functions = prelude::names().filter_map(&mut arity).collect_vec();
+    functions.extend(Primitive::ALL.iter().map(|it| (it.name(), it.arity())));
+    // ACL2 refuses to run these on arbitrary arguments; the listed forms cover some.
+    let refused = ["PKG-IMPORTS", "PKG-WITNESS", "BAD-ATOM<=", "MV-LIST", "XXXJOIN"];
+    let calls = functions.into_iter().filter(|(name, _)| !refused.contains(name));
+    let calls = calls.map(|(name, arity)| format!("({name} {})", VARIABLES[..arity].join(" ")));
+    let forms = read(loader, format!("{}\n{FORMS}", calls.format("\n")).into());
+    let pools = read(loader, POOLS.into());
+    let pools = pools.iter().map(|pool| pool.iter().cloned().collect_vec()).collect_vec();
+    let case = |form: Object| {
+        let mut rng = fastrand::Rng::with_seed(digest(&form.to_string()));
+        let mut pick = |count: usize| rng.u32(..count as u32) as usize;
+        let mut call = |_| {
+            let usual = pick(pools.len());
+            let mut argument = |_| {
+                let pool = &pools[if pick(4) == 0 { pick(pools.len()) } else { usual }];
+                pool[pick(pool.len())].clone()
+            };
+            VARIABLES.iter().map(&mut argument).collect()
+        };
+        Case { arguments: (0..CALLS_EACH).map(&mut call).collect(), form }
+    };
+    forms.into_iter().map(case).collect()
+}
+
+fn our_answers(loader: &mut Loader, case: &Case) -> Vec<Object> {
+    let form = &case.form;
+    let term = loader.term(&form.to_string()).unwrap_or_else(|fault| panic!("{form}: {fault}"));
+    let mut machine = Machine::new(loader.world.clone(), Meter::unlimited());
+    let entry = machine.compile(&term, &VARIABLES.map(Symbol::acl2));
+    let answer = |it: &Vec<Object>| {
+        machine.run(entry, it, FUEL).unwrap_or_else(|why| Object::string(&format!("{why:?}")))
+    };
+    case.arguments.iter().map(answer).collect()
+}
+
+fn record_line(case: &Case, answers: Vec<Object>) -> String {
+    let form = Package::acl2().printer().lower_case().abbreviated(30).print(&case.form);
+    format!("{:08x} {form}\n", digest(&Object::list(answers).to_string()) >> 32)
+}
+
+#[test]
+fn built_ins_give_the_recorded_answers() {
+    let (mut loader, record) = (Loader::new(), fs::read_to_string(RECORD).unwrap());
+    for (case, recorded) in cases(&mut loader).iter().zip_eq(record.split_inclusive('\n')) {
+        assert_eq!(record_line(case, our_answers(&mut loader, case)), recorded);
+    }
+}
+
+/// One list of answers for each case that ACL2 accepts, after its number.
+fn ask_acl2(loader: &Loader, cases: &[Case]) -> Vec<Object> {
+    let mut script = String::from(
+        "(set-guard-checking :none) (set-ignore-ok t)
+         (set-irrelevant-formals-ok t) (set-slow-alist-action nil)
+         (set-fmt-hard-right-margin 1000000 state) (set-fmt-soft-right-margin 1000000 state)\n",
+    );
+    for (n, Case { form, arguments }) in cases.iter().enumerate() {
+        let rows = Object::list(arguments.iter().cloned().map(Object::list));
+        script += &format!(
+            "(defun case-{n} (rows)
+               (if (atom rows) nil
+                 (cons (let ((a (caar rows)) (b (cadar rows)) (c (caddar rows))) {form})
+                       (case-{n} (cdr rows)))))
+             (cw \"~%<answers>~f0</answers>~%\" (cons {n} (case-{n} '{rows})))\n"
+        );
+    }
+    let input = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&input, script).unwrap();
+    let output = Command::new("acl2").stdin(File::open(&input).unwrap()).output().unwrap();
+    let output = crate::lisp::latin1::decode(&output.stdout);
+    let answers = output.split("\n<answers>").skip(1).filter_map(|it| it.split_once("</answers>"));
+    read(loader, crate::lisp::latin1::encode(&answers.map(|it| it.0).join("\n")))
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn built_ins_agree_with_live_acl2() {
+    let mut loader = Loader::new();
+    let cases = cases(&mut loader);
+    let answers = ask_acl2(&loader, &cases);
+    let (mut differences, mut record) = (Vec::new(), String::new());
+    for (n, case) in cases.iter().enumerate() {
+        let Some(theirs) = answers.iter().find(|it| *it.car() == Object::Int(n as i64)) else {
+            differences.push(format!("ACL2 refuses {}", case.form));
+            continue;
+        };
+        let ours = our_answers(&mut loader, case);
+        let rows = itertools::izip!(&case.arguments, &ours, theirs.cdr().iter());
+        for (arguments, ours, theirs) in rows.filter(|row| row.1 != row.2).take(3) {
+            differences.push(format!("{} on {arguments:?} is {theirs}, not {ours}", case.form));
+        }
+        record += &record_line(case, theirs.cdr().iter().cloned().collect());
+    }
+    if std::env::var_os("RECORD").is_some() {
+        fs::write(RECORD, record).unwrap();
+    }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn every_macro_and_constant_is_among_the_forms() {
+    let mut loader = Loader::new();
+    let forms = Object::list(read(&loader, FORMS.into()));
+    let mut is_function = |name| matches!(loader.built_in(name).unwrap().kind, Kind::Function(_));
+    let others = prelude::names().map(Symbol::acl2).filter(|name| !is_function(*name));
+    assert_eq!(
+        others.filter(|name| !forms.leaves().contains(&Object::from(*name))).collect_vec(),
+        []
+    );
+}
+
+#[test]
+fn natives_agree_with_their_bodies() {
+    let mut loader = Loader::new();
+    assert_eq!(evaluate(&mut loader, "(floor 7/2 1)"), Ok(Object::Int(3)));
+    for &native in Native::ALL {
+        let call = format!("({} {})", native.name(), VARIABLES[..native.arity()].join(" "));
+        let TermKind::Call(id, _) = *loader.term(&call).unwrap().kind() else { panic!("{call}") };
+        let function = loader.world.function(id);
+        assert_eq!(function.native, Some(native));
+        let mut machine = Machine::new(loader.world.clone(), Meter::unlimited());
+        let body = machine.compile(function.body().unwrap(), &function.formals);
+        let range = (0..native.arity()).map(|_| (-9..=9).map(Object::Int));
+        for arguments in range.multi_cartesian_product() {
+            let by_body = machine.run(body, &arguments, FUEL);
+            assert_eq!(Some(by_body), apply_native(native, &arguments), "{call} {arguments:?}");
+        }
+    }
+}
