@@ -3,8 +3,10 @@
 mod arithmetic;
 mod decode;
 mod descent;
+pub mod emit;
 mod guard;
 mod heap;
+pub mod instance_files;
 mod instances;
 mod integer;
 mod primitives;

@@ -1,0 +1,40 @@
+//! `alloy-lib`, embedded.
+
+/// A module of the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Module {
+    /// What follows `open`. With `.als`, it is also the file's path from the model's folder.
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! module {
+    ($name:literal) => {
+        Module { name: $name, text: include_str!(concat!("../../alloy-lib/", $name, ".als")) }
+    };
+}
+
+pub const MODULES: &[Module] = &[
+    module!("acl2/alists"),
+    module!("acl2/atoms"),
+    module!("acl2/constree"),
+    module!("acl2/equality"),
+    module!("acl2/lists"),
+    module!("acl2/preorder"),
+    module!("acl2/sets"),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn modules_have_their_names_and_open_only_each_other() {
+        for module in MODULES {
+            assert!(module.text.contains(&format!("\nmodule {}\n", module.name)));
+            for opened in module.text.lines().filter_map(|line| line.strip_prefix("open ")) {
+                assert!(MODULES.iter().any(|other| other.name == opened), "{opened}");
+            }
+        }
+    }
+}

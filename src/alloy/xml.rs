@@ -1,0 +1,103 @@
+//! Writes an instance in the XML that the Alloy Analyzer loads.
+
+use std::io;
+
+use quick_xml::Writer;
+
+use super::instance::{Field, Instance, SigId};
+
+type Xml = Writer<Vec<u8>>;
+
+/// The signatures that every file declares, with their parents. An index is an ID.
+const BUILT_IN: [(&str, Option<SigId>); 4] = [
+    ("seq/Int", Some(SigId::Int)),
+    ("Int", Some(SigId::Univ)),
+    ("univ", None),
+    ("String", Some(SigId::Univ)),
+];
+
+impl Instance {
+    pub fn xml(&self) -> String {
+        let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
+        xml.create_element("alloy")
+            .write_inner_content(|xml| self.write(xml))
+            .expect("writing to memory cannot fail");
+        String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n"
+    }
+
+    fn write(&self, xml: &mut Xml) -> io::Result<()> {
+        // The Analyzer refuses a longest sequence whose length is no `Int`.
+        let maxseq = (1 << self.bitwidth.saturating_sub(1).min(3)) - 1;
+        // XML has no way to write most control characters.
+        let command = self.command.replace(char::is_control, " ");
+        let element = xml.create_element("instance").with_attributes([
+            ("bitwidth", self.bitwidth.to_string().as_str()),
+            ("maxseq", &maxseq.to_string()),
+            ("mintrace", "-1"),
+            ("maxtrace", "-1"),
+            ("command", &command),
+            ("filename", ""),
+            ("tracelength", "1"),
+            ("looplength", "1"),
+        ]);
+        element.write_inner_content(|xml| self.write_sigs(xml)).map(drop)
+    }
+
+    fn write_sigs(&self, xml: &mut Xml) -> io::Result<()> {
+        for (number, (label, parent)) in BUILT_IN.into_iter().enumerate() {
+            xml.create_element("sig")
+                .with_attributes([("label", label), ("ID", &number.to_string())])
+                .with_attributes(parent.map(id).as_deref().map(|parent| ("parentID", parent)))
+                .with_attribute(("builtin", "yes"))
+                .write_empty()?;
+        }
+        let mut field_ids = BUILT_IN.len() + self.sigs.len()..;
+        for (index, sig) in self.sigs.iter().enumerate() {
+            let own = id(SigId::Declared(index));
+            xml.create_element("sig")
+                .with_attribute(("label", format!("this/{}", sig.name).as_str()))
+                .with_attributes([("ID", own.as_str()), ("parentID", &id(sig.parent))])
+                .with_attributes(sig.is_one.then_some(("one", "yes")))
+                .write_inner_content(|xml| write_atoms(xml, &sig.atoms))?;
+            for (field, number) in sig.fields.iter().zip(&mut field_ids) {
+                xml.create_element("field")
+                    .with_attribute(("label", field.name.as_str()))
+                    .with_attributes([("ID", number.to_string().as_str()), ("parentID", &own)])
+                    .write_inner_content(|xml| write_field(xml, field))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn id(sig: SigId) -> String {
+    match sig {
+        SigId::Int => 1,
+        SigId::Univ => 2,
+        SigId::Declared(index) => BUILT_IN.len() + index,
+    }
+    .to_string()
+}
+
+fn write_field(xml: &mut Xml, field: &Field) -> io::Result<()> {
+    for tuple in &field.tuples {
+        xml.create_element("tuple").write_inner_content(|xml| write_atoms(xml, tuple))?;
+    }
+    for columns in &field.types {
+        let ids: Vec<String> = columns.iter().copied().map(id).collect();
+        xml.create_element("types")
+            .write_inner_content(|xml| write_each(xml, "type", "ID", &ids))?;
+    }
+    Ok(())
+}
+
+fn write_atoms(xml: &mut Xml, atoms: &[String]) -> io::Result<()> {
+    write_each(xml, "atom", "label", atoms)
+}
+
+fn write_each(xml: &mut Xml, element: &str, attribute: &str, values: &[String]) -> io::Result<()> {
+    values.iter().try_for_each(|value| {
+        let element = xml.create_element(element).with_attribute((attribute, value.as_str()));
+        element.write_empty().map(drop)
+    })
+}

@@ -1,0 +1,130 @@
+//! The atoms of a model: which can be leaves, which need names, and their declarations.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::names::{atom_name, kind_name};
+use crate::lisp::{Object, number};
+use crate::shape::{Alphabet, Bounds, Scope};
+
+/// The Analyzer makes an atom of each integer, and cannot index ternary relations past ten bits.
+const WIDEST_LEAVES: u32 = 8;
+
+pub struct Atoms {
+    /// The width of the scope's integers.
+    pub bitwidth: u32,
+    /// The largest absolute value that the model may compute with.
+    pub limit: u64,
+    /// The values of leaves: all but `nil`.
+    pub leaves: IndexSet<Object>,
+    /// The atoms to declare: leaves, and numbers that they are compared with.
+    named: IndexSet<Object>,
+    /// The fresh symbols, if they can stand in for each other.
+    interchangeable: Vec<Object>,
+}
+
+impl Atoms {
+    pub fn new(alphabet: &Alphabet, bounds: &Bounds, scope: &Scope) -> Atoms {
+        let bitwidth = scope.bitwidth.clamp(1, WIDEST_LEAVES);
+        let half = 1 << (bitwidth - 1);
+        let others = alphabet.leaves(bounds).into_iter().filter(|leaf| !leaf.is_nil());
+        let fresh = alphabet.fresh_symbols().take(scope.leaves()).map(Object::from);
+        let mut fresh = fresh.collect_vec();
+        let leaves: IndexSet<_> =
+            (-half..half).map(Object::Int).chain(others).chain(fresh.clone()).collect();
+        if !alphabet.fresh_symbols_are_interchangeable() {
+            fresh.clear();
+        }
+        let limit = (1 << bitwidth.max(WIDEST_LEAVES - 1)) - 1;
+        let mut atoms =
+            Atoms { bitwidth, limit, leaves, named: IndexSet::new(), interchangeable: fresh };
+        atoms.named = atoms.leaves.iter().filter(|a| atoms.as_int(a).is_none()).cloned().collect();
+        atoms
+    }
+
+    /// The atom as one of Alloy's integers, unless it needs a name.
+    pub fn as_int(&self, atom: &Object) -> Option<i64> {
+        if let Object::Int(n) = atom {
+            (n.unsigned_abs() <= self.limit).then_some(*n)
+        } else {
+            None
+        }
+    }
+
+    pub fn text(&self, atom: &Object) -> String {
+        self.as_int(atom).map_or_else(|| atom_name(atom), |n| n.to_string())
+    }
+
+    pub fn declare(&mut self, number: &Object) {
+        if self.as_int(number).is_none() {
+            self.named.insert(number.clone());
+        }
+    }
+
+    /// The largest absolute value of an Alloy integer at a leaf.
+    pub fn largest_leaf(&self) -> u64 {
+        self.leaves.iter().filter_map(|a| self.as_int(a)).map(i64::unsigned_abs).max().unwrap_or(0)
+    }
+
+    pub fn has_named_leaf(&self, is_wanted: fn(&Object) -> bool) -> bool {
+        self.leaves.iter().any(|leaf| self.as_int(leaf).is_none() && is_wanted(leaf))
+    }
+
+    /// The set of all that a leaf can hold.
+    pub fn leaf_values(&self) -> String {
+        let half = 1 << (self.bitwidth - 1);
+        let in_scope = format!("{{ i: Int | i >= {} and i <= {} }}", -half, half - 1);
+        let wider = self.leaves.iter().skip(2 * half as usize).filter_map(|a| self.as_int(a));
+        let not_leaves = self.named.iter().filter(|atom| !self.leaves.contains(*atom));
+        let named = ["Atom".to_owned()].into_iter().chain(not_leaves.map(atom_name)).join(" - ");
+        [named, in_scope].into_iter().chain(wider.map(|n| format!("({n})"))).join(" + ")
+    }
+
+    /// A line that leaves one of all the assignments that differ by renaming fresh symbols.
+    pub fn renaming_constraint(&self) -> String {
+        if self.interchangeable.len() < 2 {
+            return String::new();
+        }
+        let pairs = self.interchangeable.iter().map(atom_name).tuple_windows();
+        let lines = pairs.map(|(a, b)| format!("{a}->{b}")).chunks(5);
+        let successor = lines.into_iter().map(|mut line| line.join(" + ")).join("\n    + ");
+        format!("  IntroducedInOrder[{successor}]\n")
+    }
+
+    /// The `one sig`s. Those of numbers say where they lie among the integers and each other.
+    pub fn declarations(&self, model_bitwidth: u32) -> String {
+        let declared = self.named.iter().filter(|atom| **atom != Object::T);
+        let (mut numbers, others): (Vec<_>, Vec<_>) = declared.partition(|atom| atom.is_number());
+        let mut text = String::new();
+        for (kind, atoms) in
+            &others.into_iter().sorted_by_key(|a| kind_name(a)).chunk_by(|a| kind_name(a))
+        {
+            let names = atoms.map(atom_name).chunks(8);
+            let names = names.into_iter().map(|mut line| line.join(", ")).join(",\n  ");
+            text += &format!("one sig {names} extends {kind} {{}}\n");
+        }
+        numbers.sort_by(|a, b| number::compare(a, b));
+        let half = 1 << (model_bitwidth - 1);
+        let mut previous = String::new();
+        for atom in numbers {
+            let is_below = |n: &i64| number::compare(&Object::Int(*n), atom).is_lt();
+            let integers = match (-half..half).rev().find(is_below) {
+                None => "none".to_owned(),
+                Some(n) if n == half - 1 => "Int".to_owned(),
+                Some(n) => format!("{{ i: Int | i <= {n} }}"),
+            };
+            let (name, kind) = (atom_name(atom), kind_name(atom));
+            text += &format!("one sig {name} extends {kind} {{}}\n");
+            text += &format!("fact {{ {name}.exceeds = {integers}{previous} }}\n");
+            previous = format!(" + {name} + {name}.exceeds");
+        }
+        text
+    }
+
+    /// A command's scopes for the kinds of atom, which admit no unnamed one.
+    pub fn scopes(&self) -> String {
+        let count = |kind| self.named.iter().filter(|atom| kind_name(atom) == kind).count();
+        let kinds = ["Symbol", "Character", "Text", "Big", "Ratio", "Complex"];
+        kinds.iter().map(|kind| format!("{} {kind}", count(*kind))).join(", ")
+    }
+}

@@ -1,0 +1,137 @@
+//! Calls: expanded in place, or made a reference to a definition if that is well founded.
+
+use itertools::Itertools;
+
+use super::definition::{Argument, Kind, Specialisation};
+use super::formula::Formula;
+use super::translate::Translator;
+use super::value::{Int, Node, Value};
+use crate::lisp::Object;
+use crate::logic::{FunctionId, Term};
+
+/// The Analyzer cannot index relations with more columns.
+const MOST_COLUMNS: usize = 3;
+const DEEPEST_EXPANSION: usize = 100;
+
+impl Translator<'_> {
+    pub fn call(&mut self, term: &Term, id: FunctionId, arguments: Vec<Value>) -> Value {
+        let weight = arguments.iter().map(weight).fold(0, u64::saturating_add);
+        let before = self.context.expanding.iter().rfind(|(outer, _)| *outer == id);
+        let counts_down = before.is_some_and(|(_, outer)| weight < *outer);
+        let may_expand =
+            (before.is_none() || counts_down) && self.context.expanding.len() < DEEPEST_EXPANSION;
+        let builds = arguments.iter().any(|argument| matches!(argument, Value::Cons(_)));
+        if !(may_expand && (counts_down || builds))
+            && let Some(value) = self.refer(id, &arguments)
+        {
+            return value;
+        }
+        let function = self.world.function(id);
+        let Some(body) = function.body().filter(|_| may_expand) else {
+            return self.unknown(term);
+        };
+        self.context.expanding.push((id, weight));
+        let value = self.term(body, &function.formals.iter().copied().zip(arguments).collect());
+        self.context.expanding.pop();
+        value
+    }
+
+    /// The call as a reference to a definition, unless it can or should not be one.
+    fn refer(&mut self, id: FunctionId, values: &[Value]) -> Option<Value> {
+        let arguments = values.iter().map(|value| match (value.as_node(), value) {
+            (Some(_), _) => Argument::Node,
+            (None, Value::Constant(object)) => Argument::Constant(object.clone()),
+            (None, _) => Argument::Unknown,
+        });
+        let key = Specialisation { function: id, arguments: arguments.collect() };
+        let nodes = values.iter().filter_map(Value::as_node).collect_vec();
+        let enclosing = self.context.enclosing.as_ref().map(|outer| outer.function);
+        let suitable = if self.reaches(id, id) {
+            nodes.len() <= MOST_COLUMNS
+        } else {
+            // In a recursive body, expansion is what shows the descent and its `consp`.
+            !self.world.function(id).built_in
+                && !key.arguments.contains(&Argument::Unknown)
+                && enclosing.is_none_or(|outer| !self.reaches(outer, outer))
+        };
+        if !suitable || nodes.is_empty() || self.assumption(&key)?.kind == Kind::Expanded {
+            return None;
+        }
+        let is_cyclic = enclosing.is_some_and(|outer| self.reaches(id, outer));
+        let descents = if is_cyclic { self.descents(&key, &nodes)? } else { Vec::new() };
+        let name = self.define(&key);
+        let text = format!("{name}[{}]", nodes.iter().map(|node| &node.0).format(", "));
+        let cause = self.print(&self.world.function(id).name.into());
+        let holds = Formula::test(text.clone());
+        let something = Value::Something(format!("the value of {cause}"));
+        Some(match self.assumptions[&key].kind {
+            Kind::Expanded => return None,
+            Kind::Boolean => Value::boolean(holds),
+            Kind::Truth => Value::branch(holds, something, Value::NIL),
+            Kind::BooleanBound => Value::boolean(holds.and(Formula::Unknown(cause))),
+            Kind::TruthBound => Value::branch(holds, Value::Unknown(cause), Value::NIL),
+            Kind::Node => Value::Node(Node(text)),
+            kind @ (Kind::Int | Kind::PartialInt) => {
+                let is_known = Formula::test(format!("some {text}"));
+                let int = match is_cyclic {
+                    true => Int { text, constant: 0, fanout: 1, descents },
+                    false => Int::within(text, self.magnitude_of(id)),
+                };
+                match self.admit(int) {
+                    None => Value::Unknown(format!("{cause}, which may overflow")),
+                    Some(int) if kind == Kind::Int => Value::Int(int),
+                    Some(int) => Value::branch(is_known, Value::Int(int), Value::Unknown(cause)),
+                }
+            }
+        })
+    }
+
+    /// The arguments by which a recursive call descends, if it does.
+    ///
+    /// The measure is the number of conses in the measured parameters. It falls when each measured
+    /// argument lies within a measured parameter of its own, and one lies strictly within a cons.
+    /// So, in an acyclic heap, the definitions have exactly one solution.
+    fn descents(&mut self, callee: &Specialisation, arguments: &[Node]) -> Option<Vec<Node>> {
+        let caller = self.context.enclosing.clone()?;
+        let parameters = self.parameters(&caller);
+        let mut unused = self.assumptions[&caller].measured.clone();
+        let measured = self.assumptions[callee].measured.clone();
+        let stays = |&i: &usize| parameters.get(i).is_some_and(|p| p.leads_to(&arguments[i]));
+        let (mut kept, mut strict) = (Vec::new(), Vec::new());
+        for index in measured.iter().copied().sorted_by_key(|index| !stays(index)) {
+            let argument = &arguments[index];
+            let Some(at) = unused.iter().position(|&p| parameters[p].leads_to(argument)) else {
+                continue;
+            };
+            let source = unused.remove(at);
+            kept.push(index);
+            if *argument != parameters[source] && self.is_known_cons(&parameters[source]) {
+                strict.push((source, argument.clone()));
+            }
+        }
+        if strict.is_empty() {
+            return None;
+        }
+        self.measure_only(callee, &kept);
+        self.context.descended.extend(strict.iter().map(|(source, _)| source));
+        Some(strict.into_iter().map(|(_, argument)| argument).collect())
+    }
+
+    pub fn reaches(&mut self, from: FunctionId, to: FunctionId) -> bool {
+        let world = self.world;
+        let callees = self.reachable.entry(from).or_insert_with(|| {
+            world.function(from).body().into_iter().flat_map(|b| world.reachable(b)).collect()
+        });
+        callees.contains(&to)
+    }
+}
+
+/// What is known of a value before solving. A recursion that uses it up can be unrolled.
+pub fn weight(value: &Value) -> u64 {
+    match value {
+        Value::Constant(Object::Int(n)) => n.unsigned_abs(),
+        Value::Constant(object) => object.conses() as u64,
+        Value::Cons(parts) => weight(&parts[0]).saturating_add(weight(&parts[1])).saturating_add(1),
+        _ => 0,
+    }
+}

@@ -1,0 +1,272 @@
+//! Functions as relations over nodes, each defined by its own body.
+//!
+//! A body calls its own function before anyone knows what that returns. So each definition starts
+//! with a hopeful assumption, weakened whenever the body does not bear it out.
+
+use std::mem;
+
+use itertools::Itertools;
+
+use super::call::weight;
+use super::translate::{Context, Translator};
+use super::value::{Int, Node, Value};
+use crate::lisp::Object;
+use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
+
+/// Stops an accumulator from making a definition for each of its values.
+const MOST_SPECIALISATIONS: usize = 8;
+
+/// A function, with what is known of its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Specialisation {
+    pub function: FunctionId,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Node,
+    Constant(Object),
+    Unknown,
+}
+
+/// What a definition says of its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Boolean,
+    /// Holds at least wherever the function returns `t`.
+    BooleanBound,
+    Int,
+    /// Empty where the value is unknown.
+    PartialInt,
+    Node,
+    /// Only whether the value is other than `nil`.
+    Truth,
+    /// Holds at least wherever the value is other than `nil`.
+    TruthBound,
+    /// There is no definition, and calls are expanded.
+    Expanded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Assumption {
+    pub kind: Kind,
+    /// The node parameters, by index, that no recursive call makes larger.
+    pub measured: Vec<usize>,
+}
+
+/// A call adds at most `step` to the values of at most `fanout` recursive calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Growth {
+    step: u64,
+    fanout: u64,
+}
+
+pub struct Definition {
+    pub name: String,
+    /// The call that it stands for.
+    pub form: String,
+    pub parameters: Vec<Node>,
+    pub is_recursive: bool,
+    pub kind: Kind,
+    pub body: String,
+    /// What the body leaves out.
+    pub gaps: Vec<String>,
+}
+
+impl Translator<'_> {
+    pub fn assumption(&mut self, key: &Specialisation) -> Option<&Assumption> {
+        if !self.assumptions.contains_key(key) {
+            let siblings = self.assumptions.keys().filter(|other| other.function == key.function);
+            if siblings.count() >= MOST_SPECIALISATIONS {
+                return None;
+            }
+            let kind = match likely_kind(self.world, key.function) {
+                kind if self.reaches(key.function, key.function) => kind,
+                Kind::Boolean => Kind::Boolean,
+                _ => Kind::Expanded,
+            };
+            let nodes = key.arguments.iter().filter(|argument| **argument == Argument::Node);
+            let measured = (0..nodes.count()).collect();
+            self.assumptions.insert(key.clone(), Assumption { kind, measured });
+        }
+        self.assumptions.get(key)
+    }
+
+    pub fn measure_only(&mut self, key: &Specialisation, kept: &[usize]) {
+        if let Some(Assumption { measured, .. }) = self.assumptions.get_mut(key) {
+            self.pass.revised |= measured.iter().any(|index| !kept.contains(index));
+            measured.retain(|index| kept.contains(index));
+        }
+    }
+
+    pub fn parameters(&mut self, key: &Specialisation) -> Vec<Node> {
+        let formals = self.world.function(key.function).formals.iter().zip(&key.arguments);
+        let nodes = formals.filter(|(_, argument)| **argument == Argument::Node);
+        nodes.map(|(formal, _)| Node(self.pass.names.variable(*formal))).collect()
+    }
+
+    /// The name of the definition, which is translated if it is new to this pass.
+    pub fn define(&mut self, key: &Specialisation) -> String {
+        if let Some(definition) = self.pass.definitions.get(key) {
+            return definition.name.clone();
+        }
+        let function = self.world.function(key.function);
+        let name = self.pass.names.fresh(function.name);
+        let (values, forms): (Vec<_>, Vec<_>) = (function.formals.iter().zip(&key.arguments))
+            .map(|(formal, argument)| match argument {
+                Argument::Node => {
+                    (Value::Node(Node(self.pass.names.variable(*formal))), (*formal).into())
+                }
+                Argument::Constant(c) => (Value::Constant(c.clone()), c.as_constant_form()),
+                Argument::Unknown => {
+                    let formal = Object::from(*formal);
+                    (Value::Unknown(format!("the argument {}", self.print(&formal))), formal)
+                }
+            })
+            .unzip();
+        let is_recursive = self.reaches(key.function, key.function);
+        let definition = Definition {
+            name: name.clone(),
+            form: self.print(&Object::form(function.name, forms)),
+            parameters: self.parameters(key),
+            is_recursive,
+            kind: self.assumptions[key].kind,
+            body: String::new(),
+            gaps: Vec::new(),
+        };
+        let (index, _) = self.pass.definitions.insert_full(key.clone(), definition);
+
+        let expanding =
+            vec![(key.function, values.iter().map(weight).fold(0, u64::saturating_add))];
+        let inner = Context { enclosing: Some(key.clone()), expanding, ..Context::default() };
+        let outer = mem::replace(&mut self.context, inner);
+        let environment = function.formals.iter().copied().zip(values).collect();
+        let value = match function.body() {
+            Some(body) => self.term(body, &environment),
+            None => Value::Unknown(self.print(&function.name.into())),
+        };
+        let (mut kind, body, gaps) = self.conclude(key, &value);
+        let descended = mem::replace(&mut self.context, outer).descended;
+        if is_recursive && descended.is_empty() {
+            kind = Kind::Expanded;
+        }
+        if is_recursive {
+            self.measure_only(key, &descended);
+        }
+        self.assumptions.entry(key.clone()).and_modify(|assumption| assumption.kind = kind);
+        let definition = &mut self.pass.definitions[index];
+        self.pass.revised |= definition.kind != kind;
+        (definition.body, definition.gaps) = (body, gaps);
+        name
+    }
+
+    /// The strongest kind, from the assumed one on, that `value` bears out; its text; its gaps.
+    fn conclude(&mut self, key: &Specialisation, value: &Value) -> (Kind, String, Vec<String>) {
+        let assumed = self.assumptions[key].kind;
+        if let Kind::Int | Kind::PartialInt = assumed {
+            let mut gaps = Vec::new();
+            let int = self.partial_int(value, &mut gaps);
+            if self.grow(key.function, &int) {
+                return (if gaps.is_empty() { assumed } else { Kind::PartialInt }, int.text, gaps);
+            }
+        }
+        if let Some(node) = value.as_node().filter(|_| assumed == Kind::Node)
+            && self.parameters(key).len() < 3
+        {
+            return (Kind::Node, node.0, Vec::new());
+        }
+        let truth = value.truth();
+        let gaps = truth.gaps();
+        let is_boolean =
+            matches!(assumed, Kind::Boolean | Kind::BooleanBound) && value.is_boolean();
+        let is_exact = gaps.is_empty() && !matches!(assumed, Kind::BooleanBound | Kind::TruthBound);
+        let kind = match (is_boolean, is_exact) {
+            (true, true) => Kind::Boolean,
+            (true, false) => Kind::BooleanBound,
+            (false, true) => Kind::Truth,
+            (false, false) => Kind::TruthBound,
+        };
+        (kind, truth.bound(true).layout(4), gaps)
+    }
+
+    /// The value where it is an Alloy integer, and `none` elsewhere.
+    fn partial_int(&mut self, value: &Value, gaps: &mut Vec<String>) -> Int {
+        match (self.as_int(value), value) {
+            (Some(int), _) => return int,
+            (None, Value::If(test, arms)) if test.gaps().is_empty() => {
+                let then = self.partial_int(&arms[0], gaps);
+                return Int::choice(test, then, self.partial_int(&arms[1], gaps));
+            }
+            (None, Value::If(test, _)) => gaps.extend(test.gaps()),
+            (None, Value::Unknown(cause) | Value::Something(cause)) => gaps.push(cause.clone()),
+            (None, _) => gaps.push("results that may be no integers".to_owned()),
+        }
+        Int::within("none".to_owned(), 0)
+    }
+
+    /// Lets the recursion of `function` grow as `body` does. False if that could overflow.
+    fn grow(&mut self, function: FunctionId, body: &Int) -> bool {
+        let recursion = self.recursion_of(function);
+        let growth = self.growth.entry(recursion).or_default();
+        let needed =
+            Growth { step: growth.step.max(body.constant), fanout: growth.fanout.max(body.fanout) };
+        self.pass.revised |= mem::replace(growth, needed) != needed;
+        self.magnitude_of(function) <= self.atoms.limit
+            && self.context.enclosing.clone().is_some_and(|key| self.parameters(&key).len() < 3)
+    }
+
+    /// A bound on an integer function. The calls whose values add up descend to disjoint nodes, so
+    /// each cons of a measured argument accounts for at most `fanout` calls.
+    pub fn magnitude_of(&self, function: FunctionId) -> u64 {
+        let growth = self.growth.get(&self.recursion_of(function)).copied().unwrap_or_default();
+        let siblings = self.assumptions.iter().filter(|(key, _)| key.function == function);
+        let measured = siblings.map(|(_, assumed)| assumed.measured.len()).max().unwrap_or(0);
+        let calls = (growth.fanout * measured as u64).saturating_mul(self.conses);
+        growth.step.saturating_mul(calls.saturating_add(1))
+    }
+
+    /// A bound on a recursive call from here.
+    pub fn recursive_magnitude(&self) -> u64 {
+        self.context.enclosing.as_ref().map_or(0, |key| self.magnitude_of(key.function))
+    }
+
+    /// The first of the functions known to call `function` and to be called by it.
+    fn recursion_of(&self, function: FunctionId) -> FunctionId {
+        let calls_back = |other: &&FunctionId| {
+            let body = self.world.function(**other).body();
+            body.is_some_and(|body| self.world.reachable(body).contains(&function))
+        };
+        let callees = self.reachable.get(&function).into_iter().flatten();
+        callees.sorted().find(calls_back).copied().unwrap_or(function)
+    }
+}
+
+/// A guess, from the terms whose values the function can return.
+fn likely_kind(world: &World, function: FunctionId) -> Kind {
+    let mut seen = vec![function];
+    let mut results: Vec<&Term> = world.function(function).body().into_iter().collect();
+    let mut kind = Kind::Boolean;
+    while let Some(term) = results.pop() {
+        match term.kind() {
+            TermKind::If([_, then, otherwise]) | TermKind::Or([then, otherwise]) => {
+                results.extend([then, otherwise]);
+            }
+            TermKind::Let(_, body) => results.push(body),
+            TermKind::Call(callee, _) if seen.contains(callee) => {}
+            TermKind::Call(callee, _) => {
+                seen.push(*callee);
+                results.extend(world.function(*callee).body());
+            }
+            TermKind::Quote(Object::Int(_))
+            | TermKind::Primitive(Primitive::Add | Primitive::Multiply | Primitive::Negate, _) => {
+                return Kind::Int;
+            }
+            TermKind::Quote(_) if term.is_nil() || term.is_t() => {}
+            TermKind::Primitive(Primitive::Equal | Primitive::Less, _) => {}
+            TermKind::Primitive(primitive, _) if primitive.is_recogniser() => {}
+            _ => kind = Kind::Node,
+        }
+    }
+    kind
+}

@@ -1,0 +1,52 @@
+//! A conjecture's hypotheses as an Alloy model that people can read and the Analyzer can run.
+
+mod arithmetic;
+mod atoms;
+mod call;
+mod definition;
+mod formula;
+mod names;
+mod primitive;
+#[cfg(test)]
+mod tests;
+mod text;
+mod translate;
+mod value;
+
+pub use names::{atom_name, kind_name, tree_name};
+
+use crate::alloy::library::{self, Module};
+use crate::logic::Conjecture;
+use crate::shape::{Alphabet, Bounds, Scope};
+
+pub struct Model {
+    pub text: String,
+    /// The library modules that it opens, each to be written at its `name` with `.als`, from the
+    /// model's folder.
+    pub library: Vec<Module>,
+    /// Whether its instances are exactly the assignments in scope that satisfy the hypotheses.
+    /// Otherwise it has others too.
+    pub is_exact: bool,
+}
+
+/// The model of the hypotheses of `conjecture`, headed by `title`.
+pub fn model(
+    title: &str,
+    conjecture: &Conjecture,
+    alphabet: &Alphabet,
+    bounds: &Bounds,
+    scope: &Scope,
+) -> Model {
+    let atoms = atoms::Atoms::new(alphabet, bounds, scope);
+    let conses = scope.conses.iter().copied().max().unwrap_or(0);
+    let mut translator = translate::Translator::new(conjecture, atoms, conses as u64);
+    let hypotheses = translator.hypotheses();
+    let text = text::write(title, scope, &mut translator, &hypotheses);
+    let is_opened = |module: &&Module| text.contains(&format!("\nopen {}\n", module.name));
+    Model {
+        library: library::MODULES.iter().filter(is_opened).copied().collect(),
+        is_exact: translator.atoms.bitwidth == scope.bitwidth
+            && hypotheses.iter().all(|formula| formula.gaps().is_empty()),
+        text,
+    }
+}

@@ -1,0 +1,173 @@
+//! ACL2's primitives on Alloy expressions, arithmetic apart.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::formula::Formula;
+use super::translate::Translator;
+use super::value::{Node, Value};
+use crate::lisp::{Object, deep};
+use crate::logic::{Primitive, Term};
+
+impl Translator<'_> {
+    pub fn primitive(&mut self, term: &Term, primitive: Primitive, arguments: Vec<Value>) -> Value {
+        use Primitive as P;
+        if let (P::Cons, [car, cdr]) = (primitive, &arguments[..]) {
+            return Value::Cons(Box::new([car.clone(), cdr.clone()]));
+        }
+        let arguments = arguments.into_iter().map(|value| self.merge_integers(value)).collect();
+        self.by_cases(term, arguments, &|this, arguments| match (primitive, arguments) {
+            (P::Car, [pair]) => part(pair, 0),
+            (P::Cdr, [pair]) => part(pair, 1),
+            (P::Equal, [a, b]) => Value::boolean(this.equal(a, b)),
+            (P::Less, [a, b]) => Value::boolean(this.less(a, b)),
+            (P::Add | P::Multiply | P::Negate, _) => this.arithmetic(term, primitive, arguments),
+            (_, [value]) if primitive.is_recogniser() => this.recognise(term, primitive, value),
+            // The one primitive left that looks inside a cons.
+            (P::Coerce, [_, kind])
+                if *kind != Value::Constant(crate::lisp::sym!("LIST").into()) =>
+            {
+                this.unknown(term)
+            }
+            _ => this.tabulate(term, arguments),
+        })
+    }
+
+    fn recognise(&mut self, term: &Term, primitive: Primitive, value: &Value) -> Value {
+        let example = match value {
+            Value::Node(node) if primitive == Primitive::Consp => {
+                return Value::boolean(node.is_cons());
+            }
+            Value::Node(node) => return Value::boolean(type_test(primitive, node)),
+            Value::Constant(object) => object.clone(),
+            Value::Int(_) => Object::Int(0),
+            Value::Cons(_) => Object::list([Object::NIL]),
+            _ => return Value::boolean(gap(value)),
+        };
+        self.evaluate(term, vec![example]).map_or_else(|| self.unknown(term), Value::Constant)
+    }
+
+    fn equal(&mut self, a: &Value, b: &Value) -> Formula {
+        use Value::*;
+        let is_pair = |value: &Value| matches!(value, Cons(_) | Constant(Object::Cons(_)));
+        match (a, b) {
+            (Constant(a), Constant(b)) => Formula::Constant(a == b),
+            (Constant(Object::Symbol(crate::lisp::Symbol::NIL)), other)
+            | (other, Constant(Object::Symbol(crate::lisp::Symbol::NIL))) => {
+                other.truth().negated()
+            }
+            (If(test, arms), other) | (other, If(test, arms)) => {
+                let (then, otherwise) = (self.equal(&arms[0], other), self.equal(&arms[1], other));
+                Formula::branch(test.clone(), then, otherwise)
+            }
+            (Unknown(_) | Something(_), _) => gap(a),
+            (_, Unknown(_) | Something(_)) => gap(b),
+            (Node(a), Node(b)) if a == b => Formula::Constant(true),
+            (Node(a), Node(b)) => Formula::test(format!("equal[{}, {}]", a.0, b.0)),
+            (Node(_), Constant(pair)) | (Constant(pair), Node(_))
+                if pair.conses() as u64 > self.conses =>
+            {
+                Formula::Constant(false)
+            }
+            (Node(node), pair) | (pair, Node(node)) if is_pair(pair) => {
+                node.is_cons().and(self.equal_parts(a, b))
+            }
+            _ if is_pair(a) && is_pair(b) => self.equal_parts(a, b),
+            (Node(node), Constant(atom)) | (Constant(atom), Node(node))
+                if self.atoms.leaves.contains(atom) =>
+            {
+                node.test(format!("{}.value = {}", node.0, self.atoms.text(atom)), false)
+            }
+            (Node(node), Int(int)) | (Int(int), Node(node)) => {
+                node.test(format!("{}.value = {}", node.0, int.text), false)
+            }
+            _ => match (self.as_int(a), self.as_int(b)) {
+                (Some(a), Some(b)) => Formula::test(format!("{} = {}", a.text, b.text)),
+                _ => Formula::Constant(false),
+            },
+        }
+    }
+
+    fn equal_parts(&mut self, a: &Value, b: &Value) -> Formula {
+        let [cars, cdrs] = [0, 1].map(|side| deep(|| self.equal(&part(a, side), &part(b, side))));
+        cars.and(cdrs)
+    }
+
+    /// Evaluates a function of one node or integer on all that it can be. Requires a function that
+    /// takes a cons as it takes any other cons.
+    pub fn tabulate(&mut self, term: &Term, arguments: &[Value]) -> Value {
+        const MOST_RESULTS: usize = 16;
+        let varies = |value: &Value| !matches!(value, Value::Constant(_));
+        let (subject, domain, usual) = match arguments.iter().filter(|a| varies(a)).collect_vec()[..]
+        {
+            [] => (String::new(), Vec::new(), Object::NIL),
+            [Value::Node(node)] => {
+                let leaves = self.atoms.leaves.iter().cloned().collect();
+                (format!("{}.value", node.0), leaves, Object::list([Object::NIL]))
+            }
+            [Value::Int(int)] => {
+                let most = self.magnitude(int) as i64;
+                (int.text.clone(), (-most..=most).map(Object::Int).collect(), Object::Int(0))
+            }
+            [unknown @ (Value::Unknown(_) | Value::Something(_))] => return part(unknown, 0),
+            _ => return self.unknown(term),
+        };
+        let mut result_on = |input: &Object| {
+            let fill =
+                |a: &Value| if let Value::Constant(c) = a { c.clone() } else { input.clone() };
+            self.evaluate(term, arguments.iter().map(fill).collect())
+        };
+        let (usual, of_nil) = (result_on(&usual), result_on(&Object::NIL));
+        let mut groups: IndexMap<Option<Object>, Vec<Object>> = IndexMap::new();
+        for input in domain {
+            groups.entry(result_on(&input)).or_default().push(input);
+        }
+        groups.shift_remove(&usual);
+        if groups.len() > MOST_RESULTS {
+            return self.unknown(term);
+        }
+        let value =
+            |result: Option<Object>| result.map_or_else(|| self.unknown(term), Value::Constant);
+        let mut table = value(usual);
+        if let Some(Value::Node(node)) = arguments.iter().find(|a| varies(a)) {
+            table = Value::branch(node.is_nil(), value(of_nil), table);
+        }
+        groups.into_iter().rfold(table, |rest, (result, inputs)| {
+            let text = match &inputs[..] {
+                [input] => format!("{subject} = {}", self.atoms.text(input)),
+                _ => {
+                    let inputs = inputs.iter().map(|input| self.atoms.text(input));
+                    let inputs =
+                        inputs.map(|t| if t.starts_with('-') { format!("({t})") } else { t });
+                    format!("some {subject} & ({})", inputs.format(" + "))
+                }
+            };
+            Value::branch(Formula::test(text), value(result), rest)
+        })
+    }
+}
+
+/// The library has a predicate for each of ACL2's type tests.
+pub fn type_test(primitive: Primitive, node: &Node) -> Formula {
+    let name = primitive.name().to_ascii_lowercase().replace('-', "_");
+    node.test(format!("{name}[{}]", node.0), primitive == Primitive::Symbolp)
+}
+
+/// The outcome of a test on a value that was not translated.
+pub fn gap(value: &Value) -> Formula {
+    part(value, 0).truth()
+}
+
+/// The `car` for `side` 0, the `cdr` for 1.
+fn part(pair: &Value, side: usize) -> Value {
+    match pair {
+        Value::Constant(object) => Value::Constant([object.car(), object.cdr()][side].clone()),
+        Value::Node(node) => Value::Node(Node(format!("{}.{}", node.0, ["car", "cdr"][side]))),
+        Value::Int(_) => Value::NIL,
+        Value::Cons(parts) => parts[side].clone(),
+        Value::If(test, arms) => {
+            Value::branch(test.clone(), part(&arms[0], side), part(&arms[1], side))
+        }
+        Value::Unknown(cause) | Value::Something(cause) => Value::Unknown(cause.clone()),
+    }
+}

@@ -1,0 +1,267 @@
+//! Runs terms on Alloy expressions.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::atoms::Atoms;
+use super::definition::{Assumption, Definition, Growth, Specialisation};
+use super::formula::{Formula, Test};
+use super::names::Names;
+use super::value::{Node, Value};
+use crate::budget::Meter;
+use crate::eval::Machine;
+use crate::lisp::{Object, Symbol, deep};
+use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
+
+/// For each hypothesis in each pass. What is left when they are spent is unknown.
+const UNITS: u64 = 200_000;
+const EVALUATION_FUEL: u64 = 100_000;
+/// Nobody would read a longer expression.
+const LARGEST_VALUE: usize = 6_000;
+
+pub type Environment = Vec<(Symbol, Value)>;
+
+pub struct Translator<'a> {
+    pub conjecture: &'a Conjecture,
+    pub world: &'a World,
+    pub atoms: Atoms,
+    machine: Machine,
+    /// What is taken for granted of each definition while its callers are translated.
+    pub assumptions: FxHashMap<Specialisation, Assumption>,
+    /// For each recursion, named by its first function, how fast its integers are taken to grow.
+    pub growth: FxHashMap<FunctionId, Growth>,
+    pub reachable: FxHashMap<FunctionId, FxHashSet<FunctionId>>,
+    /// The most conses that a variable has.
+    pub conses: u64,
+    pub pass: Pass,
+    pub context: Context,
+    meter: Meter,
+}
+
+/// One attempt at the whole translation.
+#[derive(Default)]
+pub struct Pass {
+    /// An assumption failed, and was weakened, so this attempt is void.
+    pub revised: bool,
+    pub names: Names,
+    pub definitions: IndexMap<Specialisation, Definition>,
+    /// The largest absolute value of any integer expression.
+    pub largest: u64,
+}
+
+/// Where the translator is.
+#[derive(Default)]
+pub struct Context {
+    /// The definition whose body this is.
+    pub enclosing: Option<Specialisation>,
+    /// Which of its parameters some recursive call has made smaller.
+    pub descended: Vec<usize>,
+    /// The calls being expanded, each with the weight of its constant arguments.
+    pub expanding: Vec<(FunctionId, u64)>,
+    /// The outcomes of the tests on the way here.
+    pub facts: Vec<(Test, bool)>,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(conjecture: &'a Conjecture, atoms: Atoms, conses: u64) -> Self {
+        let machine = Machine::new(conjecture.world.clone(), Meter::unlimited());
+        let (assumptions, growth, reachable, pass, context) = Default::default();
+        let (world, meter) = (&*conjecture.world, Meter::unlimited());
+        Translator {
+            conjecture,
+            world,
+            atoms,
+            machine,
+            assumptions,
+            growth,
+            reachable,
+            conses,
+            pass,
+            context,
+            meter,
+        }
+    }
+
+    /// Each hypothesis as a formula. Passes end, as an assumption can weaken only so often.
+    pub fn hypotheses(&mut self) -> Vec<Formula> {
+        loop {
+            (self.pass, self.context) = Default::default();
+            let conjecture = self.conjecture;
+            let node = |v: &Symbol| (*v, Value::Node(Node(self.pass.names.variable(*v))));
+            let environment: Environment = conjecture.variables.iter().map(node).collect();
+            let translate = |hypothesis| {
+                self.meter = Meter::unlimited().portion(UNITS);
+                let formula = self.term(hypothesis, &environment).truth();
+                self.context.facts.extend(formula.consequences(true));
+                formula
+            };
+            let formulas = conjecture.hypotheses.iter().map(translate).collect();
+            if !self.pass.revised {
+                return formulas;
+            }
+        }
+    }
+
+    pub fn term(&mut self, term: &Term, environment: &Environment) -> Value {
+        let too_large = || Value::Unknown("a term too large to write out".to_owned());
+        if self.meter.spend(1).is_err() {
+            return too_large();
+        }
+        let value = deep(|| self.translate(term, environment));
+        let size = value.size();
+        let affordable = self.meter.spend(size as u64 / 64).is_ok();
+        if affordable && size <= LARGEST_VALUE { value } else { too_large() }
+    }
+
+    fn translate(&mut self, term: &Term, environment: &Environment) -> Value {
+        match term.kind() {
+            TermKind::Var(name) => match environment.iter().rfind(|(bound, _)| bound == name) {
+                Some((_, value)) => value.clone(),
+                None => Value::Unknown(name.to_string()),
+            },
+            TermKind::Quote(object) => Value::Constant(object.clone()),
+            TermKind::If([test, then, otherwise]) => {
+                let test = self.term(test, environment).truth();
+                self.branch(test, |this, holds| {
+                    this.term(if holds { then } else { otherwise }, environment)
+                })
+            }
+            TermKind::Or([first, second]) => {
+                let first = self.term(first, environment);
+                self.branch(first.truth(), |this, holds| match holds {
+                    true => unless_nil(&first),
+                    false => this.term(second, environment),
+                })
+            }
+            TermKind::Let(bindings, body) => {
+                let mut inner = environment.clone();
+                inner.extend(bindings.iter().map(|(v, value)| (*v, self.term(value, environment))));
+                self.term(body, &inner)
+            }
+            TermKind::Primitive(_, arguments) | TermKind::Call(_, arguments) => {
+                let values = arguments.iter().map(|a| self.term(a, environment)).collect_vec();
+                self.apply(term, values)
+            }
+        }
+    }
+
+    /// The function that `term` calls, on `arguments`.
+    fn apply(&mut self, term: &Term, arguments: Vec<Value>) -> Value {
+        let constant = |v: &Value| if let Value::Constant(c) = v { Some(c.clone()) } else { None };
+        if let Some(constants) = arguments.iter().map(constant).collect::<Option<Vec<_>>>() {
+            return self
+                .evaluate(term, constants)
+                .map_or_else(|| self.unknown(term), Value::Constant);
+        }
+        match term.kind() {
+            TermKind::Primitive(primitive, _) => self.primitive(term, *primitive, arguments),
+            TermKind::Call(id, _) if self.world.function(*id).native.is_none() => {
+                self.call(term, *id, arguments)
+            }
+            _ => self.by_cases(term, arguments, &|this, values| this.tabulate(term, values)),
+        }
+    }
+
+    /// The function that `term` calls, on constants.
+    pub fn evaluate(&mut self, term: &Term, arguments: Vec<Object>) -> Option<Object> {
+        let arguments = arguments.into_iter().map(Term::quote).collect_vec();
+        let call = match term.kind() {
+            TermKind::Primitive(primitive, _) => Term::primitive(*primitive, arguments),
+            TermKind::Call(id, _) => Term::call(*id, arguments),
+            _ => return None,
+        };
+        self.meter.spend(4).ok()?;
+        self.machine.evaluate(&call, &[], &[], EVALUATION_FUEL).ok()
+    }
+
+    /// Chooses by `test` between the two values of `arm`, each translated knowing the outcome.
+    pub fn branch(
+        &mut self,
+        test: Formula,
+        mut arm: impl FnMut(&mut Self, bool) -> Value,
+    ) -> Value {
+        if let Some(outcome) = self.outcome(&test) {
+            return arm(self, outcome);
+        }
+        let [then, otherwise] = [true, false].map(|outcome| {
+            let known = self.context.facts.len();
+            self.context.facts.extend(test.consequences(outcome));
+            let value = deep(|| arm(self, outcome));
+            self.context.facts.truncate(known);
+            value
+        });
+        Value::branch(test, then, otherwise)
+    }
+
+    /// The truth of `formula`, if it is plain from the way here.
+    pub fn outcome(&self, formula: &Formula) -> Option<bool> {
+        match formula {
+            Formula::Constant(truth) => Some(*truth),
+            Formula::Not(inner) => self.outcome(inner).map(|truth| !truth),
+            Formula::Test(test) => {
+                self.context.facts.iter().find(|(fact, _)| fact == test).map(|(_, truth)| *truth)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_known_cons(&self, node: &Node) -> bool {
+        self.context.facts.iter().any(|(test, outcome)| {
+            let shown = test.shows_cons.as_ref().filter(|(_, when)| when == outcome);
+            shown.is_some_and(|(cons, _)| node.leads_to(&Node(cons.clone())))
+        })
+    }
+
+    /// Applies `operation` to each combination of the arguments' alternatives.
+    pub fn by_cases(
+        &mut self,
+        term: &Term,
+        arguments: Vec<Value>,
+        operation: &dyn Fn(&mut Self, &[Value]) -> Value,
+    ) -> Value {
+        const MOST_CASES: usize = 256;
+        if arguments.iter().map(Value::cases).fold(1, usize::saturating_mul) > MOST_CASES {
+            return self.unknown(term);
+        }
+        for (index, argument) in arguments.iter().enumerate() {
+            if let Value::If(test, arms) = argument {
+                return self.branch(test.clone(), |this, holds| {
+                    let mut arguments = arguments.clone();
+                    arguments[index] = arms[usize::from(!holds)].clone();
+                    this.by_cases(term, arguments, operation)
+                });
+            }
+        }
+        operation(self, &arguments)
+    }
+
+    pub fn unknown(&self, term: &Term) -> Value {
+        Value::Unknown(self.quoted(term))
+    }
+
+    /// The term as its author wrote it, on one line.
+    pub fn quoted(&self, term: &Term) -> String {
+        self.print(&self.world.form_of(term))
+    }
+
+    pub fn print(&self, object: &Object) -> String {
+        let printer = self.conjecture.package.printer().lower_case().abbreviated(70);
+        printer.print(object).replace(char::is_control, " ")
+    }
+}
+
+/// `value`, given that it is not `nil`.
+fn unless_nil(value: &Value) -> Value {
+    match value {
+        _ if value.is_boolean() => Value::Constant(Object::T),
+        Value::Unknown(cause) => Value::Something(cause.clone()),
+        Value::If(test, arms) => match &**arms {
+            [arm, nil] | [nil, arm] if *nil == Value::NIL => unless_nil(arm),
+            [then, otherwise] => {
+                Value::branch(test.clone(), unless_nil(then), unless_nil(otherwise))
+            }
+        },
+        _ => value.clone(),
+    }
+}
