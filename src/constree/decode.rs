@@ -34,8 +34,7 @@ impl Decoder<'_> {
 
     fn leaf(&mut self, leaf: Atom) -> Object {
         let heap = self.heap;
-        let atom = self.follow(&heap.kind, leaf);
-        match &heap.kinds.iter().find(|(kind, _)| *kind == atom).expect("a kind of atom").1 {
+        match heap.kind_at(self.follow(&heap.kind, leaf)) {
             Kind::Constant(object) => object.clone(),
             Kind::Integer => self.numeral(&heap.value, leaf).into(),
             Kind::Fresh => {

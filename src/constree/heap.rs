@@ -176,6 +176,20 @@ impl Heap {
         self.kinds.iter().find(|(_, kind)| kind == wanted).map(|(atom, _)| *atom)
     }
 
+    /// Requires one of the atoms of [`Heap::kinds`].
+    pub fn kind_at(&self, atom: Atom) -> &Kind {
+        &self.kinds[atom.index() - self.kinds[0].0.index()].1
+    }
+
+    /// The relation that gives a leaf of this kind its digits, and their atoms.
+    pub fn digits(&self, kind: &Kind) -> (&Relation, &[Atom]) {
+        match kind {
+            Kind::Constant(_) => (&self.value, &[]),
+            Kind::Integer => (&self.value, &self.value_bits),
+            Kind::Fresh => (&self.name, &self.name_bits),
+        }
+    }
+
     pub fn bound(&self, bounds: &mut Bounds) {
         for relation in [&self.root, &self.left, &self.right] {
             let mut edges = Vec::new();

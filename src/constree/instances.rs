@@ -1,7 +1,10 @@
 //! Enumerates the assignments in a scope that satisfy a conjecture's hypotheses.
 
+use rustc_hash::FxHashSet;
+
 use super::decode::decode;
-use super::problem::{Problem, Question, stop};
+use super::problem::{Problem, Question};
+use super::sweep::Sweep;
 use super::variety::Variety;
 use crate::budget::{Meter, Stop};
 use crate::lisp::Object;
@@ -18,7 +21,10 @@ pub struct Instances {
     /// `None` once the scope is exhausted.
     problem: Option<Problem>,
     variety: Variety,
-    found: u64,
+    sweep: Sweep,
+    /// What steering has produced and the sweep has yet to reach.
+    early: FxHashSet<Vec<Object>>,
+    turns: u64,
 }
 
 impl Instances {
@@ -31,26 +37,39 @@ impl Instances {
         meter: &Meter,
     ) -> Result<Instances, Stop> {
         let problem = Question { conjecture, alphabet, bounds, scope, meter }.problem()?;
-        Ok(Instances { problem, variety: Variety::new(seed), found: 0 })
+        Ok(Instances {
+            problem,
+            variety: Variety::new(seed),
+            sweep: Sweep::default(),
+            early: FxHashSet::default(),
+            turns: 0,
+        })
     }
 
     /// Values for the conjecture's variables, never the same twice.
     pub fn next(&mut self) -> Result<Option<Vec<Object>>, Stop> {
         let Some(problem) = &mut self.problem else { return Ok(None) };
-        let steered = match self.found {
-            0 => false,
-            found => found < ALWAYS_STEERED || found.is_multiple_of(STEERING_INTERVAL),
+        self.turns += 1;
+        let is_steered = match self.turns {
+            1 => false,
+            turn => turn <= ALWAYS_STEERED || turn.is_multiple_of(STEERING_INTERVAL),
         };
-        let instance = match steered {
-            true => self.variety.solve(problem)?,
-            false => problem.finder.solve().map_err(stop)?,
-        };
-        let Some(instance) = instance else {
-            self.problem = None;
-            return Ok(None);
-        };
-        self.found += 1;
-        problem.finder.exclude(&instance, &problem.heap.relations()).map_err(stop)?;
-        Ok(Some(decode(&problem.heap, &instance)))
+        if is_steered
+            && let Some(instance) = self.variety.solve(problem)?
+            && self.sweep.will_reach(problem, &instance)
+        {
+            let values = decode(&problem.heap, &instance);
+            if self.early.insert(values.clone()) {
+                return Ok(Some(values));
+            }
+        }
+        while let Some(instance) = self.sweep.next(problem)? {
+            let values = decode(&problem.heap, &instance);
+            if !self.early.remove(&values) {
+                return Ok(Some(values));
+            }
+        }
+        self.problem = None;
+        Ok(None)
     }
 }

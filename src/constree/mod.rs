@@ -12,6 +12,7 @@ mod integer;
 mod primitives;
 mod problem;
 mod structure;
+mod sweep;
 mod translate;
 mod value;
 mod variety;

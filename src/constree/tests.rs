@@ -228,3 +228,32 @@ fn early_instances_vary_in_every_variable() {
     assert_eq!(instances, first(1));
     assert_ne!(instances, first(2));
 }
+
+fn random_term(rng: &mut fastrand::Rng, functions: &[(&str, usize)], depth: u32) -> String {
+    if depth == 0 {
+        let leaves = ["x", "x", "(car x)", "(cdr x)", "(cadr x)", "nil", "-1", "'(t . 0)"];
+        return rng.choice(leaves).unwrap().to_owned();
+    }
+    let &(function, arity) = rng.choice(functions).unwrap();
+    let mut arguments = (0..arity).map(|_| {
+        let depth = rng.u32(..depth);
+        random_term(rng, functions, depth)
+    });
+    format!("({function} {})", arguments.join(" "))
+}
+
+#[test]
+fn random_hypotheses_agree_with_brute_force() {
+    let unary = ["car", "cdr", "consp", "not", "symbolp", "len", "ordered", "last"].map(|f| (f, 1));
+    let binary = ["cons", "equal", "equal", "<", "or", "mem", "flip", "append"].map(|f| (f, 2));
+    let exact = [&unary[..], &binary, &[("if", 3)]].concat();
+    let inexact = [&exact[..], &[("+", 2), ("logcount", 1), ("spin", 1), ("/", 1)]].concat();
+    for seed in 0..60 {
+        let is_exact = seed % 2 == 0;
+        let functions = if is_exact { &exact } else { &inexact };
+        let term = random_term(&mut fastrand::Rng::with_seed(seed), functions, 4);
+        let case = Case::new(&format!("(and (equal x x) {term})"), &[2], 1);
+        let (found, expected) = (case.all(), case.brute_force());
+        assert!(if is_exact { found == expected } else { found.is_superset(&expected) }, "{term}");
+    }
+}

@@ -118,11 +118,7 @@ impl Wishes<'_> {
         let open = heap.kinds.iter().filter(|(atom, _)| is_open(*atom));
         let weighted = open.flat_map(|entry| std::iter::repeat_n(entry, weight(&entry.1)));
         let Some((atom, kind)) = rng.choice(weighted.collect_vec()) else { return };
-        let (relation, bits) = match kind {
-            Kind::Constant(_) => (&heap.value, &[][..]),
-            Kind::Integer => (&heap.value, &heap.value_bits[..]),
-            Kind::Fresh => (&heap.name, &heap.name_bits[..]),
-        };
+        let (relation, bits) = heap.digits(kind);
         // Half of the numbers are short: their higher digits repeat the sign.
         let random = if rng.bool() { bits.len() } else { rng.usize(..=bits.len()) };
         let sign = *kind == Kind::Integer && rng.bool();
