@@ -146,7 +146,9 @@ impl Translator<'_> {
             Some(body) => self.term(body, &environment),
             None => Value::Unknown(self.print(&function.name.into())),
         };
-        let (mut kind, body, gaps) = self.conclude(key, &value);
+        let (mut kind, body, mut gaps) = self.conclude(key, &value);
+        let own = self.print(&function.name.into());
+        gaps.retain(|gap| *gap != own);
         let descended = mem::replace(&mut self.context, outer).descended;
         if is_recursive && descended.is_empty() {
             kind = Kind::Expanded;

@@ -161,7 +161,10 @@ impl Formula {
             Formula::Constant(false) => "some none".to_owned(),
             Formula::Constant(true) | Formula::Unknown(_) => "no none".to_owned(),
             Formula::Test(test) => test.text.clone(),
-            Formula::Not(inner) => format!("not {}", operand(inner)),
+            Formula::Not(inner) => match operand(inner) {
+                text if text.starts_with("some ") => text.replacen("some", "no", 1),
+                text => format!("not {text}"),
+            },
             Formula::And(parts) => parts.iter().map(operand).join(&format!("{gap}and ")),
             Formula::Or(parts) => parts.iter().map(operand).join(&format!("{gap}or ")),
             Formula::If(parts) => {

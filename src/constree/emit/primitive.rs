@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::formula::Formula;
 use super::translate::Translator;
 use super::value::{Node, Value};
-use crate::lisp::{Object, deep};
+use crate::lisp::{Object, Symbol, deep, sym};
 use crate::logic::{Primitive, Term};
 
 impl Translator<'_> {
@@ -24,9 +24,7 @@ impl Translator<'_> {
             (P::Add | P::Multiply | P::Negate, _) => this.arithmetic(term, primitive, arguments),
             (_, [value]) if primitive.is_recogniser() => this.recognise(term, primitive, value),
             // The one primitive left that looks inside a cons.
-            (P::Coerce, [_, kind])
-                if *kind != Value::Constant(crate::lisp::sym!("LIST").into()) =>
-            {
+            (P::Coerce, [_, kind]) if *kind != Value::Constant(sym!("LIST").into()) => {
                 this.unknown(term)
             }
             _ => this.tabulate(term, arguments),
@@ -52,10 +50,8 @@ impl Translator<'_> {
         let is_pair = |value: &Value| matches!(value, Cons(_) | Constant(Object::Cons(_)));
         match (a, b) {
             (Constant(a), Constant(b)) => Formula::Constant(a == b),
-            (Constant(Object::Symbol(crate::lisp::Symbol::NIL)), other)
-            | (other, Constant(Object::Symbol(crate::lisp::Symbol::NIL))) => {
-                other.truth().negated()
-            }
+            (Constant(Object::Symbol(Symbol::NIL)), other)
+            | (other, Constant(Object::Symbol(Symbol::NIL))) => other.truth().negated(),
             (If(test, arms), other) | (other, If(test, arms)) => {
                 let (then, otherwise) = (self.equal(&arms[0], other), self.equal(&arms[1], other));
                 Formula::branch(test.clone(), then, otherwise)

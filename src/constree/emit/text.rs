@@ -12,8 +12,8 @@ use crate::shape::Scope;
 pub fn write(title: &str, scope: &Scope, from: &mut Translator, hypotheses: &[Formula]) -> String {
     let predicate = predicate(from, hypotheses);
     let definitions = definitions(from, &predicate);
-    let equality = format!("{definitions}{predicate}");
-    let equality = if calls(&equality, "equal") { "open acl2/equality\n" } else { "" };
+    let compares_nodes = calls(&definitions, "equal") || calls(&predicate, "equal");
+    let equality = if compares_nodes { "open acl2/equality\n" } else { "" };
 
     let atoms = &from.atoms;
     let nodes = 1 + scope.conses.iter().map(|conses| 2 * conses + 1).sum::<usize>();

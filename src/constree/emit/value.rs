@@ -37,11 +37,15 @@ impl Node {
         other.0.strip_prefix(&self.0).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
+    pub fn parent(&self) -> Option<Node> {
+        let parent = self.0.strip_suffix(".car").or(self.0.strip_suffix(".cdr"));
+        parent.map(|text| Node(text.to_owned()))
+    }
+
     /// A test of this node alone, whose outcome on `nil` is `of_nil`. The other outcome shows that
     /// its parent is a cons, since the `car` and the `cdr` of an atom are `nil`.
     pub fn test(&self, text: String, of_nil: bool) -> Formula {
-        let parent = self.0.strip_suffix(".car").or(self.0.strip_suffix(".cdr"));
-        Formula::Test(Test { text, shows_cons: parent.map(|node| (node.to_owned(), !of_nil)) })
+        Formula::Test(Test { text, shows_cons: self.parent().map(|node| (node.0, !of_nil)) })
     }
 
     pub fn is_cons(&self) -> Formula {
