@@ -21,3 +21,15 @@ mod relational;
 mod alloy;
 
 mod constree;
+
+mod concrete;
+
+mod search;
+
+mod explain;
+
+mod report;
+
+mod cli;
+
+pub use cli::run;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `pythia` program.
+
+fn main() -> std::process::ExitCode {
+    pythia::run()
+}

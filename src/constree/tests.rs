@@ -134,7 +134,7 @@ fn preorder_admits_each_shape_once() {
     let conjecture = conjecture(text);
     let (alphabet, scope) = (Alphabet::of(&conjecture), Scope { conses: vec![7], bitwidth: 1 });
     let case = Case { conjecture, alphabet, bounds: Bounds::none(1), scope };
-    assert_eq!(case.all().len(), [1, 1, 2, 5, 14, 42, 132, 429].iter().sum());
+    assert_eq!(case.all().len(), [1, 1, 2, 5, 14, 42, 132, 429].iter().sum::<usize>());
 }
 
 #[test]

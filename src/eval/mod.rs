@@ -18,6 +18,7 @@ pub use heap::{Heap, Mark};
 pub use machine::{Entry, Machine};
 pub use native::apply_native;
 pub use primitive::apply_primitive;
+pub use run::FUEL_PER_UNIT;
 pub use value::{Hole, Value, View};
 
 use crate::budget::Stop;

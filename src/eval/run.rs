@@ -7,7 +7,7 @@ use super::{Heap, Machine, Stuck, Value, View};
 use crate::lisp::{Object, Packages};
 use crate::logic::{Native, Primitive};
 
-const FUEL_PER_UNIT: i64 = 16;
+pub const FUEL_PER_UNIT: u64 = 16;
 
 /// Fuel between two looks at the meter, the heap's size and the stack's.
 const FUEL_PER_SLICE: i64 = 4096;
@@ -41,7 +41,7 @@ impl Machine {
         loop {
             let before = self.thread.fuel;
             let outcome = self.run_slice();
-            self.meter.spend(1 + ((before - self.thread.fuel) / FUEL_PER_UNIT) as u64)?;
+            self.meter.spend(1 + (before - self.thread.fuel) as u64 / FUEL_PER_UNIT)?;
             match outcome {
                 Ok(Some(value)) => return Ok(value),
                 Ok(None) if self.thread.fuel > 0 && self.thread.base < MAX_STACK => {

@@ -22,6 +22,11 @@ impl SourceFile {
         Place(self.start.saturating_add(offset as u32))
     }
 
+    /// Counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
     /// A line ends at LF, at CRLF or at a lone CR.
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
@@ -79,7 +84,7 @@ impl Sources {
         let files = self.0.read().unwrap_or_else(PoisonError::into_inner);
         let file = files[files.partition_point(|file| file.start <= place.0) - 1].clone();
         let offset = (place.0.get() - file.start.get()) as usize;
-        let line = file.line_starts().partition_point(|&start| start <= offset);
+        let line = file.line_of(offset);
         let column = offset - file.line_starts()[line - 1];
         Location { file, offset, line, column }
     }

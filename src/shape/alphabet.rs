@@ -19,6 +19,16 @@ pub enum AtomKind {
 }
 
 impl AtomKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            AtomKind::Ratios => "ratios",
+            AtomKind::Complexes => "complexes",
+            AtomKind::Characters => "characters",
+            AtomKind::Strings => "strings",
+            AtomKind::Symbols => "symbols",
+        }
+    }
+
     fn seen_by(primitive: Primitive) -> &'static [AtomKind] {
         use AtomKind::*;
         use Primitive as P;
@@ -47,7 +57,7 @@ impl AtomKind {
         match self {
             AtomKind::Ratios => [ratio(1, 2), ratio(-1, 2), ratio(3, 2)].map(Object::from).into(),
             AtomKind::Complexes => vec![Complex::new(ratio(0, 1), ratio(1, 1)).into()],
-            AtomKind::Characters => b"aA0".map(Object::Char).into(),
+            AtomKind::Characters => b"aA0z".map(Object::Char).into(),
             AtomKind::Strings => ["", "a", "b", "aa"].map(Object::string).into(),
             AtomKind::Symbols => vec![Symbol::keyword("A").into()],
         }

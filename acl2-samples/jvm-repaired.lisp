@@ -1,0 +1,40 @@
+(in-package "ACL2")
+
+; A JVM-like machine whose state is (pc stack code). DUP pushes 0 on an empty stack.
+
+(defun pc (s) (nth 0 s))
+(defun stack (s) (nth 1 s))
+(defun code (s) (nth 2 s))
+
+(defun instructionp (i)
+  (or (member i '(iadd dup))
+      (and (consp i) (equal (car i) 'iconst) (integerp (cdr i)))))
+
+(defun codep (p)
+  (if (atom p)
+      (null p)
+    (and (instructionp (car p)) (codep (cdr p)))))
+
+(defun jvm-statep (s)
+  (and (true-listp s)
+       (equal (len s) 3)
+       (natp (pc s))
+       (integer-listp (stack s))
+       (codep (code s))
+       (<= (pc s) (len (code s)))))
+
+(defun execute (i stack)
+  (cond ((equal i 'iadd) (cons (+ (car stack) (cadr stack)) (cddr stack)))
+        ((equal i 'dup) (cons (if (consp stack) (car stack) 0) stack))
+        (t (cons (cdr i) stack))))
+
+(defun jvm-step (s)
+  (if (< (pc s) (len (code s)))
+      (list (+ (pc s) 1)
+            (execute (nth (pc s) (code s)) (stack s))
+            (code s))
+    s))
+
+(defthm step-keeps-state
+  (implies (jvm-statep s)
+           (jvm-statep (jvm-step s))))

@@ -1,0 +1,28 @@
+(in-package "ACL2")
+
+; The merge is right, but ORDEREDP has CDR where CADR was meant.
+
+(defun ordered-list-of-intsp (x)
+  (cond ((atom x) (null x))
+        ((not (integerp (car x))) nil)
+        ((atom (cdr x)) (null (cdr x)))
+        (t (and (<= (car x) (cadr x))
+                (ordered-list-of-intsp (cdr x))))))
+
+(defun my-merge (x y)
+  (declare (xargs :measure (+ (len x) (len y))))
+  (cond ((endp x) y)
+        ((endp y) x)
+        ((< (car x) (car y))
+         (cons (car x) (my-merge (cdr x) y)))
+        (t (cons (car y) (my-merge x (cdr y))))))
+
+(defun orderedp (x)
+  (or (endp (cdr x))
+      (and (<= (car x) (cdr x))
+           (orderedp (cdr x)))))
+
+(defthm merge-ordered
+  (implies (and (ordered-list-of-intsp x)
+                (ordered-list-of-intsp y))
+           (orderedp (my-merge x y))))

@@ -1,0 +1,198 @@
+//! The commands and their flags.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::PossibleValue;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::lisp::Symbol;
+use crate::search::Engine;
+use crate::shape::Bounds;
+
+const MAX_SCOPE: usize = 100_000;
+
+/// Finds the smallest counterexample to an ACL2 conjecture.
+#[derive(Debug, Parser)]
+#[command(name = "pythia", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Look for counterexamples to the conjectures in files
+    #[command(after_help = "Examples:
+  pythia check merge.lisp
+  pythia check merge.lisp --only merge-ordered --scope 4 --bitwidth 3")]
+    Check(Check),
+    /// Print the values of expressions, as ACL2 would
+    #[command(after_help = "Example:\n  pythia eval --load merge.lisp \"(my-merge '(1 3) '(2))\"")]
+    Eval(Eval),
+    /// List objects that satisfy a term
+    #[command(after_help = "Example:
+  pythia instances merge.lisp --of '(ordered-list-of-intsp x)' --scope 3 --bitwidth 2 --count 0")]
+    Instances(Instances),
+}
+
+#[derive(Debug, Args)]
+pub struct Check {
+    /// Files of ACL2 events; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Check just this conjecture, or the one on this line; repeatable
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+    /// Find up to N different counterexamples; 0 for all
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub count: usize,
+    /// Exit with status 3 on `unknown` as well
+    #[arg(long)]
+    pub strict: bool,
+    /// Which tactics to use
+    #[arg(long, default_value = "auto")]
+    pub engine: Engine,
+    /// Cores to use [default: all]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub loading: Loading,
+    #[command(flatten)]
+    pub extent: Extent,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Debug, Args)]
+pub struct Eval {
+    /// Expressions without variables
+    #[arg(required = true, value_name = "EXPR", allow_negative_numbers = true)]
+    pub expressions: Vec<String>,
+    #[command(flatten)]
+    pub loading: Loading,
+}
+
+#[derive(Debug, Args)]
+pub struct Instances {
+    /// A file of ACL2 events; `-` is standard input
+    pub file: PathBuf,
+    /// The term to satisfy
+    #[arg(long, value_name = "TERM")]
+    pub of: String,
+    /// List up to N; 0 for all
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub count: usize,
+    #[command(flatten)]
+    pub loading: Loading,
+    #[command(flatten)]
+    pub extent: Extent,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Debug, Args)]
+pub struct Loading {
+    /// Load this file's definitions first, without checking its conjectures; repeatable
+    #[arg(long, value_name = "FILE")]
+    pub load: Vec<PathBuf>,
+}
+
+/// How far to search.
+#[derive(Debug, Args)]
+pub struct Extent {
+    /// At most N conses in each variable's value, or in VAR's; repeatable
+    #[arg(long, value_name = "[VAR=]N", value_parser = scope)]
+    pub scope: Vec<(Option<String>, usize)>,
+    /// Integers in the inputs fit B bits, two's complement
+    #[arg(long, value_name = "B", value_parser = clap::value_parser!(u32).range(1..=4096))]
+    pub bitwidth: Option<u32>,
+    /// Seconds for each conjecture; 0 for no limit [default: a file's conjectures share 5]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Resource units for each conjecture; given alone, it turns the clock off
+    #[arg(long, value_name = "N")]
+    pub rlimit: Option<u64>,
+    /// Seed of the search's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Debug, Args)]
+pub struct Output {
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    /// Write each assignment found as an Alloy instance, NAME.xml, and as tuples, NAME.txt
+    #[arg(long, value_name = "DIR")]
+    pub emit_instances: Option<PathBuf>,
+    /// Write the translated hypotheses as an Alloy model, NAME.als
+    #[arg(long, value_name = "DIR")]
+    pub emit_alloy: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    /// One object a line
+    Json,
+}
+
+impl ValueEnum for Engine {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Engine::Auto, Engine::Relational, Engine::Concrete]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl Extent {
+    /// A bound for one variable overrides the one for all.
+    pub fn bounds(&self, variables: &[Symbol]) -> Bounds {
+        let last = |wanted: &dyn Fn(Option<&str>) -> bool| {
+            self.scope.iter().rfind(|(name, _)| wanted(name.as_deref())).map(|(_, most)| *most)
+        };
+        let of = |variable: &Symbol| {
+            last(&|name| name.is_some_and(|name| is_named(*variable, name)))
+                .or(last(&|name| name.is_none()))
+        };
+        Bounds { conses: variables.iter().map(of).collect(), bitwidth: self.bitwidth }
+    }
+
+    /// A name in `--scope VAR=N` that is none of `variables`.
+    pub fn stray_variable(&self, variables: &[Symbol]) -> Option<&str> {
+        let mut names = self.scope.iter().filter_map(|(name, _)| name.as_deref());
+        names.find(|name| !variables.iter().any(|variable| is_named(*variable, name)))
+    }
+
+    /// The time for one search: what the flags say, else `default`.
+    pub fn time(&self, default: Option<Duration>) -> Option<Duration> {
+        match self.timeout {
+            Some(time) => Some(time).filter(|time| !time.is_zero()),
+            None => default.filter(|_| self.rlimit.is_none()),
+        }
+    }
+}
+
+/// Whether the user means `symbol` by `name`: in any letter case, with or without its package.
+pub fn is_named(symbol: Symbol, name: &str) -> bool {
+    let qualified = format!("{}::{}", symbol.package_name(), symbol.name());
+    [symbol.name(), &qualified, &symbol.to_string()]
+        .iter()
+        .any(|full| full.eq_ignore_ascii_case(name))
+}
+
+fn scope(text: &str) -> Result<(Option<String>, usize), String> {
+    let (name, count) = text.rsplit_once('=').map_or((None, text), |(name, n)| (Some(name), n));
+    match count.parse() {
+        Ok(count) if count <= MAX_SCOPE => Ok((name.map(str::to_owned), count)),
+        _ => Err(format!("expected N or VAR=N, with N from 0 to {MAX_SCOPE}")),
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds, such as 2 or 0.5")
+}

@@ -1,0 +1,106 @@
+//! The process's side of a run: its streams, its interrupt and its exit status.
+
+use std::cell::OnceCell;
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use super::Status;
+use super::arguments::Extent;
+use crate::budget::{Cancel, Limits};
+use crate::lisp::{Diagnostic, Sources};
+use crate::report::{self, Severity, printable};
+
+/// A search shorter than this shows no progress line.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct Console {
+    status: Status,
+    interrupt: Cancel,
+    is_terminal: bool,
+}
+
+impl Console {
+    pub fn new() -> Console {
+        let interrupt = Cancel::default();
+        let flag = interrupt.clone();
+        // Without a handler Ctrl-C still ends the process, so a failure here is no fault.
+        _ = ctrlc::set_handler(move || {
+            if flag.is_raised() {
+                std::process::exit(130);
+            }
+            flag.raise();
+        });
+        Console { status: Status::Clean, interrupt, is_terminal: io::stderr().is_terminal() }
+    }
+
+    /// Raised by the first Ctrl-C; the second ends the process at once.
+    pub fn interrupt(&self) -> &Cancel {
+        &self.interrupt
+    }
+
+    /// The limits of a search that starts now.
+    pub fn limits(&self, extent: &Extent, default_time: Option<Duration>) -> Limits {
+        let deadline = extent.time(default_time).and_then(|time| Instant::now().checked_add(time));
+        Limits { units: extent.rlimit, deadline, cancel: self.interrupt.clone() }
+    }
+
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    pub fn note_status(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
+
+    pub fn result(&self, line: &dyn Display) -> io::Result<()> {
+        writeln!(io::stdout().lock(), "{line}")
+    }
+
+    /// Whether results go to a terminal rather than to a program.
+    pub fn shows_results(&self) -> bool {
+        io::stdout().is_terminal()
+    }
+
+    /// If standard error is closed there is nowhere left to complain.
+    pub fn remark(&self, text: &dyn Display) {
+        _ = writeln!(io::stderr().lock(), "{text}");
+    }
+
+    pub fn error(&mut self, cause: &dyn Display) {
+        self.note_status(Status::BadInput);
+        self.remark(&format_args!("error: {}", printable(&cause.to_string())));
+    }
+
+    pub fn diagnostic(&self, diagnostic: &Diagnostic, severity: Severity, sources: &Sources) {
+        let colour = self.is_terminal && std::env::var_os("NO_COLOR").is_none_or(|v| v.is_empty());
+        self.remark(&report::render(diagnostic, severity, sources, colour));
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { started: Instant::now(), is_shown: self.is_terminal, line: OnceCell::new() }
+    }
+}
+
+/// A line on the terminal that appears once work takes long, and goes when this is dropped.
+pub struct Progress {
+    started: Instant,
+    is_shown: bool,
+    line: OnceCell<ProgressBar>,
+}
+
+impl Progress {
+    pub fn update(&self, message: impl FnOnce() -> String) {
+        if self.is_shown && self.started.elapsed() > PATIENCE {
+            self.line.get_or_init(ProgressBar::new_spinner).set_message(printable(&message()));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.line.get().inspect(|line| line.finish_and_clear());
+    }
+}

@@ -1,0 +1,82 @@
+//! Writes the files that `--emit-alloy` and `--emit-instances` ask for.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::Fatal;
+use super::arguments::Output;
+use crate::constree::{emit, instance_files};
+use crate::lisp::Object;
+use crate::search::Goal;
+use crate::shape::Scope;
+
+/// The size of a model for which `--scope` and `--bitwidth` say nothing.
+const MODEL_CONSES: usize = 4;
+const MODEL_BITWIDTH: u32 = 4;
+
+const MAX_STEM: usize = 100;
+
+pub struct Emitter<'a> {
+    output: &'a Output,
+    /// In lower case, since some file systems ignore case.
+    written: FxHashSet<String>,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(output: &'a Output) -> Self {
+        Emitter { output, written: FxHashSet::default() }
+    }
+
+    pub fn model(&mut self, name: &str, goal: &Goal) -> Result<(), Fatal> {
+        let Some(folder) = &self.output.emit_alloy else { return Ok(()) };
+        let Goal { conjecture, alphabet, bounds, .. } = goal;
+        let scope = Scope {
+            conses: bounds.conses.iter().map(|most| most.unwrap_or(MODEL_CONSES)).collect(),
+            bitwidth: bounds.bitwidth.unwrap_or(MODEL_BITWIDTH),
+        };
+        let model = emit::model(name, conjecture, alphabet, bounds, &scope);
+        for module in &model.library {
+            write_whole(&folder.join(format!("{}.als", module.name)), module.text)?;
+        }
+        write_whole(&self.new_path(folder, name, "als"), &model.text)
+    }
+
+    pub fn instance(&mut self, name: &str, goal: &Goal, values: &[Object]) -> Result<(), Fatal> {
+        let Some(folder) = &self.output.emit_instances else { return Ok(()) };
+        let bindings =
+            goal.conjecture.variables.iter().copied().zip(values.iter().cloned()).collect_vec();
+        write_whole(&self.new_path(folder, name, "xml"), &instance_files::xml(name, &bindings))?;
+        write_whole(&self.new_path(folder, name, "txt"), &instance_files::tuples(name, &bindings))
+    }
+
+    /// `NAME.extension`, or `NAME-2.extension` and so on if this run has written that. Characters
+    /// that could lead out of the folder become `_`.
+    fn new_path(&mut self, folder: &Path, name: &str, extension: &str) -> PathBuf {
+        let is_safe = |c: char| c.is_ascii_alphanumeric() || "-+=".contains(c);
+        let stem: String =
+            name.chars().take(MAX_STEM).map(|c| if is_safe(c) { c } else { '_' }).collect();
+        let (mut file, mut number) = (format!("{stem}.{extension}"), 1);
+        while !self.written.insert(file.to_lowercase()) {
+            number += 1;
+            file = format!("{stem}-{number}.{extension}");
+        }
+        folder.join(file)
+    }
+}
+
+/// The file appears whole or not at all.
+pub fn write_whole(path: &Path, text: &str) -> Result<(), Fatal> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let create = |draft: &Path| fs::File::create_new(draft);
+        let mut draft = tempfile::Builder::new().make_in(folder, create)?;
+        draft.write_all(text.as_bytes())?;
+        draft.persist(path).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|cause| Fatal::File(path.to_owned(), cause))
+}

@@ -1,0 +1,43 @@
+//! Loads the files that the command line names, and reports their faults.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::arguments::Loading;
+use super::{Console, Status};
+use crate::lisp::Diagnostic;
+use crate::load::{Claim, Loader};
+use crate::report::Severity;
+
+/// A loader that has the `--load` files, or `None` if one cannot be read.
+pub fn loader(loading: &Loading, console: &mut Console) -> Option<Loader> {
+    let mut loader = Loader::new();
+    for path in &loading.load {
+        load(&mut loader, path, console)?;
+    }
+    Some(loader)
+}
+
+/// The file's conjectures, or `None` if it cannot be read.
+pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<Vec<Claim>> {
+    let loaded = if path == Path::new("-") {
+        let mut bytes = Vec::new();
+        let read = io::stdin().read_to_end(&mut bytes);
+        read.map(|_| loader.load_text("-", bytes))
+            .map_err(|e| format!("cannot read standard input: {e}"))
+    } else {
+        loader.load_file(path).map_err(|fault| fault.to_string())
+    };
+    let loaded = loaded.inspect_err(|cause| console.error(cause)).ok()?;
+    loaded.syntax_errors.iter().for_each(|fault| refuse(fault, loader, console));
+    for warning in &loaded.warnings {
+        console.diagnostic(warning, Severity::Warning, &loader.world().sources);
+    }
+    Some(loaded.claims)
+}
+
+/// Reports input that cannot be used.
+pub fn refuse(fault: &Diagnostic, loader: &Loader, console: &mut Console) {
+    console.note_status(Status::BadInput);
+    console.diagnostic(fault, Severity::Error, &loader.world().sources);
+}

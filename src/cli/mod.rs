@@ -1,0 +1,60 @@
+//! The command line. Nothing else in the crate prints or exits.
+
+mod arguments;
+mod check;
+mod console;
+mod emit;
+mod eval;
+mod input;
+mod instances;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+use console::Console;
+
+/// How a run went. Of several, the greatest is the exit status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    #[default]
+    Clean,
+    /// Something was unsupported, or left open where the user asked for an answer.
+    Incomplete,
+    Found,
+    BadInput,
+}
+
+/// A fault that ends the run.
+#[derive(Debug, thiserror::Error)]
+enum Fatal {
+    #[error("{0}")]
+    Usage(String),
+    #[error("cannot write {path}: {1}", path = .0.display())]
+    File(PathBuf, #[source] io::Error),
+    #[error("cannot write the results: {0}")]
+    Output(#[from] io::Error),
+}
+
+/// Runs the `pythia` program on this process's arguments.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let mut console = Console::new();
+    let ran = match &arguments.command {
+        Command::Check(arguments) => check::run(arguments, &mut console),
+        Command::Eval(arguments) => eval::run(arguments, &mut console),
+        Command::Instances(arguments) => instances::run(arguments, &mut console),
+    };
+    if let Err(fatal) = ran {
+        console.error(&fatal);
+    }
+    ExitCode::from(match console.status() {
+        Status::Clean if !console.interrupt().is_raised() => 0,
+        Status::Clean | Status::Incomplete => 3,
+        Status::Found => 1,
+        Status::BadInput => 2,
+    })
+}

@@ -1,0 +1,5 @@
+//! Why a conjecture fails on a counterexample.
+
+mod blame;
+
+pub use blame::{Blame, blame};

@@ -1,0 +1,86 @@
+//! One JSON object for each result. Scripts rely on these keys, so none may be renamed.
+
+use serde_json::{Map, Value, json};
+
+use super::{Report, Searched, Verdict};
+use crate::lisp::{Object, Sources};
+use crate::logic::Conjecture;
+use crate::search::{Coverage, Goal};
+
+pub fn report(report: &Report, sources: &Sources) -> Value {
+    let location = &report.heading.location;
+    let mut line = json!({
+        "name": report.heading.name, "file": location.file.name, "line": location.line,
+    });
+    let rest = match &report.result {
+        Ok(searched) => findings(searched),
+        Err(fault) => json!({
+            "verdict": "unsupported", "seconds": 0.0, "units": 0, "reason": fault.summary(sources),
+        }),
+    };
+    merge(&mut line, rest);
+    line
+}
+
+fn merge(line: &mut Value, more: Value) {
+    if let (Value::Object(line), Value::Object(more)) = (line, more) {
+        line.extend(more);
+    }
+}
+
+fn findings(searched: &Searched) -> Value {
+    let Searched { goal, findings, time } = searched;
+    let (verdict, details) = match searched.verdict() {
+        Verdict::False(found) => {
+            let each = found.iter().map(|one| bindings(&goal.conjecture, &one.values));
+            let engine = found.first().map(|first| first.engine.name());
+            (
+                "counterexample",
+                json!({"engine": engine, "counterexamples": each.collect::<Value>()}),
+            )
+        }
+        Verdict::NoneInScope(coverage) => {
+            let mut details = json!({"scope": scope(goal, coverage)});
+            if coverage.vacuous {
+                details["vacuous"] = true.into();
+            }
+            ("none-in-scope", details)
+        }
+        Verdict::Unknown(reason) => ("unknown", json!({"reason": reason})),
+    };
+    let seconds = time.as_micros() as f64 / 1e6;
+    let mut line = json!({"verdict": verdict, "seconds": seconds, "units": findings.units});
+    merge(&mut line, details);
+    if findings.counterexamples.is_empty() {
+        let tally = findings.tally;
+        merge(&mut line, json!({"tested": tally.tested, "satisfying": tally.satisfying}));
+    }
+    line
+}
+
+/// `{"bindings": {...}}`.
+pub fn bindings(conjecture: &Conjecture, values: &[Object]) -> Value {
+    let printer = conjecture.package.printer();
+    let pairs = conjecture.variables.iter().zip(values);
+    let pairs =
+        pairs.map(|(name, value)| (printer.print(&(*name).into()), printer.print(value).into()));
+    json!({"bindings": pairs.collect::<Map<_, _>>()})
+}
+
+fn scope(goal: &Goal, coverage: &Coverage) -> Value {
+    let printer = goal.conjecture.package.printer();
+    let mut scope = json!({
+        "conses": coverage.conses(), "bitwidth": coverage.scope.bitwidth, "complete": coverage.complete,
+    });
+    if coverage.complete {
+        return scope;
+    }
+    if coverage.scope.conses.iter().any(|conses| *conses != coverage.conses()) {
+        let names = goal.conjecture.variables.iter().map(|name| printer.print(&(*name).into()));
+        scope["conses_by_variable"] = names.zip(coverage.scope.conses.iter().copied()).collect();
+    }
+    for kind in &goal.alphabet.kinds {
+        scope[kind.name()] = kind.samples().iter().map(|atom| printer.print(atom)).collect();
+    }
+    scope
+}

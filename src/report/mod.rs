@@ -1,0 +1,15 @@
+//! Results as text and as JSON.
+
+mod diagnostic;
+pub mod json;
+mod result;
+pub mod text;
+
+pub use diagnostic::{Severity, render};
+pub use result::{Heading, Report, Searched, Verdict};
+
+/// `text` with control codes spelled out, so that a user's text cannot drive a terminal.
+pub fn printable(text: &str) -> String {
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect()
+}

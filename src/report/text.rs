@@ -1,0 +1,134 @@
+//! Results for people. Each starts with `file:line:`, so that an editor can jump to it.
+
+use itertools::Itertools;
+
+use super::{Report, Searched, Verdict, printable};
+use crate::explain::{Blame, blame};
+use crate::lisp::{Object, Printer, Sources};
+use crate::logic::Conjecture;
+use crate::search::{Coverage, Goal};
+
+/// Values in explanations are cut off here. Bindings never are, since users paste them.
+const MAX_SHOWN: usize = 200;
+
+/// A form longer than this does not push the other values out of sight.
+const MAX_ALIGNED: usize = 48;
+
+pub fn report(report: &Report, sources: &Sources) -> String {
+    let heading = format!("{}: {}", report.heading.location, report.heading.name);
+    let lines = match &report.result {
+        Ok(searched) => findings(heading, searched),
+        Err(fault) => vec![format!("{heading} is unsupported: {}", fault.summary(sources))],
+    };
+    lines.iter().map(|line| printable(line)).join("\n")
+}
+
+fn findings(heading: String, searched: &Searched) -> Vec<String> {
+    let Searched { goal, findings, .. } = searched;
+    let tally = findings.tally;
+    match searched.verdict() {
+        Verdict::False(found) => {
+            let each = found.iter().map(|one| counterexample(&goal.conjecture, &one.values));
+            let each = Itertools::intersperse(each, vec![String::new()]).flatten();
+            [format!("{heading} is false.")].into_iter().chain(each).collect()
+        }
+        Verdict::NoneInScope(coverage) => {
+            let mut lines =
+                vec![format!("{heading}: no counterexample {}.", scope(goal, coverage))];
+            if !coverage.complete && !goal.alphabet.kinds.is_empty() {
+                let samples = goal.alphabet.kinds.iter().flat_map(|kind| kind.samples());
+                let printer = goal.conjecture.package.printer().lower_case();
+                let samples = samples.map(|atom| printer.print(&atom)).join(" ");
+                lines.push(format!("  other atoms covered: {samples}"));
+            }
+            if coverage.vacuous {
+                let extent = if coverage.complete { "" } else { " in that scope" };
+                lines.push(format!("  warning: nothing{extent} satisfies the hypotheses."));
+            }
+            if let Some(stuck) = tally.stuck.filter(|_| !coverage.complete) {
+                let cause = stuck.describe(&goal.conjecture.world);
+                lines.push(format!("  note: on some larger inputs, {cause}."));
+            }
+            if goal.bounds.conses.iter().any(Option::is_some) && !findings.cover_bounds(goal) {
+                lines.push("  warning: the scope that was asked for was not covered.".to_owned());
+            }
+            lines
+        }
+        Verdict::Unknown(reason) => vec![
+            format!("{heading} is unknown: {reason}."),
+            format!("  {} of {} inputs tested met the hypotheses.", tally.satisfying, tally.tested),
+        ],
+    }
+}
+
+/// How far a claim reaches, as in "with up to 3 conses and 4-bit integers".
+pub fn scope(goal: &Goal, coverage: &Coverage) -> String {
+    if coverage.complete {
+        return "of any size".to_owned();
+    }
+    let printer = goal.conjecture.package.printer().lower_case();
+    let conses = |count: usize| format!("{count} cons{}", if count == 1 { "" } else { "es" });
+    let sizes = match coverage.scope.conses.iter().all_equal_value() {
+        Ok(count) => conses(*count),
+        Err(_) => {
+            let names = goal.conjecture.variables.iter().map(|name| printer.print(&(*name).into()));
+            let each = names.zip(&coverage.scope.conses);
+            each.map(|(name, count)| format!("{} in {name}", conses(*count))).join(", ")
+        }
+    };
+    format!("with up to {sizes} and {}-bit integers", coverage.scope.bitwidth)
+}
+
+/// `x = '(0)` for each variable.
+pub fn bindings(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
+    let printer = conjecture.package.printer().lower_case();
+    let binding = |(name, value): (_, &Object)| {
+        let [name, value] =
+            [Object::Symbol(name), value.as_constant_form()].map(|o| printer.print(&o));
+        format!("{name} = {value}")
+    };
+    conjecture.variables.iter().copied().zip(values).map(binding).collect()
+}
+
+fn counterexample(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
+    let printer = conjecture.package.printer().lower_case().abbreviated(MAX_SHOWN);
+    let mut lines =
+        bindings(conjecture, values).iter().map(|line| format!("    {line}")).collect_vec();
+    for part in blame(conjecture, values) {
+        let mut indent = "  ";
+        if let Some((id, arguments)) = &part.within {
+            let name = conjecture.world.function(*id).name;
+            let call =
+                printer.print(&Object::form(name, arguments.iter().map(Object::as_constant_form)));
+            let at = part.form.place().map(|place| conjecture.world.sources.locate(place));
+            lines.push(format!(
+                "  in {call}{}:",
+                at.map(|at| format!(", at {at}")).unwrap_or_default()
+            ));
+            indent = "    ";
+        }
+        lines.extend(rows(&part, conjecture, &printer).iter().map(|row| format!("{indent}{row}")));
+    }
+    lines
+}
+
+fn rows(part: &Blame, conjecture: &Conjecture, printer: &Printer) -> Vec<String> {
+    let is_input = |form: &Object| {
+        part.within.is_none()
+            && form.as_symbol().is_some_and(|name| conjecture.variables.contains(&name))
+    };
+    let mut rows = part.operands.iter().filter(|(form, _)| !is_input(form)).cloned().collect_vec();
+    // Two sides that differ speak for themselves when they are the whole conclusion.
+    let is_whole = conjecture.world.form_of(&conjecture.conclusion) == part.form;
+    let is_equation = part.form.car().as_symbol().is_some_and(|head| head.acl2_name() == "EQUAL");
+    if rows.is_empty() || !(is_whole && is_equation) {
+        rows.push((part.form.clone(), part.value.clone()));
+    }
+    let print = |(form, value): &(Object, Object)| {
+        (printer.print(form), printer.print(&value.as_constant_form()))
+    };
+    let rows = rows.iter().map(print).collect_vec();
+    let lengths = rows.iter().map(|(form, _)| form.chars().count());
+    let width = lengths.filter(|length| *length <= MAX_ALIGNED).max().unwrap_or(0);
+    rows.iter().map(|(form, value)| format!("{form:width$}  is {value}")).collect()
+}

@@ -1,0 +1,113 @@
+//! Gathers what tactics report into the result of a search.
+
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::tactic::Event;
+use super::worker::Slice;
+use super::{Coverage, Engine, Goal, Options};
+use crate::budget::{Limits, Meter, Stop};
+use crate::concrete::{Outcome, Tally, Tester, shrink};
+use crate::eval::FUEL_PER_UNIT;
+use crate::lisp::Object;
+
+const SHRINKING_UNITS: u64 = 300_000;
+
+/// Shrinking may overrun the deadline by this much, so that a late find is still readable.
+const SHRINKING_GRACE: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counterexample {
+    /// One for each variable of the conjecture.
+    pub values: Vec<Object>,
+    pub engine: Engine,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Findings {
+    pub counterexamples: Vec<Counterexample>,
+    /// The best claim of any tactic.
+    pub coverage: Option<Coverage>,
+    pub tally: Tally,
+    pub units: u64,
+    /// The limit that ended the search, if one did.
+    pub stop: Option<Stop>,
+}
+
+impl Findings {
+    /// Whether more searching could add nothing that was asked for.
+    pub(super) fn are_final(&self, goal: &Goal, options: &Options) -> bool {
+        self.counterexamples.len() >= options.count
+            || self.stop.is_some()
+            || self.cover_target(goal)
+    }
+
+    fn cover_target(&self, goal: &Goal) -> bool {
+        self.coverage.as_ref().is_some_and(|coverage| {
+            coverage.complete
+                || goal.target().is_some_and(|target| coverage.scope.includes(&target))
+        })
+    }
+
+    /// Whether the search covered all that `--scope` asked for.
+    pub fn cover_bounds(&self, goal: &Goal) -> bool {
+        match goal.target() {
+            Some(_) => self.cover_target(goal),
+            None => self.coverage.as_ref().is_some_and(|coverage| coverage.reaches(&goal.bounds)),
+        }
+    }
+
+    /// Takes in a slice that began when its tactic had spent `before`. Events past the resource
+    /// limit are ignored, as is the work after the one that settles the search.
+    pub(super) fn absorb(&mut self, slice: Slice, before: u64, goal: &Goal, options: &Options) {
+        let (limit, mut counted) = (options.limits.units.unwrap_or(u64::MAX), before);
+        self.tally.absorb(slice.log.tally);
+        for (spent, event) in slice.log.events {
+            if self.units + (spent - counted) > limit {
+                break;
+            }
+            self.units += spent - counted;
+            counted = spent;
+            match event {
+                Event::Refuted(values) => self.add(values, slice.tactic.engine(), goal, options),
+                Event::Covered(new) if self.coverage.as_ref().is_none_or(|old| new.beats(old)) => {
+                    self.coverage = Some(new);
+                }
+                Event::Covered(_) => {}
+            }
+            if self.are_final(goal, options) {
+                return;
+            }
+        }
+        self.units += slice.spent - counted;
+        if self.units >= limit {
+            (self.units, self.stop) = (limit, Some(Stop::Units));
+        }
+    }
+
+    fn has(&self, values: &[Object]) -> bool {
+        self.counterexamples.iter().any(|known| known.values == values)
+    }
+
+    fn add(&mut self, values: Vec<Object>, engine: Engine, goal: &Goal, options: &Options) {
+        if self.has(&values) || !goal.bounds.admit(&values) {
+            return;
+        }
+        let deadline = options.limits.deadline.map(|end| end.max(Instant::now()) + SHRINKING_GRACE);
+        let meter =
+            Meter::new(Limits { units: Some(SHRINKING_UNITS), deadline, ..options.limits.clone() });
+        let mut tester = Tester::new(&goal.conjecture, &meter);
+        // A smaller input that takes much more fuel than this one is most likely diverging.
+        _ = tester.test_thoroughly(&values);
+        let fuel = (4 * meter.spent() + 200) * FUEL_PER_UNIT;
+        let fresh = goal.alphabet.fresh_symbols().take(3).collect_vec();
+        let values = shrink(values, &fresh, &mut |smaller| {
+            meter.spend(1 + smaller.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
+            let is_new = goal.bounds.admit(smaller) && !self.has(smaller);
+            Ok(is_new && tester.test_on(smaller, fuel)? == Outcome::Refutes)
+        });
+        self.units += meter.spent();
+        self.counterexamples.push(Counterexample { values, engine });
+    }
+}

@@ -1,0 +1,51 @@
+//! A conjecture, with all that tactics need to know about it.
+
+use crate::lisp::{Object, number};
+use crate::logic::Conjecture;
+use crate::shape::{Alphabet, Bounds, Scope};
+
+/// The narrowest width chosen for the user: it holds -8 to 7.
+const MIN_CHOSEN_BITWIDTH: u32 = 4;
+
+#[derive(Debug)]
+pub struct Goal {
+    pub conjecture: Conjecture,
+    pub alphabet: Alphabet,
+    pub bounds: Bounds,
+    pub seed: u64,
+}
+
+impl Goal {
+    pub fn new(conjecture: Conjecture, bounds: Bounds, seed: u64) -> Goal {
+        Goal { alphabet: Alphabet::of(&conjecture), conjecture, bounds, seed }
+    }
+
+    /// The user's width, else one that holds the conjecture's integers and their neighbours.
+    pub fn bitwidth(&self) -> u32 {
+        self.bounds.bitwidth.unwrap_or_else(|| {
+            let integers = self.alphabet.mentioned.iter().filter_map(Object::as_integer);
+            let widths = integers.map(|n| number::integer_length(&n) as u32 + 2);
+            widths.fold(MIN_CHOSEN_BITWIDTH, u32::max)
+        })
+    }
+
+    /// The scope whose coverage ends the search, if the user bounded every variable.
+    pub fn target(&self) -> Option<Scope> {
+        let conses = self.bounds.conses.iter().copied().collect::<Option<_>>()?;
+        Some(Scope { conses, bitwidth: self.bitwidth() })
+    }
+
+    /// The scope of this size, cut down to the bounds and the target.
+    pub fn scope(&self, conses: usize, bitwidth: u32) -> Scope {
+        let widest = self.target().map_or(bitwidth, |target| target.bitwidth);
+        self.bounds.clamp(conses, bitwidth.min(widest))
+    }
+
+    /// Ever larger scopes to cover, up to the target if there is one.
+    pub fn ladder(&self) -> impl Iterator<Item = Scope> {
+        let rung = |step: usize| self.scope(step, step.min(2 + step / 2).max(1) as u32);
+        let target = self.target();
+        let rungs = (0..).map(rung).take_while(move |scope| Some(scope) != target.as_ref());
+        itertools::Itertools::dedup(rungs).chain(self.target())
+    }
+}

@@ -1,0 +1,17 @@
+//! Tactics, and the schedule that runs them under a budget.
+
+mod coverage;
+mod findings;
+mod goal;
+mod instances;
+mod relational;
+mod schedule;
+mod tactic;
+mod worker;
+
+pub use coverage::Coverage;
+pub use findings::{Counterexample, Findings};
+pub use goal::Goal;
+pub use instances::list_instances;
+pub use schedule::{Options, search};
+pub use tactic::Engine;

@@ -1,0 +1,126 @@
+//! The ways of searching, and how they report.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Coverage, Goal, relational};
+use crate::budget::{Meter, Stop};
+use crate::concrete::{self, Outcome, Tally, Tester};
+use crate::lisp::Object;
+
+/// A family of tactics.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    #[default]
+    Auto,
+    Relational,
+    Concrete,
+}
+
+impl Engine {
+    pub fn name(self) -> &'static str {
+        match self {
+            Engine::Auto => "auto",
+            Engine::Relational => "relational",
+            Engine::Concrete => "concrete",
+        }
+    }
+
+    pub(super) fn tactics(self) -> impl Iterator<Item = Tactic> {
+        Tactic::ALL
+            .into_iter()
+            .filter(move |tactic| self == Engine::Auto || tactic.engine() == self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tactic {
+    Enumerate,
+    RelationalSample,
+    RelationalExhaust,
+}
+
+impl Tactic {
+    /// Cheapest first.
+    const ALL: [Tactic; 3] =
+        [Tactic::Enumerate, Tactic::RelationalSample, Tactic::RelationalExhaust];
+
+    pub fn engine(self) -> Engine {
+        match self {
+            Tactic::Enumerate => Engine::Concrete,
+            Tactic::RelationalSample | Tactic::RelationalExhaust => Engine::Relational,
+        }
+    }
+
+    /// Runs until the meter stops it or it has nothing left to try.
+    pub fn run(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+        match self {
+            Tactic::Enumerate => concrete::enumerate(&goal.alphabet, &goal.bounds, &mut |values| {
+                outlet.propose(values).map(drop)
+            }),
+            Tactic::RelationalSample => relational::sample(goal, outlet),
+            Tactic::RelationalExhaust => relational::exhaust(goal, outlet),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Event {
+    Refuted(Vec<Object>),
+    Covered(Coverage),
+}
+
+/// What a tactic did since it was last asked.
+#[derive(Debug, Default)]
+pub struct Log {
+    /// Each with the tactic's total of units at the time.
+    pub events: Vec<(u64, Event)>,
+    pub tally: Tally,
+}
+
+/// Where a tactic sends its candidates and claims.
+pub struct Outlet {
+    pub meter: Meter,
+    tester: Tester,
+    log: Rc<RefCell<Log>>,
+    /// How many more counterexamples are worth reporting.
+    wanted: usize,
+}
+
+impl Outlet {
+    pub fn new(goal: &Goal, meter: Meter, log: Rc<RefCell<Log>>, wanted: usize) -> Outlet {
+        Outlet { tester: Tester::new(&goal.conjecture, &meter), meter, log, wanted }
+    }
+
+    /// Tests a candidate, which must lie within the goal's bounds.
+    pub fn propose(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+        let outcome = self.tester.test(values)?;
+        self.record(values, outcome)
+    }
+
+    /// As [`Outlet::propose`], for a candidate on which a claim of coverage depends.
+    pub fn propose_thoroughly(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+        let outcome = self.tester.test_thoroughly(values)?;
+        self.record(values, outcome)
+    }
+
+    fn record(&mut self, values: &[Object], outcome: Outcome) -> Result<Outcome, Stop> {
+        self.log.borrow_mut().tally.record(outcome);
+        if outcome == Outcome::Refutes {
+            self.report(Event::Refuted(values.to_vec()));
+            self.wanted -= 1;
+            if self.wanted == 0 {
+                return Err(Stop::Cancelled);
+            }
+        }
+        Ok(outcome)
+    }
+
+    pub fn covered(&mut self, coverage: Coverage) {
+        self.report(Event::Covered(coverage));
+    }
+
+    fn report(&self, event: Event) {
+        self.log.borrow_mut().events.push((self.meter.spent(), event));
+    }
+}

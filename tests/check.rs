@@ -1,0 +1,145 @@
+//! The flags, verdicts and exit statuses of `pythia check`.
+
+mod common;
+
+use common::{check, pythia};
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+const THREE: &str = "(defthm small (implies (true-listp x) (< (len x) 2)))
+(defthm fine
+  (implies (true-listp x) (equal (append x nil) x)))
+(thm (implies (natp n) (< n 5)))";
+
+fn verdicts(text: &str, flags: &str) -> Vec<Value> {
+    let lines = check(text, &format!("--format json {flags}")).json();
+    lines.into_iter().map(|line| line["verdict"].clone()).collect()
+}
+
+#[test]
+fn json_has_the_promised_keys() {
+    let mut lines = check(THREE, "--format json --scope 2 --bitwidth 4").json();
+    for line in &mut lines {
+        assert!(line["seconds"].take().is_f64() && line["units"].take().is_u64());
+        line.as_object_mut().unwrap().retain(|key, _| key != "tested" && key != "satisfying");
+    }
+    assert_snapshot!(lines.iter().map(Value::to_string).collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn scope_and_bitwidth_are_hard_bounds() {
+    for engine in ["auto", "relational"] {
+        let found = verdicts(THREE, &format!("--scope 1 --bitwidth 3 --engine {engine}"));
+        assert_eq!(found, ["none-in-scope"; 3]);
+    }
+    let text = "(thm (or (atom x) (atom y)))";
+    assert_eq!(verdicts(text, "--scope 1 --scope Y=0"), ["none-in-scope"]);
+    assert_eq!(verdicts(text, "--scope 0 --scope y=1 --scope x=1"), ["counterexample"]);
+}
+
+#[test]
+fn only_picks_by_name_or_line() {
+    let names = |flags: &str| {
+        let lines = check(THREE, &format!("--format json --scope 1 {flags}")).json();
+        lines.into_iter().map(|line| line["name"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(names("--only Small --only 4"), ["SMALL", "THM-4"]);
+    assert_eq!(names("--only 3 --only thm-4"), ["FINE", "THM-4"]);
+}
+
+#[test]
+fn count_gives_different_counterexamples() {
+    let line = &check("(thm (not (and (natp n) (< n 3))))", "--format json --count 5").json()[0];
+    let bindings = |n: &str| json!({"bindings": {"N": n}});
+    assert_eq!(line["counterexamples"], json!([bindings("0"), bindings("1"), bindings("2")]));
+}
+
+#[test]
+fn load_gives_definitions_without_their_conjectures() {
+    let run = check("(thm (equal (rev '(1 2)) '(2 1)))", "--load acl2-samples/rev-rev.lisp");
+    assert_snapshot!(run, @r"
+    -:1: THM-1: no counterexample of any size.
+    --- exit 0
+    ");
+}
+
+#[test]
+fn a_function_that_never_returns_is_named() {
+    let text = "(defun spin (x) (spin x)) (defun grow (x) (cons x (grow x)))
+                (thm (spin x)) (thm (implies (consp x) (grow x)))";
+    let run = check(text, "--format json");
+    for (line, name) in run.json().iter().zip(["SPIN", "GROW"]) {
+        assert_eq!(line["verdict"], "unknown");
+        assert!(line["reason"].as_str().unwrap().starts_with(&format!("{name} did not return")));
+    }
+    assert_eq!((run.status, check(text, "--strict").status), (0, 3));
+}
+
+#[test]
+fn a_scope_that_is_not_covered_is_status_3() {
+    let text =
+        "(defun f (x) (if (atom x) x (cons (f (cdr x)) (f (car x))))) (thm (equal (f (f x)) x))";
+    assert_eq!(check(text, "--scope 50 --rlimit 20000").status, 3);
+}
+
+#[test]
+fn vacuous_hypotheses_are_pointed_out() {
+    let run = check("(thm (implies (and (consp x) (symbolp x)) nil))", "--scope 2 --format json");
+    assert_eq!(run.json()[0]["vacuous"], true);
+}
+
+#[test]
+fn jobs_change_neither_answers_nor_units() {
+    let on = |jobs: u32| {
+        let flags = format!("--format json --rlimit 100000 --seed 7 --count 2 --jobs {jobs}");
+        let mut lines = check(THREE, &flags).json();
+        lines.iter_mut().for_each(|line| _ = line["seconds"].take());
+        lines
+    };
+    assert_eq!(on(1), on(4));
+}
+
+#[test]
+fn what_stands_around_a_syntax_error_is_checked() {
+    assert_snapshot!(check("(thm (consp x))\n(defun f (x)\n  (car x)\n\n(thm (atom x))\n", ""));
+}
+
+#[test]
+fn a_faulty_definition_affects_only_its_users() {
+    let text =
+        "(defun size (x) (lenght x))\n(thm (natp (size x)))\n(thm (size x))\n(thm (equal 1 1))";
+    assert_snapshot!(check(text, ""));
+}
+
+#[test]
+fn wrong_calls_are_status_2() {
+    let runs = [
+        pythia("check no-such-file.lisp"),
+        check("(defun f (x) x)", ""),
+        check(THREE, "--only nothing"),
+        check(THREE, "--scope z=1 --only small"),
+        check(THREE, "--timeout soon"),
+        check(THREE, "--bitwidth 0"),
+    ];
+    assert!(runs.iter().all(|run| run.status == 2));
+    assert_snapshot!(runs.map(|run| run.stderr).concat());
+}
+
+#[test]
+fn control_codes_never_reach_the_terminal() {
+    let run = check("(defthm |\x1b[2J| (not (equal x \"\x1b[31m\")))\n(thm (\x1b x))", "");
+    assert_eq!(run.status, 1);
+    assert!(!run.to_string().contains('\x1b'));
+}
+
+#[test]
+fn emitted_files_stay_in_their_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let inner = folder.path().join("out");
+    let flags = format!("--count 2 --emit-instances {0} --emit-alloy {0}", inner.display());
+    assert_eq!(check("(defthm ../up (implies (true-listp x) (atom x)))", &flags).status, 1);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    for name in ["___UP.als", "___UP.xml", "___UP.txt", "___UP-2.xml"] {
+        assert!(inner.join(name).is_file(), "{name}");
+    }
+}

@@ -1,0 +1,59 @@
+//! `pythia eval` and `pythia instances`.
+
+mod common;
+
+use std::collections::BTreeSet;
+
+use common::{Run, pythia_with};
+use insta::assert_snapshot;
+use itertools::Itertools;
+
+fn instances(term: &str, flags: &str) -> Run {
+    let fixed = ["instances", "acl2-samples/merge.lisp", "--of", term];
+    pythia_with(&fixed.into_iter().chain(flags.split_whitespace()).collect_vec(), "")
+}
+
+#[test]
+fn eval_prints_as_acl2_does() {
+    let expressions = ["(my-merge '(1 3) '(2))", "(/ 6 -4)", "-1", "(car 5)", "(cons :a \"b\")"];
+    let arguments = [&["eval", "--load", "acl2-samples/merge.lisp"], &expressions[..]].concat();
+    assert_snapshot!(pythia_with(&arguments, ""), @r#"
+    (1 2 3)
+    -3/2
+    -1
+    NIL
+    (:A . "b")
+    --- exit 0
+    "#);
+}
+
+#[test]
+fn eval_explains_what_it_cannot_do() {
+    assert_snapshot!(pythia_with(
+        &["eval", "(+ x 1)", "(car 1 2)", "(expt 10 (expt 10 12))", "(+ 1"],
+        ""
+    ));
+}
+
+#[test]
+fn there_are_35_small_ordered_lists() {
+    let run =
+        instances("(ordered-list-of-intsp x)", "--scope 3 --bitwidth 2 --count 0 --format json");
+    let listed = run
+        .json()
+        .iter()
+        .map(|line| line["bindings"]["X"].as_str().unwrap().to_owned())
+        .collect_vec();
+    let lists = (1..=3).flat_map(|length| (-2..2).combinations_with_replacement(length));
+    let expected =
+        lists.map(|list| format!("({})", list.iter().join(" "))).chain(["NIL".to_owned()]);
+    assert_eq!(listed.len(), 35);
+    assert_eq!(BTreeSet::from_iter(listed), expected.collect());
+}
+
+#[test]
+fn the_scope_grows_until_there_is_an_instance() {
+    let run =
+        instances("(and (ordered-list-of-intsp x) (equal (len x) 20))", "--count 1 --timeout 0");
+    assert_eq!(run.stdout.split(' ').count(), "x =".split(' ').count() + 20, "{run}");
+}

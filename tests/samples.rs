@@ -1,0 +1,34 @@
+//! Every sample is false, and its repaired twin has no counterexample in scope.
+
+mod common;
+
+use common::pythia;
+
+fn check_sample(name: &str, scope: &str) {
+    let faulty = pythia(&format!("check acl2-samples/{name}.lisp --rlimit 5000000"));
+    assert_eq!(faulty.status, 1, "{faulty}");
+    insta::assert_snapshot!(name, faulty);
+    let repaired = pythia(&format!("check acl2-samples/{name}-repaired.lisp --timeout 0 {scope}"));
+    assert_eq!(repaired.status, 0, "{repaired}");
+    insta::assert_snapshot!(format!("{name}-repaired"), repaired);
+}
+
+#[test]
+fn merge() {
+    check_sample("merge", "--scope 3 --bitwidth 2");
+}
+
+#[test]
+fn orderedp() {
+    check_sample("orderedp", "--scope 3 --bitwidth 2");
+}
+
+#[test]
+fn rev_rev() {
+    check_sample("rev-rev", "--scope 3 --bitwidth 2");
+}
+
+#[test]
+fn jvm() {
+    check_sample("jvm", "--scope 6 --bitwidth 2");
+}
