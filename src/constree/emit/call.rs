@@ -18,8 +18,12 @@ impl Translator<'_> {
     pub fn call(&mut self, term: &Term, id: FunctionId, arguments: Vec<Value>) -> Value {
         let weight = arguments.iter().map(weight).fold(0, u64::saturating_add);
         let before = self.context.expanding.iter().rfind(|(outer, _)| *outer == id);
-        let counts_down = before.is_some_and(|(_, outer)| weight < *outer)
-            || self.counts_along_a_list(id, &arguments);
+        let depth = self.context.expanding.iter().filter(|(outer, _)| *outer == id).count() as u64;
+        let unrolls = depth > 0 && self.counts_along_a_list(&arguments);
+        if unrolls && depth > self.conses.min(DEEPEST_UNROLLING) {
+            return self.unknown(term);
+        }
+        let counts_down = unrolls || before.is_some_and(|(_, outer)| weight < *outer);
         let may_expand =
             (before.is_none() || counts_down) && self.context.expanding.len() < DEEPEST_EXPANSION;
         let builds = arguments.iter().any(|argument| matches!(argument, Value::Cons(_)));
@@ -40,14 +44,12 @@ impl Translator<'_> {
 
     /// Whether a recursion descends with a computed integer, as `nth` does. No relation over nodes
     /// can hold that integer, so it is unrolled, as deep as an object in scope can be.
-    fn counts_along_a_list(&self, id: FunctionId, arguments: &[Value]) -> bool {
-        let depth = self.context.expanding.iter().filter(|(outer, _)| *outer == id).count();
+    fn counts_along_a_list(&self, arguments: &[Value]) -> bool {
         let descends = |argument: &Value| match argument {
             Value::Node(node) => node.parent().is_some_and(|parent| self.is_known_cons(&parent)),
             _ => false,
         };
-        (1..=self.conses.min(DEEPEST_UNROLLING)).contains(&(depth as u64))
-            && arguments.iter().any(|argument| matches!(argument, Value::Int(_)))
+        arguments.iter().any(|argument| matches!(argument, Value::Int(_)))
             && arguments.iter().any(descends)
     }
 

@@ -51,3 +51,8 @@ fn recursion_that_need_not_end_is_over_approximated() {
     assert!(!model.is_exact);
     insta::assert_snapshot!(model.text);
 }
+
+#[test]
+fn a_counted_descent_is_unrolled() {
+    insta::assert_snapshot!(emit("", "(equal (nth i x) :k)", 2).text);
+}
