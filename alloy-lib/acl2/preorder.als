@@ -1,14 +1,18 @@
 -- Numbers the nodes in preorder, so that an object is one instance rather than many.
--- It makes the scope of `Node` exact. The nodes that no tree needs are nil, and come last.
+-- It makes the scope of `Node` exact. The nodes that no tree needs are nil.
 module acl2/preorder
 
 open acl2/constree
 private open util/ordering[Node] as order
 
--- Where the first tree starts.
-fun start: Node { order/next[Nil] }
+-- The tree starts at node number `from`, and ends by number `to`. `Nil` is number 0.
+-- The bit width must be enough to number every node.
+pred Occupies[t: Tree, from, to: Int] {
+  let room = { n: Node | #order/prevs[n] >= from and #order/prevs[n] <= to } |
+    t.root = order/min[room] and room.(left + right) in room
+}
 
--- Where the tree after the one at `n` starts.
+-- The node after the last one of the tree at `n`.
 fun beyond[n: Node]: lone Node { order/next[n.*right - left.Node] }
 
 -- No symbol occurs before the one that it succeeds, which rules out mere renamings.
@@ -27,6 +31,6 @@ fact {
 }
 
 PreorderExample: run {
-  some t: Tree | t.root = start and #conses[t] = 2
+  some t: Tree | Occupies[t, 1, 5] and #conses[t] = 2
 } for 1 but 6 Node expect 1
 EveryTreeIsAnObject: check { all t: Tree | Cons[t] } for 1 but 6 Node expect 0

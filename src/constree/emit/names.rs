@@ -53,7 +53,7 @@ const RESERVED: &str = "abstract after all always and as assert before but check
     add div elem2int eq gt gte int2elem larger lt lte max min minus mul neg negate next nexts \
     nonneg nonpos plus pos prev prevs rem signum smaller sub zero \
     acl2_numberp alike beyond car cdr characterp complex_rationalp conses consp equal exceeds fix \
-    ifix integerp left less nodes null order rationalp right root start stringp symbolp value \
+    ifix integerp left less nodes null order rationalp right root stringp symbolp value \
     hypotheses table";
 
 /// Hands out lower-case identifiers that clash with nothing.

@@ -17,8 +17,8 @@ pub fn write(title: &str, scope: &Scope, from: &mut Translator, hypotheses: &[Fo
 
     let atoms = &from.atoms;
     let nodes = 1 + scope.conses.iter().map(|conses| 2 * conses + 1).sum::<usize>();
-    // Integers also count conses, and a count that wrapped would pass any limit.
-    let largest = from.pass.largest.max(atoms.largest_leaf()).max(nodes as u64 / 2);
+    // Integers also number the nodes.
+    let largest = from.pass.largest.max(atoms.largest_leaf()).max(nodes.max(2) as u64 - 1);
     let bitwidth = largest.ilog2() + 2;
     let narrowed = match scope.bitwidth > atoms.bitwidth {
         true => format!("-- The Analyzer cannot hold the scope's {} bits.\n", scope.bitwidth),
@@ -27,10 +27,11 @@ pub fn write(title: &str, scope: &Scope, from: &mut Translator, hypotheses: &[Fo
 
     let trees = from.conjecture.variables.iter().map(|variable| tree_name(*variable)).collect_vec();
     let mut limits = String::new();
-    let mut start = "start".to_owned();
+    let mut first = 1;
     for (tree, conses) in trees.iter().zip(&scope.conses) {
-        limits += &format!("  {tree}.root = {start} and #conses[{tree}] <= {conses}\n");
-        start = format!("beyond[{tree}.root]");
+        let last = first + 2 * conses;
+        limits += &format!("  Occupies[{tree}, {first}, {last}] -- conses: at most {conses}\n");
+        first = last + 1;
     }
     let variables: String =
         trees.iter().map(|t| format!("one sig {t} extends Tree {{}}\n")).collect();
