@@ -15,8 +15,8 @@ use crate::search::Goal;
 use crate::shape::Scope;
 
 /// The size of a model for which `--scope` and `--bitwidth` say nothing.
-const MODEL_CONSES: usize = 4;
-const MODEL_BITWIDTH: u32 = 4;
+const MODEL_CONSES: usize = 3;
+const MODEL_BITWIDTH: u32 = 3;
 
 const MAX_STEM: usize = 100;
 
