@@ -1,8 +1,9 @@
 (in-package "ACL2")
 
-; A JVM-like machine whose state is (pc stack code). DUP forgets that the stack may be empty.
+; A JVM-like machine whose state is (counter stack code).
+; DUP forgets that the stack may be empty.
 
-(defun pc (s) (nth 0 s))
+(defun counter (s) (nth 0 s))
 (defun stack (s) (nth 1 s))
 (defun code (s) (nth 2 s))
 
@@ -18,10 +19,10 @@
 (defun jvm-statep (s)
   (and (true-listp s)
        (equal (len s) 3)
-       (natp (pc s))
+       (natp (counter s))
        (integer-listp (stack s))
        (codep (code s))
-       (<= (pc s) (len (code s)))))
+       (<= (counter s) (len (code s)))))
 
 (defun execute (i stack)
   (cond ((equal i 'iadd) (cons (+ (car stack) (cadr stack)) (cddr stack)))
@@ -29,9 +30,9 @@
         (t (cons (cdr i) stack))))
 
 (defun jvm-step (s)
-  (if (< (pc s) (len (code s)))
-      (list (+ (pc s) 1)
-            (execute (nth (pc s) (code s)) (stack s))
+  (if (< (counter s) (len (code s)))
+      (list (+ (counter s) 1)
+            (execute (nth (counter s) (code s)) (stack s))
             (code s))
     s))
 

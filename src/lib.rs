@@ -22,6 +22,8 @@ mod alloy;
 
 mod constree;
 
+mod symbolic;
+
 mod concrete;
 
 mod search;

@@ -143,3 +143,39 @@ fn emitted_files_stay_in_their_folder() {
         assert!(inner.join(name).is_file(), "{name}");
     }
 }
+
+#[test]
+fn symbolp_brings_every_kind_of_atom_into_scope() {
+    let text = "(thm (implies (atom x) (or (symbolp x) (characterp x) (integerp x))))";
+    assert_eq!(verdicts(text, "--engine relational"), ["counterexample"]);
+}
+
+#[test]
+fn count_0_lists_every_counterexample() {
+    let text = "(thm (implies (integer-listp x) (< (len x) 2)))";
+    let run = check(text, "--format json --count 0 --scope 2 --bitwidth 3 --engine relational");
+    assert_eq!(run.json()[0]["counterexamples"].as_array().unwrap().len(), 64);
+}
+
+#[test]
+fn a_function_that_loops_on_small_inputs_gives_unknown() {
+    assert_eq!(verdicts("(defun f (x) (if (consp x) (f x) t)) (thm (f x))", ""), ["unknown"]);
+}
+
+#[test]
+fn faults_in_definitions_are_reported_at_their_cause() {
+    let unused = "(defun f (x) (+ x y))\n(thm (equal x x))";
+    let swallowing = "(defun f (x) (car x)\n(defthm a (equal (f x) x)))\n(defthm b (equal x x))";
+    let unclosed = "(defun f (x)\n  (car x)\n(defthm a (equal (f x) x))";
+    assert_snapshot!(
+        [unused, swallowing, unclosed].map(|text| check(text, "").to_string()).join("\n\n")
+    );
+}
+
+#[test]
+fn explanations_follow_rebinding_and_the_disjunct_that_applies() {
+    let text = "(thm (implies (natp n) (let ((n (+ n 1))) (equal n 0))))
+(defun okp (x) (or (and (consp x) (natp (car x)) (okp (cdr x))) (null x)))
+(thm (implies (integer-listp x) (okp x)))";
+    assert_snapshot!(check(text, ""));
+}

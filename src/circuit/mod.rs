@@ -13,6 +13,7 @@ mod tests;
 mod word;
 
 pub use gates::Bit;
+pub use solver::Backend;
 pub use word::Word;
 
 use crate::budget::{Meter, Stop};
@@ -33,15 +34,29 @@ pub struct Circuit {
 
 impl Circuit {
     /// With seed 0, models lean towards false inputs. Past about `memory` bytes, work stops.
-    pub fn new(meter: &Meter, seed: u64, memory: usize) -> Self {
+    pub fn on(backend: Backend, meter: &Meter, seed: u64, memory: usize) -> Self {
         Circuit {
             gates: Gates::new(),
-            cnf: Cnf::new(Box::new(solver::Varisat::new(meter)), seed),
+            cnf: Cnf::new(backend.start(meter), seed),
             model: Model::default(),
             meter: meter.clone(),
             memory,
             charged: 0,
         }
+    }
+
+    /// A circuit on the solver that tests are about: CaDiCaL if it is built in.
+    #[cfg(test)]
+    pub fn new(meter: &Meter, seed: u64, memory: usize) -> Self {
+        #[cfg(feature = "cadical")]
+        let backend = Backend::Cadical;
+        #[cfg(not(feature = "cadical"))]
+        let backend = Backend::Varisat;
+        Circuit::on(backend, meter, seed, memory)
+    }
+
+    pub fn meter(&self) -> &Meter {
+        &self.meter
     }
 
     /// Charges `units` and the gates built since the last call, and checks the memory in use.

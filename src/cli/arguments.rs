@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::circuit::Backend;
 use crate::lisp::Symbol;
 use crate::search::Engine;
 use crate::shape::Bounds;
@@ -117,6 +118,9 @@ pub struct Extent {
     /// Seed of the search's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    /// The SAT solver: varisat, or cadical if built with that feature
+    #[arg(long, value_name = "NAME", default_value = "varisat", value_parser = solver)]
+    pub solver: Backend,
 }
 
 #[derive(Debug, Args)]
@@ -140,7 +144,7 @@ pub enum Format {
 
 impl ValueEnum for Engine {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Engine::Auto, Engine::Relational, Engine::Concrete]
+        &[Engine::Auto, Engine::Relational, Engine::Symbolic, Engine::Concrete]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -189,6 +193,17 @@ fn scope(text: &str) -> Result<(Option<String>, usize), String> {
     match count.parse() {
         Ok(count) if count <= MAX_SCOPE => Ok((name.map(str::to_owned), count)),
         _ => Err(format!("expected N or VAR=N, with N from 0 to {MAX_SCOPE}")),
+    }
+}
+
+fn solver(name: &str) -> Result<Backend, &'static str> {
+    match name {
+        "varisat" => Ok(Backend::Varisat),
+        #[cfg(feature = "cadical")]
+        "cadical" => Ok(Backend::Cadical),
+        #[cfg(not(feature = "cadical"))]
+        "cadical" => Err("this build has no CaDiCaL; install with `--features cadical`"),
+        _ => Err("expected varisat or cadical"),
     }
 }
 

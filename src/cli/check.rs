@@ -10,7 +10,7 @@ use super::arguments::{Check, Format, is_named};
 use super::emit::Emitter;
 use super::{Console, Fatal, Status, input};
 use crate::lisp::{Diagnostic, Symbol, form_length};
-use crate::load::{Claim, Loader};
+use crate::load::{Claim, Loaded, Loader};
 use crate::logic::Conjecture;
 use crate::report::{Heading, Report, Searched, Severity, Verdict, json, text};
 use crate::search::{Goal, Options, search};
@@ -60,7 +60,11 @@ impl Run<'_> {
         let Some(mut loader) = input::loader(&self.arguments.loading, self.console) else {
             return Ok(());
         };
-        let Some(claims) = input::load(&mut loader, path, self.console) else { return Ok(()) };
+        let Some(Loaded { claims, syntax_errors, warnings }) =
+            input::load(&mut loader, path, self.console)
+        else {
+            return Ok(());
+        };
         if claims.is_empty() {
             self.console.error(&format_args!("{} has no conjecture to check", path.display()));
         }
@@ -68,7 +72,7 @@ impl Run<'_> {
         let chosen: Vec<_> =
             chosen.filter(|(claim, heading)| self.is_chosen(claim, heading)).collect();
         let (mut time_left, count) = (FILE_TIME, chosen.len());
-        let mut shown: Vec<Diagnostic> = Vec::new();
+        let mut shown: Vec<Diagnostic> = [syntax_errors, warnings].concat();
         for (done, (claim, heading)) in chosen.into_iter().enumerate() {
             let share = (time_left / (count - done) as u32).max(LEAST_TIME);
             let result = loader.conjecture(claim).map(|found| self.search(found, &heading, share));
@@ -82,7 +86,15 @@ impl Run<'_> {
             }
             self.deliver(&Report { heading, result }, &loader)?;
             if self.console.interrupt().is_raised() {
-                break;
+                return Ok(());
+            }
+        }
+        if self.arguments.only.is_empty() {
+            for fault in loader.faults_in_bodies() {
+                if !shown.contains(&fault) {
+                    self.console.diagnostic(&fault, Severity::Warning, &loader.world().sources);
+                    shown.push(fault);
+                }
             }
         }
         Ok(())
@@ -105,7 +117,7 @@ impl Run<'_> {
         self.variables.extend(&conjecture.variables);
         let (started, limits) = (Instant::now(), self.console.limits(extent, Some(share)));
         let bounds = extent.bounds(&conjecture.variables);
-        let goal = Arc::new(Goal::new(conjecture, bounds, extent.seed));
+        let goal = Arc::new(Goal::new(conjecture, bounds, extent.seed).on(extent.solver));
         let count = if *count == 0 { usize::MAX } else { *count };
         let options = Options { engine: *engine, count, jobs: self.jobs, limits };
         let progress = self.console.progress();

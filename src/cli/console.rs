@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
@@ -19,30 +21,42 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub struct Console {
     status: Status,
     interrupt: Cancel,
+    is_searching: Arc<AtomicBool>,
     is_terminal: bool,
 }
 
 impl Console {
     pub fn new() -> Console {
-        let interrupt = Cancel::default();
-        let flag = interrupt.clone();
+        let (interrupt, is_searching) = (Cancel::default(), Arc::new(AtomicBool::new(false)));
+        let (flag, has_news) = (interrupt.clone(), is_searching.clone());
         // Without a handler Ctrl-C still ends the process, so a failure here is no fault.
         _ = ctrlc::set_handler(move || {
-            if flag.is_raised() {
+            if flag.is_raised() || !has_news.load(Ordering::Relaxed) {
                 std::process::exit(130);
             }
             flag.raise();
         });
-        Console { status: Status::Clean, interrupt, is_terminal: io::stderr().is_terminal() }
+        Console {
+            status: Status::Clean,
+            interrupt,
+            is_searching,
+            is_terminal: io::stderr().is_terminal(),
+        }
     }
 
-    /// Raised by the first Ctrl-C; the second ends the process at once.
+    /// Raised by the first Ctrl-C in a search. Any other ends the process at once.
     pub fn interrupt(&self) -> &Cancel {
         &self.interrupt
     }
 
+    /// Loading may wait for input, and has nothing to print if it is interrupted.
+    pub fn begin_loading(&self) {
+        self.is_searching.store(false, Ordering::Relaxed);
+    }
+
     /// The limits of a search that starts now.
     pub fn limits(&self, extent: &Extent, default_time: Option<Duration>) -> Limits {
+        self.is_searching.store(true, Ordering::Relaxed);
         let deadline = extent.time(default_time).and_then(|time| Instant::now().checked_add(time));
         Limits { units: extent.rlimit, deadline, cancel: self.interrupt.clone() }
     }

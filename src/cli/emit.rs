@@ -9,14 +9,15 @@ use rustc_hash::FxHashSet;
 
 use super::Fatal;
 use super::arguments::Output;
+use crate::budget::Meter;
 use crate::constree::{emit, instance_files};
 use crate::lisp::Object;
 use crate::search::Goal;
-use crate::shape::Scope;
+use crate::shape::{Scope, Shape};
 
 /// The size of a model for which `--scope` and `--bitwidth` say nothing.
 const MODEL_CONSES: usize = 3;
-const MODEL_BITWIDTH: u32 = 3;
+const MAX_MODEL_BITWIDTH: u32 = 7;
 
 const MAX_STEM: usize = 100;
 
@@ -34,9 +35,18 @@ impl<'a> Emitter<'a> {
     pub fn model(&mut self, name: &str, goal: &Goal) -> Result<(), Fatal> {
         let Some(folder) = &self.output.emit_alloy else { return Ok(()) };
         let Goal { conjecture, alphabet, bounds, .. } = goal;
+        let shapes = goal.shapes(&Meter::unlimited());
+        let usual = |shape: &Shape| {
+            if shape.conses.is_empty() { 0 } else { shape.min_conses.max(MODEL_CONSES) }
+        };
         let scope = Scope {
-            conses: bounds.conses.iter().map(|most| most.unwrap_or(MODEL_CONSES)).collect(),
-            bitwidth: bounds.bitwidth.unwrap_or(MODEL_BITWIDTH),
+            conses: bounds
+                .conses
+                .iter()
+                .zip(&shapes.variables)
+                .map(|(most, id)| most.unwrap_or(usual(&shapes[*id])))
+                .collect(),
+            bitwidth: bounds.bitwidth.unwrap_or(goal.bitwidth().min(MAX_MODEL_BITWIDTH)),
         };
         let model = emit::model(name, conjecture, alphabet, bounds, &scope);
         for module in &model.library {

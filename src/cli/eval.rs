@@ -2,7 +2,7 @@
 
 use super::arguments::Eval;
 use super::{Console, Fatal, Status, input};
-use crate::budget::{Limits, Meter};
+use crate::budget::Meter;
 use crate::eval::Machine;
 use crate::lisp::{Diagnostic, Object};
 use crate::report::{Severity, printable};
@@ -15,7 +15,7 @@ const MAX_PRINTED_CONSES: usize = 10_000_000;
 
 pub fn run(arguments: &Eval, console: &mut Console) -> Result<(), Fatal> {
     let Some(mut loader) = input::loader(&arguments.loading, console) else { return Ok(()) };
-    let meter = Meter::new(Limits { cancel: console.interrupt().clone(), ..Limits::default() });
+    let meter = Meter::unlimited();
     let mut machine = Machine::new(loader.world().clone(), meter);
     for expression in &arguments.expressions {
         let term = match loader.term(expression) {

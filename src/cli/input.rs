@@ -6,7 +6,7 @@ use std::path::Path;
 use super::arguments::Loading;
 use super::{Console, Status};
 use crate::lisp::Diagnostic;
-use crate::load::{Claim, Loader};
+use crate::load::{Loaded, Loader};
 use crate::report::Severity;
 
 /// A loader that has the `--load` files, or `None` if one cannot be read.
@@ -18,8 +18,9 @@ pub fn loader(loading: &Loading, console: &mut Console) -> Option<Loader> {
     Some(loader)
 }
 
-/// The file's conjectures, or `None` if it cannot be read.
-pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<Vec<Claim>> {
+/// What the file holds, or `None` if it cannot be read.
+pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<Loaded> {
+    console.begin_loading();
     let loaded = if path == Path::new("-") {
         let mut bytes = Vec::new();
         let read = io::stdin().read_to_end(&mut bytes);
@@ -33,7 +34,7 @@ pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<V
     for warning in &loaded.warnings {
         console.diagnostic(warning, Severity::Warning, &loader.world().sources);
     }
-    Some(loaded.claims)
+    Some(loaded)
 }
 
 /// Reports input that cannot be used.

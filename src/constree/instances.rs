@@ -7,6 +7,7 @@ use super::problem::{Problem, Question};
 use super::sweep::Sweep;
 use super::variety::Variety;
 use crate::budget::{Meter, Stop};
+use crate::circuit::Backend;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::shape::{Alphabet, Bounds, Scope};
@@ -34,9 +35,10 @@ impl Instances {
         bounds: &Bounds,
         scope: &Scope,
         seed: u64,
+        backend: Backend,
         meter: &Meter,
     ) -> Result<Instances, Stop> {
-        let problem = Question { conjecture, alphabet, bounds, scope, meter }.problem()?;
+        let problem = Question { conjecture, alphabet, bounds, scope, backend, meter }.problem()?;
         Ok(Instances {
             problem,
             variety: Variety::new(seed),

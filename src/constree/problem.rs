@@ -7,6 +7,7 @@ use super::structure::Structure;
 use super::translate::{MOST_FORMULAS, Translator, UNITS_PER_FORMULA};
 use super::value::{Values, holds};
 use crate::budget::{Meter, Stop};
+use crate::circuit::Backend;
 use crate::logic::{Conjecture, Term};
 use crate::relational::{Bounds, Error, Finder, Formula, Options, TupleSet};
 use crate::shape::{self, Alphabet, Scope};
@@ -22,6 +23,7 @@ pub struct Question<'a> {
     pub alphabet: &'a Alphabet,
     pub bounds: &'a shape::Bounds,
     pub scope: &'a Scope,
+    pub backend: Backend,
     pub meter: &'a Meter,
 }
 
@@ -67,7 +69,7 @@ impl Question<'_> {
         heap.bound(&mut bounds);
         bounds.bound_above(&guess, TupleSet::of_atoms(questions));
         // Preorder has left no symmetry to break.
-        let options = Options { symmetry_breaking: 0, ..Options::default() };
+        let options = Options { symmetry_breaking: 0, backend: self.backend, ..Options::default() };
         let finder = Finder::new(&Formula::and_all(facts), &bounds, &options, self.meter);
         Ok(Problem { heap, finder: finder.map_err(stop)? })
     }

@@ -60,7 +60,9 @@ impl Case {
 
     fn instances(&self, seed: u64, meter: &Meter) -> impl Iterator<Item = Vec<Object>> + use<> {
         let Case { conjecture, alphabet, bounds, scope } = self;
-        let mut all = Instances::new(conjecture, alphabet, bounds, scope, seed, meter).unwrap();
+        let mut all =
+            Instances::new(conjecture, alphabet, bounds, scope, seed, Default::default(), meter)
+                .unwrap();
         std::iter::from_fn(move || all.next().unwrap())
     }
 

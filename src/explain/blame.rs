@@ -72,8 +72,14 @@ impl<'a> Walker<'a> {
                 Some(if taken.as_constant().is_some() { test } else { taken })
             }
             TermKind::Or([first, _]) if !self.value(first)?.is_nil() => Some(first),
-            // In a definition, the earlier disjuncts are mostly base cases that do not apply.
-            TermKind::Or([_, second]) if self.frame.within.is_some() => Some(second),
+            // In a definition, the disjunct that applies is the first to get past its first test.
+            TermKind::Or([first, second]) if self.frame.within.is_some() => {
+                let applies = match first.kind() {
+                    TermKind::If([test, then, _]) if !then.is_nil() => !self.value(test)?.is_nil(),
+                    _ => false,
+                };
+                Some(if applies && self.value(second)?.is_nil() { first } else { second })
+            }
             TermKind::Or([_, second]) if !self.value(second)?.is_nil() => Some(second),
             TermKind::Let(bindings, body) => {
                 let values: Vec<_> =

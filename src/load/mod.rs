@@ -9,6 +9,7 @@ mod macros;
 mod meaning;
 mod names;
 mod prelude;
+mod recovery;
 mod syntax;
 #[cfg(test)]
 pub mod testing;
@@ -17,6 +18,7 @@ mod tests;
 mod translate;
 mod unknown;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -44,6 +46,8 @@ pub struct Loader {
     evaluator: Evaluator,
     /// The first `include-book` that was skipped, which may explain an unknown name.
     skipped_book: Option<Object>,
+    /// The places of the last file that was named.
+    own_text: Option<Range<Place>>,
 }
 
 /// What one file holds besides definitions.
@@ -92,6 +96,7 @@ impl Loader {
             package: Package::acl2(),
             scope: Scope::default(),
             skipped_book: None,
+            own_text: None,
         }
     }
 
@@ -113,15 +118,21 @@ impl Loader {
         // The last file's scope stays open until now, so that `term` sees its local events.
         self.end_scope(Scope::default());
         self.package = Package::acl2();
-        let mut reader = Reader::new(self.world.sources.add(name, bytes));
+        let file = self.world.sources.add(name, bytes);
+        self.own_text = Some(file.place(0)..file.place(file.bytes.len()));
+        let mut reader = Reader::new(file);
         let mut loaded = Loaded::default();
-        while let Some(read) = reader.read(&self.package(), self).transpose() {
-            match read {
-                Ok((form, place)) => self.load_event(&form, place, &mut loaded),
-                Err(fault) => loaded.syntax_errors.push(fault),
+        loop {
+            let start = reader.next_place();
+            match reader.read(&self.package(), self) {
+                Ok(Some((form, place))) => self.load_top_level(&form, place, &mut loaded),
+                Ok(None) => return loaded,
+                Err(fault) => {
+                    self.note_unreadable(start, &fault);
+                    loaded.syntax_errors.push(fault);
+                }
             }
         }
-        loaded
     }
 
     /// Translates `claim` and all that it reaches, against the definitions before it.

@@ -1,6 +1,7 @@
 //! How a problem is read and searched.
 
 use super::Error;
+use crate::circuit::Backend;
 
 /// About what one tuple takes, with its gate.
 const TUPLE_BYTES: usize = 64;
@@ -34,6 +35,7 @@ pub struct Options {
     pub skolemise: bool,
     /// Varies the search. With 0, instances lean towards few tuples.
     pub seed: u64,
+    pub backend: Backend,
     /// Roughly the most bytes to use.
     pub memory: usize,
 }
@@ -45,6 +47,7 @@ impl Default for Options {
             symmetry_breaking: 20,
             skolemise: true,
             seed: 0,
+            backend: Backend::default(),
             memory: 1 << 30,
         }
     }

@@ -36,12 +36,17 @@ impl Searched {
     pub fn verdict(&self) -> Verdict<'_> {
         let Findings { counterexamples, coverage, tally, stop, .. } = &self.findings;
         let stuck = tally.stuck.map(|stuck| stuck.describe(&self.goal.conjecture.world));
+        // That a function gave no value says more than a scope that it kept tiny or empty.
+        let is_worth_claiming = |coverage: &Coverage| {
+            let was_asked_for =
+                self.goal.target().is_some() && self.findings.cover_bounds(&self.goal);
+            let is_slight =
+                coverage.vacuous || coverage.conses().min(coverage.scope.bitwidth as usize) < 3;
+            stuck.is_none() || coverage.complete || was_asked_for || !is_slight
+        };
         match coverage {
             _ if !counterexamples.is_empty() => Verdict::False(counterexamples),
-            // A scope in which the conjecture was never put to the test says less than the failure does.
-            Some(coverage) if !(coverage.vacuous && stuck.is_some()) => {
-                Verdict::NoneInScope(coverage)
-            }
+            Some(coverage) if is_worth_claiming(coverage) => Verdict::NoneInScope(coverage),
             _ => Verdict::Unknown(match (stuck, stop) {
                 (Some(stuck), _) => format!("{stuck} on {} of the inputs", tally.undecided),
                 (None, Some(stop)) => format!("{stop} before any scope was covered"),

@@ -107,17 +107,24 @@ fn counterexample(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
             ));
             indent = "    ";
         }
-        lines.extend(rows(&part, conjecture, &printer).iter().map(|row| format!("{indent}{row}")));
+        lines.extend(
+            rows(&part, conjecture, values, &printer).iter().map(|row| format!("{indent}{row}")),
+        );
     }
     lines
 }
 
-fn rows(part: &Blame, conjecture: &Conjecture, printer: &Printer) -> Vec<String> {
-    let is_input = |form: &Object| {
-        part.within.is_none()
-            && form.as_symbol().is_some_and(|name| conjecture.variables.contains(&name))
+fn rows(
+    part: &Blame,
+    conjecture: &Conjecture,
+    values: &[Object],
+    printer: &Printer,
+) -> Vec<String> {
+    let inputs = || conjecture.variables.iter().map(|name| Object::Symbol(*name)).zip(values);
+    let is_shown_above = |(form, value): &&(Object, Object)| {
+        part.within.is_none() && inputs().any(|input| input == (form.clone(), value))
     };
-    let mut rows = part.operands.iter().filter(|(form, _)| !is_input(form)).cloned().collect_vec();
+    let mut rows = part.operands.iter().filter(|row| !is_shown_above(row)).cloned().collect_vec();
     // Two sides that differ speak for themselves when they are the whole conclusion.
     let is_whole = conjecture.world.form_of(&conjecture.conclusion) == part.form;
     let is_equation = part.form.car().as_symbol().is_some_and(|head| head.acl2_name() == "EQUAL");

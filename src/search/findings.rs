@@ -33,6 +33,8 @@ pub struct Findings {
     pub units: u64,
     /// The limit that ended the search, if one did.
     pub stop: Option<Stop>,
+    /// Counterexamples as they were before shrinking. They make up the number if it falls short.
+    pub(super) unshrunk: Vec<Counterexample>,
 }
 
 impl Findings {
@@ -86,6 +88,16 @@ impl Findings {
         }
     }
 
+    /// Ends the search.
+    pub(super) fn conclude(mut self, options: &Options) -> Findings {
+        for spare in std::mem::take(&mut self.unshrunk) {
+            if self.counterexamples.len() < options.count && !self.has(&spare.values) {
+                self.counterexamples.push(spare);
+            }
+        }
+        self
+    }
+
     fn has(&self, values: &[Object]) -> bool {
         self.counterexamples.iter().any(|known| known.values == values)
     }
@@ -102,6 +114,7 @@ impl Findings {
         _ = tester.test_thoroughly(&values);
         let fuel = (4 * meter.spent() + 200) * FUEL_PER_UNIT;
         let fresh = goal.alphabet.fresh_symbols().take(3).collect_vec();
+        self.unshrunk.push(Counterexample { values: values.clone(), engine });
         let values = shrink(values, &fresh, &mut |smaller| {
             meter.spend(1 + smaller.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
             let is_new = goal.bounds.admit(smaller) && !self.has(smaller);

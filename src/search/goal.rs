@@ -1,11 +1,20 @@
 //! A conjecture, with all that tactics need to know about it.
 
+use std::sync::OnceLock;
+
+use crate::budget::{Limits, Meter};
+use crate::circuit::{Backend, Circuit};
 use crate::lisp::{Object, number};
 use crate::logic::Conjecture;
-use crate::shape::{Alphabet, Bounds, Scope};
+use crate::shape::{Alphabet, Bounds, Scope, Shapes};
 
 /// The narrowest width chosen for the user: it holds -8 to 7.
 const MIN_CHOSEN_BITWIDTH: u32 = 4;
+
+/// One tactic's share of memory for gates and clauses.
+const CIRCUIT_BYTES: usize = 200 << 20;
+
+const SHAPE_UNITS: u64 = 100_000;
 
 #[derive(Debug)]
 pub struct Goal {
@@ -13,11 +22,39 @@ pub struct Goal {
     pub alphabet: Alphabet,
     pub bounds: Bounds,
     pub seed: u64,
+    pub backend: Backend,
+    shapes: OnceLock<(Shapes, u64)>,
 }
 
 impl Goal {
     pub fn new(conjecture: Conjecture, bounds: Bounds, seed: u64) -> Goal {
-        Goal { alphabet: Alphabet::of(&conjecture), conjecture, bounds, seed }
+        Goal {
+            alphabet: Alphabet::of(&conjecture),
+            conjecture,
+            bounds,
+            seed,
+            backend: Backend::default(),
+            shapes: OnceLock::new(),
+        }
+    }
+
+    pub fn on(self, backend: Backend) -> Goal {
+        Goal { backend, ..self }
+    }
+
+    /// Derived once. Every caller pays for that, so units do not depend on who came first.
+    pub fn shapes(&self, meter: &Meter) -> &Shapes {
+        let (shapes, cost) = self.shapes.get_or_init(|| {
+            let own = Meter::new(Limits::of_units(SHAPE_UNITS));
+            (Shapes::of(&self.conjecture, &own), own.spent())
+        });
+        // A stop shows at the caller's next charge.
+        _ = meter.spend(*cost);
+        shapes
+    }
+
+    pub fn circuit(&self, meter: &Meter) -> Circuit {
+        Circuit::on(self.backend, meter, self.seed, CIRCUIT_BYTES)
     }
 
     /// The user's width, else one that holds the conjecture's integers and their neighbours.
@@ -45,7 +82,10 @@ impl Goal {
     pub fn ladder(&self) -> impl Iterator<Item = Scope> {
         let rung = |step: usize| self.scope(step, step.min(2 + step / 2).max(1) as u32);
         let target = self.target();
-        let rungs = (0..).map(rung).take_while(move |scope| Some(scope) != target.as_ref());
+        let steps = std::iter::successors(Some(0), |step| {
+            Some(step + 1 + step / 6).filter(|s| *s < 1 << 20)
+        });
+        let rungs = steps.map(rung).take_while(move |scope| Some(scope) != target.as_ref());
         itertools::Itertools::dedup(rungs).chain(self.target())
     }
 }

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Goal;
+use super::relational::instances_in;
 use crate::budget::Meter;
 use crate::concrete::{Outcome, Tester};
-use crate::constree::Instances;
 use crate::eval::Stuck;
 use crate::lisp::Object;
 
@@ -22,13 +22,15 @@ pub fn list_instances(
     meter: &Meter,
     visit: &mut dyn FnMut(&[Object]) -> ControlFlow<()>,
 ) -> Result<(), Stuck> {
-    let Goal { conjecture, alphabet, bounds, seed } = goal;
-    let doubling = (0..=MAX_CONSES.ilog2()).map(|power| goal.scope(1 << power, goal.bitwidth()));
+    let shapes = goal.shapes(meter);
+    let are_atoms = shapes.variables.iter().all(|id| shapes[*id].conses.is_empty());
+    let sizes = (0..=MAX_CONSES.ilog2()).map(|power| if are_atoms { 0 } else { 1 << power });
+    let doubling = sizes.map(|conses| goal.scope(conses, goal.bitwidth()));
     let scopes = goal.target().map_or_else(|| doubling.dedup().collect(), |target| vec![target]);
-    let mut tester = Tester::new(conjecture, meter);
+    let mut tester = Tester::new(&goal.conjecture, meter);
     let (mut listed, mut ending) = (FxHashSet::default(), Ok(()));
     for scope in scopes {
-        let mut instances = Instances::new(conjecture, alphabet, bounds, &scope, *seed, meter)?;
+        let mut instances = instances_in(goal, &scope, goal.seed, meter)?;
         while let Some(values) = instances.next()? {
             match tester.test_thoroughly(&values)? {
                 Outcome::FailsHypotheses => {}

@@ -6,7 +6,10 @@ mod goal;
 mod instances;
 mod relational;
 mod schedule;
+mod symbolic;
 mod tactic;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 pub use coverage::Coverage;

@@ -73,6 +73,11 @@ pub fn exhaust(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
     Ok(())
 }
 
-fn instances_in(goal: &Goal, scope: &Scope, seed: u64, meter: &Meter) -> Result<Instances, Stop> {
-    Instances::new(&goal.conjecture, &goal.alphabet, &goal.bounds, scope, seed, meter)
+pub fn instances_in(
+    goal: &Goal,
+    scope: &Scope,
+    seed: u64,
+    meter: &Meter,
+) -> Result<Instances, Stop> {
+    Instances::new(&goal.conjecture, &goal.alphabet, &goal.bounds, scope, seed, goal.backend, meter)
 }

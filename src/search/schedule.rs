@@ -40,14 +40,15 @@ pub fn search(
 ) -> Findings {
     let mut findings = Findings::default();
     if options.engine.tactics().any(|tactic| tactic == Tactic::Enumerate) {
-        let limits = Limits { units: Some(OPENING_QUOTA), ..options.limits.clone() };
+        let quota = options.limits.units.map_or(OPENING_QUOTA, |units| units.min(OPENING_QUOTA));
+        let limits = Limits { units: Some(quota), ..options.limits.clone() };
         let opening = run_briefly(Tactic::Enumerate, goal, wanted(options), limits);
         findings.absorb(opening, 0, goal, options);
     }
     if !findings.are_final(goal, options) {
         Schedule::new(goal, options).run(&mut findings, progress);
     }
-    findings
+    findings.conclude(options)
 }
 
 /// When to stop a tactic for having found enough. If several are asked for, some may be repeats.

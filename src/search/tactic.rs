@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Coverage, Goal, relational};
+use super::{Coverage, Goal, relational, symbolic};
 use crate::budget::{Meter, Stop};
 use crate::concrete::{self, Outcome, Tally, Tester};
 use crate::lisp::Object;
@@ -14,6 +14,7 @@ pub enum Engine {
     #[default]
     Auto,
     Relational,
+    Symbolic,
     Concrete,
 }
 
@@ -22,6 +23,7 @@ impl Engine {
         match self {
             Engine::Auto => "auto",
             Engine::Relational => "relational",
+            Engine::Symbolic => "symbolic",
             Engine::Concrete => "concrete",
         }
     }
@@ -36,18 +38,30 @@ impl Engine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tactic {
     Enumerate,
+    SymbolicDeepen,
+    SymbolicWiden,
+    SymbolicCover,
     RelationalSample,
     RelationalExhaust,
 }
 
 impl Tactic {
     /// Cheapest first.
-    const ALL: [Tactic; 3] =
-        [Tactic::Enumerate, Tactic::RelationalSample, Tactic::RelationalExhaust];
+    const ALL: [Tactic; 6] = [
+        Tactic::Enumerate,
+        Tactic::SymbolicDeepen,
+        Tactic::SymbolicWiden,
+        Tactic::SymbolicCover,
+        Tactic::RelationalSample,
+        Tactic::RelationalExhaust,
+    ];
 
     pub fn engine(self) -> Engine {
         match self {
             Tactic::Enumerate => Engine::Concrete,
+            Tactic::SymbolicDeepen | Tactic::SymbolicWiden | Tactic::SymbolicCover => {
+                Engine::Symbolic
+            }
             Tactic::RelationalSample | Tactic::RelationalExhaust => Engine::Relational,
         }
     }
@@ -58,6 +72,9 @@ impl Tactic {
             Tactic::Enumerate => concrete::enumerate(&goal.alphabet, &goal.bounds, &mut |values| {
                 outlet.propose(values).map(drop)
             }),
+            Tactic::SymbolicDeepen => symbolic::deepen(goal, outlet),
+            Tactic::SymbolicWiden => symbolic::widen(goal, outlet),
+            Tactic::SymbolicCover => symbolic::cover(goal, outlet),
             Tactic::RelationalSample => relational::sample(goal, outlet),
             Tactic::RelationalExhaust => relational::exhaust(goal, outlet),
         }

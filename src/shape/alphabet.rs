@@ -43,8 +43,8 @@ impl AtomKind {
             P::Stringp | P::PkgImports | P::PkgWitness => &[Strings],
             P::Coerce => &[Characters, Strings],
             P::SymbolName | P::SymbolPackageName | P::Intern => &[Strings, Symbols],
-            // Without some atom that is no symbol and no number, every atom would seem to be one.
-            P::Symbolp => &[Characters],
+            // A fresh symbol stands in for no other atom once symbols can be recognised.
+            P::Symbolp => &[Ratios, Complexes, Characters, Strings],
             P::BadAtomLessEqual | P::Car | P::Cdr | P::Cons | P::Consp | P::Equal | P::Integerp => {
                 &[]
             }

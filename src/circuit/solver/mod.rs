@@ -1,11 +1,31 @@
 //! The little that is asked of a SAT solver.
 
+#[cfg(feature = "cadical")]
+mod cadical;
 mod varisat;
 
-pub use self::varisat::Varisat;
 pub use ::varisat::Lit as Literal;
 
-use crate::budget::Stop;
+use crate::budget::{Meter, Stop};
+
+/// Which solver to use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backend {
+    #[default]
+    Varisat,
+    #[cfg(feature = "cadical")]
+    Cadical,
+}
+
+impl Backend {
+    pub(super) fn start(self, meter: &Meter) -> Box<dyn Solver> {
+        match self {
+            Backend::Varisat => Box::new(varisat::Varisat::new(meter)),
+            #[cfg(feature = "cadical")]
+            Backend::Cadical => Box::new(cadical::Cadical::new(meter)),
+        }
+    }
+}
 
 /// An incremental solver that charges a meter as it works. After a [`Stop`] it stays stopped.
 pub trait Solver {

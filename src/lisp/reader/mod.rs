@@ -65,6 +65,13 @@ impl Reader {
         Reader { file, offset }
     }
 
+    /// Where the next form starts.
+    pub fn next_place(&mut self) -> Place {
+        self.offset =
+            self.file.bytes.len() - lexer::skip_blank(&self.file.bytes[self.offset..]).len();
+        self.file.place(self.offset)
+    }
+
     /// The next form and its place, or `None` at the end. After an error, reading can go on: past
     /// the faulty form if it is balanced, else at the next `(` that starts a line.
     pub fn read(

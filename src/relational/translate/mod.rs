@@ -60,7 +60,7 @@ impl Translator {
     pub fn new(bounds: &Bounds, options: &Options, meter: &Meter) -> Result<Self, Error> {
         let universe = bounds.universe().clone();
         let packing = Packing::of(&universe);
-        let mut circuit = Circuit::new(meter, options.seed, options.memory);
+        let mut circuit = Circuit::on(options.backend, meter, options.seed, options.memory);
         let mut relations = IndexMap::default();
         for (relation, lower, upper) in bounds.iter() {
             packing.admit(relation.arity(), &universe)?;

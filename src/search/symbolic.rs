@@ -1,0 +1,227 @@
+//! The tactics that hand the solver the whole conjecture.
+
+use super::tactic::Outlet;
+use super::{Coverage, Goal};
+use crate::budget::{Meter, Stop};
+use crate::concrete::Outcome;
+use crate::lisp::{Object, number};
+use crate::shape::AtomKind;
+use crate::symbolic::{Cuts, Extent, Palette, Problem};
+
+const FIRST_UNROLLING: u32 = 6;
+const MAX_UNROLLING: u32 = 5_000;
+const MAX_BITWIDTH: u32 = 256;
+
+/// What a round may cost at least, however little came before it.
+const LEAST_ROUND_UNITS: u64 = 1_500_000;
+
+/// Inputs on which the encoding cannot tell that are given to the evaluator, in each round.
+const DOUBTS_TESTED: usize = 3;
+
+/// What one problem came to.
+struct Round {
+    cuts: Cuts,
+    /// The extent holds no counterexample.
+    is_settled: bool,
+    is_vacuous: bool,
+}
+
+impl Round {
+    fn is_proof(&self) -> bool {
+        self.is_settled && self.cuts.leave_inputs_whole()
+    }
+
+    fn needs_unrolling(&self) -> bool {
+        !self.is_settled && self.cuts.unrolling
+    }
+}
+
+fn problem<'a>(goal: &'a Goal, extent: &'a Extent, meter: &Meter) -> Result<Problem<'a>, Stop> {
+    let shapes = goal.shapes(meter);
+    Problem::new(
+        &goal.conjecture,
+        shapes,
+        &goal.alphabet,
+        &goal.bounds,
+        extent,
+        goal.circuit(meter),
+    )
+}
+
+fn solve(goal: &Goal, extent: &Extent, meter: &Meter, outlet: &mut Outlet) -> Result<Round, Stop> {
+    let mut problem = problem(goal, extent, meter)?;
+    let cuts = problem.cuts().clone();
+    let mut round = Round { is_settled: true, is_vacuous: false, cuts };
+    if extent.palette == Palette::Scope || round.cuts.leave_inputs_whole() {
+        let Some(example) = problem.example()? else {
+            return Ok(Round { is_vacuous: true, ..round });
+        };
+        // The encoding skips calls whose values do not matter, even if they never return.
+        let outcome = outlet.propose_thoroughly(&example)?;
+        round.is_settled = matches!(outcome, Outcome::Holds | Outcome::FailsHypotheses);
+    }
+    while let Some(values) = problem.refutation()? {
+        round.is_settled = false;
+        match outlet.propose_thoroughly(&values)? {
+            Outcome::Refutes => {}
+            Outcome::Undecided(_) => break,
+            outcome => {
+                debug_assert!(false, "the encoding is wrong: {values:?} gives {outcome:?}");
+                break;
+            }
+        }
+    }
+    for _ in 0..DOUBTS_TESTED {
+        let Some(values) = problem.doubt()? else { break };
+        round.is_settled = false;
+        outlet.propose(&values)?;
+    }
+    Ok(round)
+}
+
+/// Covers ever larger scopes.
+pub fn cover(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+    let (meter, mut unrolling) = (outlet.meter.clone(), FIRST_UNROLLING);
+    for scope in goal.ladder() {
+        let conses = scope.conses.iter().copied().map(Some).collect();
+        let (bitwidth, palette) = (scope.bitwidth, Palette::Scope);
+        let mut extent =
+            Extent { depths: None, conses, total_conses: None, bitwidth, palette, unrolling };
+        let mut round = solve(goal, &extent, &meter, outlet)?;
+        while round.needs_unrolling() && unrolling < MAX_UNROLLING {
+            unrolling *= 2;
+            extent.unrolling = unrolling;
+            round = solve(goal, &extent, &meter, outlet)?;
+        }
+        if !round.is_settled {
+            break;
+        }
+        outlet.covered(Coverage { scope, complete: round.is_proof(), vacuous: round.is_vacuous });
+    }
+    Ok(())
+}
+
+/// Looks for large counterexamples with small integers.
+pub fn deepen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+    grow(goal, outlet, |extent, round| {
+        let deepest = extent.depths.iter().flatten().max().map_or(1, |depth| depth.ilog2());
+        (Palette::Narrow, (2 + deepest).max(3 + round / 3))
+    })
+}
+
+/// Looks for small counterexamples with wide integers, and with ratios.
+pub fn widen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+    let shapes = goal.shapes(&outlet.meter);
+    let has_ratios = goal.alphabet.kinds.contains(&AtomKind::Ratios)
+        && shapes.variables.iter().any(|id| shapes[*id].atoms.ratios);
+    grow(goal, outlet, |_, round| match round % 2 {
+        1 if has_ratios || round % 4 == 3 => (Palette::Rich, 3 + round / 2),
+        _ => (Palette::Wide, goal.bitwidth().max(8) + round * round),
+    })
+}
+
+/// Solves ever larger problems, with the integers that `integers` gives each round. Only limits
+/// that were felt grow. A round that costs more than all before it is left for a larger one.
+fn grow(
+    goal: &Goal,
+    outlet: &mut Outlet,
+    integers: impl Fn(&Extent, u32) -> (Palette, u32),
+) -> Result<(), Stop> {
+    let mut growths = vec![Growth::default(); goal.conjecture.variables.len()];
+    let mut extent = Extent {
+        depths: None,
+        conses: goal.bounds.conses.clone(),
+        total_conses: None,
+        bitwidth: 1,
+        palette: Palette::Narrow,
+        unrolling: FIRST_UNROLLING,
+    };
+    let mut felt =
+        Cuts { size: vec![true; growths.len()], opened: vec![1; growths.len()], ..Cuts::default() };
+    let mut outgrown = 0;
+    for number in 0..MAX_BITWIDTH {
+        extent.depths = Some(growths.iter().map(|growth| growth.depth).collect());
+        let (palette, bitwidth) = integers(&extent, number);
+        (extent.palette, extent.bitwidth) = (palette, bitwidth.min(MAX_BITWIDTH));
+        let portion = outlet.meter.portion(LEAST_ROUND_UNITS.max(2 * outlet.meter.spent()));
+        match solve(goal, &extent, &portion, outlet) {
+            Ok(round) if round.is_proof() => {
+                let scope = goal.target().unwrap_or_else(|| goal.scope(0, extent.bitwidth));
+                outlet.covered(Coverage { scope, complete: true, vacuous: round.is_vacuous });
+                break;
+            }
+            Ok(round) => {
+                if round.needs_unrolling() {
+                    extent.unrolling = (extent.unrolling * 3 / 2).min(MAX_UNROLLING);
+                }
+                felt = round.cuts;
+            }
+            Err(Stop::Units) => outlet.meter.spend(0)?,
+            Err(Stop::Memory) if outgrown < 2 => outgrown += 1,
+            Err(stop) => return Err(stop),
+        }
+        let variables = growths.iter_mut().zip(felt.size.iter().zip(&felt.opened));
+        variables
+            .filter(|(_, (is_cut, _))| **is_cut)
+            .for_each(|(growth, (_, opened))| growth.step(*opened, number));
+    }
+    Ok(())
+}
+
+/// The depth of one variable, paced so that its part of the problem grows by half each round.
+#[derive(Clone, Copy)]
+struct Growth {
+    depth: usize,
+    /// The depth before the last step, and the positions opened then.
+    before: (usize, usize),
+}
+
+impl Default for Growth {
+    fn default() -> Growth {
+        Growth { depth: 1, before: (0, 1) }
+    }
+}
+
+impl Growth {
+    fn step(&mut self, opened: usize, round: u32) {
+        const PACE: f64 = 1.5;
+        // A tree doubles with each level, so it waits for the lists to catch up.
+        if opened as f64 > 64.0 * PACE.powi(round as i32) {
+            return;
+        }
+        let rate = (opened as f64 / self.before.1.max(1) as f64).ln()
+            / (self.depth - self.before.0) as f64;
+        let step = (PACE.ln() / rate.max(1e-3)).round() as usize;
+        self.before = (self.depth, opened);
+        self.depth += step.clamp(1, 1 + self.depth / 2);
+    }
+}
+
+/// An assignment with fewer conses than `values` that the encoding says is a counterexample.
+pub fn smaller(goal: &Goal, values: &[Object], meter: &Meter) -> Result<Option<Vec<Object>>, Stop> {
+    let shapes = goal.shapes(meter);
+    let least: usize = shapes.variables.iter().map(|id| shapes[*id].min_conses).sum();
+    let conses: usize = values.iter().map(Object::conses).sum();
+    let Some(spare) = conses.checked_sub(least + 1) else { return Ok(None) };
+    let leaves = || values.iter().flat_map(Object::leaves);
+    let widths =
+        leaves().filter_map(Object::as_integer).map(|n| number::integer_length(&n) as u32 + 2);
+    let most = shapes.variables.iter().zip(&goal.bounds.conses);
+    let extent = Extent {
+        depths: Some(vec![conses; values.len()]),
+        conses: most
+            .map(|(id, most)| {
+                Some((shapes[*id].min_conses + spare).min(most.unwrap_or(usize::MAX)))
+            })
+            .collect(),
+        total_conses: Some(conses - 1),
+        bitwidth: widths.fold(3, u32::max).min(MAX_BITWIDTH),
+        palette: if leaves().any(|x| x.is_number() && !x.is_integer()) {
+            Palette::Rich
+        } else {
+            Palette::Narrow
+        },
+        unrolling: 2 * FIRST_UNROLLING,
+    };
+    problem(goal, &extent, meter)?.refutation()
+}

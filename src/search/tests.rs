@@ -1,0 +1,197 @@
+//! Every engine against brute force, on random programs. This guards the claim "none in scope".
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::{Engine, Findings, Goal, Options, search};
+use crate::budget::{Limits, Meter};
+use crate::concrete::{Outcome, Tester};
+use crate::eval::Machine;
+use crate::lisp::Object;
+use crate::load::testing::conjecture;
+use crate::logic::{Native, Primitive};
+use crate::shape::Bounds;
+
+const CONSTANTS: [&str; 16] = [
+    "0",
+    "1",
+    "-1",
+    "2",
+    "3",
+    "nil",
+    "t",
+    "'k",
+    ":k",
+    "'list",
+    "1/2",
+    "#c(1 -1)",
+    "#\\a",
+    "\"a\"",
+    "'(1 . k)",
+    "'(#\\a 0)",
+];
+
+const HYPOTHESES: [&str; 12] = [
+    "t",
+    "t",
+    "t",
+    "(true-listp x)",
+    "(integer-listp x)",
+    "(alistp x)",
+    "(natp y)",
+    "(rationalp y)",
+    "(stringp y)",
+    "(symbol-listp x)",
+    "(not (consp y))",
+    "(member y '(k 1 nil))",
+];
+
+const LIBRARY: [(&str, usize); 8] = [
+    ("len", 1),
+    ("append", 2),
+    ("nth", 2),
+    ("member-equal", 2),
+    ("reverse", 1),
+    ("nfix", 1),
+    ("zp", 1),
+    ("lexorder", 2),
+];
+
+fn term(rng: &mut Rng, depth: u32, leaves: &[&str], functions: &[(&str, usize)]) -> String {
+    let (name, arity) = match rng.u8(..20) {
+        _ if depth == 0 && rng.u8(..4) == 0 => return rng.choice(CONSTANTS).unwrap().to_owned(),
+        _ if depth == 0 => return rng.choice(leaves).unwrap().to_string(),
+        0..=8 => rng.choice(Primitive::ALL).map(|p| (p.name(), p.arity())).unwrap(),
+        9..=11 => rng.choice(Native::ALL).map(|n| (n.name(), n.arity())).unwrap(),
+        12..=13 => ("if", 3),
+        14 => ("or", 2),
+        15 => rng.choice(LIBRARY).unwrap(),
+        _ => rng.choice(functions).copied().unwrap_or(("cons", 2)),
+    };
+    let mut argument = |_| {
+        let depth = rng.u32(..depth);
+        term(rng, depth, leaves, functions)
+    };
+    format!("({name} {})", (0..arity).map(&mut argument).join(" "))
+}
+
+/// A recursion over trees, one with an accumulator and two tail calls, and one over a counter.
+fn definitions(rng: &mut Rng) -> String {
+    let mut part = |leaves: &[&str]| term(rng, 2, leaves, &[]);
+    let [base, step] =
+        [part(&["a", "b"]), part(&["(f (car a) b)", "(f (cdr a) b)", "(car a)", "b"])];
+    let [test, one, other] = [(); 3].map(|_| part(&["(car a)", "b"]));
+    let down = part(&["(h (- a 1) b)", "a", "b"]);
+    format!(
+        "(defun f (a b) (if (consp a) {step} {base}))
+         (defun g (a b) (cond ((atom a) b) ({test} (g (cdr a) {one})) (t (g (cdr a) {other}))))
+         (defun h (a b) (if (or (zp a) (< 5 a)) b {down}))"
+    )
+}
+
+fn goal(text: &str, conses: [usize; 2]) -> Arc<Goal> {
+    let conjecture = conjecture(text);
+    let conses =
+        conjecture.variables.iter().map(|name| Some(conses[usize::from(name.name() == "Y")]));
+    let bounds = Bounds { conses: conses.collect(), bitwidth: Some(2) };
+    Arc::new(Goal::new(conjecture, bounds, 0))
+}
+
+fn everything_in_scope(goal: &Goal) -> Vec<Vec<Object>> {
+    fn trees(leaves: &[Object], conses: usize) -> Vec<Object> {
+        let pairs = (0..conses).flat_map(|left| {
+            trees(leaves, left).into_iter().cartesian_product(trees(leaves, conses - 1 - left))
+        });
+        if conses == 0 { leaves.to_vec() } else { pairs.map(|(a, b)| Object::cons(a, b)).collect() }
+    }
+    let scope = goal.target().unwrap();
+    let fresh = goal.alphabet.fresh_symbols().take(scope.leaves()).map(Object::from);
+    let leaves = goal.alphabet.leaves(&goal.bounds).into_iter().chain((-2..2).map(Object::Int));
+    let leaves = leaves.chain(fresh).unique().collect_vec();
+    let values = |most: &usize| (0..=*most).flat_map(|conses| trees(&leaves, conses)).collect_vec();
+    scope.conses.iter().map(values).multi_cartesian_product().collect()
+}
+
+fn run(goal: &Arc<Goal>, engine: Engine, count: usize) -> Findings {
+    search(
+        goal,
+        &Options { engine, count, jobs: 1, limits: Limits::of_units(400_000) },
+        &mut |_| {},
+    )
+}
+
+/// Asks for the rarest value of a random term, which leaves an engine few ways to be lucky, and
+/// for one that the term is unlikely to have.
+fn conjectures(seed: u64) -> Vec<(String, Arc<Goal>)> {
+    let rng = &mut Rng::with_seed(seed);
+    let definitions = definitions(rng);
+    let term = term(rng, 3, &["x", "y", "(car x)", "(cdr x)"], &[("f", 2), ("g", 2), ("h", 2)]);
+    let (hypothesis, conses) =
+        (rng.choice(HYPOTHESES).unwrap(), rng.choice([[1, 0], [1, 0], [0, 0]]).unwrap());
+    let probe = goal(&format!("{definitions} (thm (and {hypothesis} {term}))"), conses);
+    let mut machine = Machine::new(probe.conjecture.world.clone(), Meter::unlimited());
+    let entry = machine.compile(&probe.conjecture.formula, &probe.conjecture.variables);
+    let mut counts = BTreeMap::new();
+    for values in everything_in_scope(&probe) {
+        if let Some(value) = machine.run(entry, &values, 10_000).ok().filter(|v| v.conses() < 8) {
+            *counts.entry(value.to_string()).or_insert(0) += 1;
+        }
+    }
+    let rarest =
+        counts.into_iter().filter(|(value, _)| value.is_ascii()).min_by_key(|(_, count)| *count);
+    let values = rarest.map(|(value, _)| value).into_iter().chain(["-7".to_owned()]);
+    let texts = values.map(|value| {
+        format!("{definitions}\n(thm (implies {hypothesis} (not (equal {term} '{value}))))")
+    });
+    texts.map(|text| (text.clone(), goal(&text, conses))).collect()
+}
+
+fn agrees_with_brute_force(engine: Engine, seeds: u64) {
+    let seeds = std::env::var("PYTHIA_TEST_SEEDS").map_or(seeds, |count| count.parse().unwrap());
+    let (mut decided, mut total) = (0, 0);
+    for (text, goal) in (0..seeds).flat_map(conjectures) {
+        let mut tester = Tester::new(&goal.conjecture, &Meter::unlimited());
+        let outcomes =
+            everything_in_scope(&goal).into_iter().map(|values| tester.test_on(&values, 10_000));
+        let outcomes: Vec<Outcome> = outcomes.try_collect().unwrap();
+        let findings = run(&goal, engine, 1);
+        if findings.counterexamples.is_empty() && findings.cover_bounds(&goal) {
+            assert!(!outcomes.contains(&Outcome::Refutes), "missed a counterexample:\n{text}");
+            let is_vacuous = findings.coverage.as_ref().unwrap().vacuous;
+            assert!(!(is_vacuous && outcomes.contains(&Outcome::Holds)), "not vacuous:\n{text}");
+        }
+        // Asking for more makes an encoding propose many candidates, each of which is checked.
+        if engine == Engine::Symbolic && !findings.counterexamples.is_empty() {
+            assert!(!run(&goal, engine, 6).counterexamples.is_empty());
+        }
+        if findings.coverage.as_ref().is_some_and(|coverage| coverage.complete) {
+            let bounds = Bounds::none(goal.bounds.conses.len());
+            let unbounded = Arc::new(Goal::new(goal.conjecture.clone(), bounds, 0));
+            let others =
+                if engine == Engine::Symbolic { Engine::Concrete } else { Engine::Symbolic };
+            assert_eq!(run(&unbounded, others, 1).counterexamples, [], "not complete:\n{text}");
+        }
+        decided +=
+            usize::from(!findings.counterexamples.is_empty() || findings.cover_bounds(&goal));
+        total += 1;
+    }
+    assert!(10 * decided >= 8 * total, "only {decided} of {total} were decided");
+}
+
+#[test]
+fn symbolic_agrees_with_brute_force() {
+    agrees_with_brute_force(Engine::Symbolic, 150);
+}
+
+#[test]
+fn concrete_agrees_with_brute_force() {
+    agrees_with_brute_force(Engine::Concrete, 100);
+}
+
+#[test]
+fn relational_agrees_with_brute_force() {
+    agrees_with_brute_force(Engine::Relational, 40);
+}

@@ -1,0 +1,263 @@
+//! Unfolds calls, or hands them to the evaluator, and keeps recursion finite.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::executor::Executor;
+use super::instantiate::Origin;
+use super::node::{Alternatives, Arguments, Node, NodeId, State};
+use crate::budget::{Meter, Stop};
+use crate::circuit::Bit;
+use crate::eval::{Entry, Machine, Stuck};
+use crate::lisp::{Object, deep};
+use crate::logic::{FunctionId, Primitive, Term, World};
+
+const MAX_INLINED_SIZE: usize = 24;
+
+/// Even a recursion that descends is cut off here.
+const MAX_NESTING: u32 = 20_000;
+
+/// The fuel for one call on constants.
+const FUEL: u64 = 2_000_000;
+
+/// A recursive call whose arguments have at most this many combinations is run on each of them.
+const MAX_TABLE: usize = 160;
+
+/// Which arguments of a recursive call moved on from the caller's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    positions: u64,
+    /// Whether one of them can move only finitely often.
+    is_bounded: bool,
+}
+
+impl Progress {
+    pub fn note(&mut self, position: usize, is_bounded: bool) {
+        self.positions |= 1u64.checked_shl(position as u32).unwrap_or(0);
+        self.is_bounded |= is_bounded;
+    }
+}
+
+/// Where a call stands in its recursion.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    function: FunctionId,
+    nesting: u32,
+    /// The steps so far that nothing bounds.
+    unrolled: u32,
+    moved: u64,
+}
+
+pub struct Calls {
+    world: Arc<World>,
+    machine: Machine,
+    entries: FxHashMap<FunctionId, Entry>,
+    reach: FxHashMap<FunctionId, FxHashSet<FunctionId>>,
+    inlined: FxHashMap<FunctionId, bool>,
+    sites: FxHashMap<NodeId, Site>,
+    unrolling: u32,
+}
+
+impl Calls {
+    pub fn new(world: Arc<World>, meter: &Meter, unrolling: u32) -> Calls {
+        let machine = Machine::new(world.clone(), meter.clone());
+        let (entries, reach, inlined, sites) = Default::default();
+        Calls { world, machine, entries, reach, inlined, sites, unrolling }
+    }
+
+    fn reaches(&mut self, from: FunctionId, to: FunctionId) -> bool {
+        let world = &self.world;
+        let reachable =
+            || world.function(from).body().into_iter().flat_map(|body| world.reachable(body));
+        self.reach.entry(from).or_insert_with(|| reachable().collect()).contains(&to)
+    }
+
+    /// Small functions are part of their callers, so that a part of an argument is seen to be one.
+    pub fn is_inlined(&mut self, id: FunctionId) -> bool {
+        if let Some(known) = self.inlined.get(&id) {
+            return *known;
+        }
+        let world = self.world.clone();
+        let function = world.function(id);
+        let is_small = |body: &Term| body.subterms().nth(MAX_INLINED_SIZE).is_none();
+        let is_shallow = |body: &Term| world.reachable(body).len() <= MAX_INLINED_SIZE / 2;
+        let is_inlined = function.native.is_none()
+            && function.body().is_some_and(|body| is_small(body) && is_shallow(body))
+            && !self.reaches(id, id);
+        self.inlined.insert(id, is_inlined);
+        is_inlined
+    }
+
+    pub fn record(
+        &mut self,
+        call: NodeId,
+        function: FunctionId,
+        caller: Option<Site>,
+        progress: Progress,
+    ) {
+        let site = match caller.filter(|caller| self.reaches(function, caller.function)) {
+            Some(caller) => Site {
+                function,
+                nesting: caller.nesting + 1,
+                unrolled: caller.unrolled + u32::from(!progress.is_bounded),
+                moved: progress.positions,
+            },
+            None => Site { function, nesting: 0, unrolled: 0, moved: 0 },
+        };
+        self.place(call, site);
+    }
+
+    /// A call that is shared stands where it is allowed to go furthest.
+    fn place(&mut self, call: NodeId, site: Site) {
+        let known = self.sites.entry(call).or_insert(site);
+        (known.nesting, known.unrolled) =
+            (known.nesting.min(site.nesting), known.unrolled.min(site.unrolled));
+        known.moved |= site.moved;
+    }
+
+    /// Whether two calls of one function in exclusive branches should become one. They must agree
+    /// on an argument that moves, or the merged recursion would no longer be seen to end.
+    pub fn should_merge(&self, a: (NodeId, &Arguments), b: (NodeId, &Arguments)) -> bool {
+        let moved = |call| self.sites.get(&call).map_or(0, |site| site.moved);
+        let both = moved(a.0) & moved(b.0);
+        a.1.iter().zip(b.1).take(64).enumerate().any(|(at, (x, y))| x == y && both >> at & 1 == 1)
+    }
+
+    pub fn inherit(&mut self, merged: NodeId, from: NodeId) {
+        if let Some(site) = self.sites.get(&from) {
+            self.place(merged, *site);
+        }
+    }
+
+    /// `None` if the evaluator gives no value.
+    fn evaluate(&mut self, id: FunctionId, arguments: &[Object]) -> Result<Option<Object>, Stop> {
+        let entry = *self.entries.entry(id).or_insert_with(|| {
+            let formals = &self.world.function(id).formals;
+            let call = Term::call(id, formals.iter().copied().map(Term::var).collect_vec());
+            self.machine.compile(&call, formals)
+        });
+        match self.machine.run(entry, arguments, FUEL) {
+            Err(Stuck::Stopped(stop)) => Err(stop),
+            result => Ok(result.ok()),
+        }
+    }
+}
+
+impl Executor<'_> {
+    /// A node for the same object as the call `id`.
+    pub fn call(
+        &mut self,
+        id: NodeId,
+        function: FunctionId,
+        arguments: Arguments,
+    ) -> Result<NodeId, Stop> {
+        let site = self.calls.sites[&id];
+        let settled: Arguments =
+            arguments.iter().map(|argument| self.settle(*argument)).try_collect()?;
+        if settled != arguments {
+            let same = self.graph.share(Node::Call(function, settled));
+            self.calls.place(same, site);
+            return Ok(same);
+        }
+        let world = self.world.clone();
+        let definition = world.function(function);
+        let is_worth_a_table = definition.native.is_some()
+            || site.nesting == 0 && self.calls.reaches(function, function);
+        if let Some(value) = self.tabulate(function, &arguments, is_worth_a_table)? {
+            return Ok(value);
+        }
+        if let Some(native) = definition.native {
+            return self.native(native, &arguments);
+        }
+        let is_cut = site.unrolled > self.calls.unrolling || site.nesting > MAX_NESTING;
+        self.cuts.unrolling |= is_cut;
+        let Some(body) = definition.body().filter(|_| !is_cut) else {
+            return Ok(self.graph.unknown());
+        };
+        let traced = arguments.iter().map(|argument| (*argument, Origin::Argument));
+        let mut bindings = definition.formals.iter().copied().zip(traced).collect();
+        Ok(self.instantiate(body, &mut bindings, Some(site)).0)
+    }
+
+    /// Does the cheap work that tells which object an argument is, so that equal calls are shared:
+    /// takes the parts that it names, and computes it if it depends on no input.
+    fn settle(&mut self, id: NodeId) -> Result<NodeId, Stop> {
+        let mut id = self.graph.canonical(id);
+        while self.graph.is_closed(id) {
+            match *self.graph.node(id) {
+                Node::Constant(_) => break,
+                Node::Primitive(Primitive::Cons, [car, cdr]) if self.graph.is_ground(id) => {
+                    let (car, cdr) =
+                        deep(|| Ok::<_, Stop>((self.settle(car)?, self.settle(cdr)?)))?;
+                    return Ok(self.primitive(Primitive::Cons, car, cdr));
+                }
+                Node::Primitive(Primitive::Car | Primitive::Cdr, [whole, _])
+                    if self.is_at_hand(whole, 8) => {}
+                _ if self.graph.is_ground(id) => {}
+                _ => break,
+            }
+            id = self.advance(id)?;
+        }
+        Ok(id)
+    }
+
+    /// Whether opening the node would unfold no call.
+    fn is_at_hand(&self, id: NodeId, depth: u32) -> bool {
+        let id = self.graph.canonical(id);
+        match (self.graph.state(id), self.graph.node(id)) {
+            (State::Busy, _) => false,
+            (State::Open(_), _) | (_, Node::Constant(_) | Node::Input(_)) => true,
+            (_, Node::Primitive(_, [a, b])) if depth > 0 => {
+                self.is_at_hand(*a, depth - 1) && (a == b || self.is_at_hand(*b, depth - 1))
+            }
+            _ => false,
+        }
+    }
+
+    /// The call by cases, if its arguments are constants or, if `may_split`, have few values.
+    fn tabulate(
+        &mut self,
+        function: FunctionId,
+        arguments: &[NodeId],
+        may_split: bool,
+    ) -> Result<Option<NodeId>, Stop> {
+        let is_native = self.world.function(function).native.is_some();
+        let (mut columns, mut rows, mut unknown) = (Vec::new(), 1, Bit::FALSE);
+        for &argument in arguments {
+            let column = match self.graph.as_constant(argument) {
+                Some(constant) => vec![(Bit::TRUE, constant.clone())],
+                None if is_native || may_split && self.is_at_hand(argument, 4) => {
+                    let view = self.open(argument)?;
+                    unknown = self.circuit.or(unknown, view.unknown);
+                    // A circuit for a native function is smaller than a table over a word.
+                    let Some(column) =
+                        self.values(&view, if is_native { 0 } else { MAX_TABLE / rows })
+                    else {
+                        return Ok(None);
+                    };
+                    self.cuts.atoms_inspected = true;
+                    column
+                }
+                None => return Ok(None),
+            };
+            rows *= column.len();
+            if rows > MAX_TABLE {
+                return Ok(None);
+            }
+            columns.push(column);
+        }
+        let mut alternatives = Alternatives::new();
+        for row in columns.into_iter().multi_cartesian_product() {
+            let (guards, values): (Vec<Bit>, Vec<Object>) = row.into_iter().unzip();
+            let value = match self.calls.evaluate(function, &values)? {
+                Some(value) => self.graph.constant(value),
+                None => self.graph.unknown(),
+            };
+            alternatives.push((self.circuit.and_all(guards), value));
+        }
+        let value = self.choice(alternatives);
+        Ok(Some(self.graph.tainted(unknown, value)))
+    }
+}

@@ -1,0 +1,89 @@
+//! Structural equality of symbolic objects.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::executor::Executor;
+use super::node::NodeId;
+use super::view::View;
+use crate::budget::Stop;
+use crate::circuit::Bit;
+use crate::lisp::{Object, deep};
+
+/// A truth value, which means nothing where `unknown` holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub holds: Bit,
+    pub unknown: Bit,
+}
+
+impl Verdict {
+    fn known(holds: bool) -> Verdict {
+        Verdict { holds: Bit::constant(holds), unknown: Bit::FALSE }
+    }
+}
+
+impl Executor<'_> {
+    pub fn equal(&mut self, a: NodeId, b: NodeId) -> Result<Verdict, Stop> {
+        let (a, b) = (self.graph.canonical(a), self.graph.canonical(b));
+        if a == b || self.graph.as_constant(a).is_some() && self.graph.as_constant(b).is_some() {
+            return Ok(Verdict::known(a == b));
+        }
+        let key = (a.min(b), a.max(b));
+        if let Some(known) = self.equalities.get(&key) {
+            return Ok(*known);
+        }
+        // A cyclic object can only come from a function that never returns.
+        self.equalities.insert(key, Verdict { holds: Bit::FALSE, unknown: Bit::TRUE });
+        let (x, y) = (self.open(a)?, self.open(b)?);
+        let verdict = match self.graph.canonical(a) == self.graph.canonical(b) {
+            true => Verdict::known(true),
+            false => deep(|| self.equal_views(&x, &y))?,
+        };
+        self.equalities.insert(key, verdict);
+        Ok(verdict)
+    }
+
+    fn equal_views(&mut self, x: &View, y: &View) -> Result<Verdict, Stop> {
+        self.charge(2 + (x.atoms.len() + y.atoms.len()) as u64 / 8)?;
+        let may_be_atom = |view: &View| !view.atoms.is_empty() || view.has_payload();
+        self.cuts.atoms_inspected |= may_be_atom(x) && may_be_atom(y);
+        let mut holds = vec![self.circuit.and(!x.truth, !y.truth)];
+        let mut unknown = vec![x.unknown, y.unknown];
+        for pair in x.atoms.iter().merge_join_by(&y.atoms, |a, b| a.1.cmp(&b.1)) {
+            if let EitherOrBoth::Both((a, _), (b, _)) = pair {
+                holds.push(self.circuit.and(*a, *b));
+            }
+        }
+        if x.number.is_some() || y.number.is_some() {
+            let both = [x, y].map(|view| self.is_of_kind(view, &view.number, Object::is_number));
+            if !both.contains(&Bit::FALSE) {
+                let (a, b) = (self.number_of(x), self.number_of(y));
+                let same = self.circuit.equal_numbers(&a, &b)?;
+                holds.push(self.circuit.and_all([both[0], both[1], same]));
+            }
+        }
+        if x.character.is_some() || y.character.is_some() {
+            let both = [x, y].map(|view| self.is_character(view));
+            let (a, b) = (self.code_of(x), self.code_of(y));
+            let same = self.circuit.equal(&a, &b);
+            holds.push(self.circuit.and_all([both[0], both[1], same]));
+        }
+        let mut parts = Vec::new();
+        if x.string.is_some() || y.string.is_some() {
+            let [a, b] = [x, y].map(|view| self.is_string(view));
+            parts.push((self.circuit.and(a, b), vec![(self.list_of(x), self.list_of(y))]));
+        }
+        parts.push((self.circuit.and(x.cons, y.cons), vec![(x.car, y.car), (x.cdr, y.cdr)]));
+        for (mut so_far, pairs) in parts {
+            for (a, b) in pairs {
+                if so_far != Bit::FALSE {
+                    let part = self.equal(a, b)?;
+                    unknown.push(self.circuit.and(so_far, part.unknown));
+                    so_far = self.circuit.and(so_far, part.holds);
+                }
+            }
+            holds.push(so_far);
+        }
+        Ok(Verdict { holds: self.circuit.or_all(holds), unknown: self.circuit.or_all(unknown) })
+    }
+}

@@ -1,0 +1,49 @@
+//! How much of the space of inputs one problem holds, and which of its limits were felt.
+
+/// Which atoms stand at the leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Palette {
+    /// Exactly those of a [`crate::shape::Scope`].
+    Scope,
+    /// Few and cheap ones: every range of integers is cut to the bit width.
+    Narrow,
+    /// A range that the hypotheses bound is whole.
+    Wide,
+    /// As `Wide`, with symbolic ratios and complex numbers.
+    Rich,
+}
+
+#[derive(Clone, Debug)]
+pub struct Extent {
+    /// For each variable, how often a recursive shape may repeat, if that is limited.
+    pub depths: Option<Vec<usize>>,
+    /// For each variable, the most conses. Every variable needs this or a depth.
+    pub conses: Vec<Option<usize>>,
+    /// The most conses in all variables together.
+    pub total_conses: Option<usize>,
+    pub bitwidth: u32,
+    pub palette: Palette,
+    /// How many steps a recursion may take that does not descend into an argument.
+    pub unrolling: u32,
+}
+
+/// Where the verdict reached the edge of an [`Extent`].
+#[derive(Clone, Debug, Default)]
+pub struct Cuts {
+    /// For each variable, whether a part was opened that could have been larger.
+    pub size: Vec<bool>,
+    /// For each variable, how many of its parts were opened.
+    pub opened: Vec<usize>,
+    /// Whether a part was opened that lacks some atom which the hypotheses allow.
+    pub atoms_left_out: bool,
+    /// Whether anything asked more of an atom than whether it is `nil`.
+    pub atoms_inspected: bool,
+    pub unrolling: bool,
+}
+
+impl Cuts {
+    /// Whether the problem's inputs stand for all objects.
+    pub fn leave_inputs_whole(&self) -> bool {
+        !(self.size.contains(&true) || self.atoms_left_out && self.atoms_inspected)
+    }
+}

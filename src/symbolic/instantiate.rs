@@ -1,0 +1,174 @@
+//! Turns a term into nodes, folding what is constant and leaving calls closed.
+
+use smallvec::SmallVec;
+
+use super::call::{Progress, Site};
+use super::executor::Executor;
+use super::node::{Arguments, Node, NodeId};
+use crate::eval::apply_primitive;
+use crate::lisp::{Object, Symbol, deep, number};
+use crate::logic::{FunctionId, Primitive, Term, TermKind};
+
+/// How a value in a function's body derives from the function's arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Other,
+    Argument,
+    /// A `car` or `cdr` of an argument that may be a cons, or of such a part.
+    Part,
+    /// An argument plus a constant.
+    Counter {
+        is_falling: bool,
+    },
+}
+
+pub type Traced = (NodeId, Origin);
+
+/// Later bindings shadow earlier ones.
+pub type Bindings = Vec<(Symbol, Traced)>;
+
+impl Executor<'_> {
+    pub fn instantiate(
+        &mut self,
+        term: &Term,
+        bindings: &mut Bindings,
+        site: Option<Site>,
+    ) -> Traced {
+        deep(|| match term.kind() {
+            TermKind::Var(name) => {
+                let bound = bindings.iter().rfind(|(bound, _)| bound == name);
+                bound.expect("the loader refuses free variables").1
+            }
+            TermKind::Quote(object) => (self.graph.constant(object.clone()), Origin::Other),
+            TermKind::If([test, then, otherwise]) => {
+                let (test, _) = self.instantiate(test, bindings, site);
+                if let Some(constant) = self.graph.as_constant(test) {
+                    let taken = if constant.is_nil() { otherwise } else { then };
+                    return self.instantiate(taken, bindings, site);
+                }
+                let [then, otherwise] =
+                    [then, otherwise].map(|arm| self.instantiate(arm, bindings, site));
+                let origin = if then.1 == otherwise.1 { then.1 } else { Origin::Other };
+                (self.conditional(test, then.0, otherwise.0), origin)
+            }
+            TermKind::Or([first, second]) => {
+                let (first, origin) = self.instantiate(first, bindings, site);
+                match self.graph.as_constant(first).map(Object::is_nil) {
+                    Some(false) => (first, origin),
+                    Some(true) => self.instantiate(second, bindings, site),
+                    None => {
+                        let (second, _) = self.instantiate(second, bindings, site);
+                        (self.conditional(first, first, second), Origin::Other)
+                    }
+                }
+            }
+            TermKind::Let(pairs, body) => {
+                let bound = pairs
+                    .iter()
+                    .map(|(name, value)| (*name, self.instantiate(value, bindings, site)));
+                let bound: SmallVec<[_; 4]> = bound.collect();
+                bindings.extend(bound);
+                let value = self.instantiate(body, bindings, site);
+                bindings.truncate(bindings.len() - pairs.len());
+                value
+            }
+            TermKind::Primitive(primitive, arguments) => {
+                let a = self.instantiate(&arguments[0], bindings, site);
+                let b =
+                    arguments.get(1).map_or(a, |second| self.instantiate(second, bindings, site));
+                (self.primitive(*primitive, a.0, b.0), self.origin(*primitive, a, b))
+            }
+            TermKind::Call(function, arguments) => {
+                let arguments = arguments.iter().map(|term| self.instantiate(term, bindings, site));
+                let arguments: SmallVec<[Traced; 4]> = arguments.collect();
+                self.instantiate_call(*function, &arguments, site)
+            }
+        })
+    }
+
+    fn conditional(&mut self, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
+        if then == otherwise { then } else { self.graph.share(Node::If([test, then, otherwise])) }
+    }
+
+    fn origin(&self, primitive: Primitive, a: Traced, b: Traced) -> Origin {
+        let is_atom = self.graph.as_constant(a.0).is_some_and(|constant| !constant.is_cons());
+        match (primitive, a.1, b.1) {
+            (Primitive::Car | Primitive::Cdr, Origin::Argument | Origin::Part, _) if !is_atom => {
+                Origin::Part
+            }
+            (Primitive::Add, Origin::Argument, _) | (Primitive::Add, _, Origin::Argument) => {
+                let step = if a.1 == Origin::Argument { b.0 } else { a.0 };
+                match self.graph.as_constant(step) {
+                    Some(Object::Int(step)) => Origin::Counter { is_falling: *step < 0 },
+                    _ => Origin::Other,
+                }
+            }
+            _ => Origin::Other,
+        }
+    }
+
+    fn instantiate_call(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Traced],
+        site: Option<Site>,
+    ) -> Traced {
+        let world = self.world.clone();
+        let function = world.function(id);
+        if let Some(body) = function.body().filter(|_| self.calls.is_inlined(id)) {
+            let mut bindings =
+                function.formals.iter().copied().zip(arguments.iter().copied()).collect();
+            return self.instantiate(body, &mut bindings, site);
+        }
+        let mut progress = Progress::default();
+        for (position, (argument, origin)) in arguments.iter().enumerate() {
+            let is_natural = matches!(self.graph.as_constant(*argument), Some(Object::Int(0..)));
+            match origin {
+                Origin::Part => progress.note(position, true),
+                Origin::Counter { is_falling } => {
+                    progress.note(position, *is_falling && is_natural)
+                }
+                _ => {}
+            }
+        }
+        let arguments: Arguments = arguments.iter().map(|(argument, _)| *argument).collect();
+        let call = self.graph.share(Node::Call(id, arguments));
+        self.calls.record(call, id, site, progress);
+        (call, Origin::Other)
+    }
+
+    /// The node for a primitive's value. A unary one takes its argument twice.
+    pub fn primitive(&mut self, primitive: Primitive, a: NodeId, b: NodeId) -> NodeId {
+        let (a, b) = (self.graph.canonical(a), self.graph.canonical(b));
+        if let (Some(x), Some(y)) = (self.graph.as_constant(a), self.graph.as_constant(b))
+            && let Ok(value) =
+                apply_primitive(primitive, &[x.clone(), y.clone()], &self.world.packages)
+        {
+            return self.graph.constant(value);
+        }
+        match (primitive, self.graph.node(a), self.graph.node(b)) {
+            (Primitive::Car, Node::Primitive(Primitive::Cons, [car, _]), _) => {
+                self.graph.canonical(*car)
+            }
+            (Primitive::Cdr, Node::Primitive(Primitive::Cons, [_, cdr]), _) => {
+                self.graph.canonical(*cdr)
+            }
+            (Primitive::Consp, Node::Primitive(Primitive::Cons, _), _) => NodeId::T,
+            (Primitive::Equal, ..) if a == b => NodeId::T,
+            (Primitive::Add | Primitive::Multiply, _, Node::Constant(_))
+                if self.graph.as_constant(a).is_none() =>
+            {
+                self.primitive(primitive, b, a)
+            }
+            // Counters that take different steps to one value then share their calls.
+            (Primitive::Add, Node::Constant(x), Node::Primitive(Primitive::Add, [inner, rest]))
+                if let Some(y @ Object::Int(_)) = self.graph.as_constant(*inner) =>
+            {
+                let (sum, rest) = (number::add(x, y), *rest);
+                let sum = self.graph.constant(sum);
+                self.graph.share(Node::Primitive(primitive, [sum, rest]))
+            }
+            _ => self.graph.share(Node::Primitive(primitive, [a, b])),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! One conjecture within one extent, as one incremental SAT problem.
+
+use super::call::Calls;
+use super::executor::Executor;
+use super::input::Inputs;
+use super::instantiate::Origin;
+use super::leaf::Leaves;
+use super::node::{Graph, Node};
+use super::{Cuts, Extent, Palette};
+use crate::budget::Stop;
+use crate::circuit::{Bit, Circuit};
+use crate::lisp::Object;
+use crate::logic::Conjecture;
+use crate::shape::{Alphabet, Bounds, Shapes};
+
+pub struct Problem<'a> {
+    executor: Executor<'a>,
+    variables: usize,
+    /// The conclusion is false or unknown.
+    may_fail: Bit,
+    /// A hypothesis or the conclusion is unknown.
+    is_doubtful: Bit,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(
+        conjecture: &Conjecture,
+        shapes: &'a Shapes,
+        alphabet: &'a Alphabet,
+        bounds: &'a Bounds,
+        extent: &'a Extent,
+        circuit: Circuit,
+    ) -> Result<Problem<'a>, Stop> {
+        let variables = conjecture.variables.len();
+        let most_leaves = extent.conses.iter().flatten().map(|conses| conses + 1).sum();
+        let leaves = Leaves::new(
+            alphabet,
+            bounds,
+            (extent.palette == Palette::Scope).then_some(most_leaves),
+        );
+        let mut executor = Executor {
+            world: conjecture.world.clone(),
+            calls: Calls::new(conjecture.world.clone(), circuit.meter(), extent.unrolling),
+            circuit,
+            graph: Graph::new(),
+            inputs: Inputs::new(shapes, extent, leaves),
+            cuts: Cuts {
+                size: vec![false; variables],
+                opened: vec![0; variables],
+                ..Cuts::default()
+            },
+            equalities: Default::default(),
+            charged: 0,
+        };
+        let input =
+            |(index, name)| (name, (executor.graph.share(Node::Input(index)), Origin::Other));
+        let mut bindings = conjecture.variables.iter().copied().enumerate().map(input).collect();
+        let (mut may_fail, mut is_doubtful) = (Bit::FALSE, Bit::FALSE);
+        let hypotheses = conjecture.hypotheses.iter().map(|term| (term, true));
+        for (term, is_hypothesis) in hypotheses.chain([(&conjecture.conclusion, false)]) {
+            let (node, _) = executor.instantiate(term, &mut bindings, None);
+            let view = executor.open(node)?;
+            let may_be_as_wanted =
+                executor.circuit.or(view.truth.negate_if(!is_hypothesis), view.unknown);
+            is_doubtful = executor.circuit.or(is_doubtful, view.unknown);
+            match is_hypothesis {
+                true => executor.circuit.assert(may_be_as_wanted),
+                false => may_fail = may_be_as_wanted,
+            }
+            if may_be_as_wanted == Bit::FALSE {
+                break;
+            }
+        }
+        executor.limit_conses();
+        Ok(Problem { executor, variables, may_fail, is_doubtful })
+    }
+
+    pub fn cuts(&self) -> &Cuts {
+        &self.executor.cuts
+    }
+
+    /// An assignment that may satisfy the hypotheses. Ask before any other question.
+    pub fn example(&mut self) -> Result<Option<Vec<Object>>, Stop> {
+        let is_satisfiable = self.executor.circuit.solve(&[])?;
+        Ok(is_satisfiable.then(|| self.decode().0))
+    }
+
+    /// A new assignment that the encoding says is a counterexample.
+    pub fn refutation(&mut self) -> Result<Option<Vec<Object>>, Stop> {
+        self.next(!self.is_doubtful)
+    }
+
+    /// A new assignment on which the encoding cannot tell.
+    pub fn doubt(&mut self) -> Result<Option<Vec<Object>>, Stop> {
+        self.next(self.is_doubtful)
+    }
+
+    fn next(&mut self, condition: Bit) -> Result<Option<Vec<Object>>, Stop> {
+        if self.may_fail == Bit::FALSE || condition == Bit::FALSE {
+            return Ok(None);
+        }
+        self.executor.circuit.assert(self.may_fail);
+        if !self.executor.circuit.solve(&[condition])? {
+            return Ok(None);
+        }
+        let (values, is_the_same) = self.decode();
+        self.executor.circuit.assert(!is_the_same);
+        Ok(Some(values))
+    }
+
+    fn decode(&mut self) -> (Vec<Object>, Bit) {
+        let mut facts = Vec::new();
+        let values =
+            (0..self.variables).map(|index| self.executor.decode(index, &mut facts)).collect();
+        (values, self.executor.circuit.and_all(facts))
+    }
+}
