@@ -12,6 +12,15 @@ pub struct Range {
 }
 
 impl Range {
+    pub(super) fn only(n: BigInt) -> Range {
+        Range { lo: Some(n.clone()), hi: Some(n) }
+    }
+
+    pub(super) fn plus(&self, other: &Range) -> Range {
+        let sum = |a: &Option<BigInt>, b: &Option<BigInt>| Some(a.as_ref()? + b.as_ref()?);
+        Range { lo: sum(&self.lo, &other.lo), hi: sum(&self.hi, &other.hi) }
+    }
+
     pub fn contains(&self, n: &BigInt) -> bool {
         self.lo.as_ref().is_none_or(|lo| lo <= n) && self.hi.as_ref().is_none_or(|hi| n <= hi)
     }

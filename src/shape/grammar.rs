@@ -5,6 +5,9 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 
 use super::Atoms;
+use super::derive::derive;
+use super::equalities::equalities;
+use super::minimise::{cycles, minimise};
 use crate::budget::Meter;
 use crate::lisp::{Object, deep};
 use crate::logic::{Conjecture, Term};
@@ -37,23 +40,20 @@ pub struct Shapes {
     pub variables: Vec<ShapeId>,
     /// Variables that a hypothesis equates to a term, each after those that its term needs.
     pub equalities: Vec<(usize, Term)>,
-    pub(super) shapes: Vec<Shape>,
+    shapes: Vec<Shape>,
     /// For each shape that reaches itself, a name for its strongly connected component.
-    pub(super) cycles: Vec<Option<ShapeId>>,
+    cycles: Vec<Option<ShapeId>>,
 }
 
 impl Shapes {
     /// Every object.
     pub const ANY: ShapeId = ShapeId(0);
 
-    pub fn of(conjecture: &Conjecture, _meter: &Meter) -> Shapes {
-        let conses = vec![(Shapes::ANY, Shapes::ANY)];
-        Shapes {
-            variables: vec![Shapes::ANY; conjecture.variables.len()],
-            equalities: Vec::new(),
-            shapes: vec![Shape { atoms: Atoms::all(), conses, min_conses: 0, is_list_like: true }],
-            cycles: vec![Some(Shapes::ANY)],
-        }
+    /// The work is bounded. What is left when it ends, or when `meter` stops, allows everything.
+    pub fn of(conjecture: &Conjecture, meter: &Meter) -> Shapes {
+        let (states, roots) = derive(conjecture, meter);
+        let (shapes, variables) = minimise(states, &roots);
+        Shapes { variables, equalities: equalities(conjecture), cycles: cycles(&shapes), shapes }
     }
 
     pub fn len(&self) -> usize {

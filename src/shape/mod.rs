@@ -2,8 +2,19 @@
 
 mod alphabet;
 mod atoms;
+mod condition;
+mod derivative;
+mod derive;
+mod equalities;
+mod expression;
+mod functions;
 mod grammar;
+mod minimise;
+mod primitives;
 mod scope;
+#[cfg(test)]
+mod tests;
+mod unfold;
 
 pub use alphabet::{Alphabet, AtomKind};
 pub use atoms::{Atoms, Range};

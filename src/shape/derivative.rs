@@ -1,0 +1,203 @@
+//! One step of a grammar: the atoms and the conses that may satisfy a condition.
+
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+use num_bigint::BigInt;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::condition::{Condition, Conditions, Form};
+use super::expression::{Expr, Kind, Node};
+use super::{Atoms, Range};
+use crate::lisp::{Object, deep, number};
+use crate::logic::Primitive;
+
+/// A conjunct that would make more alternatives than this is dropped.
+const MAX_ALTERNATIVES: usize = 512;
+
+/// Conditions on a `car` and on a `cdr`.
+type Pair = (Condition, Condition);
+
+const ANY_PAIR: Pair = (Condition::TRUE, Condition::TRUE);
+
+/// The parts of a condition on an atom, each after its own parts.
+type Parts = IndexSet<Condition, FxBuildHasher>;
+
+impl Conditions<'_> {
+    pub fn conses(&mut self, condition: Condition) -> Vec<Pair> {
+        let pair = self.unfolder.apply(Primitive::Cons, &[Expr::HEAD, Expr::HOLE]);
+        let opened = self.substitute(condition, pair, Expr::HEAD);
+        let mut by_car = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
+        for &(car, cdr) in self.split(opened, &mut FxHashMap::default()).iter() {
+            by_car.entry(car).or_default().push(cdr);
+        }
+        by_car.into_iter().map(|(car, cdrs)| (car, self.any(cdrs))).collect()
+    }
+
+    /// A disjunctive normal form, in which no condition relates the head to the hole.
+    fn split(
+        &mut self,
+        whole: Condition,
+        known: &mut FxHashMap<Condition, Rc<[Pair]>>,
+    ) -> Rc<[Pair]> {
+        if let Some(pairs) = known.get(&whole) {
+            return pairs.clone();
+        }
+        let mentions = self.mentions(whole);
+        let mut pairs = deep(|| match self[whole].clone() {
+            _ if !mentions.head => vec![(Condition::TRUE, whole)],
+            _ if !mentions.hole => {
+                vec![(self.substitute(whole, Expr::ANY, Expr::HOLE), Condition::TRUE)]
+            }
+            Form::Test(..) => {
+                let car = self.substitute(whole, Expr::ANY, Expr::HOLE);
+                vec![(car, self.substitute(whole, Expr::HOLE, Expr::ANY))]
+            }
+            Form::Any(parts) => {
+                parts.iter().flat_map(|&part| self.split(part, known).to_vec()).unique().collect()
+            }
+            Form::All(parts) => parts.iter().fold(vec![ANY_PAIR], |pairs, &part| {
+                let more = self.split(part, known);
+                self.product(pairs, &more)
+            }),
+        });
+        pairs.retain(is_possible);
+        if pairs.contains(&ANY_PAIR) || pairs.len() > MAX_ALTERNATIVES {
+            pairs = vec![ANY_PAIR];
+        }
+        known.entry(whole).or_insert(pairs.into()).clone()
+    }
+
+    fn product(&mut self, pairs: Vec<Pair>, more: &[Pair]) -> Vec<Pair> {
+        if self.unfolder.meter.spend((2 * pairs.len() * more.len()) as u64).is_err() {
+            return pairs;
+        }
+        let both = |(a, b): (&Pair, &Pair)| (self.all([a.0, b.0]), self.all([a.1, b.1]));
+        let product = pairs.iter().cartesian_product(more).map(both);
+        let product = product.filter(is_possible).unique().collect_vec();
+        if product.len() > MAX_ALTERNATIVES { pairs } else { product }
+    }
+
+    pub fn atoms(&mut self, condition: Condition) -> Atoms {
+        let mut constants = Vec::new();
+        for (expr, value) in [(Expr::NIL, Object::NIL), (Expr::T, Object::T)] {
+            if self.substitute(condition, expr, Expr::HEAD) != Condition::FALSE {
+                constants.push(value);
+            }
+        }
+        let integers = self.integers(condition, &mut constants);
+        let mut allows = |kind| self.allows_most(condition, kind, &mut constants);
+        Atoms {
+            integers,
+            ratios: allows(Kind::Ratio),
+            complexes: allows(Kind::Complex),
+            characters: allows(Kind::Character),
+            strings: allows(Kind::String),
+            symbols: allows(Kind::Symbol),
+            others: allows(Kind::Other),
+            constants,
+        }
+    }
+
+    /// Whether atoms of `kind` that go unmentioned may be allowed. If not, lists those that are.
+    fn allows_most(&mut self, condition: Condition, kind: Kind, listed: &mut Vec<Object>) -> bool {
+        let parts = self.on_atom(condition, kind);
+        let allows_most = self.may_hold(&parts, None);
+        if !allows_most {
+            let mentioned = self.compared(&parts).filter(|value| Kind::of(value) == Some(kind));
+            listed.extend(mentioned.filter(|value| self.may_hold(&parts, Some(value))).cloned());
+        }
+        allows_most
+    }
+
+    /// No comparison changes between the constants, so the integers next to them stand for all.
+    fn integers(&mut self, condition: Condition, listed: &mut Vec<Object>) -> Option<Range> {
+        let parts = self.on_atom(condition, Kind::Integer);
+        let floors =
+            self.compared(&parts).map(|value| number::complex(value).re.floor().to_integer());
+        let points: Vec<BigInt> =
+            floors.flat_map(|n| [&n - 1, &n + 1, n]).sorted().dedup().collect();
+        if points.is_empty() {
+            return self.may_hold(&parts, None).then(Range::default);
+        }
+        let allows = |&i: &usize| self.may_hold(&parts, Some(&points[i].clone().into()));
+        let allowed = (0..points.len()).filter(allows).collect_vec();
+        let (&first, &last) = (allowed.first()?, allowed.last()?);
+        let stands_alone = |&i: &usize| i > 0 && points.get(i + 1) == Some(&(&points[i] + 1));
+        if last - first >= allowed.len() && allowed.iter().all(stands_alone) {
+            listed.extend(allowed.iter().map(|&i| Object::from(points[i].clone())));
+            return None;
+        }
+        Some(Range {
+            lo: (first > 0).then(|| points[first].clone()),
+            hi: (last + 1 < points.len()).then(|| points[last].clone()),
+        })
+    }
+
+    fn on_atom(&mut self, condition: Condition, kind: Kind) -> Parts {
+        let atom = self.unfolder.exprs.add(Node::Atom(kind));
+        let residue = self.substitute(condition, atom, Expr::HEAD);
+        let mut parts = Parts::default();
+        self.collect_parts(residue, &mut parts);
+        parts
+    }
+
+    fn collect_parts(&self, condition: Condition, found: &mut Parts) {
+        if let Form::All(parts) | Form::Any(parts) = &self[condition]
+            && !found.contains(&condition)
+        {
+            parts.iter().for_each(|&part| deep(|| self.collect_parts(part, found)));
+        }
+        found.insert(condition);
+    }
+
+    /// If `expr` compares the atom with a constant: that constant, and how the atom must stand
+    /// to it. Only integers are put in order.
+    fn comparison(&self, expr: Expr) -> Option<(&Object, std::cmp::Ordering)> {
+        use std::cmp::Ordering::*;
+        let exprs = &self.unfolder.exprs;
+        let Node::Primitive(primitive, sides) = &exprs[expr] else { return None };
+        match (primitive, &exprs[sides[0]], &exprs[*sides.get(1)?]) {
+            (Primitive::Equal, Node::Atom(_), Node::Constant(c)) => Some((c, Equal)),
+            (Primitive::Less, Node::Atom(Kind::Integer), Node::Constant(c)) => Some((c, Less)),
+            (Primitive::Less, Node::Constant(c), Node::Atom(Kind::Integer)) => Some((c, Greater)),
+            _ => None,
+        }
+    }
+
+    fn compared<'s>(&'s self, parts: &'s Parts) -> impl Iterator<Item = &'s Object> {
+        let constant = |&part: &Condition| match self[part] {
+            Form::Test(expr, _) => Some(self.comparison(expr)?.0),
+            _ => None,
+        };
+        parts.iter().filter_map(constant).unique()
+    }
+
+    /// `None` is an atom that equals no constant, and requires that none is compared by order.
+    fn may_hold(&self, parts: &Parts, atom: Option<&Object>) -> bool {
+        if self.unfolder.meter.spend(1 + parts.len() as u64 / 8).is_err() {
+            return true;
+        }
+        let mut truths: Vec<bool> = Vec::with_capacity(parts.len());
+        for &part in parts {
+            let truth = |part| parts.get_index_of(part).is_none_or(|i| truths[i]);
+            truths.push(match &self[part] {
+                Form::All(inner) => inner.iter().all(truth),
+                Form::Any(inner) => inner.iter().any(truth),
+                &Form::Test(expr, wanted) => self.comparison(expr).is_none_or(|(value, order)| {
+                    let holds = |atom: &Object| match order.is_eq() {
+                        true => atom == value,
+                        false => number::compare(atom, value) == order,
+                    };
+                    atom.is_some_and(holds) == wanted
+                }),
+            });
+        }
+        truths.last() == Some(&true)
+    }
+}
+
+fn is_possible(&(car, cdr): &Pair) -> bool {
+    car != Condition::FALSE && cdr != Condition::FALSE
+}

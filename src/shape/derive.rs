@@ -1,0 +1,105 @@
+//! From hypotheses to a grammar, whose states are conditions on one object.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::Atoms;
+use super::condition::{Condition, Conditions};
+use super::expression::{Expr, Node};
+use super::minimise::State;
+use super::unfold::Unfolder;
+use crate::budget::Meter;
+use crate::logic::Conjecture;
+
+const MAX_UNITS: u64 = 300_000;
+const MAX_STATES: usize = 600;
+
+/// How many times bounds are passed from one variable to another.
+const ROUNDS: usize = 4;
+
+/// How many functions may be given up for making states without end.
+const MAX_IGNORED: usize = 2;
+
+/// The states, of which the first allows everything, and the state of each variable.
+pub fn derive(conjecture: &Conjecture, meter: &Meter) -> (Vec<State>, Vec<usize>) {
+    let meter = meter.portion(MAX_UNITS);
+    let mut ignored = Vec::new();
+    loop {
+        let mut conditions =
+            Conditions::new(Unfolder::new(conjecture, ignored.clone(), meter.clone()));
+        let (states, roots) = explore(conjecture, &mut conditions);
+        let may_retry = states.len() > MAX_STATES
+            && ignored.len() < MAX_IGNORED
+            && meter.spent() < MAX_UNITS / 2;
+        match may_retry.then(|| conditions.most_tested()).flatten() {
+            Some((function, tests)) if tests > MAX_STATES / 4 => ignored.push(function),
+            _ => return (states, roots),
+        }
+    }
+}
+
+fn explore(conjecture: &Conjecture, conditions: &mut Conditions) -> (Vec<State>, Vec<usize>) {
+    let meter = conditions.unfolder.meter.clone();
+    let mut found = IndexSet::<_, FxBuildHasher>::from_iter([Condition::TRUE]);
+    let roots = of_variables(conjecture, conditions);
+    let roots = roots.into_iter().map(|root| found.insert_full(root).0).collect();
+    let mut states = vec![State::any()];
+    while let Some(&condition) = found.get_index(states.len()) {
+        if states.len() > MAX_STATES || meter.spend(10).is_err() {
+            states.push(State::any());
+            continue;
+        }
+        let mut number = |condition| found.insert_full(condition).0;
+        let conses = conditions.conses(condition).into_iter();
+        let conses = conses.map(|(car, cdr)| (number(car), number(cdr))).collect();
+        states.push(State { atoms: conditions.atoms(condition), conses });
+    }
+    (states, roots)
+}
+
+/// Each variable is the hole in turn, and the others are unknowns, as narrow as is known by then.
+fn of_variables(conjecture: &Conjecture, conditions: &mut Conditions) -> Vec<Condition> {
+    let hypotheses = conjecture.hypotheses.iter().map(|h| (h, h.free_variables())).collect_vec();
+    let mut bindings = conjecture.variables.iter().map(|&name| (name, Expr::ANY)).collect_vec();
+    let mut roots = vec![Condition::TRUE; bindings.len()];
+    let mut is_stale = vec![true; bindings.len()];
+    for i in (0..ROUNDS).flat_map(|_| 0..conjecture.variables.len()) {
+        if !std::mem::take(&mut is_stale[i]) || conditions.unfolder.meter.spend(1).is_err() {
+            continue;
+        }
+        let (name, before) = bindings[i];
+        bindings[i].1 = Expr::HOLE;
+        let relevant = || hypotheses.iter().filter(|(_, free)| free.contains(&name));
+        let tests = relevant().map(|(hypothesis, _)| {
+            let expr = conditions.unfolder.term(hypothesis, &bindings);
+            conditions.test(expr, true)
+        });
+        let tests = tests.collect_vec();
+        roots[i] = conditions.all(tests);
+        bindings[i].1 = unknown_for(roots[i], conditions);
+        if bindings[i].1 != before {
+            for (j, other) in conjecture.variables.iter().enumerate() {
+                is_stale[j] |= j != i && relevant().any(|(_, free)| free.contains(other));
+            }
+        }
+    }
+    roots
+}
+
+fn unknown_for(condition: Condition, conditions: &mut Conditions) -> Expr {
+    if !conditions.conses(condition).is_empty() {
+        return Expr::ANY;
+    }
+    let mut atoms: Atoms = conditions.atoms(condition);
+    let exprs = &mut conditions.unfolder.exprs;
+    match (atoms.integers.take(), &std::mem::take(&mut atoms.constants)[..]) {
+        _ if !atoms.is_empty() => Expr::ANY,
+        (None, [only]) => exprs.quote(only.clone()),
+        (Some(range), []) => match range.lo.clone().filter(|_| range.lo == range.hi) {
+            Some(only) => exprs.quote(only),
+            None => exprs.add(Node::Integer(range)),
+        },
+        _ => Expr::ANY,
+    }
+}

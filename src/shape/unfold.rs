@@ -1,0 +1,255 @@
+//! Partial evaluation of terms and calls.
+//!
+//! Every step either keeps the value or replaces it by an unknown that may have that value. So
+//! giving up is always sound, and is what happens when the meter stops.
+
+use rustc_hash::FxHashMap;
+
+use super::expression::{Arguments, Expr, Expressions, Node};
+use super::functions::Summaries;
+use crate::budget::Meter;
+use crate::eval::{Machine, apply_native};
+use crate::lisp::{Object, Symbol, deep};
+use crate::logic::{Conjecture, FunctionId, Primitive, Term, TermKind, World};
+
+const GROUND_FUEL: u64 = 10_000;
+
+/// The largest counter that is followed down to zero.
+const MAX_COUNTER: u64 = 64;
+
+/// A recursive function that is being unfolded.
+struct Frame {
+    function: FunctionId,
+    arguments: Arguments,
+    visible: u64,
+}
+
+pub struct Unfolder<'a> {
+    pub exprs: Expressions,
+    pub meter: Meter,
+    pub(super) world: &'a World,
+    pub(super) summaries: Summaries<'a>,
+    pub(super) applied: FxHashMap<(Primitive, Arguments), Expr>,
+    /// Functions whose folded calls are unknown.
+    ignored: Vec<FunctionId>,
+    machine: Machine,
+    frames: Vec<Frame>,
+    called: FxHashMap<(FunctionId, Arguments), Expr>,
+    substituted: FxHashMap<[Expr; 3], Expr>,
+}
+
+impl<'a> Unfolder<'a> {
+    pub fn new(conjecture: &'a Conjecture, ignored: Vec<FunctionId>, meter: Meter) -> Self {
+        Unfolder {
+            exprs: Expressions::new(),
+            world: &conjecture.world,
+            summaries: Summaries::new(&conjecture.world, meter.clone()),
+            machine: Machine::new(conjecture.world.clone(), meter.clone()),
+            meter,
+            ignored,
+            applied: FxHashMap::default(),
+            frames: Vec::new(),
+            called: FxHashMap::default(),
+            substituted: FxHashMap::default(),
+        }
+    }
+
+    /// Later `bindings` hide earlier ones.
+    pub fn term(&mut self, term: &Term, bindings: &[(Symbol, Expr)]) -> Expr {
+        if self.meter.spend(1).is_err() {
+            return Expr::ANY;
+        }
+        let part = |term| move |this: &mut Self| this.term(term, bindings);
+        deep(|| match term.kind() {
+            TermKind::Var(name) => {
+                bindings.iter().rfind(|(bound, _)| bound == name).map_or(Expr::ANY, |pair| pair.1)
+            }
+            TermKind::Quote(value) => self.exprs.quote(value.clone()),
+            TermKind::If([test, then, otherwise]) => {
+                let test = self.term(test, bindings);
+                self.branch(test, part(then), part(otherwise))
+            }
+            TermKind::Or([first, second]) => {
+                let first = self.term(first, bindings);
+                self.branch(first, |_| first, part(second))
+            }
+            TermKind::Let(pairs, body) => {
+                let values = pairs.iter().map(|(name, value)| (*name, self.term(value, bindings)));
+                let inner: Vec<_> = bindings.iter().copied().chain(values).collect();
+                self.term(body, &inner)
+            }
+            TermKind::Primitive(primitive, terms) => {
+                let arguments: Arguments = terms.iter().map(|t| self.term(t, bindings)).collect();
+                self.apply(*primitive, &arguments)
+            }
+            TermKind::Call(function, terms) => {
+                let arguments = terms.iter().map(|t| self.term(t, bindings)).collect();
+                self.call(*function, arguments)
+            }
+        })
+    }
+
+    /// `expr` with other expressions for the hole and the head.
+    pub fn substitute(&mut self, expr: Expr, hole: Expr, head: Expr) -> Expr {
+        if self.exprs.is_closed(expr) {
+            return expr;
+        }
+        if let Some(&known) = self.substituted.get(&[expr, hole, head]) {
+            return known;
+        }
+        let part = |expr| move |this: &mut Self| this.substitute(expr, hole, head);
+        let result = deep(|| match self.exprs[expr].clone() {
+            Node::Hole => hole,
+            Node::Head => head,
+            Node::If([test, then, otherwise]) => {
+                let test = part(test)(self);
+                self.branch(test, part(then), part(otherwise))
+            }
+            Node::Primitive(primitive, old) => {
+                let arguments: Arguments = old.iter().map(|&e| part(e)(self)).collect();
+                self.apply(primitive, &arguments)
+            }
+            Node::Call(function, old) => {
+                let arguments = old.iter().map(|&e| part(e)(self)).collect();
+                self.call(function, arguments)
+            }
+            _ => expr,
+        });
+        self.substituted.insert([expr, hole, head], result);
+        result
+    }
+
+    pub(super) fn branch(
+        &mut self,
+        test: Expr,
+        then: impl FnOnce(&mut Self) -> Expr,
+        otherwise: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
+        match self.truth(test) {
+            Some(true) => then(self),
+            Some(false) => otherwise(self),
+            None => match (then(self), otherwise(self)) {
+                (then, otherwise) if then == otherwise => then,
+                (then, otherwise) => self.exprs.add(Node::If([test, then, otherwise])),
+            },
+        }
+    }
+
+    /// Whether `expr` is other than `nil`, if that is evident.
+    pub fn truth(&self, expr: Expr) -> Option<bool> {
+        match self.exprs[expr] {
+            Node::Constant(_) => Some(expr != Expr::NIL),
+            Node::Number | Node::Integer(_) | Node::Atom(_) => Some(true),
+            Node::Primitive(Primitive::Cons | Primitive::Add | Primitive::Negate, _) => Some(true),
+            _ => None,
+        }
+    }
+
+    pub(super) fn constants(&self, arguments: &[Expr]) -> Option<Vec<Object>> {
+        arguments.iter().map(|&argument| self.exprs.constant(argument).cloned()).collect()
+    }
+
+    fn call(&mut self, function: FunctionId, arguments: Arguments) -> Expr {
+        let key = (function, arguments);
+        if let Some(&known) = self.called.get(&key) {
+            return known;
+        }
+        let arguments = &key.1;
+        let summary = self.summaries.of(function);
+        let result = if self.world.function(function).native.is_none() && !summary.is_recursive {
+            self.inline(function, arguments)
+        } else if let Some(values) = self.constants(arguments) {
+            self.evaluate(function, values)
+        } else if self.world.function(function).native.is_some() {
+            Expr::ANY
+        } else {
+            let opens_none = !summary.takes_apart.contains(&true);
+            let drives = |i: usize| opens_none || summary.takes_apart[i];
+            let driving = (0..arguments.len()).filter(|&i| drives(i));
+            let visible = driving.map(|i| self.visible_size(arguments[i])).sum();
+            let caller = self.frames.iter().rfind(|frame| frame.function == function);
+            // Unfolding ends because what is visible of the arguments shrinks.
+            if visible == 0 || caller.is_some_and(|caller| caller.visible <= visible) {
+                let before = caller.map(|caller| caller.arguments.clone());
+                return self.postpone(function, arguments, before, drives);
+            }
+            self.frames.push(Frame { function, arguments: arguments.clone(), visible });
+            let result = self.inline(function, arguments);
+            self.frames.pop();
+            result
+        };
+        self.called.insert(key, result);
+        result
+    }
+
+    fn inline(&mut self, id: FunctionId, arguments: &[Expr]) -> Expr {
+        let function = self.world.function(id);
+        let formals = function.formals.iter().copied();
+        let bindings: Vec<_> = formals.zip(arguments.iter().copied()).collect();
+        function.body().map_or(Expr::ANY, |body| self.term(body, &bindings))
+    }
+
+    fn evaluate(&mut self, id: FunctionId, values: Vec<Object>) -> Expr {
+        let native = self.world.function(id).native;
+        let value = native.and_then(|native| apply_native(native, &values)).unwrap_or_else(|| {
+            let call = Term::call(id, values.into_iter().map(Term::quote).collect::<Vec<_>>());
+            self.machine.evaluate(&call, &[], &[], GROUND_FUEL)
+        });
+        value.map_or(Expr::ANY, |value| self.exprs.quote(value))
+    }
+
+    /// How much of `expr` a recursion can consume without opening the hole.
+    fn visible_size(&self, expr: Expr) -> u64 {
+        match &self.exprs[expr] {
+            Node::Constant(Object::Int(n)) => 1 + n.unsigned_abs().min(MAX_COUNTER),
+            Node::Constant(value) => 1 + value.conses() as u64,
+            Node::Atom(_) => 1,
+            Node::Primitive(Primitive::Cons, _) => self.exprs.size(expr).into(),
+            _ => 0,
+        }
+    }
+
+    /// A call left folded. It forgets the arguments that would differ at every level of the
+    /// recursion (accumulators, bounds taken from the object), since each would be a new state.
+    fn postpone(
+        &mut self,
+        function: FunctionId,
+        arguments: &[Expr],
+        before: Option<Arguments>,
+        drives: impl Fn(usize) -> bool,
+    ) -> Expr {
+        if self.ignored.contains(&function) {
+            return Expr::ANY;
+        }
+        let keep = |(i, &argument): (usize, &Expr)| {
+            let is_kept = if self.exprs.is_closed(argument) {
+                before.as_ref().is_none_or(|before| self.settles(before[i], argument))
+            } else {
+                drives(i)
+                    && self.visible_size(argument) == 0
+                    && !self.is_vague_call(argument)
+                    && self.forget(argument) == Expr::ANY
+            };
+            if is_kept { argument } else { Expr::ANY }
+        };
+        let kept: Arguments = arguments.iter().enumerate().map(keep).collect();
+        let call = self.exprs.add(Node::Call(function, kept));
+        if self.exprs.is_closed(call) { self.forget(call) } else { call }
+    }
+
+    /// Whether an argument that changes like this takes few values.
+    fn settles(&self, before: Expr, after: Expr) -> bool {
+        before == after
+            || match (self.exprs.constant(before), self.exprs.constant(after)) {
+                (Some(Object::Int(old)), Some(Object::Int(new))) => {
+                    (0..*old).contains(new) && new.unsigned_abs() < MAX_COUNTER
+                }
+                (Some(old), Some(new)) => !new.is_number() && new.conses() <= old.conses(),
+                _ => false,
+            }
+    }
+
+    fn is_vague_call(&self, expr: Expr) -> bool {
+        matches!(&self.exprs[expr], Node::Call(_, arguments) if arguments.contains(&Expr::ANY))
+    }
+}
