@@ -2,4 +2,8 @@
 
 pub mod instance;
 pub mod library;
+pub mod model;
+mod resolve;
 mod xml;
+
+pub use resolve::load;
