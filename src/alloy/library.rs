@@ -22,6 +22,17 @@ pub const MODULES: &[Module] = &[
     module!("acl2/lists"),
     module!("acl2/preorder"),
     module!("acl2/sets"),
+    module!("util/boolean"),
+    module!("util/graph"),
+    module!("util/integer"),
+    module!("util/natural"),
+    module!("util/ordering"),
+    module!("util/relation"),
+    module!("util/seqrel"),
+    module!("util/sequence"),
+    module!("util/sequniv"),
+    module!("util/ternary"),
+    module!("util/time"),
 ];
 
 #[cfg(test)]
@@ -31,9 +42,9 @@ mod tests {
     #[test]
     fn modules_have_their_names_and_open_only_each_other() {
         for module in MODULES {
-            assert!(module.text.contains(&format!("\nmodule {}\n", module.name)));
+            assert!(module.text.contains(&format!("\nmodule {}", module.name)));
             for opened in module.text.lines().filter_map(|line| line.strip_prefix("open ")) {
-                assert!(MODULES.iter().any(|other| other.name == opened), "{opened}");
+                assert!(MODULES.iter().any(|other| opened.starts_with(other.name)), "{opened}");
             }
         }
     }
