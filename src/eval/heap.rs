@@ -95,6 +95,7 @@ impl Heap {
         self.copy_in(object, true, &mut FxHashMap::default())
     }
 
+    #[inline]
     fn import_atom(&mut self, atom: &Object) -> Value {
         let immediate = match atom {
             Object::Int(n) => Value::int(*n),
@@ -167,7 +168,7 @@ impl Heap {
     }
 
     /// The atom that a resolved value is. A cons gives `nil`.
-    pub(super) fn atom(&self, value: Value) -> Object {
+    pub fn atom(&self, value: Value) -> Object {
         match value.view() {
             View::Int(n) => Object::Int(n),
             View::Symbol(symbol) => Object::Symbol(symbol),

@@ -9,6 +9,8 @@ mod heap;
 mod machine;
 mod native;
 mod primitive;
+mod probe;
+mod question;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -18,7 +20,9 @@ pub use heap::{Heap, Mark};
 pub use machine::{Entry, Machine};
 pub use native::apply_native;
 pub use primitive::apply_primitive;
-pub use run::FUEL_PER_UNIT;
+pub use probe::Probe;
+pub use question::Question;
+pub use run::{FUEL_PER_UNIT, Snapshot};
 pub use value::{Hole, Value, View};
 
 use crate::budget::Stop;

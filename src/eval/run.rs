@@ -1,9 +1,10 @@
 //! The machine's inner loop.
 
-use super::code::{Address, Op};
+use super::code::{Address, Op, Register};
 use super::native::{apply_native, on_words, test_words};
 use super::primitive::{apply_primitive, cost};
-use super::{Heap, Machine, Stuck, Value, View};
+use super::probe::Observer;
+use super::{Heap, Machine, Mark, Stuck, Value, View};
 use crate::lisp::{Object, Packages};
 use crate::logic::{Native, Primitive};
 
@@ -16,9 +17,9 @@ const FUEL_PER_SLICE: i64 = 4096;
 const MAX_STACK: usize = 16 << 20;
 
 /// The state of one run.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Thread {
-    next: Address,
+    pub next: Address,
     base: usize,
     registers: Vec<Value>,
     /// Where each caller goes on, and its base.
@@ -26,7 +27,36 @@ pub struct Thread {
     fuel: i64,
 }
 
+/// A suspended run, to be resumed any number of times.
+#[derive(Default)]
+pub struct Snapshot {
+    thread: Thread,
+    mark: Mark,
+}
+
+impl Snapshot {
+    /// The words that saving or restoring it copies.
+    pub fn words(&self) -> usize {
+        self.thread.registers.len() + self.thread.callers.len()
+    }
+}
+
 impl Thread {
+    pub fn register(&self, register: Register) -> Value {
+        self.registers[self.base + register as usize]
+    }
+
+    pub fn set_register(&mut self, register: Register, value: Value) {
+        self.registers[self.base + register as usize] = value;
+    }
+
+    fn copy_from(&mut self, other: &Thread, live: usize) {
+        (self.next, self.base, self.fuel) = (other.next, other.base, other.fuel);
+        self.callers.clone_from(&other.callers);
+        self.registers.clear();
+        self.registers.extend_from_slice(&other.registers[..live.min(other.registers.len())]);
+    }
+
     pub fn reset(&mut self, entry: Address, arguments: &[Value], fuel: u64) {
         (self.next, self.base, self.fuel) = (entry, 0, i64::try_from(fuel).unwrap_or(i64::MAX));
         self.callers.clear();
@@ -38,9 +68,25 @@ impl Thread {
 impl Machine {
     /// Runs to a value, which is no hole. After [`Stuck::Demands`], fill the hole and call again.
     pub fn resume(&mut self) -> Result<Value, Stuck> {
+        self.resume_watched(&mut ())
+    }
+
+    /// Overwrites `snapshot` with the live part of the run.
+    pub fn save(&self, snapshot: &mut Snapshot) {
+        snapshot.thread.copy_from(&self.thread, self.thread.base + self.code.frame_size);
+        snapshot.mark = self.heap.mark();
+    }
+
+    /// Also frees what was made since. Older holes stay as they are now.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.thread.copy_from(&snapshot.thread, usize::MAX);
+        self.heap.release(snapshot.mark);
+    }
+
+    pub fn resume_watched(&mut self, observer: &mut impl Observer) -> Result<Value, Stuck> {
         loop {
             let before = self.thread.fuel;
-            let outcome = self.run_slice();
+            let outcome = self.run_slice(observer);
             self.meter.spend(1 + (before - self.thread.fuel) as u64 / FUEL_PER_UNIT)?;
             match outcome {
                 Ok(Some(value)) => return Ok(value),
@@ -70,7 +116,7 @@ impl Machine {
     }
 
     /// `None` if the slice of fuel ran out first. An instruction that fails has had no effect.
-    fn run_slice(&mut self) -> Result<Option<Value>, Stuck> {
+    fn run_slice(&mut self, observer: &mut impl Observer) -> Result<Option<Value>, Stuck> {
         let Machine { heap, world, code, thread, .. } = self;
         let Thread { registers, callers, .. } = thread;
         let (mut next, mut base, mut fuel) = (thread.next as usize, thread.base, thread.fuel);
@@ -121,6 +167,7 @@ impl Machine {
             macro_rules! less {
                 ($a:expr, $b:expr) => {{
                     let (a, b) = ($a, $b);
+                    observer.comparison(next, a, b);
                     match a.as_int().zip(b.as_int()) {
                         Some((a, b)) => a < b,
                         None => general!(Primitive::Less, a, b) != Value::NIL,
@@ -128,12 +175,14 @@ impl Machine {
                 }};
             }
             macro_rules! jump_if {
-                ($test:expr, $when:expr, $target:expr) => {
-                    if ($test) == $when {
+                ($test:expr, $when:expr, $target:expr) => {{
+                    let taken = ($test) == $when;
+                    observer.branch(next, taken);
+                    if taken {
                         next = $target as usize;
                         continue;
                     }
-                };
+                }};
             }
             macro_rules! enter {
                 ($target:expr) => {{
@@ -178,7 +227,10 @@ impl Machine {
                         next += 1;
                     }
                 }
-                Op::Jump { target } => jump_if!(true, true, target),
+                Op::Jump { target } => {
+ next = target as usize;
+ continue;
+}
                 Op::JumpIfNil { when, a, target } => {
                     jump_if!(known!(a) == Value::NIL, when, target)
                 }
@@ -190,8 +242,11 @@ impl Machine {
                 }
                 Op::JumpIfEqual { when, a, b, target } => {
                     let (a, b) = (at!(a), at!(b));
+                    observer.comparison(next, a, b);
                     let equal = if a.is_immediate() && b.is_immediate() {
                         a == b
+                    } else if a.is_immediate() || b.is_immediate() {
+                        attempt!(heap.resolve(a)) == attempt!(heap.resolve(b))
                     } else {
                         let mut left = fuel;
                         let equal = heap.equal(a, b, &mut left);
@@ -232,6 +287,7 @@ impl Machine {
                         break Ok(Some(known!(a)));
                     };
                     at!(0) = at!(a);
+                    observer.result(address, callers.len(), at!(0));
                     (next, base) = (address as usize, caller_base as usize);
                     // Work done on the way back from a recursion is paid for here.
                     if fuel <= pause_at {
@@ -254,7 +310,7 @@ fn small(n: i32) -> Value {
 }
 
 #[inline]
-fn has_type(recogniser: Primitive, value: Value, heap: &Heap, packages: &Packages) -> bool {
+pub(super) fn has_type(recogniser: Primitive, value: Value, heap: &Heap, packages: &Packages) -> bool {
     use Primitive::{Characterp, Consp, Integerp, Numberp, Rationalp, Symbolp};
     match value.view() {
         View::Int(_) => matches!(recogniser, Integerp | Rationalp | Numberp),
@@ -275,6 +331,18 @@ fn general(
     packages: &Packages,
 ) -> Result<(Value, i64), Stuck> {
     let (a, b) = (heap.resolve(a)?, heap.resolve(b)?);
+    // Integers come here when they were in holes.
+    if let Some((a, b)) = a.as_int().zip(b.as_int()) {
+        let quick = match primitive {
+            Primitive::Add => Value::int(a + b),
+            Primitive::Multiply => a.checked_mul(b).and_then(Value::int),
+            Primitive::Less => Some(Value::boolean(a < b)),
+            _ => None,
+        };
+        if let Some(value) = quick {
+            return Ok((value, 0));
+        }
+    }
     // Of the primitives that come here, only `coerce` looks into a cons. To the others it is just
     // something of the wrong type, and a zero serves as well.
     let argument = |value: Value| match (value.view(), primitive) {

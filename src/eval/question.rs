@@ -1,0 +1,83 @@
+//! What a suspended run wants to know of a hole, when that is less than its value.
+
+use std::cmp::Ordering;
+
+use super::code::Op;
+use super::run::has_type;
+use super::{Hole, Machine, Value};
+use crate::lisp::{Object, number};
+use crate::logic::Primitive;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// Whether it satisfies this recogniser. Of `consp` only "no" can be answered: a cons must be
+    /// put into the hole.
+    Is(Primitive),
+    /// Whether it is this atom.
+    Equals(Value),
+    Below(i64),
+    Above(i64),
+}
+
+impl Machine {
+    /// What the run that demands `hole` asks of it. `None` if only its value will do.
+    pub fn question(&self, hole: Hole) -> Option<Question> {
+        const CONSP: Question = Question::Is(Primitive::Consp);
+        let is_hole = |register| self.thread.register(register) == Value::hole(hole);
+        let known = |register| self.heap.resolve(self.thread.register(register)).ok();
+        let equals = |other: Value| match other.as_cons() {
+            Some(_) => CONSP,
+            None => Question::Equals(other),
+        };
+        Some(match self.code.ops[self.thread.next as usize] {
+            Op::Car { .. } | Op::Cdr { .. } | Op::JumpIfCons { .. } => CONSP,
+            Op::JumpIfNil { .. } => Question::Equals(Value::NIL),
+            Op::JumpIfType { recogniser, .. } => Question::Is(recogniser),
+            Op::JumpIfEqual { a, b, .. } if is_hole(a) => equals(known(b)?),
+            Op::JumpIfEqual { a, b, .. } if is_hole(b) => equals(known(a)?),
+            Op::JumpIfLess { a, b, .. } if is_hole(a) => Question::Below(known(b)?.as_int()?),
+            Op::JumpIfLess { a, b, .. } if is_hole(b) => Question::Above(known(a)?.as_int()?),
+            Op::JumpIfBelow { bound, .. } => Question::Below(bound.into()),
+            Op::JumpIfAbove { bound, .. } => Question::Above(bound.into()),
+            _ => return None,
+        })
+    }
+
+    /// Carries out the instruction that asked [`Machine::question`], leaving the hole empty.
+    pub fn answer(&mut self, truth: bool) {
+        let mut op = self.code.ops[self.thread.next as usize];
+        self.thread.next += 1;
+        match op {
+            Op::Car { to, .. } | Op::Cdr { to, .. } => self.thread.set_register(to, Value::NIL),
+            Op::JumpIfNil { when, .. }
+            | Op::JumpIfCons { when, .. }
+            | Op::JumpIfType { when, .. }
+            | Op::JumpIfEqual { when, .. }
+            | Op::JumpIfLess { when, .. }
+            | Op::JumpIfBelow { when, .. }
+            | Op::JumpIfAbove { when, .. }
+                if when == truth =>
+            {
+                self.thread.next = op.target_mut().map_or(self.thread.next, |target| *target);
+            }
+            _ => {}
+        }
+    }
+
+    /// The answer if the hole held `atom`.
+    pub fn answer_for(&self, question: Question, atom: Value) -> bool {
+        let compare = |bound: i64| match self.heap.atom(atom) {
+            Object::Symbol(_) | Object::Char(_) | Object::String(_) => 0.cmp(&bound),
+            other => number::compare(&other, &Object::Int(bound)),
+        };
+        match question {
+            Question::Is(recogniser) => {
+                has_type(recogniser, atom, &self.heap, &self.world.packages)
+            }
+            Question::Equals(other) if other.is_immediate() => atom == other,
+            Question::Equals(other) => self.heap.atom(atom) == self.heap.atom(other),
+            Question::Below(bound) => compare(bound) == Ordering::Less,
+            Question::Above(bound) => compare(bound) == Ordering::Greater,
+        }
+    }
+}
