@@ -1,11 +1,18 @@
-//! Enumerates, tests and shrinks concrete objects.
+//! Enumerates, narrows, samples, mutates and shrinks concrete objects.
 
 mod enumerate;
+mod interval;
+mod narrow;
+mod problem;
+mod sample;
 mod shrink;
 mod simplicity;
 mod tester;
 
 pub use enumerate::enumerate;
+pub use narrow::{Claim, Coverer, deepen};
+pub use problem::{Problem, Sink};
+pub use sample::{fuzz, sample};
 pub use shrink::shrink;
 pub use simplicity::Size;
 pub use tester::{Outcome, Tally, Tester};

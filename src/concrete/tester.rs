@@ -1,7 +1,7 @@
 //! Evaluates a conjecture on assignments. Only this says "counterexample".
 
 use crate::budget::{Meter, Stop};
-use crate::eval::{Entry, Machine, Stuck};
+use crate::eval::{Entry, Heap, Machine, Stuck, Value};
 use crate::lisp::Object;
 use crate::logic::{Conjecture, Term};
 
@@ -18,6 +18,19 @@ pub enum Outcome {
     Refutes,
     /// The evaluator gave no value.
     Undecided(Stuck),
+}
+
+impl Outcome {
+    /// What a run of a [`verdict`] came to.
+    pub(super) fn of(ended: Result<Value, Stuck>) -> Result<Outcome, Stop> {
+        Ok(match ended {
+            Ok(Value::NIL) => Outcome::Refutes,
+            Ok(Value::T) => Outcome::Holds,
+            Ok(_) => Outcome::FailsHypotheses,
+            Err(Stuck::Stopped(stop)) => return Err(stop),
+            Err(stuck) => Outcome::Undecided(stuck),
+        })
+    }
 }
 
 /// What some tests came to.
@@ -52,31 +65,53 @@ impl Tally {
     }
 }
 
+/// A term whose value is 0 if a hypothesis fails, and else whether the conclusion holds. The `late`
+/// hypotheses are looked at only if it does not.
+pub(super) fn verdict(early: Term, conclusion: Term, late: Term) -> Term {
+    let irrelevant = || Term::quote(Object::Int(0));
+    let failure = Term::branch(late, Term::quote(false), irrelevant());
+    Term::branch(early, Term::branch(conclusion, Term::quote(true), failure), irrelevant())
+}
+
+pub(super) fn strict_verdict(conjecture: &Conjecture) -> Term {
+    let hypotheses = Term::and(conjecture.hypotheses.iter().cloned());
+    verdict(hypotheses, conjecture.conclusion.clone(), Term::quote(true))
+}
+
+/// The fuel of ordinary tests. It follows Luby's sequence as tests run out of it, so that inputs
+/// that diverge cost little and a conjecture that is just expensive is still reached.
+#[derive(Default)]
+pub(super) struct Allowance {
+    times_out_of_fuel: u64,
+}
+
+impl Allowance {
+    pub fn fuel(&self) -> u64 {
+        (BASE_FUEL * luby(self.times_out_of_fuel + 1)).min(FULL_FUEL)
+    }
+
+    pub fn note(&mut self, outcome: Outcome) {
+        self.times_out_of_fuel += u64::from(matches!(outcome, Outcome::Undecided(Stuck::OutOfFuel(_))));
+    }
+}
+
 pub struct Tester {
     machine: Machine,
     entry: Entry,
-    times_out_of_fuel: u64,
+    allowance: Allowance,
 }
 
 impl Tester {
     pub fn new(conjecture: &Conjecture, meter: &Meter) -> Tester {
-        let truth =
-            Term::branch(conjecture.conclusion.clone(), Term::quote(true), Term::quote(false));
-        let hypotheses = Term::and(conjecture.hypotheses.iter().cloned());
-        let term = Term::branch(hypotheses, truth, Term::quote(Object::Int(0)));
         let mut machine = Machine::new(conjecture.world.clone(), meter.clone());
-        let entry = machine.compile(&term, &conjecture.variables);
-        Tester { machine, entry, times_out_of_fuel: 0 }
+        let entry = machine.compile(&strict_verdict(conjecture), &conjecture.variables);
+        Tester { machine, entry, allowance: Allowance::default() }
     }
 
-    /// A test on little fuel. The allowance follows Luby's sequence as tests run out of it, so that
-    /// inputs that diverge cost little and a conjecture that is just expensive is still reached.
+    /// A test on little fuel.
     pub fn test(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
-        let fuel = (BASE_FUEL * luby(self.times_out_of_fuel + 1)).min(FULL_FUEL);
-        let outcome = self.test_on(values, fuel)?;
-        if let Outcome::Undecided(Stuck::OutOfFuel(_)) = outcome {
-            self.times_out_of_fuel += 1;
-        }
+        let outcome = self.test_on(values, self.allowance.fuel())?;
+        self.allowance.note(outcome);
         Ok(outcome)
     }
 
@@ -85,13 +120,7 @@ impl Tester {
     }
 
     pub fn test_on(&mut self, values: &[Object], fuel: u64) -> Result<Outcome, Stop> {
-        Ok(match self.machine.run(self.entry, values, fuel) {
-            Ok(Object::Int(_)) => Outcome::FailsHypotheses,
-            Ok(truth) if truth.is_nil() => Outcome::Refutes,
-            Ok(_) => Outcome::Holds,
-            Err(Stuck::Stopped(stop)) => return Err(stop),
-            Err(stuck) => Outcome::Undecided(stuck),
-        })
+        Outcome::of(self.machine.run_with(self.entry, values, fuel, Heap::import, |_, value| Ok(value)))
     }
 }
 

@@ -181,6 +181,30 @@ impl Heap {
     /// ACL2's `equal`, which takes `fuel` for each pair of conses. It demands a hole only if no
     /// other part settles the answer.
     pub(super) fn equal(&self, a: Value, b: Value, fuel: &mut i64) -> Result<bool, Stuck> {
+        self.compare(a, b, fuel, |_, _| {})
+    }
+
+    /// The first part of `a` or `b` that is no hole, and that has `hole` opposite it in the other.
+    pub(super) fn opposite(&self, hole: Hole, a: Value, b: Value, mut fuel: i64) -> Option<Value> {
+        let mut found = None;
+        _ = self.compare(a, b, &mut fuel, |a, b| {
+            for (one, other) in [(a, b), (b, a)] {
+                if one == Value::hole(hole) {
+                    found = found.or(self.resolve(other).ok());
+                }
+            }
+        });
+        found
+    }
+
+    /// Tells `on_open` of the pairs of parts that a hole keeps it from comparing.
+    fn compare(
+        &self,
+        a: Value,
+        b: Value,
+        fuel: &mut i64,
+        mut on_open: impl FnMut(Value, Value),
+    ) -> Result<bool, Stuck> {
         let mut pending = smallvec::SmallVec::<[(Value, Value); 16]>::new();
         let mut answer = Ok(true);
         pending.push((a, b));
@@ -191,6 +215,7 @@ impl Heap {
             let (a, b) = match (self.resolve(a), self.resolve(b)) {
                 (Ok(a), Ok(b)) => (a, b),
                 (Err(demand), _) | (_, Err(demand)) => {
+                    on_open(a, b);
                     answer = answer.and(Err(demand));
                     continue;
                 }

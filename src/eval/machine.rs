@@ -67,7 +67,8 @@ impl Machine {
         self.run(entry, values, fuel)
     }
 
-    fn run_with<T>(
+    /// Frees what the run made once `export` has read the value.
+    pub fn run_with<T>(
         &mut self,
         entry: Entry,
         arguments: &[Object],

@@ -20,7 +20,7 @@ pub use heap::{Heap, Mark};
 pub use machine::{Entry, Machine};
 pub use native::apply_native;
 pub use primitive::apply_primitive;
-pub use probe::Probe;
+pub use probe::{Observer, Probe};
 pub use question::Question;
 pub use run::{FUEL_PER_UNIT, Snapshot};
 pub use value::{Hole, Value, View};

@@ -10,8 +10,7 @@ use crate::logic::Primitive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
-    /// Whether it satisfies this recogniser. Of `consp` only "no" can be answered: a cons must be
-    /// put into the hole.
+    /// Whether it satisfies this recogniser.
     Is(Primitive),
     /// Whether it is this atom.
     Equals(Value),
@@ -33,8 +32,11 @@ impl Machine {
             Op::Car { .. } | Op::Cdr { .. } | Op::JumpIfCons { .. } => CONSP,
             Op::JumpIfNil { .. } => Question::Equals(Value::NIL),
             Op::JumpIfType { recogniser, .. } => Question::Is(recogniser),
-            Op::JumpIfEqual { a, b, .. } if is_hole(a) => equals(known(b)?),
-            Op::JumpIfEqual { a, b, .. } if is_hole(b) => equals(known(a)?),
+            // One part that differs settles the whole comparison.
+            Op::JumpIfEqual { a, b, .. } => {
+                let (a, b) = (self.thread.register(a), self.thread.register(b));
+                equals(self.heap.opposite(hole, a, b, self.thread.fuel)?)
+            }
             Op::JumpIfLess { a, b, .. } if is_hole(a) => Question::Below(known(b)?.as_int()?),
             Op::JumpIfLess { a, b, .. } if is_hole(b) => Question::Above(known(a)?.as_int()?),
             Op::JumpIfBelow { bound, .. } => Question::Below(bound.into()),
@@ -44,6 +46,7 @@ impl Machine {
     }
 
     /// Carries out the instruction that asked [`Machine::question`], leaving the hole empty.
+    /// `consp` and `equal` can be answered only "no": for "yes", fill the hole.
     pub fn answer(&mut self, truth: bool) {
         let mut op = self.code.ops[self.thread.next as usize];
         self.thread.next += 1;
@@ -67,6 +70,7 @@ impl Machine {
     /// The answer if the hole held `atom`.
     pub fn answer_for(&self, question: Question, atom: Value) -> bool {
         let compare = |bound: i64| match self.heap.atom(atom) {
+            Object::Int(n) => n.cmp(&bound),
             Object::Symbol(_) | Object::Char(_) | Object::String(_) => 0.cmp(&bound),
             other => number::compare(&other, &Object::Int(bound)),
         };

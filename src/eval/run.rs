@@ -24,7 +24,7 @@ pub struct Thread {
     registers: Vec<Value>,
     /// Where each caller goes on, and its base.
     callers: Vec<(Address, u32)>,
-    fuel: i64,
+    pub fuel: i64,
 }
 
 /// A suspended run, to be resumed any number of times.

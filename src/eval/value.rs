@@ -35,6 +35,7 @@ const HOLE: u64 = 8;
 impl Value {
     pub const NIL: Value = Value::symbol(Symbol::NIL);
     pub const T: Value = Value::symbol(Symbol::T);
+    pub const ZERO: Value = Value(1);
 
     const fn tagged(payload: u64, tag: u64) -> Value {
         Value(payload << TAG_BITS | tag)
@@ -79,6 +80,10 @@ impl Value {
     pub(super) fn as_cons(self) -> Option<usize> {
         (self.0 & TAG_MASK == CONS).then_some((self.0 >> TAG_BITS) as usize)
     }
+
+    pub fn is_cons(self) -> bool {
+ self.as_cons().is_some()
+}
 
     #[inline]
     pub fn is_hole(self) -> bool {

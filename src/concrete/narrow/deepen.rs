@@ -1,0 +1,56 @@
+//! Narrowing by iterative deepening. Of the choices at a hole the plainest is free, so a budget
+//! counts how far an input departs from the plainest one.
+
+use super::{Choice, Domain, MAX_CONSES, Strategy, cost_of_rank, finder, integer_choice};
+use crate::budget::Stop;
+use crate::concrete::{Outcome, Problem, Sink};
+
+const FUEL_PER_BUDGET: u64 = 2_000;
+
+/// Larger integers are left to sampling.
+const MAX_INTEGER_COST: u32 = 12;
+
+struct Weights {
+    /// What an atom's cost is multiplied by. A cons costs 1.
+    atoms: u32,
+    budget: u32,
+    spent: u64,
+    /// Whether a larger budget would try more.
+    wants_more: bool,
+}
+
+impl Strategy for Weights {
+    fn integers(&mut self, domain: &Domain, budget: u32, choices: &mut Vec<(Choice, u32)>) -> bool {
+        // One more than can be afforded tells the narrower that the budget mattered.
+        let count = 1 + (1 << (budget / self.atoms).min(MAX_INTEGER_COST));
+        let ranked = domain.integers.outwards().take(count).enumerate();
+        choices.extend(ranked.map(|(rank, n)| (integer_choice(domain, n), cost_of_rank(rank))));
+        domain.integers.len() <= count as i128
+    }
+
+    fn arrange(&mut self, _: &Domain, choices: &mut [(Choice, u32)]) {
+        for (choice, cost) in choices {
+            *cost *= if matches!(choice, Choice::Cons(..)) { 1 } else { self.atoms };
+        }
+    }
+
+    fn proceed(&mut self, _: Outcome) -> bool {
+        true
+    }
+}
+
+/// Shares its time between plain atoms in large structures and odd atoms in small ones.
+pub fn deepen(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
+    let (mut narrower, entry) = finder(problem)?;
+    let conses = problem.most_conses(MAX_CONSES);
+    let mut all = [1, 4].map(|atoms| Weights { atoms, budget: 0, spent: 0, wants_more: true });
+    while let Some(weights) = all.iter_mut().filter(|w| w.wants_more).min_by_key(|w| w.spent) {
+        let (before, unaffordable) = (problem.meter.spent(), narrower.unaffordable);
+        weights.budget += 1;
+        let fuel = FUEL_PER_BUDGET * u64::from(weights.budget);
+        narrower.search((entry, fuel), &conses, weights.budget, weights, sink)?;
+        weights.spent += problem.meter.spent() - before;
+        weights.wants_more = narrower.unaffordable > unaffordable;
+    }
+    Ok(())
+}

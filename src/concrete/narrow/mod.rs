@@ -1,0 +1,371 @@
+//! Lazy narrowing: runs the conjecture on an input with holes, and divides a hole only as far as
+//! the run asks about it. One run so settles every input that agrees on the answers.
+
+mod cover;
+mod deepen;
+mod domain;
+mod order;
+mod wander;
+
+pub use cover::{Claim, Coverer};
+pub use deepen::deepen;
+pub use wander::Wanderer;
+
+use super::interval::Interval;
+use super::{Outcome, Problem, Sink};
+use crate::budget::Stop;
+use crate::eval::{Entry, Hole, Machine, Question, Snapshot, Stuck, Value};
+use crate::lisp::{Object, deep};
+use crate::logic::Primitive;
+use crate::shape::ShapeId;
+use domain::{Domain, Domains};
+
+/// The most that the snapshots on one path may hold, in words; each counts for some.
+const MAX_SAVED_WORDS: usize = 4 << 20;
+const WORDS_PER_SNAPSHOT: usize = 1024;
+
+/// The most conses of a variable when only looking for a counterexample.
+const MAX_CONSES: usize = 2_000;
+
+#[derive(Clone, Debug)]
+enum Choice {
+    Atom(Value),
+    Cons(ShapeId, ShapeId),
+    /// The hole keeps this part of its domain, and the run gets this answer, if any.
+    Part(Domain, Option<bool>),
+}
+
+/// Which choices are tried, in what order, and at what cost.
+trait Strategy {
+    /// Adds choices for `domain`'s integers. Returns whether they leave none out.
+    fn integers(&mut self, domain: &Domain, budget: u32, choices: &mut Vec<(Choice, u32)>) -> bool;
+
+    /// `choices` come plainest first, with costs that rise from 0.
+    fn arrange(&mut self, _domain: &Domain, _choices: &mut [(Choice, u32)]) {}
+
+    /// Whether to go on after a path that ended so.
+    fn proceed(&mut self, outcome: Outcome) -> bool;
+}
+
+enum Halt {
+    /// The strategy has had enough.
+    Enough,
+    Stopped(Stop),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        Halt::Stopped(stop)
+    }
+}
+
+struct Narrower<'a> {
+    problem: &'a Problem<'a>,
+    machine: Machine,
+    domains: Domains,
+    holes: Vec<Domain>,
+    roots: Vec<Value>,
+    /// For each variable, the conses that it may have beyond those that it is sure to.
+    room: Vec<isize>,
+    /// Fresh symbols from this one on are in no hole yet, so any serves as well as the first.
+    fresh_used: usize,
+    /// Holes with their earlier domains, and the room that they took.
+    trail: Vec<(Hole, Domain, isize)>,
+    choices: Vec<(Choice, u32)>,
+    spare_snapshots: Vec<Snapshot>,
+    saved_words: usize,
+    /// How often some input was left out for a bound of size or kind.
+    cuts: u64,
+    /// How often a choice was too dear.
+    unaffordable: u64,
+    /// How many paths ended other than by failing the hypotheses.
+    survivors: u64,
+}
+
+impl<'a> Narrower<'a> {
+    fn new(problem: &'a Problem, mut machine: Machine, leaves: &[Object], fresh: usize) -> Self {
+        Narrower {
+            domains: Domains::new(problem, leaves, fresh, &mut machine),
+            problem,
+            machine,
+            holes: Vec::new(),
+            roots: Vec::new(),
+            room: Vec::new(),
+            fresh_used: 0,
+            trail: Vec::new(),
+            choices: Vec::new(),
+            spare_snapshots: Vec::new(),
+            saved_words: 0,
+            cuts: 0,
+            unaffordable: 0,
+            survivors: 0,
+        }
+    }
+
+    /// Explores what `strategy` chooses within `budget`. Returns whether it got to the end.
+    fn search(
+        &mut self,
+        (entry, fuel): (Entry, u64),
+        conses: &[usize],
+        budget: u32,
+        strategy: &mut impl Strategy,
+        sink: &mut dyn Sink,
+    ) -> Result<bool, Stop> {
+        self.problem.meter.spend(2)?;
+        let (shapes, mark, atoms) =
+            (self.problem.shapes, self.machine.heap.mark(), self.domains.atoms.len());
+        let spare = |(most, id): (&usize, &ShapeId)| {
+            isize::try_from(most.checked_sub(shapes[*id].min_conses)?).ok()
+        };
+        let Some(room) = conses.iter().zip(&shapes.variables).map(spare).collect() else {
+            self.cuts += 1;
+            return Ok(true);
+        };
+        let interchangeable = self.problem.alphabet.fresh_symbols_are_interchangeable();
+        self.fresh_used = if interchangeable { 0 } else { self.domains.fresh.len() };
+        (self.room, self.saved_words) = (room, 0);
+        self.roots = (0..conses.len()).map(|at| self.sketch(shapes.variables[at], at, 0)).collect();
+        self.machine.start(entry, &self.roots, fuel);
+        let ended = self.explore(budget, strategy, sink);
+        self.machine.heap.release(mark);
+        self.domains.atoms.truncate(atoms);
+        self.holes.clear();
+        self.trail.clear();
+        self.choices.clear();
+        match ended {
+            Err(Halt::Stopped(stop)) => Err(stop),
+            ended => Ok(ended.is_ok()),
+        }
+    }
+
+    /// What all objects of `shape` share, with holes for the rest.
+    fn sketch(&mut self, shape: ShapeId, variable: usize, depth: u32) -> Value {
+        let domain = Domain { variable, depth, ..self.domains.of(shape).clone() };
+        self.cuts += u64::from(domain.is_clamped);
+        if let Some(atom) = self.domains.single(&domain, &mut self.machine) {
+            return atom;
+        }
+        if let [(car, cdr)] = self.problem.shapes[shape].conses[..]
+            && self.problem.shapes[shape].min_conses > 0
+        {
+            return deep(|| self.sketch_cons(car, cdr, variable, depth));
+        }
+        self.holes.push(domain);
+        Value::hole(self.machine.heap.new_hole())
+    }
+
+    fn sketch_cons(&mut self, car: ShapeId, cdr: ShapeId, variable: usize, depth: u32) -> Value {
+        let (car, cdr) = (self.sketch(car, variable, depth), self.sketch(cdr, variable, depth));
+        self.machine.heap.cons(car, cdr)
+    }
+
+    fn explore(
+        &mut self,
+        budget: u32,
+        strategy: &mut impl Strategy,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Halt> {
+        let outcome = loop {
+            let (hole, question) = match self.machine.resume() {
+                Err(Stuck::Demands(hole)) => (hole, self.machine.question(hole)),
+                ended => match Outcome::of(ended)? {
+                    Outcome::Refutes => match self.input() {
+                        // The finished run ends again at once, however the hole is filled.
+                        Err(Stuck::Demands(hole)) => (hole, None),
+                        Err(stuck) => break Outcome::Undecided(stuck),
+                        Ok(values) => {
+                            self.survivors += 1;
+                            let outcome = sink.suspect(&values)?;
+                            return strategy.proceed(outcome).then_some(()).ok_or(Halt::Enough);
+                        }
+                    },
+                    outcome => break outcome,
+                },
+            };
+            let (domain, start) = (self.holes[hole.0 as usize].clone(), self.choices.len());
+            self.problem.meter.spend(domain.atoms.len() as u64 / 16)?;
+            let is_divided = question.is_some_and(|question| self.offer_parts(&domain, question));
+            if !is_divided {
+                self.offer_values(&domain, budget, strategy);
+            }
+            match self.choices.len() - start {
+                0 => return Ok(()),
+                1 => _ = self.choices.pop().map(|(choice, _)| self.take(hole, choice)),
+                _ if self.saved_words > MAX_SAVED_WORDS => {
+                    self.choices.truncate(start);
+                    break Outcome::Undecided(Stuck::TooLarge);
+                }
+                _ => {
+                    strategy.arrange(&domain, &mut self.choices[start..]);
+                    return deep(|| self.branch(hole, start, budget, strategy, sink));
+                }
+            }
+        };
+        self.survivors += u64::from(outcome != Outcome::FailsHypotheses);
+        sink.count(outcome);
+        strategy.proceed(outcome).then_some(()).ok_or(Halt::Enough)
+    }
+
+    /// Tries the choices from `start` on.
+    fn branch(
+        &mut self,
+        hole: Hole,
+        start: usize,
+        budget: u32,
+        strategy: &mut impl Strategy,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Halt> {
+        let before = (self.survivors, self.unaffordable);
+        let mut snapshot = self.spare_snapshots.pop().unwrap_or_default();
+        self.machine.save(&mut snapshot);
+        let words = snapshot.words();
+        self.saved_words += words + WORDS_PER_SNAPSHOT;
+        let (trail, holes, atoms) = (self.trail.len(), self.holes.len(), self.domains.atoms.len());
+        let (end, fresh_used) = (self.choices.len(), self.fresh_used);
+        for at in start..end {
+            let (choice, mut cost) = self.choices[at].clone();
+            // An answer is no choice if the plainer ones all failed the hypotheses.
+            if matches!(choice, Choice::Part(..)) && before == (self.survivors, self.unaffordable) {
+                cost = 0;
+            }
+            let Some(left) = budget.checked_sub(cost) else {
+                self.unaffordable += 1;
+                continue;
+            };
+            self.problem.meter.spend(1 + words as u64 / 256)?;
+            self.take(hole, choice);
+            self.explore(left, strategy, sink)?;
+            for (hole, domain, taken) in self.trail.drain(trail..).rev() {
+                self.machine.heap.fill(hole, None);
+                self.room[domain.variable] += taken;
+                self.holes[hole.0 as usize] = domain;
+            }
+            self.machine.restore(&snapshot);
+            self.holes.truncate(holes);
+            self.domains.atoms.truncate(atoms);
+            self.fresh_used = fresh_used;
+        }
+        self.choices.truncate(start);
+        self.saved_words -= words + WORDS_PER_SNAPSHOT;
+        self.spare_snapshots.extend((words < 4 * WORDS_PER_SNAPSHOT).then_some(snapshot));
+        Ok(())
+    }
+
+    /// Offers the answers to `question`, unless the domain cannot be divided by it.
+    fn offer_parts(&mut self, domain: &Domain, question: Question) -> bool {
+        let Some(parts) = self.domains.divide(domain, question, &self.machine) else {
+            return false;
+        };
+        let start = self.choices.len();
+        let mut parts: smallvec::SmallVec<[_; 3]> = (parts.into_iter().zip([false, false, true]))
+            .filter(|(part, _)| {
+                self.cuts += u64::from(part.is_empty() && part.is_open);
+                !part.is_empty()
+            })
+            .collect();
+        if parts.len() > 1 {
+            parts.sort_by_key(|(part, _)| self.domains.oddity(part));
+        }
+        for (part, answer) in parts {
+            if answer && question == Question::Is(Primitive::Consp) {
+                self.offer_conses(&part, start);
+            } else {
+                let cost = u32::from(self.choices.len() > start);
+                self.choices.push((Choice::Part(part, Some(answer)), cost));
+            }
+        }
+        true
+    }
+
+    fn offer_values(&mut self, domain: &Domain, budget: u32, strategy: &mut impl Strategy) {
+        let start = self.choices.len();
+        let has_all = strategy.integers(domain, budget, &mut self.choices);
+        self.cuts += u64::from(domain.is_open || !has_all);
+        let unused = self.domains.fresh.get(self.fresh_used + 1..).unwrap_or_default();
+        let atoms = self.domains.atoms[domain.atoms.clone()].iter();
+        let atoms = atoms.filter(|atom| !unused.contains(atom));
+        let first_rank = if domain.integers.is_empty() { 0 } else { 1 };
+        let ranked = atoms.zip(first_rank..);
+        self.choices.extend(ranked.map(|(atom, rank)| (Choice::Atom(*atom), cost_of_rank(rank))));
+        if domain.conses {
+            self.offer_conses(domain, start);
+        }
+    }
+
+    /// Offers the alternatives that there is room for, smallest first. Only the first of all the
+    /// choices, which begin at `start`, is free.
+    fn offer_conses(&mut self, domain: &Domain, start: usize) {
+        let first = self.choices.len();
+        for &(car, cdr) in &self.problem.shapes[domain.shape].conses {
+            if growth(self.problem, domain, car, cdr) > self.room[domain.variable] {
+                self.cuts += 1;
+            } else {
+                self.choices.push((Choice::Cons(car, cdr), 1));
+            }
+        }
+        self.choices[first..].sort_by_key(|(choice, _)| match choice {
+            Choice::Cons(car, cdr) => growth(self.problem, domain, *car, *cdr),
+            _ => 0,
+        });
+        if let Some((_, cost)) = self.choices.get_mut(start) {
+            *cost = 0;
+        }
+    }
+
+    fn take(&mut self, hole: Hole, choice: Choice) {
+        let (old, mut taken) = (self.holes[hole.0 as usize].clone(), 0);
+        let value = match choice {
+            Choice::Atom(atom) => Some(atom),
+            Choice::Cons(car, cdr) => {
+                taken = growth(self.problem, &old, car, cdr);
+                Some(self.sketch_cons(car, cdr, old.variable, old.depth + 1))
+            }
+            Choice::Part(part, answer) => {
+                let value = self.domains.single(&part, &mut self.machine);
+                if let (None, Some(answer)) = (value, answer) {
+                    self.machine.answer(answer);
+                }
+                self.holes[hole.0 as usize] = part;
+                value
+            }
+        };
+        if let Some(at) = self.domains.fresh.iter().position(|fresh| Some(*fresh) == value) {
+            self.fresh_used = self.fresh_used.max(at + 1);
+        }
+        self.machine.heap.fill(hole, value);
+        self.room[old.variable] -= taken;
+        self.trail.push((hole, old, taken));
+    }
+
+    fn input(&self) -> Result<Vec<Object>, Stuck> {
+        self.roots.iter().map(|root| self.machine.heap.export(*root)).collect()
+    }
+}
+
+/// The conses that this alternative needs beyond the least of its shape.
+fn growth(problem: &Problem, domain: &Domain, car: ShapeId, cdr: ShapeId) -> isize {
+    let least = |id: ShapeId| problem.shapes[id].min_conses.min(1 << 30) as isize;
+    1 + least(car) + least(cdr) - least(domain.shape)
+}
+
+/// 0, 1, 2, 2, 3, 3, 3, 3, ...
+fn cost_of_rank(rank: usize) -> u32 {
+    usize::BITS - rank.leading_zeros()
+}
+
+fn integer_choice(domain: &Domain, n: i128) -> Choice {
+    match i64::try_from(n).ok().and_then(Value::int) {
+        Some(value) => Choice::Atom(value),
+        None => Choice::Part(domain.only(Interval { lo: n, hi: n }), None),
+    }
+}
+
+/// A narrower for finding, whose leaves go beyond those of a scope.
+fn finder<'a>(problem: &'a Problem) -> Result<(Narrower<'a>, Entry), Stop> {
+    let mut machine = problem.machine();
+    let entry = machine.compile(&order::lazy_verdict(problem)?, &problem.conjecture.variables);
+    let mut leaves = problem.alphabet.leaves(problem.bounds);
+    leaves.truncate(200);
+    leaves.extend(problem.alphabet.built_in.iter().take(8).cloned());
+    Ok((Narrower::new(problem, machine, &leaves, 4), entry))
+}

@@ -1,0 +1,43 @@
+//! Orders the parts of a conjecture so that narrowing stays lazy.
+
+use crate::budget::Stop;
+use crate::concrete::sample::{Runner, Sampler};
+use crate::concrete::tester::verdict;
+use crate::concrete::Problem;
+use crate::eval::{Stuck, Value};
+use crate::logic::Term;
+
+const SAMPLES: usize = 48;
+const FUEL: u64 = 2_000;
+
+/// A recogniser reads all of its argument, so one that the shapes already ensure is best left
+/// until the conclusion has failed. Those are taken to be the hypotheses that no sample fails. A
+/// wrong guess costs only time, since every hypothesis is still checked.
+pub fn lazy_verdict(problem: &Problem) -> Result<Term, Stop> {
+    let conjecture = problem.conjecture;
+    let (mut runner, mut sampler) = (Runner::new(problem), Sampler::new(problem)?);
+    let compile = |term| (runner.machine.compile(term, &conjecture.variables), true);
+    let mut hypotheses: Vec<_> = conjecture.hypotheses.iter().map(compile).collect();
+    let (mark, mut input) = (runner.machine.heap.mark(), Vec::new());
+    for round in 0..SAMPLES {
+        if hypotheses.iter().all(|(_, is_ensured)| !is_ensured) {
+            break;
+        }
+        sampler.restyle(1 + round / 8, round % 8 == 7);
+        sampler.sample(&mut input);
+        runner.build(&input)?;
+        for (entry, is_ensured) in hypotheses.iter_mut().filter(|(_, is_ensured)| *is_ensured) {
+            runner.machine.start(*entry, &runner.values, FUEL);
+            match runner.machine.resume() {
+                Err(Stuck::Stopped(stop)) => return Err(stop),
+                value => *is_ensured = value.is_ok_and(|value| value != Value::NIL),
+            }
+        }
+        runner.machine.heap.release(mark);
+    }
+    let those = |wanted: bool| {
+        let all = conjecture.hypotheses.iter().zip(&hypotheses);
+        Term::and(all.filter(|(_, (_, is_ensured))| *is_ensured == wanted).map(|(h, _)| h.clone()))
+    };
+    Ok(verdict(those(false), conjecture.conclusion.clone(), those(true)))
+}

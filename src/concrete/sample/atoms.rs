@@ -1,0 +1,259 @@
+//! Random atoms, drawn so that the atoms of one sample are related.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use num_rational::BigRational;
+
+use crate::concrete::Problem;
+use crate::concrete::interval::{HORIZON, Interval, integer, word};
+use crate::lisp::{Complex, Object, Symbol};
+use crate::shape::{AtomKind, Atoms};
+
+const MAX_STRING: usize = 200;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Integer,
+    Constant,
+    Symbol,
+    Ratio,
+    Character,
+    String,
+    Complex,
+}
+
+/// The atoms of one shape.
+pub struct Menu {
+    pub integers: Interval,
+    pub constants: Vec<Object>,
+    /// With repeats, the likelier ones more often.
+    kinds: Vec<Kind>,
+}
+
+impl Menu {
+    pub fn new(atoms: &Atoms, problem: &Problem) -> Menu {
+        let integers = Interval::around(atoms.integers.as_ref()).within(problem.bounds);
+        let constants = atoms.constants.iter().filter(|atom| problem.bounds.admit_atom(atom));
+        let constants = constants.cloned().collect_vec();
+        let if_seen = |kind| 1 + 2 * usize::from(problem.alphabet.kinds.contains(&kind));
+        let kinds = [
+            (Kind::Integer, !integers.is_empty(), 12),
+            (Kind::Constant, !constants.is_empty(), 3),
+            (Kind::Symbol, atoms.symbols, 6),
+            (Kind::Ratio, atoms.ratios, if_seen(AtomKind::Ratios)),
+            (Kind::Character, atoms.characters, if_seen(AtomKind::Characters)),
+            (Kind::String, atoms.strings, if_seen(AtomKind::Strings)),
+            (Kind::Complex, atoms.complexes, 1),
+        ];
+        let repeat = |(kind, allowed, weight)| vec![kind; usize::from(allowed) * weight];
+        Menu { integers, constants, kinds: kinds.into_iter().flat_map(repeat).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.kinds.is_empty()
+    }
+
+    pub fn has_choice(&self) -> bool {
+        self.constants.len() > 1 || self.kinds.iter().any(|kind| *kind != Kind::Constant)
+    }
+
+    pub fn allows(&self, atom: &Object) -> bool {
+        let has = |kind| self.kinds.contains(&kind);
+        self.constants.contains(atom)
+            || match atom {
+                Object::Ratio(_) => has(Kind::Ratio),
+                Object::Complex(_) => has(Kind::Complex),
+                Object::Char(_) => has(Kind::Character),
+                Object::String(_) => has(Kind::String),
+                Object::Symbol(symbol) => has(Kind::Symbol) && ![Symbol::NIL, Symbol::T].contains(symbol),
+                _ => word(atom).is_some_and(|n| self.integers.contains(n)),
+            }
+    }
+}
+
+pub struct AtomSource {
+    pub rng: Rng,
+    integers: Vec<i128>,
+    symbols: Vec<Symbol>,
+    characters: Vec<u8>,
+    strings: Vec<Vec<u8>>,
+    ratios: Vec<Object>,
+    /// Chooses the few kinds, symbols and characters that this sample favours.
+    taste: u64,
+    /// How many it favours.
+    variety: u64,
+    /// Out of 16, the chance of any other kind, and of an integer near an earlier one.
+    mixing: u8,
+    echoing: u8,
+    /// Small integers are these, or follow the last one by this step.
+    small: Interval,
+    step: i128,
+    is_wild: bool,
+    earlier_integers: Vec<i128>,
+    earlier_strings: Vec<Vec<u8>>,
+}
+
+impl AtomSource {
+    pub fn new(problem: &Problem, quoted: &[Object]) -> AtomSource {
+        let alphabet = problem.alphabet;
+        let atoms = || alphabet.mentioned.iter().chain(alphabet.built_in.iter().take(24));
+        let code = |atom: &Object| if let Object::Char(code) = atom { Some(*code) } else { None };
+        let text = |object: &Object| match object {
+            Object::String(bytes) => Some(bytes.to_vec()),
+            Object::Cons(_) => object.iter().map(code).collect(),
+            _ => None,
+        };
+        let strings = atoms().chain(quoted).filter_map(text).filter(|s| s.len() <= MAX_STRING);
+        let strings = strings.chain([b"a".to_vec()]).collect_vec();
+        let characters = atoms().filter_map(code).chain(strings.iter().flatten().copied());
+        let mut symbols = alphabet.fresh_symbols().take(4).collect_vec();
+        symbols.extend(atoms().filter_map(Object::as_symbol));
+        if !alphabet.fresh_symbols_are_interchangeable() {
+            let twins = symbols.iter().take(6).map(|symbol| Symbol::keyword(symbol.name()));
+            symbols.extend(twins.chain(["", "a", "NIL"].map(Symbol::keyword)).collect_vec());
+        }
+        AtomSource {
+            rng: Rng::with_seed(problem.seed),
+            integers: atoms().filter_map(word).chain([0]).collect(),
+            symbols,
+            characters: characters.chain(*b"b").unique().collect(),
+            ratios: atoms().filter(|atom| matches!(atom, Object::Ratio(_))).cloned().collect(),
+            strings,
+            taste: 0,
+            variety: 1,
+            mixing: 0,
+            echoing: 0,
+            small: Interval { lo: 0, hi: 1 },
+            step: 0,
+            is_wild: false,
+            earlier_integers: Vec::new(),
+            earlier_strings: Vec::new(),
+        }
+    }
+
+    /// Begins a sample of about this size. Only a wild one has large integers.
+    pub fn restyle(&mut self, size: usize, is_wild: bool) {
+        let rng = &mut self.rng;
+        let most = pick(rng, &[1, 2, 3, 4, 8, size as i128 + 1, 4 * size as i128 + 9]);
+        self.small = Interval { lo: if rng.u8(..3) == 0 { -most } else { 0 }, hi: most };
+        self.step = pick(rng, &[0, 0, 0, 0, 0, 1, 2, -1]);
+        (self.taste, self.variety, self.is_wild) = (rng.u64(..), pick(rng, &[2, 2, 3, 4, 8, 64]), is_wild);
+        (self.mixing, self.echoing) = (pick(rng, &[0, 0, 2, 16]), pick(rng, &[0, 0, 3, 8, 12]));
+        self.earlier_integers.clear();
+        self.earlier_strings.clear();
+    }
+
+    /// A number that depends only on `key` and the sample.
+    pub fn bias(&self, key: u64) -> u64 {
+        Rng::with_seed(self.taste ^ key.wrapping_mul(0x9e37_79b9_7f4a_7c15)).u64(..)
+    }
+
+    /// One of the few indices below `count` that this sample favours.
+    fn favourite(&mut self, count: usize) -> usize {
+        let which = self.rng.u64(..self.variety);
+        self.bias(which) as u32 as usize % count
+    }
+
+    /// Requires that the menu is not empty.
+    pub fn atom(&mut self, menu: &Menu, size: usize) -> Object {
+        let is_mixed = self.rng.u8(..16) < self.mixing;
+        let at = if is_mixed { self.rng.u32(..) } else { self.taste as u32 };
+        match menu.kinds[at as usize % menu.kinds.len()] {
+            Kind::Integer => integer(self.integer(menu.integers)),
+            Kind::Constant => pick(&mut self.rng, &menu.constants),
+            Kind::Symbol => {
+                let at = self.favourite(self.symbols.len());
+                self.symbols[at].into()
+            }
+            Kind::Ratio if !self.ratios.is_empty() && self.rng.bool() => {
+                pick(&mut self.rng, &self.ratios)
+            }
+            Kind::Ratio => self.ratio().into(),
+            Kind::Character => Object::Char(self.character()),
+            Kind::String => self.string(size).into(),
+            Kind::Complex => {
+                let [re, im] = [self.rng.i32(-2..3), pick(&mut self.rng, &[1, -1, 2])];
+                let part = |n: i32| BigRational::from_integer(n.into());
+                Complex::new(part(re), part(im)).into()
+            }
+        }
+    }
+
+    fn integer(&mut self, range: Interval) -> i128 {
+        let rng = &mut self.rng;
+        let nudge = pick(rng, &[0, 0, 0, 0, 1, -1, 1, -1, 2, -2]);
+        let n = match self.earlier_integers.last() {
+            Some(last) if rng.u8(..16) < self.echoing => match rng.bool() {
+                true => *last,
+                false => pick(rng, &self.earlier_integers) + nudge,
+            },
+            Some(last) if self.step != 0 && rng.u8(..16) > 0 => last + self.step * rng.i128(1..3),
+            _ if self.is_wild && rng.u8(..4) > 0 => self.boundary(range) + nudge,
+            _ if range.len() <= 8 && self.variety > 2 => range.lo + i128::from(rng.u8(..range.len() as u8)),
+            _ => rng.i64(self.small.lo as i64..=self.small.hi as i64).into(),
+        };
+        let n = range.fold(n.clamp(-HORIZON, HORIZON));
+        self.earlier_integers.push(n);
+        n
+    }
+
+    /// An integer at which something may change.
+    fn boundary(&mut self, range: Interval) -> i128 {
+        let rng = &mut self.rng;
+        let width = match 128 - (range.lo.abs() | range.hi.abs()).leading_zeros() {
+            ..=100 if rng.bool() => 128 - (range.lo.abs() | range.hi.abs()).leading_zeros(),
+            most @ ..=100 => rng.u32(..=most),
+            _ => pick(rng, &[4, 5, 6, 7, 8, 9, 10, 12, 16, 31, 32, 33, 63, 64, 70]),
+        };
+        let (some, fewer) = (rng.u32(..=width), rng.u32(..=width));
+        let magnitude = match rng.u8(..10) {
+            0 | 1 => {
+                let end = pick(rng, &[range.lo, range.hi]);
+                return if end.abs() < HORIZON { end } else { 1 << width };
+            }
+            2 | 3 => pick(rng, &self.integers),
+            4 => 1 << some,
+            5 => (1 << some) - (1 << fewer.min(some)) / 2 - 1,
+            6 => (1 << some) + (1 << fewer),
+            _ => rng.i128(0..1 << width),
+        };
+        if range.lo < 0 && rng.u8(..3) == 0 { -magnitude } else { magnitude }
+    }
+
+    fn ratio(&mut self) -> BigRational {
+        let bottom = pick(&mut self.rng, &[2, 2, 2, 3, 3, 4, 5, 7, 10, 100]);
+        let whole = self.integer(Interval::of_width(32)) - i128::from(self.rng.u8(..4) == 0);
+        BigRational::new((whole * bottom + self.rng.i128(1..bottom)).into(), bottom.into())
+    }
+
+    pub fn character(&mut self) -> u8 {
+        match self.rng.u8(..16) {
+            0 if self.is_wild => self.rng.u8(..),
+            1..6 if self.is_wild => pick(&mut self.rng, b"AZaz09 \n\0\x7f\xff"),
+            _ => {
+                let at = self.favourite(self.characters.len());
+                self.characters[at]
+            }
+        }
+    }
+
+    fn string(&mut self, size: usize) -> Vec<u8> {
+        let (length, mut text) = (self.rng.usize(..=size.clamp(2, MAX_STRING)), Vec::new());
+        while text.len() < length {
+            if self.rng.u8(..24) < self.echoing {
+                let echoes = !self.earlier_strings.is_empty() && self.rng.bool();
+                let piece = pick(&mut self.rng, if echoes { &self.earlier_strings } else { &self.strings });
+                let end = if self.rng.bool() { piece.len() } else { self.rng.usize(..=piece.len()) };
+                text.extend(&piece[..end]);
+            } else {
+                text.push(self.character());
+            }
+        }
+        self.earlier_strings.push(text.clone());
+        text
+    }
+}
+
+pub fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())].clone()
+}

@@ -1,0 +1,78 @@
+//! Random testing: inputs drawn from the shapes, and mutants of those that did something new.
+
+mod atoms;
+mod fuzz;
+mod grow;
+mod mutate;
+mod runner;
+
+use std::ops::Range;
+
+pub use fuzz::fuzz;
+pub use grow::Sampler;
+pub use runner::Runner;
+
+use super::narrow::Wanderer;
+use super::{Outcome, Problem, Sink};
+use crate::budget::Stop;
+use crate::lisp::Object;
+use crate::shape::ShapeId;
+
+/// The sizes of samples. Each gets as much time as any other, with small integers and with large.
+const SIZES: [usize; 7] = [2, 4, 6, 9, 14, 32, 110];
+
+/// The tests of one size in a row.
+const BATCH: u64 = 8;
+
+/// An input is its variables' values in preorder, which makes any part a slice.
+#[derive(Clone, Debug)]
+pub struct Node {
+    shape: ShapeId,
+    /// `None` for a cons.
+    atom: Option<Object>,
+}
+
+/// The part that begins at `start`, unless it is unfinished.
+fn subtree(input: &[Node], start: usize) -> Option<Range<usize>> {
+    let mut missing = 1;
+    let last = input[start..].iter().position(|node| {
+        missing += if node.atom.is_some() { -1 } else { 1 };
+        missing == 0
+    })?;
+    Some(start..start + last + 1)
+}
+
+/// Tests random inputs. The more of them fail the hypotheses, the more time goes to generating
+/// through the hypotheses instead.
+pub fn sample(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
+    let (mut runner, mut sampler) = (Runner::new(problem), Sampler::new(problem)?);
+    let (mut input, mut wanderer) = (Vec::new(), None);
+    let mut spent = [0; 2 * SIZES.len()];
+    // The units that narrowing is owed.
+    let mut owed = -500i64;
+    while sampler.is_fertile && !problem.conjecture.variables.is_empty() {
+        let class = (0..spent.len()).min_by_key(|class| spent[*class]).unwrap_or(0);
+        let (before, mut failures) = (problem.meter.spent(), 0);
+        for _ in 0..BATCH {
+            sampler.restyle(SIZES[class / 2], class % 2 == 1);
+            sampler.sample(&mut input);
+            let outcome = runner.test(&input, &mut (), sink)?;
+            failures += u64::from(outcome == Outcome::FailsHypotheses);
+            if problem.meter.spent() - before > 200 {
+                break;
+            }
+        }
+        let cost = problem.meter.spent() - before;
+        spent[class] += cost;
+        owed += (cost * (1 + 2 * failures) / BATCH) as i64;
+        while owed > 0 {
+            let before = problem.meter.spent();
+            match &mut wanderer {
+                None => wanderer = Some(Wanderer::new(problem)?),
+                Some(wanderer) => wanderer.step(sink)?,
+            }
+            owed -= (problem.meter.spent() - before) as i64;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! Tests inputs straight on the machine's heap.
+
+use super::Node;
+use crate::budget::Stop;
+use crate::concrete::tester::{Allowance, strict_verdict};
+use crate::concrete::{Outcome, Problem, Sink};
+use crate::eval::{Entry, Machine, Mark, Observer, Stuck, Value};
+use crate::lisp::Object;
+
+pub struct Runner<'a> {
+    problem: &'a Problem<'a>,
+    pub machine: Machine,
+    /// The variables' values in the latest input.
+    pub values: Vec<Value>,
+    verdict: Entry,
+    equalities: Vec<(usize, Entry)>,
+    allowance: Allowance,
+    /// The heap without an input.
+    empty: Mark,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let (mut machine, variables) = (problem.machine(), &problem.conjecture.variables);
+        let equalities = problem.shapes.equalities.iter();
+        Runner {
+            problem,
+            values: Vec::new(),
+            verdict: machine.compile(&strict_verdict(problem.conjecture), variables),
+            equalities: equalities.map(|(at, term)| (*at, machine.compile(term, variables))).collect(),
+            allowance: Allowance::default(),
+            empty: machine.heap.mark(),
+            machine,
+        }
+    }
+
+    /// Puts `input` on the heap. The charge pays for making the input too.
+    pub fn build(&mut self, input: &[Node]) -> Result<(), Stop> {
+        let (heap, values) = (&mut self.machine.heap, &mut self.values);
+        let mut boxes = 0;
+        values.clear();
+        for node in input.iter().rev() {
+            let value = match &node.atom {
+                Some(atom) => heap.import(atom),
+                None => {
+                    let mut part = || values.pop().unwrap_or(Value::NIL);
+                    heap.cons(part(), part())
+                }
+            };
+            boxes += u64::from(node.atom.is_some() && !value.is_immediate());
+            values.push(value);
+        }
+        values.reverse();
+        self.problem.meter.spend(1 + input.len() as u64 / 5 + 2 * boxes)
+    }
+
+    /// What the run made stays on the heap until the next test.
+    pub fn test(
+        &mut self,
+        input: &[Node],
+        observer: &mut impl Observer,
+        sink: &mut dyn Sink,
+    ) -> Result<Outcome, Stop> {
+        self.machine.heap.release(self.empty);
+        self.build(input)?;
+        let fuel = self.allowance.fuel();
+        for &(variable, entry) in &self.equalities {
+            self.machine.start(entry, &self.values, fuel);
+            match self.machine.resume() {
+                Ok(value) => self.values[variable] = value,
+                Err(Stuck::Stopped(stop)) => return Err(stop),
+                Err(_) => {}
+            }
+        }
+        self.machine.start(self.verdict, &self.values, fuel);
+        let outcome = Outcome::of(self.machine.resume_watched(observer))?;
+        self.allowance.note(outcome);
+        if outcome != Outcome::Refutes {
+            sink.count(outcome);
+            return Ok(outcome);
+        }
+        let values = self.values.iter().map(|value| self.machine.heap.export(*value));
+        self.problem.meter.spend(input.len() as u64)?;
+        match values.collect::<Result<Vec<Object>, _>>() {
+            Ok(values) if self.problem.bounds.admit(&values) => sink.suspect(&values),
+            _ => Ok(outcome),
+        }
+    }
+}
