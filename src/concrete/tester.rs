@@ -91,7 +91,8 @@ impl Allowance {
     }
 
     pub fn note(&mut self, outcome: Outcome) {
-        self.times_out_of_fuel += u64::from(matches!(outcome, Outcome::Undecided(Stuck::OutOfFuel(_))));
+        self.times_out_of_fuel +=
+            u64::from(matches!(outcome, Outcome::Undecided(Stuck::OutOfFuel(_))));
     }
 }
 
@@ -120,7 +121,9 @@ impl Tester {
     }
 
     pub fn test_on(&mut self, values: &[Object], fuel: u64) -> Result<Outcome, Stop> {
-        Outcome::of(self.machine.run_with(self.entry, values, fuel, Heap::import, |_, value| Ok(value)))
+        Outcome::of(
+            self.machine.run_with(self.entry, values, fuel, Heap::import, |_, value| Ok(value)),
+        )
     }
 }
 

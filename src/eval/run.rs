@@ -228,9 +228,9 @@ impl Machine {
                     }
                 }
                 Op::Jump { target } => {
- next = target as usize;
- continue;
-}
+                    next = target as usize;
+                    continue;
+                }
                 Op::JumpIfNil { when, a, target } => {
                     jump_if!(known!(a) == Value::NIL, when, target)
                 }
@@ -310,7 +310,12 @@ fn small(n: i32) -> Value {
 }
 
 #[inline]
-pub(super) fn has_type(recogniser: Primitive, value: Value, heap: &Heap, packages: &Packages) -> bool {
+pub(super) fn has_type(
+    recogniser: Primitive,
+    value: Value,
+    heap: &Heap,
+    packages: &Packages,
+) -> bool {
     use Primitive::{Characterp, Consp, Integerp, Numberp, Rationalp, Symbolp};
     match value.view() {
         View::Int(_) => matches!(recogniser, Integerp | Rationalp | Numberp),

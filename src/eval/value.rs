@@ -82,8 +82,8 @@ impl Value {
     }
 
     pub fn is_cons(self) -> bool {
- self.as_cons().is_some()
-}
+        self.as_cons().is_some()
+    }
 
     #[inline]
     pub fn is_hole(self) -> bool {

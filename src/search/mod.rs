@@ -1,5 +1,6 @@
 //! Tactics, and the schedule that runs them under a budget.
 
+mod concrete;
 mod coverage;
 mod findings;
 mod goal;

@@ -89,7 +89,8 @@ impl<'a> Schedule<'a> {
             is_running: false,
             has_ended: false,
         };
-        let lanes = options.engine.tactics().map(lane).collect();
+        let tactics = options.engine.tactics().filter(|tactic| *tactic != Tactic::Enumerate);
+        let lanes = tactics.map(lane).collect();
         Schedule { goal, options, lanes, clock: Limits::default(), channel: channel() }
     }
 

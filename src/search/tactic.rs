@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Coverage, Goal, relational, symbolic};
+use super::{Coverage, Goal, concrete, relational, symbolic};
 use crate::budget::{Meter, Stop};
-use crate::concrete::{self, Outcome, Tally, Tester};
+use crate::concrete::{Outcome, Tally, Tester, deepen, enumerate, fuzz, sample};
 use crate::lisp::Object;
 
 /// A family of tactics.
@@ -38,6 +38,10 @@ impl Engine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tactic {
     Enumerate,
+    Narrow,
+    Sample,
+    Mutate,
+    NarrowExhaust,
     SymbolicDeepen,
     SymbolicWiden,
     SymbolicCover,
@@ -47,8 +51,12 @@ pub enum Tactic {
 
 impl Tactic {
     /// Cheapest first.
-    const ALL: [Tactic; 6] = [
+    const ALL: [Tactic; 10] = [
         Tactic::Enumerate,
+        Tactic::Narrow,
+        Tactic::Sample,
+        Tactic::Mutate,
+        Tactic::NarrowExhaust,
         Tactic::SymbolicDeepen,
         Tactic::SymbolicWiden,
         Tactic::SymbolicCover,
@@ -58,7 +66,11 @@ impl Tactic {
 
     pub fn engine(self) -> Engine {
         match self {
-            Tactic::Enumerate => Engine::Concrete,
+            Tactic::Enumerate
+            | Tactic::Narrow
+            | Tactic::Sample
+            | Tactic::Mutate
+            | Tactic::NarrowExhaust => Engine::Concrete,
             Tactic::SymbolicDeepen | Tactic::SymbolicWiden | Tactic::SymbolicCover => {
                 Engine::Symbolic
             }
@@ -69,9 +81,13 @@ impl Tactic {
     /// Runs until the meter stops it or it has nothing left to try.
     pub fn run(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
         match self {
-            Tactic::Enumerate => concrete::enumerate(&goal.alphabet, &goal.bounds, &mut |values| {
+            Tactic::Enumerate => enumerate(&goal.alphabet, &goal.bounds, &mut |values| {
                 outlet.propose(values).map(drop)
             }),
+            Tactic::Narrow => concrete::run(goal, outlet, |problem, sink| deepen(problem, sink)),
+            Tactic::Sample => concrete::run(goal, outlet, |problem, sink| sample(problem, sink)),
+            Tactic::Mutate => concrete::run(goal, outlet, |problem, sink| fuzz(problem, sink)),
+            Tactic::NarrowExhaust => concrete::cover(goal, outlet),
             Tactic::SymbolicDeepen => symbolic::deepen(goal, outlet),
             Tactic::SymbolicWiden => symbolic::widen(goal, outlet),
             Tactic::SymbolicCover => symbolic::cover(goal, outlet),
@@ -121,8 +137,13 @@ impl Outlet {
         self.record(values, outcome)
     }
 
-    fn record(&mut self, values: &[Object], outcome: Outcome) -> Result<Outcome, Stop> {
+    /// Counts a test that the tactic ran by itself.
+    pub fn tally(&mut self, outcome: Outcome) {
         self.log.borrow_mut().tally.record(outcome);
+    }
+
+    fn record(&mut self, values: &[Object], outcome: Outcome) -> Result<Outcome, Stop> {
+        self.tally(outcome);
         if outcome == Outcome::Refutes {
             self.report(Event::Refuted(values.to_vec()));
             self.wanted -= 1;

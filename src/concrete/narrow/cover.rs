@@ -73,7 +73,12 @@ pub struct Coverer<'a> {
 impl<'a> Coverer<'a> {
     pub fn new(problem: &'a Problem) -> Result<Self, Stop> {
         let leaves = problem.alphabet.leaves(problem.bounds);
-        Ok(Coverer { problem, leaves, lazy_verdict: order::lazy_verdict(problem)?, has_witness: false })
+        Ok(Coverer {
+            problem,
+            leaves,
+            lazy_verdict: order::lazy_verdict(problem)?,
+            has_witness: false,
+        })
     }
 
     /// Reports the counterexamples in `scope`, which includes the scopes covered before. `None` if

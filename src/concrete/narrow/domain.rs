@@ -11,7 +11,7 @@ use crate::lisp::Object;
 use crate::logic::Primitive;
 use crate::shape::ShapeId;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Domain {
     pub shape: ShapeId,
     /// The variable that the hole is part of.

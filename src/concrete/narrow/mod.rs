@@ -324,6 +324,9 @@ impl<'a> Narrower<'a> {
                 let value = self.domains.single(&part, &mut self.machine);
                 if let (None, Some(answer)) = (value, answer) {
                     self.machine.answer(answer);
+                    if part == old {
+                        return;
+                    }
                 }
                 self.holes[hole.0 as usize] = part;
                 value

@@ -1,9 +1,9 @@
 //! Orders the parts of a conjecture so that narrowing stays lazy.
 
 use crate::budget::Stop;
+use crate::concrete::Problem;
 use crate::concrete::sample::{Runner, Sampler};
 use crate::concrete::tester::verdict;
-use crate::concrete::Problem;
 use crate::eval::{Stuck, Value};
 use crate::logic::Term;
 

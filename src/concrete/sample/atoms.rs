@@ -65,7 +65,9 @@ impl Menu {
                 Object::Complex(_) => has(Kind::Complex),
                 Object::Char(_) => has(Kind::Character),
                 Object::String(_) => has(Kind::String),
-                Object::Symbol(symbol) => has(Kind::Symbol) && ![Symbol::NIL, Symbol::T].contains(symbol),
+                Object::Symbol(symbol) => {
+                    has(Kind::Symbol) && ![Symbol::NIL, Symbol::T].contains(symbol)
+                }
                 _ => word(atom).is_some_and(|n| self.integers.contains(n)),
             }
     }
@@ -137,7 +139,8 @@ impl AtomSource {
         let most = pick(rng, &[1, 2, 3, 4, 8, size as i128 + 1, 4 * size as i128 + 9]);
         self.small = Interval { lo: if rng.u8(..3) == 0 { -most } else { 0 }, hi: most };
         self.step = pick(rng, &[0, 0, 0, 0, 0, 1, 2, -1]);
-        (self.taste, self.variety, self.is_wild) = (rng.u64(..), pick(rng, &[2, 2, 3, 4, 8, 64]), is_wild);
+        (self.taste, self.variety, self.is_wild) =
+            (rng.u64(..), pick(rng, &[2, 2, 3, 4, 8, 64]), is_wild);
         (self.mixing, self.echoing) = (pick(rng, &[0, 0, 2, 16]), pick(rng, &[0, 0, 3, 8, 12]));
         self.earlier_integers.clear();
         self.earlier_strings.clear();
@@ -189,7 +192,9 @@ impl AtomSource {
             },
             Some(last) if self.step != 0 && rng.u8(..16) > 0 => last + self.step * rng.i128(1..3),
             _ if self.is_wild && rng.u8(..4) > 0 => self.boundary(range) + nudge,
-            _ if range.len() <= 8 && self.variety > 2 => range.lo + i128::from(rng.u8(..range.len() as u8)),
+            _ if range.len() <= 8 && self.variety > 2 => {
+                range.lo + i128::from(rng.u8(..range.len() as u8))
+            }
             _ => rng.i64(self.small.lo as i64..=self.small.hi as i64).into(),
         };
         let n = range.fold(n.clamp(-HORIZON, HORIZON));
@@ -242,8 +247,10 @@ impl AtomSource {
         while text.len() < length {
             if self.rng.u8(..24) < self.echoing {
                 let echoes = !self.earlier_strings.is_empty() && self.rng.bool();
-                let piece = pick(&mut self.rng, if echoes { &self.earlier_strings } else { &self.strings });
-                let end = if self.rng.bool() { piece.len() } else { self.rng.usize(..=piece.len()) };
+                let piece =
+                    pick(&mut self.rng, if echoes { &self.earlier_strings } else { &self.strings });
+                let end =
+                    if self.rng.bool() { piece.len() } else { self.rng.usize(..=piece.len()) };
                 text.extend(&piece[..end]);
             } else {
                 text.push(self.character());

@@ -56,7 +56,8 @@ struct Corpus {
 impl Corpus {
     /// Keeps `input` if its run was new. Returns the units that finding out took.
     fn consider(&mut self, input: &[Node], satisfying: bool, probe: &Probe, heap: &Heap) -> u64 {
-        let (mut novelties, mut work) = (smallvec::SmallVec::<[Novelty; 4]>::new(), probe.edges().len());
+        let (mut novelties, mut work) =
+            (smallvec::SmallVec::<[Novelty; 4]>::new(), probe.edges().len());
         for (edge, count) in probe.edges() {
             if edge >= self.buckets.len() {
                 self.buckets.resize(edge + 1, [0; 2]);
@@ -68,7 +69,8 @@ impl Corpus {
             }
             *seen |= bucket;
         }
-        for (site, hash, parts) in probe.results(heap).take(if satisfying { usize::MAX } else { 0 }) {
+        for (site, hash, parts) in probe.results(heap).take(if satisfying { usize::MAX } else { 0 })
+        {
             work += parts;
             // Where nearly every run gives a new value, novelty says nothing and costs much.
             let kept = self.pools.get(&Novelty::Result(site));
@@ -133,9 +135,16 @@ pub fn fuzz(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
             let outcome = runner.test(&input, &mut probe, sink)?;
             // Watching slows the run by about half.
             problem.meter.spend(2 + (problem.meter.spent() - start) / 2)?;
-            if matches!(outcome, Outcome::Holds | Outcome::FailsHypotheses) && input.len() <= MAX_INPUT_NODES {
+            if matches!(outcome, Outcome::Holds | Outcome::FailsHypotheses)
+                && input.len() <= MAX_INPUT_NODES
+            {
                 let satisfying = outcome == Outcome::Holds;
-                problem.meter.spend(corpus.consider(&input, satisfying, &probe, &runner.machine.heap))?;
+                problem.meter.spend(corpus.consider(
+                    &input,
+                    satisfying,
+                    &probe,
+                    &runner.machine.heap,
+                ))?;
             }
         }
         let sites = corpus.pools.len().saturating_sub(1).max(1) as u64;

@@ -75,7 +75,9 @@ impl<'a> Sampler<'a> {
                 let smallest = conses.clone().min_by_key(|pair| least(*pair));
                 pending.extend(conses.clone().flat_map(|(car, cdr)| [car, cdr]));
                 let (recursive, closing) = (conses.filter(|pair| least(*pair) < MAX_FORCED_CONSES))
-                    .partition(|&(car, cdr)| shapes.same_cycle(id, car) || shapes.same_cycle(id, cdr));
+                    .partition(|&(car, cdr)| {
+                        shapes.same_cycle(id, car) || shapes.same_cycle(id, cdr)
+                    });
                 let menu = Menu::new(&shapes[id].atoms, problem);
                 rules[id.index()] = Some(Rule { menu, recursive, closing, smallest });
             }
@@ -86,7 +88,10 @@ impl<'a> Sampler<'a> {
             rules,
             quoted,
             style: Style::default(),
-            is_fertile: shapes.variables.iter().all(|id| shapes[*id].min_conses < MAX_FORCED_CONSES),
+            is_fertile: shapes
+                .variables
+                .iter()
+                .all(|id| shapes[*id].min_conses < MAX_FORCED_CONSES),
         })
     }
 
@@ -126,7 +131,8 @@ impl<'a> Sampler<'a> {
         input.clear();
         let even = self.atoms.rng.usize(self.style.size / 2..=self.style.size);
         for (id, most) in self.problem.shapes.variables.iter().zip(&self.problem.bounds.conses) {
-            let size = if self.style.is_even { even } else { self.atoms.rng.usize(..=self.style.size) };
+            let size =
+                if self.style.is_even { even } else { self.atoms.rng.usize(..=self.style.size) };
             match self.is_fertile {
                 true => self.grow(*id, size.min(most.unwrap_or(size)), input),
                 false => input.push(Node { shape: *id, atom: Some(Object::NIL) }),
@@ -141,11 +147,15 @@ impl<'a> Sampler<'a> {
             let is_ample = input.len() > AMPLE_NODES;
             if is_ample {
                 size = 0;
-            } else if size > 0 && self.atoms.rng.u8(..64) < self.style.copying && self.copy(id, input) {
+            } else if size > 0
+                && self.atoms.rng.u8(..64) < self.style.copying
+                && self.copy(id, input)
+            {
                 return;
             }
             let rule = Sampler::rule(&self.rules, id);
-            let Some((car, cdr)) = choose(rule, id, size, is_ample, &self.style, &mut self.atoms) else {
+            let Some((car, cdr)) = choose(rule, id, size, is_ample, &self.style, &mut self.atoms)
+            else {
                 let ends_list = is_tail && id == Shapes::ANY && self.atoms.rng.u8(..8) > 0;
                 // The user's bound may leave a shape without atoms; then the test is wasted.
                 let atom = match ends_list || rule.menu.is_empty() {
@@ -163,13 +173,21 @@ impl<'a> Sampler<'a> {
             let mut part = |most: usize| if style.is_even { most } else { rng.usize(..=most) };
             let inner = if is_ample { 0 } else { style.inner };
             let (in_car, in_cdr) = match (shapes.same_cycle(id, car), shapes.same_cycle(id, cdr)) {
-                (true, true) if id == Shapes::ANY && style.is_flat => (part(inner.min(size) / 2), size),
+                (true, true) if id == Shapes::ANY && style.is_flat => {
+                    (part(inner.min(size) / 2), size)
+                }
                 (true, true) => {
-                    let half = if style.is_even { (size + rng.usize(..2)) / 2 } else { rng.usize(..=size) };
+                    let half = if style.is_even {
+                        (size + rng.usize(..2)) / 2
+                    } else {
+                        rng.usize(..=size)
+                    };
                     (half, size - half)
                 }
                 (false, true) if car == Shapes::ANY => (part(inner), size),
-                (false, true) => (part(if is_ample { 0 } else { inner + style.inner / 2 + 1 }), size),
+                (false, true) => {
+                    (part(if is_ample { 0 } else { inner + style.inner / 2 + 1 }), size)
+                }
                 (true, false) => (size, part(inner)),
                 (false, false) if rule.recursive.is_empty() => (part(size), size),
                 (false, false) => (part(inner), part(inner)),
@@ -225,7 +243,8 @@ fn choose(
         _ if is_ample || rule.closing.is_empty() => return rule.smallest.filter(|_| !has_atoms),
         _ => {
             // A shape without recursion may be the start of a long list, so size counts there too.
-            let odds = 1 + if rule.recursive.is_empty() { size.max(1) } else { rule.closing.len().max(2) };
+            let odds =
+                1 + if rule.recursive.is_empty() { size.max(1) } else { rule.closing.len().max(2) };
             if has_atoms && atoms.rng.usize(..odds) == 0 {
                 return None;
             }

@@ -35,7 +35,8 @@ impl Sampler<'_> {
         let shapes = self.shapes();
         let mut parts = std::iter::successors(subtree(input, 0), |last| subtree(input, last.end));
         let variable = parts.find(|part| part.contains(&root))?;
-        let first = variable.clone().find(|at| shapes.same_cycle(input[*at].shape, input[*at].shape))?;
+        let first =
+            variable.clone().find(|at| shapes.same_cycle(input[*at].shape, input[*at].shape))?;
         let shape = input[first].shape;
         let last = subtree(input, first)?.rfind(|at| input[*at].shape == shape)?;
         let at = pick(&mut self.atoms.rng, &[first, last, last]);
@@ -43,7 +44,12 @@ impl Sampler<'_> {
     }
 
     /// A node in `range`, at or after a random place.
-    fn find(&mut self, input: &[Node], range: Range<usize>, wanted: impl Fn(&Node) -> bool) -> Option<usize> {
+    fn find(
+        &mut self,
+        input: &[Node],
+        range: Range<usize>,
+        wanted: impl Fn(&Node) -> bool,
+    ) -> Option<usize> {
         let from = self.atoms.rng.usize(range.start..range.end.max(range.start + 1));
         (from..range.end).chain(range.start..from).find(|at| wanted(&input[*at]))
     }
@@ -123,7 +129,8 @@ impl Sampler<'_> {
         }
         let nudge = pick(&mut self.atoms.rng, &[0, 0, 1, -1]);
         let new = word(&new).map_or(new, |n| integer(n + nudge));
-        if let Some(at) = self.find(input, 0..input.len(), |node| node.atom.as_ref() == Some(&old)) {
+        if let Some(at) = self.find(input, 0..input.len(), |node| node.atom.as_ref() == Some(&old))
+        {
             return self.put(&mut input[at], new);
         }
         let at = self.find_free_atom(input)?;

@@ -27,7 +27,9 @@ impl<'a> Runner<'a> {
             problem,
             values: Vec::new(),
             verdict: machine.compile(&strict_verdict(problem.conjecture), variables),
-            equalities: equalities.map(|(at, term)| (*at, machine.compile(term, variables))).collect(),
+            equalities: equalities
+                .map(|(at, term)| (*at, machine.compile(term, variables)))
+                .collect(),
             allowance: Allowance::default(),
             empty: machine.heap.mark(),
             machine,
