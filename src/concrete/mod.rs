@@ -8,6 +8,8 @@ mod sample;
 mod shrink;
 mod simplicity;
 mod tester;
+#[cfg(test)]
+mod tests;
 
 pub use enumerate::enumerate;
 pub use narrow::{Claim, Coverer, deepen};

@@ -12,6 +12,8 @@ use crate::lisp::{Complex, Object, Symbol, deep};
 /// Past this many conses, trying edits two at a time takes too long.
 const MAX_CONSES_FOR_PAIRS: usize = 60;
 
+const MAX_SYMBOLS: usize = 12;
+
 /// Only this many parts are searched for repeats.
 const MAX_REPEATED_PARTS: usize = 2_000;
 
@@ -20,9 +22,10 @@ const MAX_REPEATED_PARTS: usize = 2_000;
 pub fn shrink(
     values: Vec<Object>,
     fresh: &[Symbol],
+    mentioned: &[Object],
     still_fails: &mut dyn FnMut(&[Object]) -> Result<bool, Stop>,
 ) -> Vec<Object> {
-    let mut shrinker = Shrinker { size: Size::of(&values), values, fresh, still_fails };
+    let mut shrinker = Shrinker { size: Size::of(&values), values, fresh, mentioned, still_fails };
     while let Ok(true) = shrinker.pass() {}
     shrinker.values
 }
@@ -31,6 +34,7 @@ struct Shrinker<'a> {
     values: Vec<Object>,
     size: Size,
     fresh: &'a [Symbol],
+    mentioned: &'a [Object],
     still_fails: &'a mut dyn FnMut(&[Object]) -> Result<bool, Stop>,
 }
 
@@ -41,7 +45,8 @@ impl Shrinker<'_> {
     fn pass(&mut self) -> Result<bool, Stop> {
         Ok(self.edit_each_part()? | self.edit_repeated_parts()?
             || self.shift_integers()?
-            || self.edit_pairs()?)
+            || self.edit_pairs()?
+            || self.prune_terms()?)
     }
 
     fn accept(&mut self, candidate: Vec<Object>) -> Result<bool, Stop> {
@@ -131,6 +136,23 @@ impl Shrinker<'_> {
             replace(&edited, *early, step)
         });
         self.accept_any(candidates)
+    }
+
+    /// Replaces a cons by any cons inside it, or by a symbol that the definitions mention: the
+    /// steps that keep a term of some grammar in that grammar.
+    fn prune_terms(&mut self) -> Result<bool, Stop> {
+        if self.size.conses > MAX_CONSES_FOR_PAIRS {
+            return Ok(false);
+        }
+        let values = &self.values.clone();
+        let symbols = self.mentioned.iter().filter(|atom| atom.as_symbol().is_some());
+        let parts = (0..).map_while(|position| part(values, position)).collect_vec();
+        let conses = parts.iter().enumerate().filter(|(_, old)| old.is_cons());
+        self.accept_any(conses.flat_map(|(position, old)| {
+            let inner = parts[position + 1..position + parts_in(old)].iter().copied();
+            let edits = symbols.clone().take(MAX_SYMBOLS).chain(inner.filter(|new| new.is_cons()));
+            edits.map(move |new| replace(values, position, new))
+        }))
     }
 
     /// Replacements for one part, boldest first.
@@ -271,7 +293,7 @@ mod tests {
         let file = Sources::default().add("", text.into());
         let values = read_all(file, &Package::acl2(), &Packages::default()).unwrap();
         assert!(fails(&values));
-        shrink(values, &[], &mut |values| Ok(fails(values))).iter().join(" ")
+        shrink(values, &[], &[], &mut |values| Ok(fails(values))).iter().join(" ")
     }
 
     #[test]
@@ -286,6 +308,13 @@ mod tests {
         let is_length =
             |v: &[Object]| v[1].is_cons() && v[0] == Object::Int(v[1].iter().count() as i64);
         assert_eq!(shrunk("5 (a b c d e)", is_length), "1 (0)");
+    }
+
+    #[test]
+    fn a_term_gives_way_to_a_deep_subterm() {
+        let is_failing =
+            |v: &[Object]| ["(F (G (H (F 0))))", "(F 0)"].contains(&&*v[0].to_string());
+        assert_eq!(shrunk("(f (g (h (f 0))))", is_failing), "(F 0)");
     }
 
     #[test]

@@ -14,7 +14,7 @@ const MAX_RESULTS: usize = 12;
 const MAX_COMPARISONS: usize = 32;
 
 /// A result is known by this many of its parts.
-const PARTS_HASHED: usize = 200;
+const PARTS_HASHED: usize = 600;
 
 /// The machine's loop is compiled once for each observer, so `()` costs nothing.
 pub trait Observer {

@@ -115,7 +115,7 @@ impl Findings {
         let fuel = (4 * meter.spent() + 200) * FUEL_PER_UNIT;
         let fresh = goal.alphabet.fresh_symbols().take(3).collect_vec();
         self.unshrunk.push(Counterexample { values: values.clone(), engine });
-        let values = shrink(values, &fresh, &mut |smaller| {
+        let values = shrink(values, &fresh, &goal.alphabet.mentioned, &mut |smaller| {
             meter.spend(1 + smaller.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
             let is_new = goal.bounds.admit(smaller) && !self.has(smaller);
             Ok(is_new && tester.test_on(smaller, fuel)? == Outcome::Refutes)

@@ -146,6 +146,14 @@ impl AtomSource {
         self.earlier_strings.clear();
     }
 
+    /// Makes the integers to come mostly these, or near them.
+    pub fn recall<'a>(&mut self, atoms: impl Iterator<Item = &'a Object>) {
+        self.earlier_integers.extend(atoms.filter_map(word).take(64));
+        self.earlier_integers.sort_unstable();
+        self.earlier_integers.dedup();
+        (self.echoing, self.step) = (12, 0);
+    }
+
     /// A number that depends only on `key` and the sample.
     pub fn bias(&self, key: u64) -> u64 {
         Rng::with_seed(self.taste ^ key.wrapping_mul(0x9e37_79b9_7f4a_7c15)).u64(..)
@@ -186,9 +194,10 @@ impl AtomSource {
         let rng = &mut self.rng;
         let nudge = pick(rng, &[0, 0, 0, 0, 1, -1, 1, -1, 2, -2]);
         let n = match self.earlier_integers.last() {
-            Some(last) if rng.u8(..16) < self.echoing => match rng.bool() {
-                true => *last,
-                false => pick(rng, &self.earlier_integers) + nudge,
+            Some(last) if rng.u8(..16) < self.echoing => match rng.u8(..8) {
+                0 | 1 => *last,
+                2..5 => pick(rng, &self.earlier_integers),
+                _ => pick(rng, &self.earlier_integers) + nudge,
             },
             Some(last) if self.step != 0 && rng.u8(..16) > 0 => last + self.step * rng.i128(1..3),
             _ if self.is_wild && rng.u8(..4) > 0 => self.boundary(range) + nudge,

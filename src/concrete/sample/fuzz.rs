@@ -122,6 +122,9 @@ pub fn fuzz(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
                 None => sampler.sample(&mut input),
                 Some((novelty, seed, donor)) => {
                     input.clone_from(&seed.input);
+                    if rng.bool() {
+                        sampler.atoms.recall(input.iter().filter_map(|node| node.atom.as_ref()));
+                    }
                     let extends = matches!(novelty, Novelty::Result(_)) && rng.u8(..4) > 0;
                     if !extends || sampler.extend(&mut input).is_none() {
                         for _ in 0..pick(&mut rng, &[1, 1, 1, 2, 2, 4]) {

@@ -39,7 +39,7 @@ impl Sampler<'_> {
             variable.clone().find(|at| shapes.same_cycle(input[*at].shape, input[*at].shape))?;
         let shape = input[first].shape;
         let last = subtree(input, first)?.rfind(|at| input[*at].shape == shape)?;
-        let at = pick(&mut self.atoms.rng, &[first, last, last]);
+        let at = pick(&mut self.atoms.rng, &[first, last]);
         self.wrap(input, at)
     }
 
