@@ -299,7 +299,7 @@ mod tests {
     #[test]
     fn keeps_equal_things_equal() {
         let repeats = |v: &[Object]| v[1].iter().filter(|item| **item == v[0]).count() > 1;
-        assert_eq!(shrunk("(a b) (7 (a b) \"s\" (a b) . 3)", repeats), "NIL (NIL NIL)");
+        assert_eq!(shrunk("(a b) (7 (a b) \"s\" (a b) . 3)", repeats), "0 (0 0)");
         assert_eq!(shrunk("91 (7 91 \"s\" 91 . 3)", repeats), "0 (0 0)");
     }
 
