@@ -4,15 +4,21 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::tactic::Event;
+use super::tactic::{Event, Tactic};
 use super::worker::Slice;
-use super::{Coverage, Engine, Goal, Options};
+use super::{Coverage, Engine, Goal, Options, symbolic};
 use crate::budget::{Limits, Meter, Stop};
-use crate::concrete::{Outcome, Tally, Tester, shrink};
+use crate::concrete::{Outcome, Size, Tally, Tester, shrink};
 use crate::eval::FUEL_PER_UNIT;
 use crate::lisp::Object;
 
-const SHRINKING_UNITS: u64 = 300_000;
+const SHRINKING_UNITS: u64 = 500_000;
+
+/// The part of that for asking the solver for a counterexample with fewer conses.
+const SOLVER_UNITS: u64 = 150_000;
+
+/// Enumeration by size would have met a smaller counterexample before one of this many conses.
+const SURELY_SMALLEST: usize = 2;
 
 /// Shrinking may overrun the deadline by this much, so that a late find is still readable.
 const SHRINKING_GRACE: Duration = Duration::from_millis(20);
@@ -72,7 +78,7 @@ impl Findings {
             self.units += spent - counted;
             counted = spent;
             match event {
-                Event::Refuted(values) => self.add(values, slice.tactic.engine(), goal, options),
+                Event::Refuted(values) => self.add(values, slice.tactic, goal, options),
                 Event::Covered(new) if self.coverage.as_ref().is_none_or(|old| new.beats(old)) => {
                     self.coverage = Some(new);
                 }
@@ -102,7 +108,8 @@ impl Findings {
         self.counterexamples.iter().any(|known| known.values == values)
     }
 
-    fn add(&mut self, values: Vec<Object>, engine: Engine, goal: &Goal, options: &Options) {
+    fn add(&mut self, values: Vec<Object>, tactic: Tactic, goal: &Goal, options: &Options) {
+        let engine = tactic.engine();
         if self.has(&values) || !goal.bounds.admit(&values) {
             return;
         }
@@ -115,11 +122,21 @@ impl Findings {
         let fuel = (4 * meter.spent() + 200) * FUEL_PER_UNIT;
         let fresh = goal.alphabet.fresh_symbols().take(3).collect_vec();
         self.unshrunk.push(Counterexample { values: values.clone(), engine });
-        let values = shrink(values, &fresh, &goal.alphabet.mentioned, &mut |smaller| {
-            meter.spend(1 + smaller.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
-            let is_new = goal.bounds.admit(smaller) && !self.has(smaller);
-            Ok(is_new && tester.test_on(smaller, fuel)? == Outcome::Refutes)
-        });
+        let mut fails = |values: &[Object]| {
+            meter.spend(1 + values.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
+            let is_new = goal.bounds.admit(values) && !self.has(values);
+            Ok(is_new && tester.test_on(values, fuel)? == Outcome::Refutes)
+        };
+        let mut values = shrink(values, &fresh, &goal.alphabet.mentioned, &mut fails);
+        // Greedy edits can end far from the smallest, which the solver may still reach.
+        let portion = meter.portion(SOLVER_UNITS);
+        while matches!(options.engine, Engine::Auto | Engine::Symbolic)
+            && (tactic != Tactic::Enumerate || Size::of(&values).conses > SURELY_SMALLEST)
+            && let Ok(Some(fewer)) = symbolic::smaller(goal, &values, &portion)
+            && fails(&fewer) == Ok(true)
+        {
+            values = shrink(fewer, &fresh, &goal.alphabet.mentioned, &mut fails);
+        }
         self.units += meter.spent();
         self.counterexamples.push(Counterexample { values, engine });
     }

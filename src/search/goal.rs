@@ -14,6 +14,9 @@ const MIN_CHOSEN_BITWIDTH: u32 = 4;
 /// One tactic's share of memory for gates and clauses.
 const CIRCUIT_BYTES: usize = 200 << 20;
 
+/// The ladder of scopes ends here, at 64 bits, or with the target.
+const LAST_STEP: usize = 125;
+
 const SHAPE_UNITS: u64 = 100_000;
 
 #[derive(Debug)]
@@ -80,10 +83,10 @@ impl Goal {
 
     /// Ever larger scopes to cover, up to the target if there is one.
     pub fn ladder(&self) -> impl Iterator<Item = Scope> {
-        let rung = |step: usize| self.scope(step, step.min(2 + step / 2).max(1) as u32);
+        let rung = |step: usize| self.scope(step, step.min(2 + step / 2).clamp(1, 64) as u32);
         let target = self.target();
         let steps = std::iter::successors(Some(0), |step| {
-            Some(step + 1 + step / 6).filter(|s| *s < 1 << 20)
+            Some(step + 1 + step / 6).filter(|s| *s <= LAST_STEP)
         });
         let rungs = steps.map(rung).take_while(move |scope| Some(scope) != target.as_ref());
         itertools::Itertools::dedup(rungs).chain(self.target())

@@ -19,7 +19,7 @@ const OPENING_QUOTA: u64 = 3_000;
 const FIRST_QUOTA: u64 = 2_000;
 
 /// A find waits for the slices before it, so slices stay short.
-const MAX_QUOTA: u64 = 64_000;
+const QUOTA_PER_SHARE: u64 = 8_000;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -144,7 +144,10 @@ impl<'a> Schedule<'a> {
             }
             (lane.is_running, lane.has_ended) = (lane.worker.is_some(), lane.worker.is_none());
             if let Some(worker) = &lane.worker {
-                worker.resume((FIRST_QUOTA << lane.rounds_started.min(16)).min(MAX_QUOTA));
+                worker.resume(
+                    (FIRST_QUOTA << lane.rounds_started.min(16))
+                        .min(QUOTA_PER_SHARE * lane.tactic.share()),
+                );
                 lane.rounds_started += 1;
             }
         }

@@ -5,15 +5,16 @@ use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
 use crate::concrete::Outcome;
 use crate::lisp::{Object, number};
-use crate::shape::AtomKind;
+use crate::shape::{AtomKind, Range};
 use crate::symbolic::{Cuts, Extent, Palette, Problem};
 
 const FIRST_UNROLLING: u32 = 6;
 const MAX_UNROLLING: u32 = 5_000;
+const MAX_ROUNDS: u32 = 100;
 const MAX_BITWIDTH: u32 = 256;
 
 /// What a round may cost at least, however little came before it.
-const LEAST_ROUND_UNITS: u64 = 1_500_000;
+const LEAST_ROUND_UNITS: u64 = 3_000_000;
 
 /// Inputs on which the encoding cannot tell that are given to the evaluator, in each round.
 const DOUBTS_TESTED: usize = 3;
@@ -103,29 +104,44 @@ pub fn cover(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
 
 /// Looks for large counterexamples with small integers.
 pub fn deepen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
-    grow(goal, outlet, |extent, round| {
+    let mut idle_rounds = 0;
+    grow(goal, outlet, |extent, has_grown| {
+        idle_rounds += u32::from(!has_grown);
         let deepest = extent.depths.iter().flatten().max().map_or(1, |depth| depth.ilog2());
-        (Palette::Narrow, (2 + deepest).max(3 + round / 3))
+        (Palette::Narrow, (2 + deepest).max(3) + idle_rounds)
     })
 }
 
 /// Looks for small counterexamples with wide integers, and with ratios.
 pub fn widen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
     let shapes = goal.shapes(&outlet.meter);
-    let has_ratios = goal.alphabet.kinds.contains(&AtomKind::Ratios)
-        && shapes.variables.iter().any(|id| shapes[*id].atoms.ratios);
-    grow(goal, outlet, |_, round| match round % 2 {
-        1 if has_ratios || round % 4 == 3 => (Palette::Rich, 3 + round / 2),
-        _ => (Palette::Wide, goal.bitwidth().max(8) + round * round),
+    let atoms = || shapes.reachable().map(|id| &shapes[id].atoms);
+    let is_wide = |range: &Range| {
+        range.lo.as_ref().zip(range.hi.as_ref()).is_none_or(|(lo, hi)| (hi - lo).bits() > 3)
+    };
+    if !atoms().any(|atoms| atoms.ratios || atoms.integers.as_ref().is_some_and(is_wide)) {
+        return Ok(());
+    }
+    let has_ratios =
+        goal.alphabet.kinds.contains(&AtomKind::Ratios) && atoms().any(|atoms| atoms.ratios);
+    let (mut round, mut idle_rounds) = (0, 0);
+    grow(goal, outlet, |_, has_grown| {
+        round += 1;
+        idle_rounds += u32::from(!has_grown);
+        match round % 2 {
+            0 if has_ratios => (Palette::Rich, 3 + round / 4 + idle_rounds / 2),
+            _ => (Palette::Wide, goal.bitwidth().max(8) + round + 2 * idle_rounds * idle_rounds),
+        }
     })
 }
 
-/// Solves ever larger problems, with the integers that `integers` gives each round. Only limits
-/// that were felt grow. A round that costs more than all before it is left for a larger one.
+/// Solves ever larger problems. Only sizes that were felt grow; `integers` is told whether any
+/// did, and gives the round's integers. A round that costs far more than all before it is left
+/// for a larger one, whose counterexamples may be easier to find than its own absence is to prove.
 fn grow(
     goal: &Goal,
     outlet: &mut Outlet,
-    integers: impl Fn(&Extent, u32) -> (Palette, u32),
+    mut integers: impl FnMut(&Extent, bool) -> (Palette, u32),
 ) -> Result<(), Stop> {
     let mut growths = vec![Growth::default(); goal.conjecture.variables.len()];
     let mut extent = Extent {
@@ -136,14 +152,15 @@ fn grow(
         palette: Palette::Narrow,
         unrolling: FIRST_UNROLLING,
     };
-    let mut felt =
-        Cuts { size: vec![true; growths.len()], opened: vec![1; growths.len()], ..Cuts::default() };
-    let mut outgrown = 0;
-    for number in 0..MAX_BITWIDTH {
-        extent.depths = Some(growths.iter().map(|growth| growth.depth).collect());
-        let (palette, bitwidth) = integers(&extent, number);
+    let shapes = goal.shapes(&outlet.meter);
+    let size = shapes.variables.iter().map(|id| !shapes[*id].conses.is_empty()).collect();
+    let mut felt = Cuts { size, opened: vec![1; growths.len()], ..Cuts::default() };
+    let mut times_outgrown = 0;
+    for number in 0..MAX_ROUNDS {
+        let before = extent.depths.replace(growths.iter().map(|growth| growth.depth).collect());
+        let (palette, bitwidth) = integers(&extent, before.is_none() || felt.size.contains(&true));
         (extent.palette, extent.bitwidth) = (palette, bitwidth.min(MAX_BITWIDTH));
-        let portion = outlet.meter.portion(LEAST_ROUND_UNITS.max(2 * outlet.meter.spent()));
+        let portion = outlet.meter.portion(LEAST_ROUND_UNITS.max(3 * outlet.meter.spent()));
         match solve(goal, &extent, &portion, outlet) {
             Ok(round) if round.is_proof() => {
                 let scope = goal.target().unwrap_or_else(|| goal.scope(0, extent.bitwidth));
@@ -157,13 +174,13 @@ fn grow(
                 felt = round.cuts;
             }
             Err(Stop::Units) => outlet.meter.spend(0)?,
-            Err(Stop::Memory) if outgrown < 2 => outgrown += 1,
+            Err(Stop::Memory) if times_outgrown == 0 => times_outgrown += 1,
             Err(stop) => return Err(stop),
         }
         let variables = growths.iter_mut().zip(felt.size.iter().zip(&felt.opened));
-        variables
-            .filter(|(_, (is_cut, _))| **is_cut)
-            .for_each(|(growth, (_, opened))| growth.step(*opened, number));
+        for (growth, (_, opened)) in variables.filter(|(_, (is_cut, _))| **is_cut) {
+            growth.step(*opened, number);
+        }
     }
     Ok(())
 }

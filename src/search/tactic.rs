@@ -78,6 +78,18 @@ impl Tactic {
         }
     }
 
+    /// Its part of each round, once rounds are at their full length. Finding comes before covering,
+    /// and the relational tactics, which never see the conclusion, come last.
+    pub fn share(self) -> u64 {
+        match self {
+            Tactic::Enumerate | Tactic::RelationalSample | Tactic::RelationalExhaust => 1,
+            Tactic::NarrowExhaust => 2,
+            Tactic::SymbolicCover | Tactic::Sample => 4,
+            Tactic::Narrow | Tactic::SymbolicWiden => 6,
+            Tactic::Mutate | Tactic::SymbolicDeepen => 12,
+        }
+    }
+
     /// Runs until the meter stops it or it has nothing left to try.
     pub fn run(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
         match self {

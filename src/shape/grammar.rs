@@ -56,6 +56,17 @@ impl Shapes {
         Shapes { variables, equalities: equalities(conjecture), cycles: cycles(&shapes), shapes }
     }
 
+    /// The shapes of the variables and of all their parts.
+    pub fn reachable(&self) -> impl Iterator<Item = ShapeId> {
+        let (mut pending, mut seen) = (self.variables.clone(), vec![false; self.len()]);
+        std::iter::from_fn(move || {
+            let next = std::iter::from_fn(|| pending.pop()).find(|id| !seen[id.index()])?;
+            seen[next.index()] = true;
+            pending.extend(self[next].conses.iter().flat_map(|(car, cdr)| [*car, *cdr]));
+            Some(next)
+        })
+    }
+
     pub fn len(&self) -> usize {
         self.shapes.len()
     }

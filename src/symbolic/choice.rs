@@ -145,7 +145,7 @@ impl Executor<'_> {
     pub fn merge(&mut self, alternatives: &Alternatives) -> Result<Step, Stop> {
         let views = alternatives.iter().map(|(guard, id)| Ok((*guard, self.open(*id)?)));
         let views: SmallVec<[(Bit, Rc<View>); 2]> = views.collect::<Result<_, Stop>>()?;
-        self.charge(views.iter().map(|(_, view)| 1 + view.atoms.len() as u64 / 2).sum())?;
+        self.charge(views.iter().map(|(_, view)| 1 + view.atoms.len() as u64).sum())?;
         let circuit = &mut self.circuit;
         let atoms = views
             .iter()

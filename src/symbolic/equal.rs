@@ -3,7 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::executor::Executor;
-use super::node::NodeId;
+use super::node::{Alternatives, Node, NodeId};
 use super::view::View;
 use crate::budget::Stop;
 use crate::circuit::Bit;
@@ -37,10 +37,62 @@ impl Executor<'_> {
         let (x, y) = (self.open(a)?, self.open(b)?);
         let verdict = match self.graph.canonical(a) == self.graph.canonical(b) {
             true => Verdict::known(true),
-            false => deep(|| self.equal_views(&x, &y))?,
+            false => deep(|| {
+                match self
+                    .selection(a, &x)
+                    .zip(Some(b))
+                    .or_else(|| self.selection(b, &y).zip(Some(a)))
+                {
+                    Some((alternatives, other)) => self.equal_by_cases(&alternatives, other),
+                    None => self.equal_views(&x, &y),
+                }
+            })?,
         };
         self.equalities.insert(key, verdict);
         Ok(verdict)
+    }
+
+    /// The alternatives of an open node that only picks among untyped parts of the inputs. Such
+    /// parts are mostly compared with themselves, which needs no look inside them.
+    fn selection(&mut self, id: NodeId, view: &View) -> Option<Alternatives> {
+        match self.graph.node(self.graph.canonical(id)).clone() {
+            Node::Choice(alternatives) if view.cons != Bit::FALSE && self.is_selection(id) => {
+                Some(alternatives)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_selection(&mut self, id: NodeId) -> bool {
+        let id = self.graph.canonical(id);
+        if let Some(known) = self.selections.get(&id) {
+            return *known;
+        }
+        let is_one = match self.graph.node(id).clone() {
+            Node::Constant(constant) => !constant.is_cons(),
+            Node::Input(position) => self.inputs.is_untyped(position),
+            Node::Choice(alternatives) => {
+                alternatives.iter().all(|(_, id)| deep(|| self.is_selection(*id)))
+            }
+            _ => false,
+        };
+        self.selections.insert(id, is_one);
+        is_one
+    }
+
+    fn equal_by_cases(
+        &mut self,
+        alternatives: &Alternatives,
+        other: NodeId,
+    ) -> Result<Verdict, Stop> {
+        self.charge(alternatives.len() as u64)?;
+        let (mut holds, mut unknown) = (Vec::new(), Vec::new());
+        for (guard, id) in alternatives {
+            let case = self.equal(*id, other)?;
+            holds.push(self.circuit.and(*guard, case.holds));
+            unknown.push(self.circuit.and(*guard, case.unknown));
+        }
+        Ok(Verdict { holds: self.circuit.or_all(holds), unknown: self.circuit.or_all(unknown) })
     }
 
     fn equal_views(&mut self, x: &View, y: &View) -> Result<Verdict, Stop> {

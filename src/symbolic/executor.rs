@@ -27,6 +27,7 @@ pub struct Executor<'a> {
     pub calls: Calls,
     pub cuts: Cuts,
     pub equalities: FxHashMap<(NodeId, NodeId), Verdict>,
+    pub selections: FxHashMap<NodeId, bool>,
     /// The size of the graph when work was last charged.
     pub charged: usize,
 }

@@ -69,6 +69,10 @@ impl<'a> Inputs<'a> {
         }
     }
 
+    pub fn is_untyped(&self, position: usize) -> bool {
+        self.positions[position].shapes.contains(&Shapes::ANY)
+    }
+
     /// The depths of the `car` and the `cdr`. Lists get shorter elements the longer they are, and
     /// trees lose a level, so that a problem grows evenly.
     fn depths_below(
@@ -102,6 +106,7 @@ impl Executor<'_> {
     pub fn unfold_input(&mut self, index: usize) -> Result<Step, Stop> {
         let (at, shapes) = (self.inputs.positions[index].clone(), self.inputs.shapes);
         let leaves = self.leaves_of(&at.shapes, at.variable, at.depth.left);
+        self.charge(4 + 2 * leaves.len() as u64)?;
         let size =
             |(car, cdr): &(ShapeId, ShapeId)| 1 + shapes[*car].min_conses + shapes[*cdr].min_conses;
         let mut pairs = at.shapes.iter().flat_map(|id| &shapes[*id].conses).copied().collect_vec();

@@ -50,6 +50,7 @@ impl<'a> Problem<'a> {
                 ..Cuts::default()
             },
             equalities: Default::default(),
+            selections: Default::default(),
             charged: 0,
         };
         let input =
