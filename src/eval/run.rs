@@ -8,7 +8,7 @@ use super::{Heap, Machine, Mark, Stuck, Value, View};
 use crate::lisp::{Object, Packages};
 use crate::logic::{Native, Primitive};
 
-pub const FUEL_PER_UNIT: u64 = 16;
+pub const FUEL_PER_UNIT: u64 = 8;
 
 /// Fuel between two looks at the meter, the heap's size and the stack's.
 const FUEL_PER_SLICE: i64 = 4096;

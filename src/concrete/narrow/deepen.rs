@@ -13,6 +13,7 @@ const MAX_INTEGER_COST: u32 = 12;
 struct Weights {
     /// What an atom's cost is multiplied by. A cons costs 1.
     atoms: u32,
+    forgiveness: usize,
     budget: u32,
     spent: u64,
     /// Whether a larger budget would try more.
@@ -22,7 +23,7 @@ struct Weights {
 impl Strategy for Weights {
     fn integers(&mut self, domain: &Domain, budget: u32, choices: &mut Vec<(Choice, u32)>) -> bool {
         // One more than can be afforded tells the narrower that the budget mattered.
-        let count = 1 + (1 << (budget / self.atoms).min(MAX_INTEGER_COST));
+        let count = 1 + self.forgiveness + (1 << (budget / self.atoms).min(MAX_INTEGER_COST));
         let ranked = domain.integers.outwards().take(count).enumerate();
         choices.extend(ranked.map(|(rank, n)| (integer_choice(domain, n), cost_of_rank(rank))));
         domain.integers.len() <= count as i128
@@ -34,16 +35,27 @@ impl Strategy for Weights {
         }
     }
 
+    fn forgiveness(&self) -> usize {
+        self.forgiveness
+    }
+
     fn proceed(&mut self, _: Outcome) -> bool {
         true
     }
 }
 
-/// Shares its time between plain atoms in large structures and odd atoms in small ones.
+/// Shares its time between odd atoms in small structures, plain atoms in large ones, and atoms that
+/// keep the run going, as the valid steps of a protocol do.
 pub fn deepen(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
     let (mut narrower, entry) = finder(problem)?;
     let conses = problem.most_conses(MAX_CONSES);
-    let mut all = [1, 4].map(|atoms| Weights { atoms, budget: 0, spent: 0, wants_more: true });
+    let mut all = [(1, 0), (4, 0), (2, 4)].map(|(atoms, forgiveness)| Weights {
+        atoms,
+        forgiveness,
+        budget: 0,
+        spent: 0,
+        wants_more: true,
+    });
     while let Some(weights) = all.iter_mut().filter(|w| w.wants_more).min_by_key(|w| w.spent) {
         let (before, unaffordable) = (problem.meter.spent(), narrower.unaffordable);
         weights.budget += 1;

@@ -43,6 +43,11 @@ trait Strategy {
     /// `choices` come plainest first, with costs that rise from 0.
     fn arrange(&mut self, _domain: &Domain, _choices: &mut [(Choice, u32)]) {}
 
+    /// How many atoms at one hole do not count if they end the run without a further choice.
+    fn forgiveness(&self) -> usize {
+        0
+    }
+
     /// Whether to go on after a path that ended so.
     fn proceed(&mut self, outcome: Outcome) -> bool;
 }
@@ -80,6 +85,7 @@ struct Narrower<'a> {
     unaffordable: u64,
     /// How many paths ended other than by failing the hypotheses.
     survivors: u64,
+    branchings: u64,
 }
 
 impl<'a> Narrower<'a> {
@@ -99,6 +105,7 @@ impl<'a> Narrower<'a> {
             cuts: 0,
             unaffordable: 0,
             survivors: 0,
+            branchings: 0,
         }
     }
 
@@ -183,11 +190,12 @@ impl<'a> Narrower<'a> {
                 },
             };
             let (domain, start) = (self.holes[hole.0 as usize].clone(), self.choices.len());
-            self.problem.meter.spend(domain.atoms.len() as u64 / 16)?;
+            self.problem.meter.spend(domain.atoms.len() as u64 / 6)?;
             let is_divided = question.is_some_and(|question| self.offer_parts(&domain, question));
             if !is_divided {
                 self.offer_values(&domain, budget, strategy);
             }
+            self.problem.meter.spend((self.choices.len() - start) as u64 / 6)?;
             match self.choices.len() - start {
                 0 => return Ok(()),
                 1 => _ = self.choices.pop().map(|(choice, _)| self.take(hole, choice)),
@@ -222,8 +230,13 @@ impl<'a> Narrower<'a> {
         self.saved_words += words + WORDS_PER_SNAPSHOT;
         let (trail, holes, atoms) = (self.trail.len(), self.holes.len(), self.domains.atoms.len());
         let (end, fresh_used) = (self.choices.len(), self.fresh_used);
+        let mut forgiven = 0;
+        self.branchings += 1;
         for at in start..end {
             let (choice, mut cost) = self.choices[at].clone();
+            if !matches!(choice, Choice::Cons(..)) {
+                cost = self.choices[at - forgiven].1;
+            }
             // An answer is no choice if the plainer ones all failed the hypotheses.
             if matches!(choice, Choice::Part(..)) && before == (self.survivors, self.unaffordable) {
                 cost = 0;
@@ -232,9 +245,13 @@ impl<'a> Narrower<'a> {
                 self.unaffordable += 1;
                 continue;
             };
-            self.problem.meter.spend(1 + words as u64 / 256)?;
+            self.problem.meter.spend(1 + words as u64 / 128)?;
             self.take(hole, choice);
+            let branchings = self.branchings;
             self.explore(left, strategy, sink)?;
+            if self.branchings == branchings && forgiven < strategy.forgiveness() {
+                forgiven += 1;
+            }
             for (hole, domain, taken) in self.trail.drain(trail..).rev() {
                 self.machine.heap.fill(hole, None);
                 self.room[domain.variable] += taken;

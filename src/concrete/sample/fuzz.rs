@@ -91,7 +91,7 @@ impl Corpus {
                 pool.seeds.push(seed.clone());
             }
         }
-        1 + work as u64 / 32
+        1 + work as u64 / 16
     }
 }
 
@@ -136,8 +136,8 @@ pub fn fuzz(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
             probe.clear();
             let start = problem.meter.spent();
             let outcome = runner.test(&input, &mut probe, sink)?;
-            // Watching slows the run by about half.
-            problem.meter.spend(2 + (problem.meter.spent() - start) / 2)?;
+            // Watching slows the run by about a third.
+            problem.meter.spend(4 + (problem.meter.spent() - start) / 3)?;
             if matches!(outcome, Outcome::Holds | Outcome::FailsHypotheses)
                 && input.len() <= MAX_INPUT_NODES
             {

@@ -53,7 +53,7 @@ impl<'a> Runner<'a> {
             values.push(value);
         }
         values.reverse();
-        self.problem.meter.spend(1 + input.len() as u64 / 5 + 2 * boxes)
+        self.problem.meter.spend(2 + input.len() as u64 / 4 + 2 * boxes)
     }
 
     /// What the run made stays on the heap until the next test.
