@@ -1,0 +1,58 @@
+//! The false conjectures of the benchmark suites, with the clock off.
+
+mod common;
+
+use common::pythia_with;
+use itertools::Itertools;
+use serde_json::Value;
+
+/// For each false conjecture, its name, the listed witness and the bindings found.
+fn refute(suite: &str) -> Vec<(String, Value, Value)> {
+    let path = format!("{}/benches/{suite}/expected.json", env!("CARGO_MANIFEST_DIR"));
+    let expected: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let mut found = Vec::new();
+    for (file, cases) in expected.as_object().unwrap() {
+        let names = cases.as_object().unwrap().iter().filter(|(_, case)| case["truth"] == "false");
+        let only = names.map(|(name, _)| format!("--only={name}")).collect_vec();
+        let path = format!("benches/{suite}/{file}");
+        let fixed = ["check", &path, "--format=json", "--rlimit=150000000"];
+        for line in
+            pythia_with(&fixed.into_iter().chain(only.iter().map(String::as_str)).collect_vec(), "")
+                .json()
+        {
+            let name = line["name"].as_str().unwrap();
+            assert_eq!(line["verdict"], "counterexample", "{name}");
+            found.push((
+                name.to_owned(),
+                cases[name]["witness"].clone(),
+                line["counterexamples"][0]["bindings"].clone(),
+            ));
+        }
+    }
+    found
+}
+
+fn conses(bindings: &Value) -> usize {
+    let values = bindings
+        .as_object()
+        .unwrap()
+        .values()
+        .map(|value| format!("(conses '{})", value.as_str().unwrap()));
+    let counter = "(defun conses (x) (if (atom x) 0 (+ 1 (conses (car x)) (conses (cdr x)))))";
+    let sum = format!("(+ {})", values.format(" "));
+    pythia_with(&["eval", "--load", "-", &sum], counter).stdout.trim().parse().unwrap()
+}
+
+#[test]
+fn novice_falls_to_counterexamples_no_larger_than_its_witnesses() {
+    let found = refute("novice");
+    assert_eq!(found.len(), 32);
+    for (name, witness, bindings) in found {
+        assert!(conses(&bindings) <= conses(&witness), "{name}: {bindings}");
+    }
+}
+
+#[test]
+fn deep_falls() {
+    assert_eq!(refute("deep").len(), 35);
+}
