@@ -4,6 +4,7 @@ pub mod instance;
 pub mod library;
 pub mod model;
 mod resolve;
+mod syntax;
 mod xml;
 
 pub use resolve::load;

@@ -1,0 +1,210 @@
+//! Syntax to nodes: binders, and the expansion of macros.
+
+use std::rc::Rc;
+
+use super::modules::{MacroId, ModuleId};
+use super::node::{Decls, Group, Node, Op, State, Value};
+use super::types::Type;
+use super::typing::{Sort, sort_of_operand};
+use super::{Resolver, Result};
+use crate::alloy::model::{
+    ExprKind, Formula, FormulaKind, IntKind, SetOp, SigId, Variable, VariableId,
+};
+use crate::alloy::syntax::{Decl, Expr, Kind, Operator};
+use crate::lisp::{Diagnostic, Place, deep};
+
+/// As in the Analyzer.
+const MAX_MACRO_DEPTH: usize = 20;
+
+const MAX_EFFORT: usize = 1_000_000;
+
+/// What the names in an expression can refer to.
+pub struct Context {
+    pub module: ModuleId,
+    /// The innermost is last.
+    pub locals: Vec<(Rc<str>, Node)>,
+    /// In a sig's fields and fact, where a field of the sig stands for `this.field`.
+    pub sig: Option<SigId>,
+    /// A field's bound can name only the fields of its own sig and of those above it.
+    pub is_field_bound: bool,
+    macro_depth: usize,
+}
+
+impl Context {
+    pub fn new(module: ModuleId) -> Context {
+        Context { module, locals: Vec::new(), sig: None, is_field_bound: false, macro_depth: 0 }
+    }
+
+    pub fn of_sig(module: ModuleId, sig: SigId, this: Node) -> Context {
+        Context { locals: vec![("this".into(), this)], sig: Some(sig), ..Context::new(module) }
+    }
+
+    pub fn local(&self, name: &str) -> Option<&Node> {
+        self.locals.iter().rev().find(|(local, _)| **local == *name).map(|(_, node)| node)
+    }
+}
+
+impl Resolver<'_> {
+    /// Both passes.
+    pub(super) fn check_as(
+        &mut self,
+        expr: &Expr,
+        sort: Sort,
+        context: &mut Context,
+    ) -> Result<Node> {
+        let node = self.check(expr, context)?;
+        self.settle_as(&node, sort)
+    }
+
+    pub(super) fn spend(&mut self, place: Place) -> Result<()> {
+        self.effort += 1;
+        if self.effort > MAX_EFFORT {
+            let cause = "expanding macros and resolving overloaded names takes too long here";
+            return Err(Diagnostic::new(cause, place).with_help(
+                "use `fun` or `pred` in place of macros, and qualify overloaded names",
+            ));
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, expr: &Expr, context: &mut Context) -> Result<Node> {
+        let (place, operands) = (expr.place, &expr.operands);
+        if context.macro_depth > 0 {
+            self.spend(place)?;
+        }
+        deep(|| match &expr.kind {
+            Kind::Number(value) => Ok(Node::int(IntKind::Literal(*value), place)),
+            Kind::String(text) => {
+                Ok(Node::set(ExprKind::String(text.clone()), Type::of(&[SigId::STRING]), place))
+            }
+            Kind::Unexpanded(name) => self.global(name, false, place, context),
+            Kind::Name(name) => match self.name(name, place, context)? {
+                Node { state: State::Macro(id, given), .. } => {
+                    self.expand(id, given, place, context)
+                }
+                node => Ok(node),
+            },
+            Kind::Apply(Operator::Set(SetOp::Join)) => {
+                let left = self.check(&operands[0], context)?;
+                let right = self.check(&operands[1], context)?;
+                let State::Macro(id, given) = &right.state else {
+                    return self.join(left, &right, place);
+                };
+                let argument = self.settle_unless_macro(left)?;
+                self.expand(
+                    *id,
+                    given.iter().cloned().chain([argument]).collect(),
+                    right.place,
+                    context,
+                )
+            }
+            Kind::Apply(operator) => {
+                let op = Op::Plain(*operator);
+                let mut nodes = Vec::with_capacity(operands.len());
+                for (at, operand) in operands.iter().enumerate() {
+                    // Settling formulas at once reports errors in the order of the text.
+                    nodes.push(match sort_of_operand(&op, at) {
+                        Sort::Formula => self.check_as(operand, Sort::Formula, context)?,
+                        _ => self.check(operand, context)?,
+                    });
+                }
+                self.apply(op, nodes, place)
+            }
+            Kind::Let(name) => {
+                let value = self.check_as(&operands[0], Sort::Any, context)?;
+                let id = self.new_variable(&name.text, &value.ty);
+                let variable = match value.value() {
+                    Some(Value::Formula(_)) => {
+                        let formula = Formula { kind: Rc::new(FormulaKind::Variable(id)), place };
+                        Node::leaf(Value::Formula(formula), Type::formula(), place)
+                    }
+                    Some(Value::Int(_)) => Node::int(IntKind::Variable(id), place),
+                    _ => self.variable(id, place),
+                };
+                context.locals.push((name.text.clone(), variable));
+                let body = self.check(&operands[1], context)?;
+                context.locals.pop();
+                self.apply(Op::Let(id), vec![value, body], place)
+            }
+            Kind::Bind(binder, decls) => {
+                let outer = context.locals.len();
+                let Decls { groups, bounds: mut nodes } = self.declare(decls, context)?;
+                let op = Op::Bind(*binder, groups.into());
+                nodes.push(self.check_as(
+                    &operands[0],
+                    sort_of_operand(&op, decls.len()),
+                    context,
+                )?);
+                context.locals.truncate(outer);
+                self.apply(op, nodes, place)
+            }
+        })
+    }
+
+    /// A macro may be passed to a macro.
+    fn settle_unless_macro(&mut self, node: Node) -> Result<Node> {
+        if matches!(node.state, State::Macro(..)) {
+            Ok(node)
+        } else {
+            self.settle_as(&node, Sort::Any)
+        }
+    }
+
+    /// The body is read in the macro's own module, where only its parameters are bound.
+    fn expand(
+        &mut self,
+        id: MacroId,
+        given: Rc<[Node]>,
+        place: Place,
+        caller: &Context,
+    ) -> Result<Node> {
+        let definition = self.modules.macro_definition(id);
+        if given.len() < definition.parameters.len() {
+            return Ok(Node::new(State::Macro(id, given), Type::default(), place));
+        }
+        if caller.macro_depth == MAX_MACRO_DEPTH {
+            let name = &definition.name.text;
+            let cause = format!("macros nest more than {MAX_MACRO_DEPTH} deep at `{name}`");
+            return Err(Diagnostic::new(cause, place).with_help("a macro cannot be recursive"));
+        }
+        let names = definition.parameters.iter().map(|name| name.text.clone());
+        let mut context = Context {
+            locals: names.zip(given.iter().cloned()).collect(),
+            macro_depth: caller.macro_depth + 1,
+            ..Context::new(id.module)
+        };
+        match self.check(&definition.body, &mut context) {
+            Ok(node) => Ok(Node { place, ..node }),
+            Err(error) if caller.macro_depth > 0 => Err(error),
+            Err(error) => Err(error.with_related(Some(place), "in the macro used here")),
+        }
+    }
+
+    /// Checks the declarations and leaves their variables in the context.
+    pub(super) fn declare(&mut self, decls: &[Decl], context: &mut Context) -> Result<Decls> {
+        let mut checked = Decls::default();
+        for decl in decls {
+            let bound = self.check_as(&decl.bound, Sort::Set, context)?;
+            let mut variables = Vec::new();
+            for name in &decl.names {
+                let id = self.new_variable(&name.text, &bound.ty);
+                context.locals.push((name.text.clone(), self.variable(id, name.place)));
+                variables.push(id);
+            }
+            checked.groups.push(Group { variables, disjoint: decl.disjoint });
+            checked.bounds.push(bound);
+        }
+        Ok(checked)
+    }
+
+    pub(super) fn new_variable(&mut self, name: &str, ty: &Type) -> VariableId {
+        let variable = Variable { name: name.into(), arity: ty.arity(), columns: ty.columns() };
+        self.model.variables.push(variable);
+        self.variable_types.push(ty.clone());
+        VariableId(self.variable_types.len() - 1)
+    }
+
+    pub(super) fn variable(&self, id: VariableId, place: Place) -> Node {
+        Node::set(ExprKind::Variable(id), self.variable_types[id.0].clone(), place)
+    }
+}

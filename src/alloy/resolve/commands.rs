@@ -1,0 +1,159 @@
+//! Assertions, and the goals and scopes of commands.
+
+use rustc_hash::FxHashMap;
+
+use super::check::Context;
+use super::modules::{Member, ModuleId, only};
+use super::node::{Decls, Meaning, Node, Op, State, Value};
+use super::reach::Use;
+use super::typing::Sort;
+use super::{Resolver, Result};
+use crate::alloy::model::{Command, CommandKind, FunctionId, Quantifier, Scopes, SigId, SigScope};
+use crate::alloy::syntax::{self, Binder, Name, Operator, ScopeTarget, Subject};
+use crate::lisp::{Diagnostic, Place};
+
+type Assertions = FxHashMap<(ModuleId, usize), Node>;
+
+impl Resolver<'_> {
+    pub(super) fn add_commands(&mut self) -> Result<()> {
+        let modules = self.modules;
+        let mut assertions = Assertions::default();
+        for module in modules.ids() {
+            for (index, assertion) in modules[module].syntax.assertions.iter().enumerate() {
+                let node =
+                    self.check_as(&assertion.body, Sort::Formula, &mut Context::new(module))?;
+                assertions.insert((module, index), node);
+            }
+        }
+        let main = &modules[ModuleId::MAIN].syntax;
+        for (index, written) in main.commands.iter().enumerate() {
+            let label = match (&written.label, &written.subject, written.kind) {
+                (Some(name), ..) | (None, Subject::Named(name), _) => name.text.to_string(),
+                (.., CommandKind::Run) => format!("run${}", index + 1),
+                (.., CommandKind::Check) => format!("check${}", index + 1),
+            };
+            let goal = self.goal(written, &assertions)?;
+            let command = Command {
+                kind: written.kind,
+                scopes: self.scopes(written)?,
+                expect: written.expect,
+                place: Some(written.place),
+                ..self.plain_run(label, &goal)?
+            };
+            self.model.commands.push(command);
+        }
+        if main.commands.is_empty() {
+            let truth = self.apply(Op::Plain(Operator::And), Vec::new(), modules.start)?;
+            self.model.commands.push(self.plain_run("Default".into(), &truth)?);
+        }
+        Ok(())
+    }
+
+    fn plain_run(&self, label: String, goal: &Node) -> Result<Command> {
+        let reach = self.uses.reach(goal.uses());
+        let recursive = match reach.cycle {
+            Some(Use::Call(id)) => {
+                Some((Meaning::Function(id), self.modules.function(id).1.name.place))
+            }
+            Some(Use::Field(id)) => Some((Meaning::Field(id), self.model[id].place)),
+            _ => None,
+        };
+        let refusal = recursive.map(|(meaning, place)| {
+            let cause =
+                format!("{} is recursive, which Alloy does not allow", self.name_of(meaning));
+            Diagnostic::new(cause, place)
+                .with_help("use a closure (`^r`), or a field that a fact defines")
+        });
+        Ok(Command {
+            label,
+            kind: CommandKind::Run,
+            goal: goal.to_formula()?,
+            scopes: Scopes::default(),
+            expect: None,
+            strings: reach.strings(),
+            refusal,
+            place: None,
+        })
+    }
+
+    fn goal(&mut self, command: &syntax::Command, assertions: &Assertions) -> Result<Node> {
+        let subject = match (&command.subject, command.kind) {
+            (Subject::Block(body), _) => {
+                self.check_as(body, Sort::Formula, &mut Context::new(ModuleId::MAIN))?
+            }
+            (Subject::Named(name), CommandKind::Check) => {
+                let pick = |member| match member {
+                    Member::Assertion(module, index) => Some((module, index)),
+                    _ => None,
+                };
+                assertions[&self.subject(name, "assertion", pick)?].clone()
+            }
+            (Subject::Named(name), CommandKind::Run) => {
+                let pick = |member| if let Member::Function(id) = member { Some(id) } else { None };
+                self.example_of(self.subject(name, "predicate or function", pick)?, name.place)?
+            }
+        };
+        match command.kind {
+            CommandKind::Run => Ok(subject),
+            CommandKind::Check => {
+                self.apply(Op::Plain(Operator::Not), vec![subject], command.place)
+            }
+        }
+    }
+
+    /// The main module's own comes first.
+    fn subject<T: PartialEq>(
+        &self,
+        name: &Name,
+        what: &str,
+        pick: impl Fn(Member) -> Option<T>,
+    ) -> Result<T> {
+        only(self.modules.find(ModuleId::MAIN, &format!("this/{}", name.text), pick), what, name)
+    }
+
+    /// Some arguments satisfy the predicate, or give the function a result within its bound.
+    fn example_of(&self, function: FunctionId, place: Place) -> Result<Node> {
+        let signature = &self.signatures[function.0];
+        let mut body = self.bodies[function.0].clone();
+        if let Some(result) = &signature.result {
+            let state =
+                State::Settled(Value::Bound(result.to_declared_bound()?), result.uses().into());
+            body = self.apply(
+                Op::Plain(Operator::In),
+                vec![body, Node { state, ..result.clone() }],
+                place,
+            )?;
+        }
+        let Decls { groups, bounds: mut operands } = signature.decls.clone();
+        if groups.is_empty() {
+            return Ok(body);
+        }
+        operands.push(body);
+        self.apply(Op::Bind(Binder::Quantifier(Quantifier::Some), groups.into()), operands, place)
+    }
+
+    fn scopes(&self, command: &syntax::Command) -> Result<Scopes> {
+        let mut scopes = Scopes { overall: command.overall, ..Scopes::default() };
+        for scope in &command.scopes {
+            let (count, exactly, place) = (scope.count, scope.exactly, scope.place);
+            let (name, is_repeated) = match &scope.target {
+                ScopeTarget::Bitwidth => ("Int", scopes.bitwidth.replace(count).is_some()),
+                ScopeTarget::Seq => ("seq", scopes.seq.replace(count).is_some()),
+                ScopeTarget::Sig(name) => {
+                    let sig = self.modules.find_sig(ModuleId::MAIN, name)?;
+                    if sig.is_builtin() && sig != SigId::STRING {
+                        let cause = format!("`{}` cannot be given a scope", name.text);
+                        return Err(Diagnostic::new(cause, place));
+                    }
+                    let is_repeated = scopes.sigs.iter().any(|earlier| earlier.sig == sig);
+                    scopes.sigs.push(SigScope { sig, count, exactly, place });
+                    (&*name.text, is_repeated)
+                }
+            };
+            if is_repeated {
+                return Err(Diagnostic::new(format!("`{name}` already has a scope"), place));
+            }
+        }
+        Ok(scopes)
+    }
+}

@@ -1,0 +1,24 @@
+//! The text of one Alloy module to its syntax tree.
+
+mod expr;
+mod lexer;
+mod paragraph;
+mod tokens;
+mod tree;
+
+pub use tree::{
+    Assertion, Binder, Command, Decl, Expr, Function, Inheritance, Kind, MAX_HEIGHT, Macro, Module,
+    Name, Open, Operator, ScopeTarget, Sig, Subject, too_deep,
+};
+
+use crate::lisp::{Diagnostic, SourceFile};
+
+/// `legacy` accepts calls written `f(x)`.
+pub fn parse(file: &SourceFile, legacy: bool) -> Result<Module, Diagnostic> {
+    let text = lexer::decode(&file.bytes);
+    let mut tokens = lexer::tokenize(&text, file)?;
+    if legacy {
+        lexer::mark_calls(&mut tokens);
+    }
+    tokens::parse_all(&tokens, paragraph::module)
+}

@@ -1,0 +1,273 @@
+//! A module's header, its `open`s and its paragraphs.
+
+use std::rc::Rc;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{cut, opt};
+use nom::multi::{many0, many0_count, separated_list0, separated_list1};
+use nom::sequence::{delimited, preceded, terminated};
+
+use super::expr::{block, bound, expr, field_decl, multiplicity, variable_decl};
+use super::lexer::Class;
+use super::tokens::{Parsed, Tokens, fault, key, name, new_name, number, sig_name};
+use super::tree::{
+    Assertion, Command, Decl, Expr, Function, Inheritance, Kind, Macro, Module, Name, Open, Scope,
+    ScopeTarget, Sig, Subject,
+};
+use crate::alloy::model::{CommandKind, Multiplicity};
+use crate::lisp::{Diagnostic, Place};
+
+pub fn module(start: Tokens) -> Parsed<Module> {
+    let parameter = (opt(key("exactly")), new_name).map(|(exact, name)| (name, exact.is_some()));
+    let parameters =
+        preceded(key("["), cut(terminated(separated_list1(key(","), parameter), key("]"))));
+    let header = opt(preceded(key("module"), cut((name, opt(parameters)))));
+    let (mut input, (header, opens)) = (header, many0(open)).parse(start)?;
+    let (name, parameters) = header.unzip();
+    let parameters = parameters.flatten().unwrap_or_default();
+    let mut module = Module { name, parameters, opens, ..Module::default() };
+    while input.first().class != Class::End {
+        (input, ()) = paragraph(input, &mut module)?;
+    }
+    if let Some(place) = start.first_seq() {
+        module
+            .opens
+            .push(Open { alias: Some("seq".into()), ..implied_open("util/sequniv", place) });
+    }
+    Ok((input, module))
+}
+
+fn implied_open(path: &str, place: Place) -> Open {
+    let path = Name { text: path.into(), place };
+    Open { path, arguments: Vec::new(), alias: None, is_private: false }
+}
+
+fn open(input: Tokens) -> Parsed<Open> {
+    let (input, is_private) = input.flag("private");
+    let arguments =
+        preceded(key("["), cut(terminated(separated_list0(key(","), sig_name), key("]"))));
+    let alias = preceded(key("as"), cut(new_name));
+    let (rest, (path, arguments, alias)) =
+        preceded(key("open"), cut((name, opt(arguments), opt(alias)))).parse(input)?;
+    let (arguments, alias) = (arguments.unwrap_or_default(), alias.map(|alias| alias.text));
+    Ok((rest, Open { path, arguments, alias, is_private }))
+}
+
+fn paragraph<'a>(input: Tokens<'a>, module: &mut Module) -> Parsed<'a, ()> {
+    fn keep<'a, T>(list: &mut Vec<T>, parsed: Parsed<'a, T>) -> Parsed<'a, ()> {
+        parsed.map(|(rest, item)| (rest, list.push(item)))
+    }
+    let (visible, is_private) = input.flag("private");
+    let token = visible.first();
+    let misplaced = |cause| Err(fault(Diagnostic::new(cause, token.place)));
+    match token.text {
+        "sig" | "abstract" | "lone" | "one" | "some" => sigs(input, module),
+        "enum" => enumeration(visible.skip(1), is_private, module),
+        "pred" | "fun" => keep(&mut module.functions, function(visible, is_private)),
+        "let" => keep(&mut module.macros, macro_definition(visible.skip(1), is_private)),
+        "open" => misplaced("`open` must come before all sigs, facts, functions and commands"),
+        "module" => misplaced("`module` must come first, and only once"),
+        _ if is_private => visible.expected("`sig`, `enum`, `pred`, `fun` or `let`"),
+        "fact" => keep(&mut module.facts, preceded(title, block).parse(input.skip(1))),
+        "assert" => {
+            let mut assertion = (title, block).map(|(name, body)| Assertion { name, body });
+            keep(&mut module.assertions, assertion.parse(input.skip(1)))
+        }
+        "run" | "check" => keep(&mut module.commands, command(input)),
+        _ if is_label(input) => keep(&mut module.commands, command(input)),
+        _ => input.expected("a paragraph such as `sig`, `fact`, `pred` or `run`"),
+    }
+}
+
+/// What may follow `fact` or `assert`. A string there is only a comment.
+fn title(input: Tokens) -> Parsed<Option<Name>> {
+    if input.first().class == Class::String {
+        Ok((input.skip(1), None))
+    } else {
+        opt(new_name).parse(input)
+    }
+}
+
+/// Commas may be doubled, lead or trail.
+fn decls<'a>(
+    decl: fn(Tokens<'a>) -> Parsed<'a, Decl>,
+    close: &'static str,
+    input: Tokens<'a>,
+) -> Parsed<'a, Vec<Decl>> {
+    let commas = || many0_count(key(","));
+    let list = separated_list0((key(","), commas()), decl);
+    cut(delimited(commas(), list, (commas(), key(close)))).parse(input)
+}
+
+fn sigs<'a>(mut input: Tokens<'a>, module: &mut Module) -> Parsed<'a, ()> {
+    let (mut is_abstract, mut is_private, mut count) = (false, false, None);
+    loop {
+        let token = input.first();
+        let repeated = match token.text {
+            "abstract" => std::mem::replace(&mut is_abstract, true),
+            "private" => std::mem::replace(&mut is_private, true),
+            "lone" | "one" | "some" => {
+                std::mem::replace(&mut count, multiplicity(token.text)).is_some()
+            }
+            _ => break,
+        };
+        if repeated {
+            let cause = format!("`{}` repeats or contradicts an earlier qualifier", token.text);
+            return Err(fault(Diagnostic::new(cause, token.place)));
+        }
+        input = input.skip(1);
+    }
+    let names = preceded(key("sig"), separated_list1(key(","), cut(new_name)));
+    let fields = preceded(key("{"), |input| decls(field_decl, "}", input));
+    let (rest, (names, inheritance, fields, fact)) =
+        (names, inheritance, fields, opt(block)).parse(input)?;
+    let (fields, fact) = (Rc::<[Decl]>::from(fields), fact.map(Rc::new));
+    module.sigs.extend(names.into_iter().map(|name| Sig {
+        name,
+        inheritance: inheritance.clone(),
+        multiplicity: count.unwrap_or(Multiplicity::Set),
+        is_abstract,
+        is_enum: false,
+        is_private,
+        fields: fields.clone(),
+        fact: fact.clone(),
+    }));
+    Ok((rest, ()))
+}
+
+fn inheritance(input: Tokens) -> Parsed<Inheritance> {
+    match input.first().text {
+        "extends" => sig_name.map(Inheritance::Extends).parse(input.skip(1)),
+        word @ ("in" | "=") => separated_list1(key("+"), cut(sig_name))
+            .map(|of| Inheritance::Subset { of, exact: word == "=" })
+            .parse(input.skip(1)),
+        _ => Ok((input, Inheritance::None)),
+    }
+}
+
+/// An abstract sig, a `one sig` for each member, and an ordering.
+fn enumeration<'a>(input: Tokens<'a>, is_private: bool, module: &mut Module) -> Parsed<'a, ()> {
+    let members = delimited(key("{"), separated_list1(key(","), cut(new_name)), key("}"));
+    let (rest, (name, members)) = (new_name, members).parse(input)?;
+    let parent = Name { text: format!("this/{}", name.text).into(), place: name.place };
+    module.sigs.push(Sig { is_abstract: true, is_enum: true, is_private, ..Sig::plain(name) });
+    module.sigs.extend(members.into_iter().map(|member| Sig {
+        inheritance: Inheritance::Extends(parent.clone()),
+        multiplicity: Multiplicity::One,
+        is_private,
+        ..Sig::plain(member)
+    }));
+    let ordering = implied_open("util/ordering", parent.place);
+    module.opens.push(Open { arguments: vec![parent], ..ordering });
+    Ok((rest, ()))
+}
+
+/// The bracket that closes a list of parameters, if one opens here.
+fn closer(input: Tokens) -> Option<&'static str> {
+    match input.first().text {
+        "[" => Some("]"),
+        "(" => Some(")"),
+        _ => None,
+    }
+}
+
+fn function(input: Tokens, is_private: bool) -> Parsed<Function> {
+    let is_predicate = input.first().text == "pred";
+    let receiver = opt(terminated(sig_name, alt((key("."), key("::")))));
+    let (input, (receiver, name)) = (receiver, new_name).parse(input.skip(1))?;
+    let (input, written) = match closer(input) {
+        Some(close) => decls(variable_decl, close, input.skip(1))?,
+        None => (input, Vec::new()),
+    };
+    let receiver = receiver.map(|Name { text, place }| Decl {
+        names: vec![Name { text: "this".into(), place }],
+        bound: Expr::leaf(Kind::Name(text), place),
+        is_private: false,
+        is_definition: false,
+        disjoint: false,
+        disjoint_values: false,
+    });
+    let parameters = receiver.into_iter().chain(written).collect();
+    let (input, result) = if is_predicate {
+        (input, None)
+    } else {
+        preceded(key(":"), bound).map(Some).parse(input)?
+    };
+    let (rest, body) = block(input)?;
+    Ok((rest, Function { name, parameters, result, body, is_private }))
+}
+
+fn macro_definition(input: Tokens, is_private: bool) -> Parsed<Macro> {
+    let (input, name) = new_name(input)?;
+    let (input, parameters) = match closer(input) {
+        Some(close) => {
+            terminated(separated_list0(key(","), new_name), key(close)).parse(input.skip(1))?
+        }
+        None => (input, Vec::new()),
+    };
+    let (rest, body) = alt((block, preceded(key("="), expr))).parse(input)?;
+    Ok((rest, Macro { name, parameters, body, is_private }))
+}
+
+/// Whether `name: run` or `name: check` is next.
+fn is_label(input: Tokens) -> bool {
+    input.first().class == Class::Name
+        && input.ahead(1).text == ":"
+        && matches!(input.ahead(2).text, "run" | "check")
+}
+
+/// A name, unless it is the label of the next command.
+fn own_name(input: Tokens) -> Parsed<Name> {
+    if is_label(input) { input.expected("a name") } else { name(input) }
+}
+
+fn command(input: Tokens) -> Parsed<Command> {
+    let (input, label) = opt(terminated(name, key(":"))).parse(input)?;
+    let token = input.first();
+    let kind = if token.text == "run" { CommandKind::Run } else { CommandKind::Check };
+    let subject = alt((block.map(Subject::Block), own_name.map(Subject::Named)));
+    let (input, written) = (opt(own_name), opt(subject)).parse(input.skip(1))?;
+    let (label, subject) = match written {
+        (name, Some(subject)) => (label.or(name), subject),
+        (Some(name), None) => (label, Subject::Named(name)),
+        (None, None) => return input.expected("a name or `{`"),
+    };
+    let expect = preceded(key("expect"), cut(number)).map(|count| count > 0);
+    let (rest, (scopes, expect)) =
+        (opt(preceded(key("for"), cut(scopes))), opt(expect)).parse(input)?;
+    let (overall, scopes) = scopes.unwrap_or_default();
+    Ok((rest, Command { kind, label, subject, overall, scopes, expect, place: token.place }))
+}
+
+fn scopes(input: Tokens) -> Parsed<(Option<usize>, Vec<Scope>)> {
+    let list = || separated_list1(key(","), cut(scope));
+    match number(input) {
+        Ok((rest, overall)) if scope_target(rest).is_err() && rest.first().text != "." => {
+            let (rest, scopes) = opt(preceded(key("but"), list())).parse(rest)?;
+            Ok((rest, (Some(overall as usize), scopes.unwrap_or_default())))
+        }
+        _ => list().map(|scopes| (None, scopes)).parse(input),
+    }
+}
+
+fn scope(input: Tokens) -> Parsed<Scope> {
+    let place = input.first().place;
+    let (input, exactly) = input.flag("exactly");
+    let (input, count) = number(input)?;
+    if input.first().text == "." {
+        let refusal = Diagnostic::new("a range of scopes is not supported", place);
+        return Err(fault(refusal.with_help("write one command for each size")));
+    }
+    let (rest, target) = scope_target(input)?;
+    Ok((rest, Scope { target, count: count as usize, exactly, place }))
+}
+
+fn scope_target(input: Tokens) -> Parsed<ScopeTarget> {
+    match input.first().text {
+        "Int" | "int" => Ok((input.skip(1), ScopeTarget::Bitwidth)),
+        "seq" => Ok((input.skip(1), ScopeTarget::Seq)),
+        _ if is_label(input) => input.expected("the name of a sig"),
+        _ => sig_name.map(ScopeTarget::Sig).parse(input),
+    }
+}

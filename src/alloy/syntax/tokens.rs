@@ -1,0 +1,201 @@
+//! Tokens as input for nom, and the parsers of single tokens.
+
+use std::iter::Enumerate;
+use std::slice;
+
+use nom::error::{ErrorKind, ParseError};
+use nom::{Finish, IResult, Input, Needed};
+
+use super::lexer::{Class, Token};
+use super::tree::Name;
+use crate::lisp::{Diagnostic, Place};
+
+#[derive(Clone, Copy)]
+pub struct Tokens<'a> {
+    /// No parser consumes the `End` token, so this is never empty.
+    rest: &'a [Token<'a>],
+    /// How many expressions are open.
+    pub depth: usize,
+}
+
+pub enum Stop {
+    /// What should have been at the place. The message is made only if nothing else fits there.
+    Expected(&'static str, Place),
+    Fault(Box<Diagnostic>),
+}
+
+pub type Parsed<'a, T> = IResult<Tokens<'a>, T, Stop>;
+
+pub fn fault(diagnostic: Diagnostic) -> nom::Err<Stop> {
+    nom::Err::Failure(Stop::Fault(Box::new(diagnostic)))
+}
+
+pub fn parse_all<'a, T>(
+    tokens: &'a [Token<'a>],
+    parser: fn(Tokens<'a>) -> Parsed<'a, T>,
+) -> Result<T, Diagnostic> {
+    match parser(Tokens { rest: tokens, depth: 0 }).finish() {
+        Ok((_, result)) => Ok(result),
+        Err(Stop::Fault(diagnostic)) => Err(*diagnostic),
+        Err(Stop::Expected(what, place)) => {
+            let at = tokens.partition_point(|token| token.place < place);
+            let quote = if what.contains(' ') { "" } else { "`" };
+            let expected = format!("expected {quote}{what}{quote}");
+            Err(if tokens[at].class == Class::End {
+                let last = tokens[at.saturating_sub(1)].place;
+                Diagnostic::new(format!("{expected}, but the file ends"), last)
+                    .with_related(unclosed(tokens), "this is never closed")
+            } else {
+                Diagnostic::new(format!("{expected}, found `{}`", tokens[at].text), place)
+            })
+        }
+    }
+}
+
+fn unclosed(tokens: &[Token]) -> Option<Place> {
+    let mut open = Vec::new();
+    for token in tokens {
+        match token.text {
+            "(" | "[" | "{" => open.push(token.place),
+            ")" | "]" | "}" => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.pop()
+}
+
+impl<'a> Tokens<'a> {
+    pub fn ahead(self, count: usize) -> Token<'a> {
+        self.rest[count.min(self.rest.len() - 1)]
+    }
+
+    pub fn first(self) -> Token<'a> {
+        self.rest[0]
+    }
+
+    pub fn skip(self, count: usize) -> Tokens<'a> {
+        self.take_from(count)
+    }
+
+    pub fn at_depth(self, depth: usize) -> Tokens<'a> {
+        Tokens { depth, ..self }
+    }
+
+    /// Whether the text is next, and what follows it if so.
+    pub fn flag(self, text: &str) -> (Tokens<'a>, bool) {
+        let found = self.first().text == text;
+        (self.skip(found.into()), found)
+    }
+
+    /// The first `seq` that makes a sequence, as opposed to ending a scope.
+    pub fn first_seq(self) -> Option<Place> {
+        let is_use = |two: &&[Token]| two[1].text == "seq" && two[0].class != Class::Number;
+        self.rest.windows(2).find(is_use).map(|two| two[1].place)
+    }
+
+    pub fn expected<T>(self, what: &'static str) -> Parsed<'a, T> {
+        Err(nom::Err::Error(Stop::Expected(what, self.first().place)))
+    }
+}
+
+/// A keyword or punctuation.
+pub fn key<'a>(text: &'static str) -> impl Fn(Tokens<'a>) -> Parsed<'a, Place> {
+    move |input| match input.flag(text) {
+        (rest, true) => Ok((rest, input.first().place)),
+        _ => input.expected(text),
+    }
+}
+
+fn any_name(input: Tokens) -> Parsed<Name> {
+    let token = input.first();
+    Ok((input.skip(1), Name { text: token.text.into(), place: token.place }))
+}
+
+pub fn name(input: Tokens) -> Parsed<Name> {
+    if input.first().class == Class::Name { any_name(input) } else { input.expected("a name") }
+}
+
+/// A name that is being declared.
+pub fn new_name(input: Tokens) -> Parsed<Name> {
+    let (rest, name) = name(input)?;
+    if name.text.contains('/') {
+        return Err(fault(Diagnostic::new("a name being declared cannot have a `/`", name.place)));
+    }
+    Ok((rest, name))
+}
+
+pub fn sig_name(input: Tokens) -> Parsed<Name> {
+    match input.first().text {
+        "univ" | "Int" | "seq/Int" | "String" => any_name(input),
+        _ => name(input).or_else(|_| input.expected("the name of a sig")),
+    }
+}
+
+pub fn number(input: Tokens) -> Parsed<u32> {
+    let token = input.first();
+    if token.class != Class::Number {
+        return input.expected("a number");
+    }
+    let text = token.text.replace('_', "");
+    let (digits, radix) = match text.split_at_checked(2) {
+        Some(("0x", digits)) => (digits, 16),
+        Some(("0b", digits)) => (digits, 2),
+        _ => (&text[..], 10),
+    };
+    let cause = match i32::from_str_radix(digits, radix) {
+        Ok(value) => return Ok((input.skip(1), value.unsigned_abs())),
+        Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => {
+            "is too large: Alloy's numbers have at most 32 bits"
+        }
+        Err(_) => "is no number, and a name cannot start with a digit",
+    };
+    Err(fault(Diagnostic::new(format!("`{}` {cause}", token.text), token.place)))
+}
+
+impl<'a> ParseError<Tokens<'a>> for Stop {
+    fn from_error_kind(input: Tokens<'a>, _: ErrorKind) -> Stop {
+        Stop::Expected("something else", input.first().place)
+    }
+
+    fn append(_: Tokens<'a>, _: ErrorKind, other: Stop) -> Stop {
+        other
+    }
+}
+
+impl<'a> Input for Tokens<'a> {
+    type Item = &'a Token<'a>;
+    type Iter = slice::Iter<'a, Token<'a>>;
+    type IterIndices = Enumerate<Self::Iter>;
+
+    fn input_len(&self) -> usize {
+        self.rest.len()
+    }
+
+    fn take(&self, index: usize) -> Self {
+        Tokens { rest: &self.rest[..index], ..*self }
+    }
+
+    fn take_from(&self, index: usize) -> Self {
+        Tokens { rest: &self.rest[index..], ..*self }
+    }
+
+    fn take_split(&self, index: usize) -> (Self, Self) {
+        (self.take_from(index), self.take(index))
+    }
+
+    fn position<P: Fn(Self::Item) -> bool>(&self, predicate: P) -> Option<usize> {
+        self.rest.iter().position(predicate)
+    }
+
+    fn iter_elements(&self) -> Self::Iter {
+        self.rest.iter()
+    }
+
+    fn iter_indices(&self) -> Self::IterIndices {
+        self.rest.iter().enumerate()
+    }
+
+    fn slice_index(&self, count: usize) -> Result<usize, Needed> {
+        if count <= self.rest.len() { Ok(count) } else { Err(Needed::Unknown) }
+    }
+}

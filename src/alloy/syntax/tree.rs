@@ -1,0 +1,225 @@
+//! The syntax tree of a module.
+
+use std::rc::Rc;
+
+use crate::alloy::model::{CommandKind, Comparison, IntOp, Multiplicity, Quantifier, SetOp};
+use crate::lisp::{Diagnostic, Place};
+
+/// Trees are dropped recursively, on a stack that does not grow.
+pub const MAX_HEIGHT: usize = 2000;
+
+pub fn too_deep(place: Place) -> Diagnostic {
+    Diagnostic::new(format!("this expression is nested more than {MAX_HEIGHT} deep"), place)
+        .with_help("name some of its parts with `fun` or `pred`")
+}
+
+/// It may be qualified: `ord/next`.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: Rc<str>,
+    pub place: Place,
+}
+
+#[derive(Debug, Default)]
+pub struct Module {
+    pub name: Option<Name>,
+    /// Each with whether it is marked `exactly`.
+    pub parameters: Vec<(Name, bool)>,
+    /// Those that are written, then those that `enum` and `seq` imply.
+    pub opens: Vec<Open>,
+    pub sigs: Vec<Sig>,
+    pub facts: Vec<Expr>,
+    pub functions: Vec<Function>,
+    pub macros: Vec<Macro>,
+    pub assertions: Vec<Assertion>,
+    pub commands: Vec<Command>,
+}
+
+#[derive(Debug)]
+pub struct Open {
+    pub path: Name,
+    pub arguments: Vec<Name>,
+    pub alias: Option<Rc<str>>,
+    pub is_private: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sig {
+    pub name: Name,
+    pub inheritance: Inheritance,
+    pub multiplicity: Multiplicity,
+    pub is_abstract: bool,
+    pub is_enum: bool,
+    pub is_private: bool,
+    pub fields: Rc<[Decl]>,
+    pub fact: Option<Rc<Expr>>,
+}
+
+impl Sig {
+    pub fn plain(name: Name) -> Sig {
+        Sig {
+            name,
+            inheritance: Inheritance::None,
+            multiplicity: Multiplicity::Set,
+            is_abstract: false,
+            is_enum: false,
+            is_private: false,
+            fields: Rc::new([]),
+            fact: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Inheritance {
+    None,
+    Extends(Name),
+    Subset { of: Vec<Name>, exact: bool },
+}
+
+/// `private disj a, b: disj bound`, or `a = bound` if it is a definition.
+#[derive(Debug)]
+pub struct Decl {
+    pub names: Vec<Name>,
+    pub bound: Expr,
+    pub is_private: bool,
+    pub is_definition: bool,
+    pub disjoint: bool,
+    pub disjoint_values: bool,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: Name,
+    /// A receiver is the first, under the name `this`.
+    pub parameters: Vec<Decl>,
+    /// `None` for a predicate.
+    pub result: Option<Expr>,
+    pub body: Expr,
+    pub is_private: bool,
+}
+
+#[derive(Debug)]
+pub struct Macro {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub body: Expr,
+    pub is_private: bool,
+}
+
+#[derive(Debug)]
+pub struct Assertion {
+    pub name: Option<Name>,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct Command {
+    pub kind: CommandKind,
+    pub label: Option<Name>,
+    pub subject: Subject,
+    pub overall: Option<usize>,
+    pub scopes: Vec<Scope>,
+    pub expect: Option<bool>,
+    pub place: Place,
+}
+
+#[derive(Debug)]
+pub enum Subject {
+    Named(Name),
+    Block(Expr),
+}
+
+#[derive(Debug)]
+pub struct Scope {
+    pub target: ScopeTarget,
+    pub count: usize,
+    pub exactly: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub enum ScopeTarget {
+    Bitwidth,
+    Seq,
+    Sig(Name),
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub operands: Vec<Expr>,
+    /// Of the operator, if there is one.
+    pub place: Place,
+    height: usize,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    /// Also `this`, `univ`, `iden`, `fun/max` and the other built-in constants.
+    Name(Rc<str>),
+    /// `@name`
+    Unexpanded(Rc<str>),
+    Number(i64),
+    String(String),
+    Apply(Operator),
+    /// The operands are the value and the body.
+    Let(Name),
+    /// The operand is the body.
+    Bind(Binder, Vec<Decl>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binder {
+    Quantifier(Quantifier),
+    Comprehension,
+    Sum,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Not,
+    And,
+    Or,
+    Implies,
+    Iff,
+    If,
+    Has(Quantifier),
+    In,
+    Equal,
+    Compare(Comparison),
+    Disjoint,
+    TotalOrder,
+    /// A join may turn out to be a call: `f[a, b]` is read as `b.(a.f)`. Products are arrows.
+    Set(SetOp),
+    Arrow(Multiplicity, Multiplicity),
+    /// `lone e` and its kin, as a bound.
+    Within(Multiplicity),
+    /// `seq e`, with `seq/Int` as its first operand.
+    Sequence,
+    Transpose,
+    Closure,
+    ReflexiveClosure,
+    Count,
+    ToInt,
+    Arithmetic(IntOp),
+}
+
+impl Expr {
+    pub fn leaf(kind: Kind, place: Place) -> Expr {
+        Expr { kind, operands: Vec::new(), place, height: 1 }
+    }
+
+    /// Adds an operand, unless the tree would be too high.
+    pub fn with(mut self, operand: Expr) -> Result<Expr, Diagnostic> {
+        let decls = if let Kind::Bind(_, decls) = &self.kind { &decls[..] } else { &[] };
+        let below = decls.iter().map(|decl| decl.bound.height).fold(operand.height, usize::max);
+        self.height = self.height.max(below + 1);
+        self.operands.push(operand);
+        if self.height > MAX_HEIGHT { Err(too_deep(self.place)) } else { Ok(self) }
+    }
+
+    pub fn operator(&self) -> Option<Operator> {
+        if let Kind::Apply(operator) = self.kind { Some(operator) } else { None }
+    }
+}
