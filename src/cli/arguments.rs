@@ -98,6 +98,9 @@ pub struct Loading {
     /// Load this file's definitions first, without checking its conjectures; repeatable
     #[arg(long, value_name = "FILE")]
     pub load: Vec<PathBuf>,
+    /// The folder of `:dir :system` [default: $ACL2_SYSTEM_BOOKS, else the installed ACL2's]
+    #[arg(long, value_name = "DIR")]
+    pub system_books: Option<PathBuf>,
 }
 
 /// How far to search.

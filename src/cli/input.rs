@@ -12,6 +12,9 @@ use crate::report::Severity;
 /// A loader that has the `--load` files, or `None` if one cannot be read.
 pub fn loader(loading: &Loading, console: &mut Console) -> Option<Loader> {
     let mut loader = Loader::new();
+    if let Some(folder) = &loading.system_books {
+        loader.set_system_books(folder.clone());
+    }
     for path in &loading.load {
         load(&mut loader, path, console)?;
     }

@@ -1,7 +1,17 @@
 //! ACL2's characters are the 256 Latin-1 codes.
 
+use std::borrow::Cow;
+
 pub fn decode(bytes: &[u8]) -> String {
     bytes.iter().copied().map(char::from).collect()
+}
+
+/// [`decode`], without a copy where the bytes are ASCII.
+pub fn view(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(text) if text.is_ascii() => text.into(),
+        _ => decode(bytes).into(),
+    }
 }
 
 /// The inverse of [`decode`]. A character past Latin-1 becomes `?`.

@@ -7,6 +7,7 @@ mod object;
 mod package;
 mod printer;
 mod reader;
+mod serialized;
 mod source;
 mod symbol;
 
@@ -15,6 +16,7 @@ pub use object::{Complex, Cons, Object};
 pub use package::{Package, Packages};
 pub use printer::Printer;
 pub use reader::{ReadContext, Reader, form_length, read_all};
+pub use serialized::Serialized;
 pub use source::{Location, Place, SourceFile, Sources};
 pub use symbol::Symbol;
 pub(crate) use symbol::sym;

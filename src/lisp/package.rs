@@ -80,9 +80,17 @@ impl Package {
 
 /// The packages that one world knows, the built-in ones included.
 #[derive(Debug, Default)]
-pub struct Packages(RwLock<FxHashMap<String, Package>>);
+pub struct Packages {
+    defined: RwLock<FxHashMap<String, Package>>,
+    knows_all: bool,
+}
 
 impl Packages {
+    /// For reading what ACL2 printed, where a prefix is always the symbol's home.
+    pub fn all_without_imports() -> Packages {
+        Packages { knows_all: true, ..Packages::default() }
+    }
+
     pub fn get(&self, name: &str) -> Option<Package> {
         static USER: LazyLock<Package> = LazyLock::new(|| {
             Package::new(ACL2_USER, Package::acl2_exports().chain(Package::acl2().imports()))
@@ -90,13 +98,13 @@ impl Packages {
         match name {
             ACL2 => Some(Package::acl2()),
             ACL2_USER => Some(USER.clone()),
-            _ if WITHOUT_IMPORTS.contains(&name) => Some(Package::new(name, [])),
-            _ => self.0.read().unwrap_or_else(PoisonError::into_inner).get(name).cloned(),
+            _ if self.knows_all || WITHOUT_IMPORTS.contains(&name) => Some(Package::new(name, [])),
+            _ => self.defined.read().unwrap_or_else(PoisonError::into_inner).get(name).cloned(),
         }
     }
 
     pub fn define(&self, package: Package) {
-        let mut packages = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut packages = self.defined.write().unwrap_or_else(PoisonError::into_inner);
         packages.insert(package.name().to_owned(), package);
     }
 }

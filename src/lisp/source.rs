@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 /// A byte of some file in a [`Sources`].
@@ -20,6 +21,10 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn place(&self, offset: usize) -> Place {
         Place(self.start.saturating_add(offset as u32))
+    }
+
+    pub fn places(&self) -> Range<Place> {
+        self.place(0)..self.place(self.bytes.len())
     }
 
     /// Counted from 1.

@@ -48,6 +48,25 @@ pub struct Effort {
     pub is_exhausted: bool,
 }
 
+impl Effort {
+    /// Counts an expansion of `name` that took `units` of evaluation.
+    pub fn charge(
+        &mut self,
+        units: u64,
+        expansion: &Object,
+        name: Symbol,
+        place: Place,
+    ) -> Result<()> {
+        self.work += units + WORK_PER_EXPANSION + expansion.conses() as u64;
+        self.is_exhausted = self.depth >= MAX_DEPTH || self.work > MAX_WORK;
+        if self.is_exhausted {
+            let message = format!("the expansion of {name} does not end, or is too large");
+            return Err(Diagnostic::new(message, place));
+        }
+        Ok(())
+    }
+}
+
 impl Macro {
     /// Parses `(defmacro name parameters declaration... body)`.
     pub fn parse(event: &Object, place: Place) -> Result<Macro> {
@@ -179,12 +198,7 @@ impl Loader {
         let spent_before = self.evaluator.spent();
         let expansion = self.evaluator.run(entry, &values, &self.world);
         let expansion = expansion.map_err(|why| fault(format!("cannot expand {name}: {why}")))?;
-        effort.work += self.evaluator.spent() - spent_before;
-        effort.work += WORK_PER_EXPANSION + expansion.conses() as u64;
-        effort.is_exhausted = effort.depth >= MAX_DEPTH || effort.work > MAX_WORK;
-        if effort.is_exhausted {
-            return Err(fault(format!("the expansion of {name} does not end, or is too large")));
-        }
+        effort.charge(self.evaluator.spent() - spent_before, &expansion, name, place)?;
         Ok(expansion)
     }
 }

@@ -52,6 +52,10 @@ impl Evaluator {
     ) -> Result<Object, String> {
         self.machine.run_keeping_places(entry, values, FUEL).map_err(|stuck| match stuck {
             Stuck::Undefined(id) if id == self.abort => "it signals an error".to_owned(),
+            Stuck::Undefined(id) => match world.function(id).meaning.get() {
+                Some(Meaning::Faulty(fault)) => fault.summary(&world.sources),
+                _ => stuck.describe(world),
+            },
             _ => stuck.describe(world),
         })
     }
@@ -77,6 +81,11 @@ impl Loader {
 
     /// Translates every function that `term` reaches, and returns them, nearest first.
     pub(super) fn complete(&mut self, term: &Term) -> Result<Vec<FunctionId>> {
+        self.translate_reached(term, true)
+    }
+
+    /// Unless `is_strict`, a fault is left for a run to meet.
+    fn translate_reached(&mut self, term: &Term, is_strict: bool) -> Result<Vec<FunctionId>> {
         let world = self.world.clone();
         let mut seen = FxHashSet::from_iter([self.evaluator.abort]);
         let mut reached: Vec<FunctionId> = term.callees().filter(|id| seen.insert(*id)).collect();
@@ -87,11 +96,25 @@ impl Loader {
                 Meaning::Defined(body) => {
                     reached.extend(body.callees().filter(|id| seen.insert(*id)))
                 }
-                Meaning::Faulty(fault) => return Err(fault.clone()),
+                Meaning::Faulty(fault) if is_strict => return Err(fault.clone()),
+                Meaning::Faulty(_) => {}
             }
             next += 1;
         }
         Ok(reached)
+    }
+
+    /// A term that stands for one that could not be translated, and fails if it is run.
+    pub(super) fn faulty_term(&mut self, fault: Diagnostic) -> Term {
+        let id = self.world.add(Function {
+            name: sym!("HARD-ERROR"),
+            formals: Vec::new(),
+            place: fault.place,
+            built_in: true,
+            native: None,
+            meaning: Meaning::Faulty(fault).into(),
+        });
+        Term::call(id, [])
     }
 
     fn translate_function(&mut self, id: FunctionId) -> Meaning {
@@ -120,7 +143,7 @@ impl Loader {
     pub(super) fn compile(&mut self, form: &Object, context: Context) -> Result<Entry> {
         let variables = context.variables().to_vec();
         let term = self.translate(form, context)?;
-        self.complete(&term)?;
+        self.translate_reached(&term, false)?;
         Ok(self.evaluator.machine.compile(&term, &variables))
     }
 

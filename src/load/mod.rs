@@ -3,6 +3,7 @@
 //! Loading only records which name means what, and from when. A body is translated when a
 //! conjecture first reaches it, so a fault in it harms nothing else.
 
+mod books;
 mod definition;
 mod events;
 mod macros;
@@ -27,6 +28,7 @@ use rustc_hash::FxHashMap;
 
 use crate::lisp::{Diagnostic, Object, Package, Place, Reader, Symbol};
 use crate::logic::{Conjecture, Term, World};
+use books::Books;
 use definition::Definition;
 use events::Scope;
 use meaning::Evaluator;
@@ -44,8 +46,9 @@ pub struct Loader {
     package: Package,
     scope: Scope,
     evaluator: Evaluator,
-    /// The first `include-book` that was skipped, which may explain an unknown name.
-    skipped_book: Option<Object>,
+    books: Books,
+    /// The events that were not understood, which may explain an unknown name.
+    skipped: Vec<(Object, Diagnostic)>,
     /// The places of the last file that was named.
     own_text: Option<Range<Place>>,
 }
@@ -95,7 +98,8 @@ impl Loader {
             prelude: FxHashMap::default(),
             package: Package::acl2(),
             scope: Scope::default(),
-            skipped_book: None,
+            books: Books::default(),
+            skipped: Vec::new(),
             own_text: None,
         }
     }
@@ -111,28 +115,12 @@ impl Loader {
 
     pub fn load_file(&mut self, path: &Path) -> Result<Loaded, LoadError> {
         let bytes = std::fs::read(path).map_err(|cause| LoadError { path: path.into(), cause })?;
-        Ok(self.load_text(&path.to_string_lossy(), bytes))
+        Ok(self.read_named(path, bytes, true))
     }
 
+    /// Text has no portcullis and no certificate.
     pub fn load_text(&mut self, name: &str, bytes: Vec<u8>) -> Loaded {
-        // The last file's scope stays open until now, so that `term` sees its local events.
-        self.end_scope(Scope::default());
-        self.package = Package::acl2();
-        let file = self.world.sources.add(name, bytes);
-        self.own_text = Some(file.place(0)..file.place(file.bytes.len()));
-        let mut reader = Reader::new(file);
-        let mut loaded = Loaded::default();
-        loop {
-            let start = reader.next_place();
-            match reader.read(&self.package(), self) {
-                Ok(Some((form, place))) => self.load_top_level(&form, place, &mut loaded),
-                Ok(None) => return loaded,
-                Err(fault) => {
-                    self.note_unreadable(start, &fault);
-                    loaded.syntax_errors.push(fault);
-                }
-            }
-        }
+        self.read_named(Path::new(name), bytes, false)
     }
 
     /// Translates `claim` and all that it reaches, against the definitions before it.

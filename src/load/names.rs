@@ -1,5 +1,6 @@
 //! Which definition a name has at each point of the load.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -55,6 +56,16 @@ impl Names {
         self.histories.entry(definition.name).or_default().push(id);
         self.bindings.push(Binding { definition, from: self.now, until: Time::NEVER });
         id
+    }
+
+    /// Binds anew those of `bindings` that were in force at `time`.
+    pub fn bind_again(&mut self, bindings: Range<BindingId>, time: Time) {
+        self.tick();
+        for index in bindings.start.0..bindings.end.0 {
+            if time < self.bindings[index].until {
+                self.bind(self.bindings[index].definition.clone());
+            }
+        }
     }
 
     /// The id that the next binding will have.

@@ -2,9 +2,9 @@
 
 use super::definition::{Definition, Kind};
 use super::names::Time;
-use super::syntax::{is_constant_name, show};
+use super::syntax::is_constant_name;
 use super::{Loader, prelude, translate};
-use crate::lisp::{Diagnostic, Place, Symbol};
+use crate::lisp::{Diagnostic, Object, Place, Symbol};
 use crate::logic::Primitive;
 
 /// The candidate that a slip of the fingers most likely turned into `name`.
@@ -30,6 +30,11 @@ impl Loader {
                 },
             );
         }
+        let book = self.possible_origin(name);
+        // Books have no slips of the fingers, and their macros mention much that is never run.
+        if self.books.holds(place) {
+            return Diagnostic { help: book, ..fault };
+        }
         let built_in = Some(Symbol::acl2(name.name())).filter(|it| prelude::is_built_in(*it));
         let own = self.names.visible(time).map(|definition| definition.name);
         if let Some(twin) = own.chain(built_in).find(|other| other.name() == name.name()) {
@@ -40,14 +45,30 @@ impl Loader {
         let primitives = Primitive::ALL.iter().map(|primitive| primitive.name());
         let known = own.chain(primitives).chain(translate::core_forms()).chain(prelude::names());
         let guess = nearest(name.name(), known).map(|known| format!("did you mean {known}?"));
-        let book = self
-            .skipped_book
-            .as_ref()
-            .map(|event| format!("it may come from {}, which was skipped", show(event)));
         match (guess, book) {
             (Some(guess), Some(book)) => fault.with_help(format!("{book}, or {guess}")),
             (guess, book) => Diagnostic { help: guess.or(book), ..fault },
         }
+    }
+
+    /// The event that was not understood and may have defined `name`, or a book that is missing.
+    fn possible_origin(&self, name: Symbol) -> Option<String> {
+        /// A name that an event defines, or one that it is made from, stands near its start.
+        const LEAVES_SEARCHED: usize = 40;
+        let is_stem = |leaf: &Object| {
+            leaf.as_symbol()
+                .is_some_and(|stem| stem.name().len() > 2 && name.name().contains(stem.name()))
+        };
+        let mentions =
+            |event: &Object| event.leaves().take(LEAVES_SEARCHED).any(|leaf| *leaf == name.into());
+        let events = self.skipped.iter();
+        let event = events.clone().find(|(event, _)| mentions(event));
+        let event = event.or_else(|| events.clone().rfind(|(event, _)| is_stem(event.nth(1))));
+        let book = self.books.missing.as_ref().map(|fault| {
+            format!("a book that was not included ({})", fault.summary(&self.world.sources))
+        });
+        let origin = event.map(|(_, fault)| fault.message.clone()).or(book)?;
+        Some(format!("it may come from {origin}"))
     }
 
     /// The fault of calling something that is no function or macro.

@@ -254,7 +254,10 @@ impl Linker<'_> {
                 Err(error)
                     if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
                 Err(error) => {
-                    return Err(Diagnostic::new(format!("cannot read {name}: {error}"), path.place));
+                    return Err(Diagnostic::new(
+                        format!("cannot read {name}: {error}"),
+                        path.place,
+                    ));
                 }
             }
         }

@@ -72,6 +72,18 @@ impl Reader {
         self.file.place(self.offset)
     }
 
+    /// The first word of the next form as it is written, if that form is a list.
+    pub fn next_head(&mut self) -> Option<&[u8]> {
+        self.next_place();
+        let inside = self.file.bytes[self.offset..].strip_prefix(b"(")?;
+        inside.split(|byte| !is_constituent(*byte)).next()
+    }
+
+    /// Passes over the next form without building it. Fails, and stays, unless it is balanced.
+    pub fn skip(&mut self) -> bool {
+        form_length(&self.file.bytes[self.offset..]).map(|length| self.offset += length).is_some()
+    }
+
     /// The next form and its place, or `None` at the end. After an error, reading can go on: past
     /// the faulty form if it is balanced, else at the next `(` that starts a line.
     pub fn read(

@@ -15,7 +15,19 @@ impl Events<'_> {
             let place = event.place().unwrap_or(self.place);
             let kind = Kind::function(event, place, self.loader.scope.is_program_mode);
             self.introduce(event.nth(1), place, kind);
+            if let Some(twin) = self.inline_twin(event) {
+                let kind = Kind::function(event, place, self.loader.scope.is_program_mode);
+                self.introduce(&twin.into(), place, kind);
+            }
         }
+    }
+
+    /// `(defun-inline f ...)` makes `f` a macro for the function `f$inline`. We define both.
+    fn inline_twin(&self, event: &Object) -> Option<Symbol> {
+        let (_, suffix) = event.car().as_symbol()?.name().split_once('-')?;
+        let name = event.nth(1).as_symbol().filter(|_| suffix.ends_with("INLINE"))?;
+        let home = if name.acl2_name().is_empty() { name.package_name() } else { "ACL2" };
+        Some(self.loader.world.packages.get(home)?.intern(&format!("{}${suffix}", name.name())))
     }
 
     pub(super) fn define(&mut self, event: &Object, kind: Result<Kind>) {
@@ -70,7 +82,8 @@ impl Events<'_> {
             return self.warn(Diagnostic::new(message, place));
         };
         let kind = match (kind, self.current(name)) {
-            _ if prelude::is_built_in(name) => {
+            // In a book, either ACL2 lacks the name or the definition is ACL2's own.
+            _ if prelude::is_built_in(name) && !self.loader.books.is_trusted() => {
                 let message = format!("{name} is built into ACL2 and cannot be redefined");
                 Err(Diagnostic::new(message, place).with_help("choose another name"))
             }

@@ -1,5 +1,10 @@
 //! Events that neither define a function nor state a conjecture to check.
 
+use std::sync::LazyLock;
+
+use crate::lisp::Object;
+use crate::load::syntax;
+
 const INERT: &str = "
     IN-THEORY IN-ARITHMETIC-THEORY DEFTHEORY DEFTHEORY-STATIC THEORY-INVARIANT VERIFY-GUARDS
     VERIFY-GUARDS+ DEFLABEL DEFDOC DEFXDOC DEFXDOC+ DEFTTAG TABLE VALUE-TRIPLE COMP MEMOIZE
@@ -15,4 +20,24 @@ const INERT_PREFIXES: [&str; 3] = ["SET-", "ADD-", "REMOVE-"];
 pub fn is_inert(name: &str) -> bool {
     INERT_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || INERT.split_ascii_whitespace().any(|inert| inert == name)
+}
+
+/// Theorems, theories and documentation, which are most of a book. Several are macros that take
+/// long to expand.
+const WITHOUT_DEFINITIONS: &str = "
+    DEFTHM DEFTHMD THM TEST? DEFRULE DEFRULED DEFRULEL DEFRULEDL DEFRET DEFRETD DEFRET-MUTUAL
+    DEFCONG MORE-RETURNS DEFFIXEQUIV DEFFIXEQUIV-MUTUAL DEFFIXCONG IN-THEORY DEFTHEORY
+    THEORY-INVARIANT VERIFY-GUARDS DEFXDOC DEFXDOC+ DEFPOINTER SET-DEFAULT-PARENTS VALUE-TRIPLE
+    ASSERT! ASSERT-EVENT MUST-FAIL DEF-RULESET DEF-RULESET! ADD-TO-RULESET ADD-TO-RULESET!";
+
+/// Whether an included book's event with this head, in any letter case, can be passed over unread.
+pub fn defines_nothing(head: &[u8]) -> bool {
+    static NAMES: LazyLock<Vec<&str>> =
+        LazyLock::new(|| WITHOUT_DEFINITIONS.split_ascii_whitespace().collect());
+    NAMES.iter().any(|name| name.as_bytes().eq_ignore_ascii_case(head))
+}
+
+/// Whether this is what a certificate keeps of a local event.
+pub fn is_elided(event: &Object) -> bool {
+    syntax::head(event) == "LOCAL" && syntax::head(event.nth(1)) == "VALUE-TRIPLE"
 }

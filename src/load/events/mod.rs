@@ -2,11 +2,14 @@
 
 mod claim;
 mod define;
-mod inert;
+pub mod inert;
+mod made;
 mod package;
 
 use std::mem;
+use std::path::PathBuf;
 
+use super::books::Role;
 use super::definition::Kind;
 use super::macros::{Effort, Macro};
 use super::names::BindingId;
@@ -20,8 +23,23 @@ const COMMON_EVENTS: [&str; 7] =
 /// What ends with a file or an `encapsulate`.
 #[derive(Default)]
 pub struct Scope {
-    locals: Vec<BindingId>,
+    pub locals: Vec<BindingId>,
+    pub local_books: Vec<PathBuf>,
     is_program_mode: bool,
+    /// In an included book, only the witnesses of constrained functions are worth having.
+    skips_locals: bool,
+}
+
+impl Scope {
+    pub fn of_included_book() -> Scope {
+        Scope { skips_locals: true, ..Scope::default() }
+    }
+
+    /// The scope of an `encapsulate` inside this one.
+    fn inner(&self, has_signatures: bool) -> Scope {
+        let skips_locals = self.skips_locals && !has_signatures;
+        Scope { is_program_mode: self.is_program_mode, skips_locals, ..Scope::default() }
+    }
 }
 
 /// The loading of one top-level form.
@@ -48,6 +66,7 @@ impl Loader {
     pub(super) fn end_scope(&mut self, next: Scope) {
         let ended = mem::replace(&mut self.scope, next);
         self.names.end(&ended.locals);
+        self.books.end_inclusions(&ended.local_books);
     }
 }
 
@@ -56,6 +75,9 @@ impl Events<'_> {
         let outer = self.place;
         self.place = event.place().unwrap_or(outer);
         let outcome = deep(|| self.dispatch(event));
+        if let Err(fault) = &outcome {
+            self.loader.skipped.push((event.clone(), self.in_place(event, fault)));
+        }
         self.place = outer;
         outcome
     }
@@ -69,6 +91,13 @@ impl Events<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Names the event and its place, since the cause may lie in some macro's body.
+    fn in_place(&self, event: &Object, cause: &Diagnostic) -> Diagnostic {
+        let at = self.loader.world.sources.locate(self.place);
+        let message = format!("the {} at {at}, which was skipped: {cause}", event.car());
+        Diagnostic::new(message, self.place)
     }
 
     fn warn(&mut self, fault: Diagnostic) {
@@ -86,6 +115,10 @@ impl Events<'_> {
         let Some(head) = event.car().as_symbol().filter(|_| event.is_true_list()) else {
             return Err(self.fault(format!("{} is not an event", syntax::show(event))));
         };
+        let is_included = self.loader.books.role() == Role::Included;
+        if is_included && inert::defines_nothing(head.name().as_bytes()) {
+            return Ok(());
+        }
         let definition = self.loader.names.get(head, self.loader.names.now()).cloned();
         if let Some(definition) = definition {
             return match &definition.kind {
@@ -128,6 +161,17 @@ impl Events<'_> {
             "MUST-SUCCEED" => {
                 return self.encapsulate(&Object::NIL, &Object::list([event.nth(1).clone()]), true);
             }
+            "INCLUDE-BOOK" if is_included && self.is_local => {}
+            "INCLUDE-BOOK" => self.loader.include_book(event, self.place, self.is_local),
+            "ADD-INCLUDE-BOOK-DIR" | "ADD-INCLUDE-BOOK-DIR!" => {
+                return self.loader.add_book_folder(event, self.place);
+            }
+            "LD" => return self.loader.ld(event, self.place, self.loaded),
+            "RECORD-EXPANSION" => {
+                return self.run(event.nth(if inert::is_elided(event.nth(2)) { 1 } else { 2 }));
+            }
+            "MAKE-EVENT" => return self.make_event(event),
+            "LOCAL" if self.loader.scope.skips_locals => {}
             "LOCAL" => {
                 let outer = mem::replace(&mut self.is_local, true);
                 let outcome = self.run_all(event.cdr());
@@ -155,8 +199,7 @@ impl Events<'_> {
 
     /// Runs `events` in a scope of their own. With `all_local`, nothing outlasts it.
     fn encapsulate(&mut self, signatures: &Object, events: &Object, all_local: bool) -> Result<()> {
-        let inner =
-            Scope { locals: Vec::new(), is_program_mode: self.loader.scope.is_program_mode };
+        let inner = self.loader.scope.inner(signatures.is_cons());
         let mut outer = mem::replace(&mut self.loader.scope, inner);
         let (is_local, first) =
             (mem::replace(&mut self.is_local, all_local), self.loader.names.mark());
@@ -171,12 +214,13 @@ impl Events<'_> {
     }
 
     fn skip(&mut self, head: Symbol, event: &Object) {
-        if head.name() == "INCLUDE-BOOK" {
-            self.loader.skipped_book.get_or_insert_with(|| event.clone());
-        } else if head.name().contains("DEF") {
+        if head.name().contains("DEF") {
             self.note_skipped(head, event.nth(1));
         }
         let fault = self.fault(format!("{head} is not understood, so this event is skipped"));
+        self.loader
+            .skipped
+            .push((event.clone(), self.in_place(event, &self.fault("it is not understood"))));
         let guess = unknown::nearest(head.name(), COMMON_EVENTS.into_iter());
         let guess = guess.filter(|guess| strsim::damerau_levenshtein(guess, head.name()) == 1);
         self.warn(Diagnostic { help: guess.map(|it| format!("did you mean {it}?")), ..fault });

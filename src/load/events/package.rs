@@ -23,6 +23,10 @@ impl Events<'_> {
 
     pub(super) fn defpkg(&mut self, event: &Object) -> Result<()> {
         let name = self.package_name(event)?;
+        // Certificates repeat the packages of the books that they include.
+        if self.loader.books.is_trusted() && self.loader.world.packages.get(&name).is_some() {
+            return Ok(());
+        }
         self.loader.names.tick();
         let constant = Constant { form: event.nth(2).clone(), value: Default::default() };
         let (place, time) = (self.place, self.loader.names.now());

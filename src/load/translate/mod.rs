@@ -101,7 +101,7 @@ impl Translator<'_> {
         self.context.place = place.unwrap_or(outer);
         let term = match form {
             Object::Symbol(name) => self.symbol(*name),
-            Object::Cons(_) => deep(|| self.application(form)),
+            Object::Cons(_) => deep(|| self.application_or_fault(form)),
             _ => Ok(Term::quote(form.clone())),
         };
         self.context.place = outer;
@@ -136,6 +136,18 @@ impl Translator<'_> {
             None => "make it a parameter, or quote it if the symbol is meant".to_owned(),
         };
         Err(self.fault(format!("the variable {name} is free in {owner}")).with_help(help))
+    }
+
+    /// A fault in a body spoils only its own branch, which a macro's run may never take.
+    fn application_or_fault(&mut self, form: &Object) -> Result<Term> {
+        let bound = self.context.bound.len();
+        self.application(form).or_else(|fault| {
+            if self.context.owner.is_none() || self.effort.is_exhausted {
+                return Err(fault);
+            }
+            self.context.bound.truncate(bound);
+            Ok(self.loader.faulty_term(fault))
+        })
     }
 
     fn application(&mut self, form: &Object) -> Result<Term> {

@@ -1,0 +1,236 @@
+//! Books: finding them, and including each once.
+
+mod certificate;
+mod reading;
+mod system;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::events::Scope;
+use super::names::{BindingId, Time};
+use super::{Loaded, Loader, Result, syntax};
+use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+pub use reading::Role;
+
+#[derive(Default)]
+pub struct Books {
+    system: OnceCell<Vec<PathBuf>>,
+    /// From `add-include-book-dir`.
+    folders: FxHashMap<Symbol, PathBuf>,
+    /// The files being read, outermost first.
+    open: Vec<OpenFile>,
+    /// By canonical path.
+    included: FxHashMap<PathBuf, Rc<Book>>,
+    /// The inclusions in force, each with whether it is local.
+    present: FxHashMap<PathBuf, bool>,
+    /// Whether a local `include-book` is under way, and the books that it has brought so far.
+    is_local: bool,
+    local_books: Vec<PathBuf>,
+    /// The places of the included books, in order.
+    texts: Vec<Range<Place>>,
+    /// Faults that the user hears of however deep they lie.
+    notices: Vec<Diagnostic>,
+    /// Books whose certificates were used without proof that they fit.
+    doubtful: Vec<(Place, &'static str)>,
+    /// The first book that could not be included, which may explain an unknown name.
+    pub missing: Option<Diagnostic>,
+}
+
+struct OpenFile {
+    path: PathBuf,
+    canonical: PathBuf,
+    role: Role,
+    is_certified: bool,
+    includes: Vec<PathBuf>,
+}
+
+/// What including a book did, so that it can be done again once a local inclusion has ended.
+struct Book {
+    bindings: Range<BindingId>,
+    finished: Time,
+    includes: Vec<PathBuf>,
+}
+
+impl Books {
+    pub fn role(&self) -> Role {
+        self.open.last().map_or(Role::Named, |file| file.role)
+    }
+
+    /// Whether ACL2 is known to accept the current event, or it is not the user's own.
+    pub fn is_trusted(&self) -> bool {
+        self.open.last().is_some_and(|file| file.is_certified || file.role == Role::Included)
+    }
+
+    /// Whether `place` is in an included book.
+    pub fn holds(&self, place: Place) -> bool {
+        let index = self.texts.partition_point(|text| text.end < place);
+        self.texts.get(index).is_some_and(|text| text.start <= place)
+    }
+
+    pub fn end_inclusions(&mut self, books: &[PathBuf]) {
+        for book in books {
+            if self.present.get(book) == Some(&true) {
+                self.present.remove(book);
+            }
+        }
+    }
+
+    fn make_present(&mut self, canonical: &Path) {
+        self.present.insert(canonical.to_owned(), self.is_local);
+        self.local_books.extend(self.is_local.then(|| canonical.to_owned()));
+    }
+
+    fn current_folder(&self) -> &Path {
+        self.open.last().and_then(|file| file.path.parent()).unwrap_or(Path::new(""))
+    }
+
+    /// The file that `(include-book "name" :dir dir)` or `ld` means.
+    fn find(&self, event: &Object, suffix: &str, place: Place) -> Result<PathBuf> {
+        let fault = |message| Diagnostic::new(message, place);
+        let name = event.nth(1).as_text();
+        let name = name.ok_or_else(|| fault(format!("{} needs a file's name", event.car())))?;
+        let dir = syntax::keyword_value(event.cdr().cdr(), "DIR").filter(|dir| !dir.is_nil());
+        let is_system = dir.is_some_and(|dir| *dir == Symbol::keyword("SYSTEM").into());
+        let folders = match dir {
+            None => vec![self.current_folder().to_owned()],
+            Some(_) if is_system => self.system.get_or_init(system::folders).clone(),
+            Some(dir) => match dir.as_symbol().and_then(|dir| self.folders.get(&dir)) {
+                Some(folder) => vec![folder.clone()],
+                None => {
+                    let fault = fault(format!("there is no book directory {dir}"));
+                    return Err(fault.with_help("name it with add-include-book-dir"));
+                }
+            },
+        };
+        let file = format!("{name}{suffix}");
+        let mut candidates = folders.iter().map(|folder| in_folder(folder, &file));
+        candidates.find(|path| path.is_file()).ok_or_else(|| {
+            let shown = |it: &PathBuf| Path::new(".").join(it).components().as_path().to_owned();
+            let searched = folders.iter().map(|it| shown(it).display().to_string()).join(" or ");
+            let fault = fault(match searched.as_str() {
+                "" => format!("cannot find {file}: no system books were found"),
+                _ => format!("cannot find {file} in {searched}"),
+            });
+            match name.ends_with(".lisp") && !suffix.is_empty() {
+                true => fault.with_help("leave out `.lisp`"),
+                false if is_system => {
+                    fault.with_help("give --system-books, or set ACL2_SYSTEM_BOOKS")
+                }
+                false => fault,
+            }
+        })
+    }
+
+    /// The canonical path of a file that is about to be read.
+    fn require_no_cycle(&self, path: &Path, place: Place) -> Result<PathBuf> {
+        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let Some(start) = self.open.iter().position(|file| file.canonical == canonical) else {
+            return Ok(canonical);
+        };
+        let chain = self.open[start..].iter().map(|file| file.path.as_path()).chain([path]);
+        let chain = chain.map(Path::display).join(" -> ");
+        Err(Diagnostic::new(format!("these files include each other: {chain}"), place))
+    }
+}
+
+/// Joins the two, dropping a folder for each leading `..` as ACL2 does.
+fn in_folder(folder: &Path, name: &str) -> PathBuf {
+    match (name.split_once('/'), folder.file_name().and(folder.parent())) {
+        (Some(("~", rest)), _) => std::env::home_dir().unwrap_or_default().join(rest),
+        (Some((".", rest)), _) => in_folder(folder, rest),
+        (Some(("..", rest)), Some(parent)) if !folder.is_symlink() => in_folder(parent, rest),
+        _ => folder.join(name),
+    }
+}
+
+impl Loader {
+    /// Overrides `ACL2_SYSTEM_BOOKS` and the installed ACL2.
+    pub fn set_system_books(&mut self, folder: PathBuf) {
+        self.books.system = vec![folder].into();
+    }
+
+    pub(super) fn add_book_folder(&mut self, event: &Object, place: Place) -> Result<()> {
+        let fault =
+            || Diagnostic::new(format!("{} takes a keyword and a folder", event.car()), place);
+        let (keyword, name) =
+            event.nth(1).as_symbol().zip(event.nth(2).as_text()).ok_or_else(fault)?;
+        let folder = in_folder(self.books.current_folder(), &name);
+        self.books.folders.insert(keyword, folder);
+        Ok(())
+    }
+
+    pub(super) fn include_book(&mut self, event: &Object, place: Place, is_local: bool) {
+        let (first, was_local) = (self.names.mark(), self.books.is_local);
+        self.books.is_local |= is_local;
+        let first_book = self.books.local_books.len();
+        if let Err(fault) = deep(|| self.include(event, place)) {
+            self.books.missing.get_or_insert_with(|| fault.clone());
+            self.books.notices.push(fault);
+        }
+        self.books.is_local = was_local;
+        if is_local {
+            self.scope.locals.extend(self.names.bound_since(first));
+            self.scope.local_books.extend(self.books.local_books.drain(first_book..));
+        }
+    }
+
+    fn include(&mut self, event: &Object, place: Place) -> Result<()> {
+        let path = self.books.find(event, ".lisp", place)?;
+        let canonical = self.books.require_no_cycle(&path, place)?;
+        if self.books.included.contains_key(&canonical) {
+            self.include_again(&canonical);
+        } else {
+            let (first, bytes) = (self.names.mark(), read(&path, place)?);
+            let outer = std::mem::replace(&mut self.scope, Scope::of_included_book());
+            let package = self.package();
+            let includes = self.read_book(&path, bytes, Role::Included, &mut Loaded::default());
+            self.end_scope(outer);
+            self.package = package;
+            let book =
+                Book { bindings: first..self.names.mark(), finished: self.names.now(), includes };
+            self.books.included.insert(canonical.clone(), book.into());
+            self.books.make_present(&canonical);
+        }
+        if let Some(file) = self.books.open.last_mut() {
+            file.includes.push(canonical);
+        }
+        Ok(())
+    }
+
+    /// Gives the book's names their meanings again, unless they will last long enough as it is.
+    fn include_again(&mut self, canonical: &Path) {
+        if self
+            .books
+            .present
+            .get(canonical)
+            .is_some_and(|is_local| self.books.is_local || !is_local)
+        {
+            return;
+        }
+        let book = self.books.included[canonical].clone();
+        book.includes.iter().for_each(|inner| deep(|| self.include_again(inner)));
+        self.names.bind_again(book.bindings.clone(), book.finished);
+        self.books.make_present(canonical);
+    }
+
+    /// `(ld "file")` reads the file as if it stood here, but its conjectures are not claims.
+    pub(super) fn ld(&mut self, event: &Object, place: Place, loaded: &mut Loaded) -> Result<()> {
+        let path = self.books.find(event, "", place)?;
+        self.books.require_no_cycle(&path, place)?;
+        let (bytes, package) = (read(&path, place)?, self.package());
+        deep(|| self.read_script(&path, bytes, loaded));
+        self.package = package;
+        Ok(())
+    }
+}
+
+fn read(path: &Path, place: Place) -> Result<Vec<u8>> {
+    let fault = |cause| Diagnostic::new(format!("cannot read {}: {cause}", path.display()), place);
+    std::fs::read(path).map_err(fault)
+}

@@ -1,0 +1,184 @@
+//! Reads a file from its portcullis to its last form, with its certificate's help.
+
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::OpenFile;
+use super::certificate::{Certificate, Expansions, Fit};
+use crate::lisp::{Diagnostic, Object, Package, Place, Reader, SourceFile, Symbol};
+use crate::load::events::{Scope, inert};
+use crate::load::{Loaded, Loader};
+
+/// Why a file is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The user named it, so every event counts.
+    Named,
+    /// Only what it exports counts.
+    Included,
+}
+
+impl Loader {
+    /// Reads a file that the user named. Only a book has a portcullis.
+    pub(in crate::load) fn read_named(
+        &mut self,
+        path: &Path,
+        bytes: Vec<u8>,
+        is_file: bool,
+    ) -> Loaded {
+        // The last file's scope stays open until now, so that `term` sees its local events.
+        self.end_scope(Scope::default());
+        self.package = Package::acl2();
+        let mut loaded = Loaded::default();
+        if is_file && path.extension().is_some_and(|it| it == "lisp") {
+            self.read_book(path, bytes, Role::Named, &mut loaded);
+        } else {
+            let file = self.open(path, bytes, Role::Named);
+            self.own_text = Some(file.places());
+            self.read_forms(file, &Expansions::default(), &mut loaded);
+            self.books.open.pop();
+        }
+        if let [(place, doubt), others @ ..] = &mem::take(&mut self.books.doubtful)[..] {
+            let more = match others.len() {
+                0 => String::new(),
+                count => format!(" (likewise for {count} more)"),
+            };
+            let message = format!("this book's certificate is used although {doubt}{more}");
+            loaded.warnings.push(Diagnostic::new(message, *place));
+        }
+        loaded
+    }
+
+    /// Returns the books that it includes.
+    pub(super) fn read_book(
+        &mut self,
+        path: &Path,
+        bytes: Vec<u8>,
+        role: Role,
+        loaded: &mut Loaded,
+    ) -> Vec<PathBuf> {
+        let file = self.open(path, bytes, role);
+        match role {
+            Role::Named => self.own_text = Some(file.places()),
+            Role::Included => self.books.texts.push(file.places()),
+        }
+        self.package = Package::acl2();
+        let expansions =
+            self.raise_portcullis(path, Reader::new(file.clone()).next_place(), loaded);
+        self.package = Package::acl2();
+        self.read_forms(file, &expansions, loaded);
+        self.books.open.pop().map_or_else(Vec::new, |file| file.includes)
+    }
+
+    /// Reads a file of commands for its definitions alone.
+    pub(super) fn read_script(&mut self, path: &Path, bytes: Vec<u8>, loaded: &mut Loaded) {
+        let (file, claims) = (self.open(path, bytes, self.books.role()), loaded.claims.len());
+        self.read_forms(file, &Expansions::default(), loaded);
+        loaded.claims.truncate(claims);
+        if let (Some(script), Some(outer)) = (self.books.open.pop(), self.books.open.last_mut()) {
+            outer.includes.extend(script.includes);
+        }
+    }
+
+    fn open(&mut self, path: &Path, bytes: Vec<u8>, role: Role) -> Arc<SourceFile> {
+        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let (path, includes) = (path.to_owned(), Vec::new());
+        let file = self.world.sources.add(&path.to_string_lossy(), bytes);
+        self.books.open.push(OpenFile { path, canonical, role, is_certified: false, includes });
+        file
+    }
+
+    /// Runs the commands that come before the book at `start`, and returns its expansions.
+    fn raise_portcullis(&mut self, book: &Path, start: Place, loaded: &mut Loaded) -> Expansions {
+        let certificate = Certificate::of(book, &self.world.sources).unwrap_or_else(|damage| {
+            let name = book.with_extension("cert");
+            let message = format!("the certificate {} cannot be used: {damage}", name.display());
+            let fault = Diagnostic::new(message, start);
+            self.books.notices.push(fault.with_help("certify the book again, or remove it"));
+            None
+        });
+        let Some(Certificate { portcullis, expansions, fit }) = certificate else {
+            self.run_portcullis_file(book, loaded);
+            return Expansions::default();
+        };
+        match fit {
+            Fit::Exact => {}
+            Fit::OtherDate => self.books.doubtful.push((start, "the book's date has changed")),
+            Fit::Newer => self.books.doubtful.push((start, "its checksum was not compared")),
+            Fit::Stale => {
+                self.take_packages(&portcullis, start);
+                // It may well load a file of packages that was not shipped.
+                self.run_portcullis_file(book, &mut Loaded::default());
+                return expansions;
+            }
+        }
+        if let Some(file) = self.books.open.last_mut() {
+            file.is_certified = true;
+        }
+        portcullis.iter().for_each(|it| self.load_event(it, start, &mut Loaded::default()));
+        expansions
+    }
+
+    /// Packages outlast the scope in which the commands are run, and nothing else does.
+    fn take_packages(&mut self, portcullis: &[Object], start: Place) {
+        let outer = mem::take(&mut self.scope);
+        let includes = self.books.open.last().map_or(0, |file| file.includes.len());
+        let locally = Object::form(Symbol::acl2("LOCAL"), portcullis.iter().cloned());
+        let role = self.books.open.last_mut().map(|file| mem::replace(&mut file.role, Role::Named));
+        self.load_event(&locally, start, &mut Loaded::default());
+        if let Some((file, role)) = self.books.open.last_mut().zip(role) {
+            file.role = role;
+            file.includes.truncate(includes);
+        }
+        self.end_scope(outer);
+    }
+
+    fn run_portcullis_file(&mut self, book: &Path, loaded: &mut Loaded) {
+        let mut candidates =
+            [book.with_extension("acl2"), book.with_file_name("cert.acl2")].into_iter();
+        if let Some((bytes, path)) = candidates.find_map(|it| Some((std::fs::read(&it).ok()?, it)))
+        {
+            self.read_script(&path, bytes, loaded);
+        }
+    }
+
+    fn read_forms(&mut self, file: Arc<SourceFile>, expansions: &Expansions, loaded: &mut Loaded) {
+        let (mut reader, role) = (Reader::new(file), self.books.role());
+        for index in 0.. {
+            if role == Role::Named {
+                loaded.warnings.append(&mut self.books.notices);
+            }
+            let (start, expansion) = (reader.next_place(), expansions.get(&index));
+            if role == Role::Included
+                && let Some(head) = reader.next_head()
+            {
+                let is_idle = head.eq_ignore_ascii_case(b"LOCAL") || inert::defines_nothing(head);
+                if (is_idle || expansion.is_some()) && reader.skip() {
+                    expansion.inspect(|it| self.load_event(it, start, loaded));
+                    continue;
+                }
+            }
+            match (reader.read(&self.package(), self), expansion) {
+                (Ok(None), _) => return,
+                (Ok(Some((_, place))), Some(expansion)) if !inert::is_elided(expansion) => {
+                    self.load_event(expansion, place, loaded)
+                }
+                // What follows is raw Lisp.
+                (Ok(Some((form, _))), _)
+                    if form == Symbol::keyword("Q").into() && role == Role::Included =>
+                {
+                    return;
+                }
+                (Ok(Some((form, place))), _) => self.load_top_level(&form, place, loaded),
+                (Err(fault), _) => {
+                    self.note_unreadable(start, &fault);
+                    if role == Role::Included && !self.books.open.iter().any(|it| it.is_certified) {
+                        self.books.notices.push(fault.clone());
+                    }
+                    loaded.syntax_errors.push(fault);
+                }
+            }
+        }
+    }
+}
