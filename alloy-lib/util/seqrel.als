@@ -48,7 +48,10 @@ private fun shift[origin: SeqIdx]: SeqIdx -> SeqIdx {
     #ord/prevs[near] = #(ord/prevs[far] - ord/prevs[origin]) }
 }
 
-fun append[s1, s2: SeqIdx -> elem]: SeqIdx -> elem { s1 + ~(this/shift[this/afterLastIdx[s1]]).s2 }
+// As in the Analyzer, `s1` must not be empty.
+fun append[s1, s2: SeqIdx -> elem]: SeqIdx -> elem {
+  s1 + ~(this/shift[this/lastIdx[s1].(ord/next)]).s2
+}
 
 fun subseq[s: SeqIdx -> elem, from, to: SeqIdx]: SeqIdx -> elem {
   this/shift[from].((SeqIdx - ord/nexts[to]) <: s)

@@ -41,10 +41,10 @@ fun delete[s: Int -> univ, i: Int]: s {
 }
 
 fun append[s1, s2: Int -> univ]: s1 + s2 {
-  s1 + { to, from: seq/Int | int[to] = (from fun/add (this/lastIdx[s1] fun/add 1)) and some s1
-    or to = from and no s1 }.s2
+  s1 + { to, from: seq/Int |
+    no s1 implies to = from else to = (int[from] fun/add int[this/lastIdx[s1]] fun/add 1) }.s2
 }
 
 fun subseq[s: Int -> univ, from, to: Int]: s {
-  { new, old: seq/Int | int[old] = (new fun/add from) and old <= to }.s
+  { new, old: seq/Int | old = (int[new] fun/add int[from]) and int[old] <= int[to] }.s
 }

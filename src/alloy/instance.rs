@@ -4,13 +4,20 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::lisp::deep;
+
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub command: String,
     /// Every integer in a tuple must fit.
     pub bitwidth: u32,
-    /// Parents come before their children.
+    /// The longest sequence.
+    pub max_seq: usize,
     pub sigs: Vec<Sig>,
+    /// With their quotes.
+    pub strings: Vec<String>,
+    /// The values of the outer existential variables, such as `$x`.
+    pub witnesses: Vec<Field>,
 }
 
 /// A signature that is built in, or else its index in [`Instance::sigs`].
@@ -18,14 +25,20 @@ pub struct Instance {
 pub enum SigId {
     Univ,
     Int,
+    SeqInt,
+    String,
     Declared(usize),
 }
 
 #[derive(Clone, Debug)]
 pub struct Sig {
+    /// With its module, unless that is the main one.
     pub name: String,
     pub parent: SigId,
+    /// Not empty for a subset signature, whose `parent` then means nothing.
+    pub supersets: Vec<SigId>,
     pub is_one: bool,
+    pub is_private: bool,
     /// Those that belong to none of its children.
     pub atoms: Vec<String>,
     pub fields: Vec<Field>,
@@ -40,25 +53,41 @@ pub struct Field {
 }
 
 impl Instance {
+    pub fn new(command: &str, bitwidth: u32, max_seq: usize) -> Instance {
+        let (sigs, strings, witnesses) = Default::default();
+        Instance { command: command.to_owned(), bitwidth, max_seq, sigs, strings, witnesses }
+    }
+
     /// Adds a signature that has no atoms yet.
     pub fn declare(&mut self, name: &str, parent: SigId) -> SigId {
-        let (name, atoms, fields) = (name.to_owned(), Vec::new(), Vec::new());
-        self.sigs.push(Sig { name, parent, is_one: false, atoms, fields });
+        let (name, (supersets, atoms, fields)) = (name.to_owned(), Default::default());
+        self.sigs.push(Sig {
+            name,
+            parent,
+            supersets,
+            is_one: false,
+            is_private: false,
+            atoms,
+            fields,
+        });
         SigId::Declared(self.sigs.len() - 1)
     }
 
     /// Adds a `one sig`, and returns its atom.
     pub fn declare_one(&mut self, name: &str, parent: SigId) -> String {
         let atom = format!("{name}$0");
-        let (name, atoms, fields) = (name.to_owned(), vec![atom.clone()], Vec::new());
-        self.sigs.push(Sig { name, parent, is_one: true, atoms, fields });
+        self.declare(name, parent);
+        if let Some(sig) = self.sigs.last_mut() {
+            (sig.is_one, sig.atoms) = (true, vec![atom.clone()]);
+        }
         atom
     }
 
     /// The atoms of a signature, its children's included.
-    fn atoms(&self, index: usize) -> Vec<&String> {
+    pub fn atoms(&self, index: usize) -> Vec<&String> {
         let is_child = |&other: &usize| self.sigs[other].parent == SigId::Declared(index);
-        let inherited = (0..self.sigs.len()).filter(is_child).flat_map(|child| self.atoms(child));
+        let children = (0..self.sigs.len()).filter(is_child);
+        let inherited = children.flat_map(|child| deep(|| self.atoms(child)));
         self.sigs[index].atoms.iter().chain(inherited).collect()
     }
 }
@@ -71,10 +100,16 @@ impl fmt::Display for Instance {
                 writeln!(f, "{} = {{{}}}", sig.name, self.atoms(index).iter().format(", "))?;
             }
             for field in &sig.fields {
-                let tuples = field.tuples.iter().map(|tuple| tuple.join("->"));
-                writeln!(f, "{} = {{{}}}", field.name, tuples.format(", "))?;
+                writeln!(f, "{field}")?;
             }
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tuples = self.tuples.iter().map(|tuple| tuple.join("->"));
+        write!(f, "{} = {{{}}}", self.name, tuples.format(", "))
     }
 }

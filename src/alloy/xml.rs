@@ -26,13 +26,11 @@ impl Instance {
     }
 
     fn write(&self, xml: &mut Xml) -> io::Result<()> {
-        // The Analyzer refuses a longest sequence whose length is no `Int`.
-        let maxseq = (1 << self.bitwidth.saturating_sub(1).min(3)) - 1;
         // XML has no way to write most control characters.
         let command = self.command.replace(char::is_control, " ");
         let element = xml.create_element("instance").with_attributes([
             ("bitwidth", self.bitwidth.to_string().as_str()),
-            ("maxseq", &maxseq.to_string()),
+            ("maxseq", &self.max_seq.to_string()),
             ("mintrace", "-1"),
             ("maxtrace", "-1"),
             ("command", &command),
@@ -45,20 +43,32 @@ impl Instance {
 
     fn write_sigs(&self, xml: &mut Xml) -> io::Result<()> {
         for (number, (label, parent)) in BUILT_IN.into_iter().enumerate() {
-            xml.create_element("sig")
+            let element = xml
+                .create_element("sig")
                 .with_attributes([("label", label), ("ID", &number.to_string())])
                 .with_attributes(parent.map(id).as_deref().map(|parent| ("parentID", parent)))
-                .with_attribute(("builtin", "yes"))
-                .write_empty()?;
+                .with_attribute(("builtin", "yes"));
+            if label == "String" && !self.strings.is_empty() {
+                element.write_inner_content(|xml| write_atoms(xml, &self.strings))?;
+            } else {
+                element.write_empty()?;
+            }
         }
         let mut field_ids = BUILT_IN.len() + self.sigs.len()..;
         for (index, sig) in self.sigs.iter().enumerate() {
             let own = id(SigId::Declared(index));
+            let module = if sig.name.contains('/') { "" } else { "this/" };
+            let (parent, supersets) = (id(sig.parent), ids(&sig.supersets));
             xml.create_element("sig")
-                .with_attribute(("label", format!("this/{}", sig.name).as_str()))
-                .with_attributes([("ID", own.as_str()), ("parentID", &id(sig.parent))])
+                .with_attribute(("label", format!("{module}{}", sig.name).as_str()))
+                .with_attribute(("ID", own.as_str()))
+                .with_attributes(supersets.is_empty().then_some(("parentID", parent.as_str())))
                 .with_attributes(sig.is_one.then_some(("one", "yes")))
-                .write_inner_content(|xml| write_atoms(xml, &sig.atoms))?;
+                .with_attributes(sig.is_private.then_some(("private", "yes")))
+                .write_inner_content(|xml| {
+                    write_atoms(xml, &sig.atoms)?;
+                    write_each(xml, "type", "ID", &supersets)
+                })?;
             for (field, number) in sig.fields.iter().zip(&mut field_ids) {
                 xml.create_element("field")
                     .with_attribute(("label", field.name.as_str()))
@@ -66,14 +76,25 @@ impl Instance {
                     .write_inner_content(|xml| write_field(xml, field))?;
             }
         }
+        for (witness, number) in self.witnesses.iter().zip(field_ids) {
+            xml.create_element("skolem")
+                .with_attributes([("label", witness.name.as_str()), ("ID", &number.to_string())])
+                .write_inner_content(|xml| write_field(xml, witness))?;
+        }
         Ok(())
     }
 }
 
+fn ids(sigs: &[SigId]) -> Vec<String> {
+    sigs.iter().copied().map(id).collect()
+}
+
 fn id(sig: SigId) -> String {
     match sig {
+        SigId::SeqInt => 0,
         SigId::Int => 1,
         SigId::Univ => 2,
+        SigId::String => 3,
         SigId::Declared(index) => BUILT_IN.len() + index,
     }
     .to_string()
@@ -84,9 +105,8 @@ fn write_field(xml: &mut Xml, field: &Field) -> io::Result<()> {
         xml.create_element("tuple").write_inner_content(|xml| write_atoms(xml, tuple))?;
     }
     for columns in &field.types {
-        let ids: Vec<String> = columns.iter().copied().map(id).collect();
         xml.create_element("types")
-            .write_inner_content(|xml| write_each(xml, "type", "ID", &ids))?;
+            .write_inner_content(|xml| write_each(xml, "type", "ID", &ids(columns)))?;
     }
     Ok(())
 }

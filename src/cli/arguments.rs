@@ -7,6 +7,8 @@ use std::time::Duration;
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::alloy::Alloy;
+use super::drawing::Drawing;
 use crate::circuit::Backend;
 use crate::lisp::Symbol;
 use crate::search::Engine;
@@ -36,6 +38,11 @@ pub enum Command {
     #[command(after_help = "Example:
   pythia instances merge.lisp --of '(ordered-list-of-intsp x)' --scope 3 --bitwidth 2 --count 0")]
     Instances(Instances),
+    /// Run the commands of an Alloy model
+    #[command(after_help = "Examples:
+  pythia alloy lists.als
+  pythia alloy lists.als --command show --count 0 --symmetry off")]
+    Alloy(Alloy),
 }
 
 #[derive(Debug, Args)]
@@ -58,6 +65,8 @@ pub struct Check {
     /// Cores to use [default: all]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub drawing: Drawing,
     #[command(flatten)]
     pub loading: Loading,
     #[command(flatten)]
@@ -199,7 +208,7 @@ fn scope(text: &str) -> Result<(Option<String>, usize), String> {
     }
 }
 
-fn solver(name: &str) -> Result<Backend, &'static str> {
+pub fn solver(name: &str) -> Result<Backend, &'static str> {
     match name {
         "varisat" => Ok(Backend::Varisat),
         #[cfg(feature = "cadical")]
@@ -210,7 +219,7 @@ fn solver(name: &str) -> Result<Backend, &'static str> {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("expected a number of seconds, such as 2 or 0.5")
 }

@@ -7,6 +7,7 @@ use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
 use super::arguments::{Check, Format, is_named};
+use super::drawing::Drawer;
 use super::emit::Emitter;
 use super::{Console, Fatal, Status, input};
 use crate::lisp::{Diagnostic, Symbol, form_length};
@@ -21,8 +22,10 @@ const LEAST_TIME: Duration = Duration::from_millis(200);
 
 pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
     let jobs = arguments.jobs.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let Some(drawer) = Drawer::new(&arguments.drawing, console) else { return Ok(()) };
     let mut run = Run {
         arguments,
+        drawer,
         console,
         jobs,
         emitter: Emitter::new(&arguments.output),
@@ -34,6 +37,13 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
         if run.console.interrupt().is_raised() {
             return Ok(());
         }
+    }
+    if let Some(name) =
+        run.drawer.stray_variable(&run.variables).filter(|_| !run.variables.is_empty())
+    {
+        return Err(Fatal::Usage(format!(
+            "`--pred` names {name}, which no conjecture has as a variable"
+        )));
     }
     match (run.unmatched.first(), arguments.extent.stray_variable(&run.variables)) {
         (Some(name), _) => Err(Fatal::Usage(format!("`--only {name}` matches no conjecture"))),
@@ -48,6 +58,7 @@ struct Run<'a> {
     arguments: &'a Check,
     console: &'a mut Console,
     jobs: usize,
+    drawer: Drawer,
     emitter: Emitter<'a>,
     /// The `--only` names that have matched nothing yet.
     unmatched: Vec<&'a String>,
@@ -120,6 +131,9 @@ impl Run<'_> {
         let goal = Arc::new(Goal::new(conjecture, bounds, extent.seed).on(extent.solver));
         let count = if *count == 0 { usize::MAX } else { *count };
         let options = Options { engine: *engine, count, jobs: self.jobs, limits };
+        if let Some(findings) = self.drawer.search(&goal, &options, self.console) {
+            return Searched { goal, findings, time: started.elapsed() };
+        }
         let progress = self.console.progress();
         let findings = search(&goal, &options, &mut |so_far| {
             progress.update(|| {
@@ -154,7 +168,7 @@ impl Run<'_> {
             _ if asked_for_scope && !findings.cover_bounds(goal) => Status::Incomplete,
             _ => Status::Clean,
         });
-        self.emitter.model(&report.heading.name, goal)?;
+        self.emitter.model(&report.heading.name, goal, self.console)?;
         let mut found = findings.counterexamples.iter();
         found.try_for_each(|one| self.emitter.instance(&report.heading.name, goal, &one.values))
     }

@@ -56,9 +56,13 @@ impl Console {
 
     /// The limits of a search that starts now.
     pub fn limits(&self, extent: &Extent, default_time: Option<Duration>) -> Limits {
+        self.limits_of(extent.time(default_time), extent.rlimit)
+    }
+
+    pub fn limits_of(&self, time: Option<Duration>, units: Option<u64>) -> Limits {
         self.is_searching.store(true, Ordering::Relaxed);
-        let deadline = extent.time(default_time).and_then(|time| Instant::now().checked_add(time));
-        Limits { units: extent.rlimit, deadline, cancel: self.interrupt.clone() }
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        Limits { units, deadline, cancel: self.interrupt.clone() }
     }
 
     pub fn status(&self) -> Status {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Fatal;
 use super::arguments::Output;
+use super::{Console, Fatal};
 use crate::budget::Meter;
 use crate::constree::{emit, instance_files};
 use crate::lisp::Object;
@@ -23,16 +23,21 @@ const MAX_STEM: usize = 100;
 
 pub struct Emitter<'a> {
     output: &'a Output,
-    /// In lower case, since some file systems ignore case.
+    files: FileNames,
+}
+
+/// The files that this run has written, in lower case, since some file systems ignore case.
+#[derive(Default)]
+pub struct FileNames {
     written: FxHashSet<String>,
 }
 
 impl<'a> Emitter<'a> {
     pub fn new(output: &'a Output) -> Self {
-        Emitter { output, written: FxHashSet::default() }
+        Emitter { output, files: FileNames::default() }
     }
 
-    pub fn model(&mut self, name: &str, goal: &Goal) -> Result<(), Fatal> {
+    pub fn model(&mut self, name: &str, goal: &Goal, console: &Console) -> Result<(), Fatal> {
         let Some(folder) = &self.output.emit_alloy else { return Ok(()) };
         let Goal { conjecture, alphabet, bounds, .. } = goal;
         let shapes = goal.shapes(&Meter::unlimited());
@@ -52,20 +57,34 @@ impl<'a> Emitter<'a> {
         for module in &model.library {
             write_whole(&folder.join(format!("{}.als", module.name)), module.text)?;
         }
-        write_whole(&self.new_path(folder, name, "als"), &model.text)
+        let path = self.files.new_path(folder, name, "als");
+        if !model.is_exact {
+            let path = path.display();
+            console
+                .remark(&format_args!("warning: {path} only approximates the hypotheses in scope"));
+        }
+        write_whole(&path, &model.text)
     }
 
     pub fn instance(&mut self, name: &str, goal: &Goal, values: &[Object]) -> Result<(), Fatal> {
         let Some(folder) = &self.output.emit_instances else { return Ok(()) };
         let bindings =
             goal.conjecture.variables.iter().copied().zip(values.iter().cloned()).collect_vec();
-        write_whole(&self.new_path(folder, name, "xml"), &instance_files::xml(name, &bindings))?;
-        write_whole(&self.new_path(folder, name, "txt"), &instance_files::tuples(name, &bindings))
+        write_whole(
+            &self.files.new_path(folder, name, "xml"),
+            &instance_files::xml(name, &bindings),
+        )?;
+        write_whole(
+            &self.files.new_path(folder, name, "txt"),
+            &instance_files::tuples(name, &bindings),
+        )
     }
+}
 
+impl FileNames {
     /// `NAME.extension`, or `NAME-2.extension` and so on if this run has written that. Characters
     /// that could lead out of the folder become `_`.
-    fn new_path(&mut self, folder: &Path, name: &str, extension: &str) -> PathBuf {
+    pub fn new_path(&mut self, folder: &Path, name: &str, extension: &str) -> PathBuf {
         let is_safe = |c: char| c.is_ascii_alphanumeric() || "-+=".contains(c);
         let stem: String =
             name.chars().take(MAX_STEM).map(|c| if is_safe(c) { c } else { '_' }).collect();

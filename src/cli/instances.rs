@@ -36,7 +36,7 @@ pub fn run(arguments: &Instances, console: &mut Console) -> Result<(), Fatal> {
     let bounds = extent.bounds(&conjecture.variables);
     let goal = Goal::new(conjecture, bounds, extent.seed).on(extent.solver);
     let mut emitter = Emitter::new(output);
-    emitter.model(NAME, &goal)?;
+    emitter.model(NAME, &goal, console)?;
 
     let meter =
         Meter::new(console.limits(extent, goal.target().is_none().then_some(OPEN_ENDED_TIME)));

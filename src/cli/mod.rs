@@ -1,8 +1,10 @@
 //! The command line. Nothing else in the crate prints or exits.
 
+mod alloy;
 mod arguments;
 mod check;
 mod console;
+mod drawing;
 mod emit;
 mod eval;
 mod input;
@@ -45,6 +47,7 @@ pub fn run() -> ExitCode {
     let mut console = Console::new();
     let ran = match &arguments.command {
         Command::Check(arguments) => check::run(arguments, &mut console),
+        Command::Alloy(arguments) => alloy::run(arguments, &mut console),
         Command::Eval(arguments) => eval::run(arguments, &mut console),
         Command::Instances(arguments) => instances::run(arguments, &mut console),
     };

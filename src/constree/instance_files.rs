@@ -7,6 +7,7 @@ use crate::alloy::instance::{Field, Instance, SigId};
 use crate::lisp::{Object, Symbol, number};
 
 const USUAL_BITWIDTH: u32 = 4;
+const USUAL_MAX_SEQ: usize = 7;
 /// The Analyzer makes an atom of every integer of the bit width, so wider ones get names.
 const WIDEST_BITWIDTH: u32 = 10;
 
@@ -24,8 +25,7 @@ pub fn tuples(title: &str, bindings: &[(Symbol, Object)]) -> String {
 }
 
 fn instance(title: &str, bindings: &[(Symbol, Object)]) -> Instance {
-    let mut instance =
-        Instance { command: title.to_owned(), bitwidth: USUAL_BITWIDTH, sigs: Vec::new() };
+    let mut instance = Instance::new(title, USUAL_BITWIDTH, USUAL_MAX_SEQ);
     let node = instance.declare("Node", SigId::Univ);
     let tree = instance.declare("Tree", SigId::Univ);
     let atom = instance.declare("Atom", SigId::Univ);

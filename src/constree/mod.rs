@@ -3,6 +3,7 @@
 mod arithmetic;
 mod decode;
 mod descent;
+pub mod drawn;
 pub mod emit;
 mod guard;
 mod heap;

@@ -36,12 +36,9 @@ impl Finder {
         options: &Options,
         meter: &Meter,
     ) -> Result<Finder, Error> {
-        let (mut bounds, mut classes) = (bounds.clone(), Vec::new());
-        if options.symmetry_breaking > 0 && !formula.summary().names_atoms {
-            classes = symmetry::detect(&bounds, meter)?;
-            symmetry::tighten(formula, &mut bounds, &mut classes);
-        }
-        let mut translator = Translator::new(&bounds, options, meter)?;
+        let breaks = options.symmetry_breaking > 0 && !formula.summary().names_atoms;
+        let classes = if breaks { symmetry::detect(bounds, meter)? } else { Vec::new() };
+        let mut translator = Translator::new(bounds, options, meter)?;
         let holds = translator.witnessed(formula)?;
         let witnesses = std::mem::take(&mut translator.witnesses);
         let Translator { circuit, relations, packing, .. } = &mut translator;
@@ -79,18 +76,26 @@ impl Finder {
         Ok(Some(instance))
     }
 
+    /// False if no instance can depend on what becomes of an overflow.
+    pub fn may_overflow(&self) -> bool {
+        self.translator.may_overflow
+    }
+
     /// Assumptions that suffice for the last `None`. If there are none, no instance is left at all.
     pub fn failed_assumptions(&self) -> Vec<Assumption> {
         self.translator.circuit.failed_assumptions().iter().copied().map(Assumption).collect()
     }
 
-    /// Solves, and excludes the instance found, whatever its witnesses.
+    /// Excludes `instance`, whatever its witnesses.
+    pub fn exclude_all_of(&mut self, instance: &Instance) -> Result<(), Error> {
+        let relations: Vec<Relation> = self.translator.relations.keys().cloned().collect();
+        self.exclude(instance, &relations)
+    }
+
+    #[cfg(test)]
     pub fn next_instance(&mut self) -> Result<Option<Instance>, Error> {
         let found = self.solve()?;
-        if let Some(instance) = &found {
-            let relations: Vec<Relation> = self.translator.relations.keys().cloned().collect();
-            self.exclude(instance, &relations)?;
-        }
+        found.iter().try_for_each(|instance| self.exclude_all_of(instance))?;
         Ok(found)
     }
 

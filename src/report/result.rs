@@ -49,6 +49,9 @@ impl Searched {
             Some(coverage) if is_worth_claiming(coverage) => Verdict::NoneInScope(coverage),
             _ => Verdict::Unknown(match (stuck, stop) {
                 (Some(stuck), _) => format!("{stuck} on {} of the inputs", tally.undecided),
+                _ if self.findings.is_drawn => {
+                    "none among the model's instances that were drawn, which cover no scope".into()
+                }
                 (None, Some(stop)) => format!("{stop} before any scope was covered"),
                 (None, None) => "the engine cannot cover a scope for this conjecture".to_owned(),
             }),

@@ -39,6 +39,8 @@ pub struct Findings {
     pub units: u64,
     /// The limit that ended the search, if one did.
     pub stop: Option<Stop>,
+    /// Inputs came from a user's Alloy predicates, so nothing could be covered.
+    pub is_drawn: bool,
     /// Counterexamples as they were before shrinking. They make up the number if it falls short.
     pub(super) unshrunk: Vec<Counterexample>,
 }

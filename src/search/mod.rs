@@ -2,6 +2,7 @@
 
 mod concrete;
 mod coverage;
+mod drawn;
 mod findings;
 mod goal;
 mod instances;
@@ -14,6 +15,7 @@ mod tests;
 mod worker;
 
 pub use coverage::Coverage;
+pub use drawn::search_drawn;
 pub use findings::{Counterexample, Findings};
 pub use goal::Goal;
 pub use instances::list_instances;

@@ -106,7 +106,7 @@ pub enum ExprKind {
     Call(FunctionId, Vec<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SetOp {
     Union,
     Intersection,

@@ -68,6 +68,23 @@ impl Expr {
         self.arity
     }
 
+    /// The same for clones, and different from that of any other expression that is still alive.
+    pub fn identity(&self) -> usize {
+        Rc::as_ptr(&self.node).addr()
+    }
+
+    /// The integer that this was made from by [`IntExpr::to_atom`].
+    pub fn as_integer(&self) -> Option<&IntExpr> {
+        match self.node.kind() {
+            ExprKind::AtomsOf(int) => Some(int),
+            _ => None,
+        }
+    }
+
+    pub fn is_product(&self) -> bool {
+        matches!(self.node.kind(), ExprKind::Binary(SetOp::Product, ..))
+    }
+
     pub fn none(arity: usize) -> Expr {
         Expr::constant(TupleSet::empty(arity))
     }
@@ -132,10 +149,6 @@ impl Expr {
     pub fn closure(&self) -> Expr {
         assert_eq!(self.arity, 2, "only a binary relation has a closure");
         Expr::new(ExprKind::Closure(self.clone()), 2)
-    }
-
-    pub fn reflexive_closure(&self) -> Expr {
-        self.closure().union(&Expr::iden())
     }
 
     fn same_arity(&self, op: SetOp, other: &Expr) -> Expr {

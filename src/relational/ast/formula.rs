@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Decl, Expr, IntExpr, Multiplicity, Node, Relation, Summary, Variable};
+use super::{Decl, Expr, IntExpr, Multiplicity, Node, Summary};
 
 #[derive(Clone, Debug)]
 pub struct Formula(Rc<Node<FormulaKind>>);
@@ -17,11 +17,10 @@ pub enum FormulaKind {
     Subset(Expr, Expr),
     Equal(Expr, Expr),
     Multiplicity(Multiplicity, Expr),
+    AtMost(usize, Expr),
     IntEqual(IntExpr, IntExpr),
     IntLess(IntExpr, IntExpr),
     Quantified(Quantifier, Vec<Decl>, Formula),
-    /// A predicate with its definition.
-    Predicate(Predicate, Formula),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,23 +29,16 @@ pub enum Quantifier {
     Exists,
 }
 
-/// A constraint that, as a conjunct of the whole problem, can be traded for tighter bounds.
-#[derive(Clone, Debug)]
-pub enum Predicate {
-    Acyclic(Relation),
-    TotalOrder { next: Relation, set: Relation, first: Relation, last: Relation },
-}
-
 impl Formula {
     fn new(kind: FormulaKind) -> Self {
         use FormulaKind::*;
         let summary = match &kind {
-            Not(a) | Predicate(_, a) => a.summary().clone(),
+            Not(a) => a.summary().clone(),
             And(parts) | Or(parts) => Summary::of(parts.iter().map(Formula::summary)),
             Iff(a, b) => Summary::of([a.summary(), b.summary()]),
             If(test, a, b) => Summary::of([test.summary(), a.summary(), b.summary()]),
             Subset(a, b) | Equal(a, b) => Summary::of([a.summary(), b.summary()]),
-            Multiplicity(_, a) => a.summary().clone(),
+            Multiplicity(_, a) | AtMost(_, a) => a.summary().clone(),
             IntEqual(a, b) | IntLess(a, b) => Summary::of([a.summary(), b.summary()]),
             Quantified(_, decls, body) => {
                 Summary { quantified: true, ..Summary::binding(decls, body.summary()) }
@@ -108,40 +100,6 @@ impl Formula {
     pub fn ite(&self, then: &Formula, otherwise: &Formula) -> Formula {
         Formula::new(FormulaKind::If(self.clone(), then.clone(), otherwise.clone()))
     }
-
-    /// No atom reaches itself through the binary `relation`.
-    pub fn acyclic(relation: &Relation) -> Formula {
-        let definition = relation.expr().closure().intersection(&Expr::iden()).no();
-        Formula::new(FormulaKind::Predicate(Predicate::Acyclic(relation.clone()), definition))
-    }
-
-    /// `next` leads from `first` through every atom of the non-empty `set` to `last`.
-    pub fn total_order(
-        next: &Relation,
-        set: &Relation,
-        first: &Relation,
-        last: &Relation,
-    ) -> Formula {
-        let predicate = Predicate::TotalOrder {
-            next: next.clone(),
-            set: set.clone(),
-            first: first.clone(),
-            last: last.clone(),
-        };
-        let [next, set, first, last] = [next, set, first, last].map(Relation::expr);
-        let atom = Variable::new("atom");
-        let definition = Formula::and_all([
-            first.one(),
-            last.one(),
-            last.subset_of(&set),
-            next.subset_of(&set.product(&set)),
-            set.equals(&first.join(&next.reflexive_closure())),
-            next.join(&first).no(),
-            last.join(&next).no(),
-            Formula::for_all([atom.one_of(&set.difference(&last))], &atom.expr().join(&next).one()),
-        ]);
-        Formula::new(FormulaKind::Predicate(predicate, definition))
-    }
 }
 
 impl Expr {
@@ -157,6 +115,11 @@ impl Expr {
 
     pub fn has(&self, multiplicity: Multiplicity) -> Formula {
         Formula::new(FormulaKind::Multiplicity(multiplicity, self.clone()))
+    }
+
+    /// Whether there are at most `limit` tuples. Unlike a count, this cannot overflow.
+    pub fn at_most(&self, limit: usize) -> Formula {
+        Formula::new(FormulaKind::AtMost(limit, self.clone()))
     }
 
     pub fn no(&self) -> Formula {

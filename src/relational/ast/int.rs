@@ -14,6 +14,7 @@ pub enum IntKind {
     Constant(BigInt),
     Count(Expr),
     Sum(Expr),
+    BitwiseOr(Expr),
     SumOver(Vec<Decl>, IntExpr),
     Binary(IntOp, IntExpr, IntExpr),
     If(Formula, IntExpr, IntExpr),
@@ -35,7 +36,9 @@ impl IntExpr {
     fn new(kind: IntKind) -> Self {
         let summary = match &kind {
             IntKind::Constant(_) => Summary::default(),
-            IntKind::Count(set) | IntKind::Sum(set) => set.summary().clone(),
+            IntKind::Count(set) | IntKind::Sum(set) | IntKind::BitwiseOr(set) => {
+                set.summary().clone()
+            }
             IntKind::SumOver(decls, body) => Summary::binding(decls, body.summary()),
             IntKind::Binary(_, a, b) => Summary::of([a.summary(), b.summary()]),
             IntKind::If(test, a, b) => Summary::of([test.summary(), a.summary(), b.summary()]),
@@ -117,6 +120,12 @@ impl Expr {
     pub fn sum(&self) -> IntExpr {
         assert_eq!(self.arity(), 1, "only a set of atoms has a sum");
         IntExpr::new(IntKind::Sum(self.clone()))
+    }
+
+    /// The bitwise or of the same values: for at most one atom their sum, at much less cost.
+    pub fn bitwise_or(&self) -> IntExpr {
+        assert_eq!(self.arity(), 1, "only a set of atoms has values");
+        IntExpr::new(IntKind::BitwiseOr(self.clone()))
     }
 }
 

@@ -10,7 +10,7 @@ mod leaf;
 mod node;
 
 pub use expr::{Expr, ExprKind, SetOp};
-pub use formula::{Formula, FormulaKind, Predicate, Quantifier};
+pub use formula::{Formula, FormulaKind, Quantifier};
 pub use int::{IntExpr, IntKind, IntOp};
 pub use leaf::{Decl, Multiplicity, Relation, Variable};
 pub use node::{Node, Summary};

@@ -3,6 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::{Key, Matrix};
+use crate::budget::Stop;
 use crate::circuit::{Bit, Circuit};
 use crate::relational::Multiplicity;
 
@@ -85,6 +86,23 @@ impl Matrix {
     pub fn equals(&self, other: &Matrix, circuit: &mut Circuit) -> Bit {
         let same = self.agreements(other, circuit);
         circuit.and_all(same)
+    }
+
+    /// Counts in unary, so that the solver sees at once when the limit is reached.
+    pub fn at_most(&self, limit: usize, circuit: &mut Circuit) -> Result<Bit, Stop> {
+        if self.len() <= limit {
+            return Ok(Bit::TRUE);
+        }
+        let mut more_than = vec![Bit::FALSE; limit + 1];
+        for bit in self.bits() {
+            let mut reached = Bit::TRUE;
+            for more in &mut more_than {
+                let passes = circuit.and(reached, bit);
+                reached = std::mem::replace(more, circuit.or(*more, passes));
+            }
+            circuit.charge(1 + limit as u64 / 16)?;
+        }
+        Ok(!more_than[limit])
     }
 
     pub fn has(&self, multiplicity: Multiplicity, circuit: &mut Circuit) -> Bit {

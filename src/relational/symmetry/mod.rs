@@ -5,11 +5,9 @@
 
 mod classes;
 mod lex_leader;
-mod predicates;
 
 pub use classes::detect;
 pub use lex_leader::lex_leader;
-pub use predicates::tighten;
 
 use super::Atom;
 

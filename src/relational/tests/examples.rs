@@ -33,19 +33,6 @@ fn a_set_is_known_by_its_size_up_to_renaming() {
 }
 
 #[test]
-fn acyclic_graphs_point_forwards() {
-    let (bounds, [edges]) = unbounded(4, [2]);
-    assert_eq!(counts(&Formula::acyclic(&edges), &bounds), [543, 64]);
-}
-
-#[test]
-fn total_orders_are_all_alike() {
-    let (mut bounds, [next, set, first, last]) = unbounded(4, [2, 1, 1, 1]);
-    bounds.bound_exactly(&set, TupleSet::of_atoms(bounds.universe().atoms()));
-    assert_eq!(counts(&Formula::total_order(&next, &set, &first, &last), &bounds), [24, 1]);
-}
-
-#[test]
 fn assumptions_and_requirements_steer_the_search() -> Result<(), Error> {
     let (bounds, [set, other]) = unbounded(3, [1, 1]);
     let options = Options { symmetry_breaking: 0, ..Options::default() };

@@ -83,7 +83,7 @@ fn first_order_instances_agree_with_brute_force() {
         let mut random = Generator::new(seed);
         let mut formula = random.formula(3).and(&random.formula(2));
         if seed % 7 == 0 {
-            formula = formula.and(&Formula::acyclic(&random.relation(2)));
+            formula = formula.and(&random.relation(2).expr().at_most(seed as usize % 4));
         }
         check(&formula, &random.bounds, MODES[seed as usize % 3], seed);
     }

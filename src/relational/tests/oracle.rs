@@ -75,7 +75,7 @@ impl Oracle<'_> {
             FormulaKind::Quantified(quantifier, decls, body) => {
                 self.quantified(decls, body, *quantifier == Quantifier::Exists)?
             }
-            FormulaKind::Predicate(_, definition) => self.formula(definition)?,
+            FormulaKind::AtMost(limit, a) => self.expr(a)?.len() <= *limit,
         })
     }
 
@@ -140,6 +140,9 @@ impl Oracle<'_> {
             IntKind::Constant(value) => value.try_into().unwrap(),
             IntKind::Count(set) => self.expr(set)?.len() as i128,
             IntKind::Sum(set) => self.expr(set)?.atoms().filter_map(|atom| self.value(atom)).sum(),
+            IntKind::BitwiseOr(set) => {
+                self.expr(set)?.atoms().filter_map(|atom| self.value(atom)).fold(0, |a, b| a | b)
+            }
             IntKind::SumOver(decls, body) => {
                 self.all_bindings(decls)?.iter().map(|inner| inner.int(body)).sum::<Option<_>>()?
             }

@@ -105,6 +105,7 @@ impl Generator {
             0 => IntExpr::constant(self.rng.i32(-3..6)),
             1 => self.expr(1, below).count(),
             2 => self.expr(2, below).count(),
+            3 if depth % 2 == 1 => self.expr(1, depth).bitwise_or(),
             3 => self.expr(1, depth).sum(),
             4 => self.formula(below).ite_int(&self.int(below), &self.int(below).neg()),
             5 => {
@@ -139,7 +140,7 @@ impl Generator {
                 let visible =
                     |f: &&Formula| f.summary().free.iter().all(|v| self.scope.contains(v));
                 let earlier = self.formulas.iter().rfind(visible).cloned();
-                earlier.unwrap_or_else(|| Formula::acyclic(&self.relation(2)))
+                earlier.unwrap_or_else(|| self.relation(2).expr().at_most(2))
             }
             5 => self.formula(below).not(),
             6 => self.formula(below).and(&self.formula(below)),

@@ -59,10 +59,9 @@ impl Translator {
         right: &Expr,
         arity: usize,
     ) -> Result<Partial<Matrix>, Error> {
-        let (left, right) = match (op, left.node().kind()) {
-            (SetOp::Intersection, ExprKind::Binary(SetOp::Product, ..)) => (right, left),
-            _ => (left, right),
-        };
+        let is_better_swapped =
+            op == SetOp::Intersection && left.is_product() && !right.is_product();
+        let (left, right) = if is_better_swapped { (right, left) } else { (left, right) };
         let a = self.expr(left)?;
         if a.value.is_empty() && self.is_total() && !matches!(op, SetOp::Union | SetOp::Override) {
             return Ok(Partial::defined(Matrix::new(self.packing, arity, Vec::new())));

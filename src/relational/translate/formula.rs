@@ -43,12 +43,18 @@ impl Translator {
             FormulaKind::Multiplicity(multiplicity, set) => {
                 Ok(self.expr(set)?.map(|matrix| matrix.has(*multiplicity, &mut self.circuit)))
             }
+            FormulaKind::AtMost(limit, set) => {
+                let set = self.expr(set)?;
+                Ok(Partial {
+                    value: set.value.at_most(*limit, &mut self.circuit)?,
+                    undefined: set.undefined,
+                })
+            }
             FormulaKind::IntEqual(left, right) => self.compare(left, right, Circuit::equal),
             FormulaKind::IntLess(left, right) => self.compare(left, right, Circuit::less),
             FormulaKind::Quantified(quantifier, decls, body) => {
                 self.quantified(decls, body, *quantifier == Quantifier::Exists)
             }
-            FormulaKind::Predicate(_, definition) => self.formula(definition),
         }
     }
 

@@ -28,6 +28,7 @@ impl Translator {
     fn wrap(&mut self, exact: Partial<Word>) -> Partial<Word> {
         let Integers::Wrapping { bits, .. } = self.options.integers else { return exact };
         let width = bits.max(1) as usize;
+        self.may_overflow |= exact.value.width() > width;
         let fits =
             if self.is_total() { Bit::TRUE } else { self.circuit.fits_signed(&exact.value, width) };
         let undefined = self.circuit.or(exact.undefined, !fits);
@@ -39,12 +40,15 @@ impl Translator {
             IntKind::Constant(value) => Ok(Partial::defined(Word::constant(value.clone()))),
             IntKind::Count(set) => Ok(self.expr(set)?.map(|set| self.circuit.count(set.bits()))),
             IntKind::Sum(set) => self.sum(set),
+            IntKind::BitwiseOr(set) => self.bitwise_or(set),
             IntKind::SumOver(decls, body) => self.sum_over(decls, body),
             IntKind::Binary(op, left, right) => {
                 let (a, b) = (self.int(left)?, self.int(right)?);
                 let value = self.arithmetic(*op, &a.value, &b.value)?;
                 let mut result = self.of_both(value, &a, &b);
-                if matches!(op, IntOp::Div | IntOp::Rem) && !self.is_total() {
+                let divides = matches!(op, IntOp::Div | IntOp::Rem);
+                self.may_overflow |= divides;
+                if divides && !self.is_total() {
                     let by_zero = self.circuit.equal(&b.value, &Word::constant(0));
                     result.undefined = self.circuit.or(result.undefined, by_zero);
                 }
@@ -69,6 +73,19 @@ impl Translator {
             let weight = |key| self.universe.value(Atom(key as u32));
             let terms = set.entries().iter().filter_map(|&(key, bit)| Some((bit, weight(key)?)));
             self.circuit.weighted_sum(terms)
+        }))
+    }
+
+    fn bitwise_or(&mut self, set: &Expr) -> Result<Partial<Word>, Error> {
+        Ok(self.expr(set)?.map(|set| {
+            let value = |key| self.universe.value(Atom(key as u32));
+            let terms = set.entries().iter().filter_map(|&(key, bit)| Some((bit, value(key)?)));
+            let width = 1 + terms.clone().map(|term| term.1.bits()).max().unwrap_or(0);
+            let bits = (0..width).map(|place| {
+                self.circuit
+                    .or_all(terms.clone().filter(|term| term.1.bit(place)).map(|term| term.0))
+            });
+            Word::signed(bits.collect())
         }))
     }
 

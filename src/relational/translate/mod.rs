@@ -47,6 +47,8 @@ pub struct Translator {
     pub relations: IndexMap<Relation, Matrix, FxBuildHasher>,
     /// The witnesses of the existentials that lie under no expanded quantifier.
     pub witnesses: Vec<(Relation, Matrix)>,
+    /// Whether some integer so far might not fit, or be divided by zero.
+    pub may_overflow: bool,
     options: Options,
     /// The integers that atoms carry, if they form a range without gaps or repeats.
     dense_integers: Option<RangeInclusive<BigInt>>,
@@ -80,6 +82,7 @@ impl Translator {
             packing,
             relations,
             witnesses: Vec::new(),
+            may_overflow: false,
             options: options.clone(),
             scope: Vec::new(),
             witness_count: 0,

@@ -1,0 +1,156 @@
+//! What follows `:` or `in`: multiplicities, arrows and sequences.
+
+use super::Failure;
+use super::formula::disjoint;
+use super::translator::{Translator, Value};
+use crate::alloy::model::{self, SetOp, Shape};
+use crate::lisp::{Place, deep};
+use crate::relational::{Decl, Expr, Formula, IntExpr, Multiplicity, Variable};
+
+pub struct Bound {
+    pub multiplicity: Multiplicity,
+    /// Every tuple that is allowed.
+    pub tuples: Expr,
+    /// The two sides of an arrow that has multiplicities.
+    sides: Option<Box<[Bound; 2]>>,
+    is_sequence: bool,
+}
+
+impl Bound {
+    /// Whether it asks for more than a subset.
+    fn is_demanding(&self) -> bool {
+        self.multiplicity != Multiplicity::Set || self.sides.is_some()
+    }
+
+    /// Whether the other columns of a value fix its last one.
+    pub fn is_functional(&self) -> bool {
+        matches!(self.multiplicity, Multiplicity::Lone | Multiplicity::One)
+            || self
+                .sides
+                .as_deref()
+                .is_some_and(|[left, right]| left.sides.is_none() && deep(|| right.is_functional()))
+    }
+}
+
+pub fn multiplicity(written: model::Multiplicity) -> Multiplicity {
+    match written {
+        model::Multiplicity::Set => Multiplicity::Set,
+        model::Multiplicity::Lone => Multiplicity::Lone,
+        model::Multiplicity::One => Multiplicity::One,
+        model::Multiplicity::Some => Multiplicity::Some,
+    }
+}
+
+impl Translator<'_> {
+    pub fn bound(&mut self, bound: &model::Bound) -> Result<Bound, Failure> {
+        let (tuples, sides) = match &bound.shape {
+            Shape::Within(expr) => (self.expr(expr)?, None),
+            Shape::Arrow(left, right) | Shape::Sequence(left, right) => {
+                let sides = [deep(|| self.bound(left))?, deep(|| self.bound(right))?];
+                (
+                    self.combine(SetOp::Product, &sides[0].tuples, &sides[1].tuples),
+                    Some(sides.into()),
+                )
+            }
+        };
+        let is_sequence = matches!(bound.shape, Shape::Sequence(..));
+        Ok(Bound { multiplicity: multiplicity(bound.multiplicity), tuples, sides, is_sequence })
+    }
+
+    pub fn within(&mut self, value: &Expr, bound: &Bound) -> Formula {
+        let inside = value.subset_of(&bound.tuples);
+        if bound.is_demanding() { inside.and(&self.fits(value, bound)) } else { inside }
+    }
+
+    /// That `value` has the multiplicities of `bound`, given that it has only tuples of it.
+    pub fn fits(&mut self, value: &Expr, bound: &Bound) -> Formula {
+        let size = (bound.multiplicity != Multiplicity::Set).then(|| value.has(bound.multiplicity));
+        Formula::and_all(size.into_iter().chain(self.arrow_constraints(value, bound)))
+    }
+
+    fn arrow_constraints(&mut self, value: &Expr, bound: &Bound) -> Vec<Formula> {
+        let Some([left, right]) = bound.sides.as_deref() else { return Vec::new() };
+        let mut constraints = Vec::new();
+        if right.is_demanding() {
+            constraints.push(self.for_each_tuple(left, |this, atoms| {
+                let image = atoms.iter().fold(value.clone(), |rest, atom| atom.join(&rest));
+                deep(|| this.fits(&image, right))
+            }));
+        }
+        if left.is_demanding() {
+            constraints.push(self.for_each_tuple(right, |this, atoms| {
+                let sources = atoms.iter().rfold(value.clone(), |rest, atom| rest.join(atom));
+                deep(|| this.fits(&sources, left))
+            }));
+        }
+        if bound.is_sequence {
+            let indices = self.domain(value);
+            let starts = indices.difference(&indices.join(&self.successor()));
+            constraints.push(starts.subset_of(&IntExpr::constant(0).to_atom()));
+        }
+        constraints
+    }
+
+    /// As in the Analyzer, a tuple counts only if it has the multiplicities of `side`'s own arrows.
+    fn for_each_tuple(
+        &mut self,
+        side: &Bound,
+        body: impl FnOnce(&mut Self, &[Expr]) -> Formula,
+    ) -> Formula {
+        let (mut decls, mut atoms, mut rest) = (Vec::new(), Vec::new(), side.tuples.clone());
+        for _ in 0..side.tuples.arity() {
+            if let Some(atom) = atoms.last() {
+                rest = Expr::join(atom, &rest);
+            }
+            let variable = Variable::new("atom");
+            decls.push(variable.one_of(&self.domain(&rest)));
+            atoms.push(variable.expr());
+        }
+        let mut holds = body(self, &atoms);
+        if side.sides.is_some() {
+            let tuple = atoms[1..].iter().fold(atoms[0].clone(), |head, atom| head.product(atom));
+            holds = Formula::and_all(deep(|| self.arrow_constraints(&tuple, side))).implies(&holds);
+        }
+        Formula::for_all(decls, &holds)
+    }
+
+    /// Binds the variables, and returns them with what else their declarations ask of them.
+    pub fn declare(
+        &mut self,
+        written: &[model::Decl],
+    ) -> Result<(Vec<Decl>, Vec<Formula>), Failure> {
+        let (mut decls, mut guards) = (Vec::new(), Vec::new());
+        for decl in written {
+            let bound = self.bound(&decl.bound)?;
+            let is_first_order = bound.multiplicity == Multiplicity::One;
+            let (mut domain, mut values) = (bound.tuples.clone(), Vec::new());
+            for &id in &decl.variables {
+                let variable = Variable::with_arity(self.full_name(id), domain.arity());
+                let value = variable.expr();
+                decls.push(variable.declare(bound.multiplicity, &domain));
+                guards.extend(self.arrow_constraints(&value, &bound));
+                if !is_first_order {
+                    self.higher_order.push((variable.name().into(), id, place_of(&decl.bound)));
+                } else {
+                    self.note_functional(&value);
+                    if decl.disjoint {
+                        domain = domain.difference(&value);
+                    }
+                }
+                self.bind(id, Value::Set(value.clone()));
+                values.push(value);
+            }
+            guards.extend((decl.disjoint && !is_first_order).then(|| disjoint(&values)));
+        }
+        Ok((decls, guards))
+    }
+}
+
+fn place_of(mut bound: &model::Bound) -> Place {
+    loop {
+        match &bound.shape {
+            Shape::Within(expr) => return expr.place,
+            Shape::Arrow(left, _) | Shape::Sequence(left, _) => bound = left,
+        }
+    }
+}

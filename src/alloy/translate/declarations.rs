@@ -1,0 +1,107 @@
+//! What holds in every instance: the constraints of signatures and fields, and the facts.
+
+use itertools::Itertools;
+
+use super::Failure;
+use super::bound::multiplicity;
+use super::formula::disjoint;
+use super::translator::{Translator, Value};
+use crate::alloy::model::{FieldId, FieldValue, Multiplicity, Parent, SetOp, SigId, VariableId};
+use crate::relational::{Expr, Formula, Variable};
+
+impl Translator<'_> {
+    pub fn axioms(&mut self) -> Result<Vec<Formula>, Failure> {
+        let (model, mut axioms) = (self.model, Vec::new());
+        for sig in (0..model.sigs.len()).map(SigId).filter(|sig| !sig.is_builtin()) {
+            self.constrain_sig(sig, &mut axioms);
+        }
+        for field in (0..model.fields.len()).map(FieldId) {
+            self.constrain_field(field, &mut axioms)?;
+        }
+        for fact in &model.facts {
+            axioms.push(match fact.this {
+                Some((this, sig)) => {
+                    self.for_each_atom(this, sig, |t, _| t.formula(&fact.formula))?
+                }
+                None => self.formula(&fact.formula)?,
+            });
+        }
+        Ok(axioms)
+    }
+
+    fn constrain_sig(&mut self, id: SigId, axioms: &mut Vec<Formula>) {
+        let (sig, atoms) = (&self.model[id], self.sigs[id.0].clone());
+        let exprs = |sigs: &[SigId]| sigs.iter().map(|sig| self.sigs[sig.0].clone()).collect_vec();
+        let union = |sigs: &[SigId]| exprs(sigs).into_iter().reduce(|a, b| a.union(&b));
+        axioms.push(atoms.has(multiplicity(sig.multiplicity)));
+        match &sig.parent {
+            Parent::Subset { of, exact: true } => {
+                axioms.extend(union(of).map(|all| atoms.equals(&all)))
+            }
+            Parent::Subset { of, .. } => axioms.extend(union(of).map(|all| atoms.subset_of(&all))),
+            Parent::Extends(_) | Parent::None => {
+                axioms.push(atoms.at_most(self.frame.sizes.most[id.0]))
+            }
+        }
+        let children = &self.frame.hierarchy.children[id.0];
+        if let Some(below) = union(children) {
+            axioms.push(if sig.is_abstract {
+                below.equals(&atoms)
+            } else {
+                below.subset_of(&atoms)
+            });
+            axioms.push(disjoint(&exprs(children)));
+        }
+        if matches!(sig.multiplicity, Multiplicity::One | Multiplicity::Lone) {
+            self.note_functional(&atoms);
+        }
+    }
+
+    fn constrain_field(&mut self, id: FieldId, axioms: &mut Vec<Formula>) -> Result<(), Failure> {
+        let field = &self.model[id];
+        let (relation, owners) = (self.fields[id.0].clone(), self.sigs[field.sig.0].clone());
+        let (mut allowed, mut is_functional) = (self.padded(&owners, field.arity), false);
+        let for_each = self.for_each_atom(field.this, field.sig, |this, owner| {
+            let value = this.combine(SetOp::Join, owner, &relation);
+            let bound = match &field.value {
+                FieldValue::Defined(expr) => return Ok(value.equals(&this.expr(expr)?)),
+                FieldValue::Within(bound) => this.bound(bound)?,
+            };
+            is_functional = bound.is_functional();
+            if !bound.tuples.summary().free.is_empty() {
+                return Ok(this.within(&value, &bound));
+            }
+            allowed = owners.product(&bound.tuples);
+            Ok(this.fits(&value, &bound))
+        })?;
+        axioms.extend([relation.subset_of(&allowed), for_each]);
+        let others = field.disjoint_from.iter().map(|other| &self.fields[other.0]);
+        axioms.extend(others.map(|other| other.intersection(&relation).no()));
+        if field.disjoint_values {
+            let (a, b) = (Variable::new("this"), Variable::new("that"));
+            let decls = [a.one_of(&owners), b.one_of(&owners.difference(&a.expr()))];
+            let values = [a, b].map(|owner| owner.expr().join(&relation));
+            axioms.push(Formula::for_all(decls, &disjoint(&values)));
+        }
+        if is_functional {
+            self.note_functional(&relation);
+        }
+        Ok(())
+    }
+
+    /// A `one sig` needs no quantifier, so its facts can have witnesses.
+    fn for_each_atom(
+        &mut self,
+        this: VariableId,
+        sig: SigId,
+        body: impl FnOnce(&mut Self, &Expr) -> Result<Formula, Failure>,
+    ) -> Result<Formula, Failure> {
+        let (atoms, variable) = (self.sigs[sig.0].clone(), Variable::new("this"));
+        let is_one = self.model[sig].multiplicity == Multiplicity::One;
+        let atom = if is_one { atoms.clone() } else { variable.expr() };
+        self.note_functional(&atom);
+        self.bind(this, Value::Set(atom.clone()));
+        let holds = body(self, &atom)?;
+        Ok(if is_one { holds } else { Formula::for_all([variable.one_of(&atoms)], &holds) })
+    }
+}

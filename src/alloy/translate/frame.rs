@@ -1,0 +1,214 @@
+//! The relations that stand for a model's signatures and fields, and their bounds under a scope.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::scopes::{Hierarchy, Sizes, name};
+use crate::alloy::model::{FieldId, Model, Ordering, Parent, SigId};
+use crate::lisp::{Diagnostic, Place, deep};
+use crate::relational::{Atom, Bounds, Relation, TupleSet, Universe};
+
+/// About what a tuple takes in the bounds, the circuit and the solver.
+const TUPLE_BYTES: u128 = 400;
+
+pub struct Frame {
+    pub hierarchy: Hierarchy,
+    pub sizes: Sizes,
+    /// By signature. That of `univ` is not bound.
+    pub sigs: Vec<Relation>,
+    pub fields: Vec<Relation>,
+    /// Each integer to the next, if that is used.
+    pub successor: Option<Relation>,
+    /// The literals that are used, with their quotes.
+    pub strings: IndexMap<String, Relation>,
+    /// By signature: how many atoms are made for it and for none of its children.
+    own_atoms: Vec<usize>,
+}
+
+/// The atoms that each signature must and may have.
+struct Members {
+    lower: Vec<Vec<Atom>>,
+    upper: Vec<Vec<Atom>>,
+}
+
+impl Frame {
+    /// Exact signatures get atoms of their own, and a top-level one gets as many more as its scope
+    /// leaves for all that are below it. A scope that is too small for those atoms grows.
+    pub fn new(model: &Model, hierarchy: Hierarchy, mut sizes: Sizes) -> Frame {
+        let (mut own_atoms, mut all_atoms) = (vec![0; model.sigs.len()], vec![0; model.sigs.len()]);
+        for sig in hierarchy.downwards.iter().rev() {
+            let children = hierarchy.children[sig.0].iter();
+            let below = children.map(|child| all_atoms[child.0]).fold(0, usize::saturating_add);
+            sizes.most[sig.0] = sizes.most[sig.0].max(below);
+            if sizes.is_exact[sig.0] || model[*sig].parent == Parent::Extends(SigId::UNIV) {
+                own_atoms[sig.0] = sizes.most[sig.0] - below;
+            }
+            all_atoms[sig.0] = below + own_atoms[sig.0];
+        }
+        Frame {
+            hierarchy,
+            sizes,
+            sigs: model.sigs.iter().map(|sig| Relation::new(&sig.label, 1)).collect(),
+            fields: model.fields.iter().map(|f| Relation::new(&f.name, f.arity)).collect(),
+            successor: None,
+            strings: IndexMap::new(),
+            own_atoms,
+        }
+    }
+
+    /// Refuses bounds that would take more than `memory` bytes, before it builds them.
+    pub fn bounds(
+        &self,
+        model: &Model,
+        memory: usize,
+        place: Option<Place>,
+    ) -> Result<Bounds, Diagnostic> {
+        let mut room = Room { left: memory as u128 / TUPLE_BYTES, memory, place };
+        room.take("`Int`", 1 << self.sizes.bitwidth)?;
+        room.take("`String`", self.sizes.strings as u128)?;
+        for &sig in &self.hierarchy.downwards {
+            room.take(&format!("`{}`", name(model, sig)), self.own_atoms[sig.0] as u128)?;
+        }
+        let mut universe = Universe::new();
+        let mut members = self.populate(model, &mut universe);
+        self.share_out(model, &mut members, &mut room)?;
+        for field in &model.fields {
+            let size = |columns: &Vec<SigId>| {
+                let sizes = columns.iter().map(|sig| members.upper[sig.0].len() as u128);
+                sizes.fold(1, u128::saturating_mul)
+            };
+            let tuples = field.columns.iter().map(size).fold(0, u128::saturating_add);
+            room.take(&format!("the field `{}`", field.name), tuples)?;
+        }
+
+        let mut bounds = Bounds::new(universe);
+        let set = |atoms: &[Atom]| TupleSet::of_atoms(atoms.iter().copied());
+        for (sig, relation) in self.sigs.iter().enumerate().skip(SigId::INT.0) {
+            bounds.bound(relation, set(&members.lower[sig]), set(&members.upper[sig]));
+        }
+        for (field, relation) in model.fields.iter().zip(&self.fields) {
+            let products = field.columns.iter().map(|columns| {
+                let sets = columns.iter().map(|sig| set(&members.upper[sig.0]));
+                sets.reduce(|left, right| left.product(&right)).expect("a field has columns")
+            });
+            let upper = products.reduce(|a, b| a.union(&b));
+            bounds.bound_above(relation, upper.unwrap_or(TupleSet::empty(field.arity)));
+        }
+        if let Some(successor) = &self.successor {
+            let pairs = members.upper[SigId::INT.0].windows(2);
+            bounds.bound_exactly(successor, TupleSet::of_tuples(2, pairs));
+        }
+        for (relation, &atom) in self.strings.values().zip(&members.upper[SigId::STRING.0]) {
+            bounds.bound_exactly(relation, set(&[atom]));
+        }
+        self.fix_orderings(model, &members, &mut bounds);
+        Ok(bounds)
+    }
+
+    /// Makes the atoms, and gives each signature those that are made for it or its descendants.
+    fn populate(&self, model: &Model, universe: &mut Universe) -> Members {
+        let mut upper = vec![Vec::new(); model.sigs.len()];
+        for &sig in &self.hierarchy.downwards {
+            let names = (0..self.own_atoms[sig.0]).map(|n| format!("{}${n}", name(model, sig)));
+            upper[sig.0] = names.map(|name| universe.add(name)).collect();
+        }
+        let mut lower = upper.clone();
+        for sig in self.hierarchy.downwards.iter().rev() {
+            let children = self.hierarchy.children[sig.0].iter();
+            let below = children.flat_map(|child| &lower[child.0]).copied().collect_vec();
+            upper[sig.0].extend(&below);
+            lower[sig.0] = if self.sizes.is_exact[sig.0] { upper[sig.0].clone() } else { below };
+        }
+        let half = (1i64 << self.sizes.bitwidth) / 2;
+        let integers = (-half..half).map(|n| universe.add_integer(n.to_string(), n)).collect_vec();
+        let spare = (0..).map(|n| format!("\"String{n}\""));
+        let strings = self.strings.keys().cloned().chain(spare).unique();
+        let strings = strings.take(self.sizes.strings.max(self.strings.len()));
+        for (sig, atoms) in [
+            (SigId::SEQ_INT, integers[half as usize..][..self.sizes.max_seq].to_vec()),
+            (SigId::INT, integers),
+            (SigId::STRING, strings.map(|text| universe.add(text)).collect()),
+        ] {
+            (lower[sig.0], upper[sig.0]) = (atoms.clone(), atoms);
+        }
+        upper[SigId::UNIV.0] = universe.atoms().collect();
+        Members { lower, upper }
+    }
+
+    /// A child with room to spare may have any atom of its parent that no child must have, and a
+    /// subset signature any of its parents'.
+    fn share_out(
+        &self,
+        model: &Model,
+        Members { lower, upper }: &mut Members,
+        room: &mut Room,
+    ) -> Result<(), Diagnostic> {
+        for parent in &self.hierarchy.downwards {
+            let children = &self.hierarchy.children[parent.0];
+            let taken = children.iter().flat_map(|child| &lower[child.0]).sorted().collect_vec();
+            let free = upper[parent.0].iter().filter(|atom| taken.binary_search(atom).is_err());
+            let free = free.copied().collect_vec();
+            for &child in children.iter().filter(|c| self.sizes.most[c.0] > lower[c.0].len()) {
+                room.take(&format!("`{}`", name(model, child)), free.len() as u128)?;
+                upper[child.0].extend(&free);
+            }
+        }
+        let mut is_done = vec![false; model.sigs.len()];
+        (0..model.sigs.len()).for_each(|sig| gather(model, SigId(sig), upper, &mut is_done));
+        Ok(())
+    }
+
+    /// An enum is ordered as it is written. So are the atoms made for an ordered signature, if it
+    /// has no others: nothing else tells them apart, so any order is a renaming of this one.
+    fn fix_orderings(&self, model: &Model, members: &Members, bounds: &mut Bounds) {
+        let mut is_fixed = vec![false; model.sigs.len()];
+        for &Ordering { sig, owner, first, next } in &model.orderings {
+            let atoms = &members.lower[sig.0];
+            let is_uniform = self.sizes.is_exact[sig.0] && self.own_atoms[sig.0] == atoms.len();
+            let is_free = is_uniform && !std::mem::replace(&mut is_fixed[sig.0], true);
+            let [owner] = members.upper[owner.0][..] else { continue };
+            if !is_free && !model[sig].is_enum {
+                continue;
+            }
+            let firsts = TupleSet::of_tuples(2, atoms.first().map(|&atom| [owner, atom]));
+            let steps = TupleSet::of_tuples(3, atoms.windows(2).map(|two| [owner, two[0], two[1]]));
+            for (FieldId(field), tuples) in [(first, firsts), (next, steps)] {
+                let field = &self.fields[field];
+                if bounds.get(field).is_some_and(|(_, upper)| tuples.is_subset(upper)) {
+                    bounds.bound_exactly(field, tuples);
+                }
+            }
+        }
+    }
+}
+
+/// Gives a subset signature the upper bounds of its parents.
+fn gather(model: &Model, sig: SigId, upper: &mut [Vec<Atom>], is_done: &mut [bool]) {
+    if let Parent::Subset { of, .. } = &model[sig].parent
+        && !std::mem::replace(&mut is_done[sig.0], true)
+    {
+        of.iter().for_each(|&parent| deep(|| gather(model, parent, upper, is_done)));
+        upper[sig.0] = of.iter().flat_map(|parent| &upper[parent.0]).copied().unique().collect();
+    }
+}
+
+/// How many more tuples fit in memory.
+struct Room {
+    left: u128,
+    memory: usize,
+    place: Option<Place>,
+}
+
+impl Room {
+    fn take(&mut self, what: &str, tuples: u128) -> Result<(), Diagnostic> {
+        self.left = self.left.checked_sub(tuples).ok_or_else(|| {
+            let (needed, limit) = (tuples.saturating_mul(TUPLE_BYTES) >> 20, self.memory >> 20);
+            let cause = format!(
+                "the scope is too large: {what} has up to {tuples} tuples, which take about \
+                 {needed} MB, and all relations must fit in {limit} MB"
+            );
+            Diagnostic::new(cause, self.place).with_help("lower the scope")
+        })?;
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! A command of a model as a relational problem, and that problem's instances as Alloy's.
+
+mod bound;
+mod declarations;
+mod expr;
+mod formula;
+mod frame;
+mod int;
+mod naming;
+mod problem;
+mod scopes;
+mod translator;
+
+pub use problem::{Problem, Settings};
+
+use crate::budget::Stop;
+use crate::lisp::Diagnostic;
+
+/// Why a command has no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error(transparent)]
+    Refused(#[from] Diagnostic),
+}

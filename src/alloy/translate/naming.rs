@@ -1,0 +1,96 @@
+//! Names the atoms of an instance as the Analyzer does: after the most specific signature.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::frame::Frame;
+use super::scopes::name;
+use crate::alloy::instance::{self, Field, Sig};
+use crate::alloy::model::{Model, Multiplicity, Parent, SigId};
+use crate::relational::{Instance, TupleSet};
+
+/// By atom, its name and signature. An atom that no signature has is `univ`'s.
+pub fn names(model: &Model, frame: &Frame, found: &Instance) -> Vec<(String, SigId)> {
+    let mut owners = vec![SigId::UNIV; found.universe().size()];
+    for sig in [SigId::INT, SigId::STRING].iter().chain(&frame.hierarchy.downwards) {
+        found.tuples(&frame.sigs[sig.0]).atoms().for_each(|atom| owners[atom.index()] = *sig);
+    }
+    let mut counts = vec![0; model.sigs.len()];
+    let named = found.universe().atoms().zip(owners).map(|(atom, sig)| {
+        if sig.is_builtin() {
+            return (found.universe().name(atom).to_owned(), sig);
+        }
+        counts[sig.0] += 1;
+        (format!("{}${}", name(model, sig), counts[sig.0] - 1), sig)
+    });
+    named.collect()
+}
+
+pub fn present(model: &Model, frame: &Frame, title: &str, found: &Instance) -> instance::Instance {
+    let names = names(model, frame, found);
+    let spell = |tuples: &TupleSet| -> Vec<Vec<String>> {
+        tuples
+            .iter()
+            .map(|tuple| tuple.iter().map(|a| names[a.index()].0.clone()).collect())
+            .collect()
+    };
+    let own_atoms = |sig: SigId| {
+        let is_subset = matches!(model[sig].parent, Parent::Subset { .. });
+        let members = found.tuples(&frame.sigs[sig.0]).atoms().map(|atom| &names[atom.index()]);
+        members.filter(|named| is_subset || named.1 == sig).map(|named| named.0.clone()).collect()
+    };
+    let mut instance = instance::Instance::new(title, frame.sizes.bitwidth, frame.sizes.max_seq);
+    instance.strings = own_atoms(SigId::STRING);
+    for id in (0..model.sigs.len()).map(SigId).filter(|sig| !sig.is_builtin()) {
+        let sig = &model[id];
+        let (parent, supersets) = match &sig.parent {
+            Parent::Extends(parent) => (reference(*parent), Vec::new()),
+            Parent::Subset { of, .. } => (instance::SigId::Univ, references(of)),
+            Parent::None => continue,
+        };
+        let fields = sig.fields.iter().map(|&field| Field {
+            name: model[field].name.clone(),
+            types: model[field].columns.iter().map(|columns| references(columns)).collect(),
+            tuples: spell(found.tuples(&frame.fields[field.0])),
+        });
+        instance.sigs.push(Sig {
+            name: name(model, id).to_owned(),
+            parent,
+            supersets,
+            is_one: sig.multiplicity == Multiplicity::One,
+            is_private: sig.is_private,
+            atoms: own_atoms(id),
+            fields: fields.collect(),
+        });
+    }
+    let mut taken = FxHashSet::default();
+    for (relation, tuples) in found.iter().filter(|(relation, _)| relation.name().starts_with('$'))
+    {
+        // The witness of a branch that the instance does not need may be anything.
+        if tuples.iter().flatten().all(|atom| names[atom.index()].1 != SigId::UNIV) {
+            let later = (2..).map(|number| format!("{}_{number}", relation.name()));
+            let mut candidates = std::iter::once(relation.name().to_owned()).chain(later);
+            instance.witnesses.extend(candidates.find(|name| taken.insert(name.clone())).map(
+                |name| {
+                    let types = vec![vec![instance::SigId::Univ; tuples.arity()]];
+                    Field { name, types, tuples: spell(tuples) }
+                },
+            ));
+        }
+    }
+    instance
+}
+
+fn references(sigs: &[SigId]) -> Vec<instance::SigId> {
+    sigs.iter().copied().map(reference).collect_vec()
+}
+
+fn reference(sig: SigId) -> instance::SigId {
+    match sig {
+        SigId::UNIV => instance::SigId::Univ,
+        SigId::INT => instance::SigId::Int,
+        SigId::SEQ_INT => instance::SigId::SeqInt,
+        SigId::STRING => instance::SigId::String,
+        SigId(index) => instance::SigId::Declared(index - SigId::STRING.0 - 1),
+    }
+}

@@ -1,0 +1,219 @@
+//! What the translation of one command remembers. Calls and `let`s are expanded, and equal
+//! expressions become one node, which the model finder then translates once.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Failure;
+use super::frame::Frame;
+use crate::alloy::model::{self, FunctionId, Let, Model, SetOp, SigId, Term, VariableId};
+use crate::budget::Meter;
+use crate::lisp::{Diagnostic, Place, deep};
+use crate::relational::{Expr, Formula, IntExpr, Relation};
+
+/// Expansion is refused beyond this many terms, about a gigabyte of them.
+const MAX_TERMS: usize = 4_000_000;
+
+#[derive(Clone)]
+pub enum Value {
+    Formula(Formula),
+    Set(Expr),
+    Int(IntExpr),
+}
+
+/// How an expression was made, with its operands by their identity.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Recipe {
+    Binary(SetOp, usize, usize),
+    Successor,
+    Transpose(usize),
+    Closure(usize),
+    Call(FunctionId, SmallVec<[usize; 3]>),
+}
+
+pub struct Translator<'a> {
+    pub model: &'a Model,
+    pub frame: Frame,
+    pub sigs: Vec<Expr>,
+    pub fields: Vec<Expr>,
+    /// Every atom of the universe, whether or not a signature has it.
+    pub anything: Expr,
+    pub iden: Expr,
+    /// The place of each quantifier over sets, with its variable's name for the finder and the user.
+    pub higher_order: Vec<(String, VariableId, Place)>,
+    /// What the witnesses of the command's own variables are named after.
+    label: &'a str,
+    /// Binders that nest never share a variable, so a binding need not be undone.
+    values: Vec<Option<Value>>,
+    calls: Vec<FunctionId>,
+    /// Each result with its operands, whose identities must not be used again.
+    made: FxHashMap<Recipe, (Value, SmallVec<[Expr; 2]>)>,
+    /// By identity, the expressions whose other columns fix their last one in every instance.
+    functional: FxHashMap<usize, Expr>,
+    terms: usize,
+    meter: Meter,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(model: &'a Model, frame: Frame, label: &'a str, meter: &Meter) -> Self {
+        let mut sigs: Vec<Expr> = frame.sigs.iter().map(Relation::expr).collect();
+        let roots = frame.hierarchy.top_level().iter().chain(&[SigId::STRING]);
+        let univ = roots.fold(sigs[SigId::INT.0].clone(), |all, sig| all.union(&sigs[sig.0]));
+        let anything = Expr::univ();
+        let iden = Expr::iden().intersection(&univ.product(&anything));
+        sigs[SigId::UNIV.0] = univ;
+        Translator {
+            model,
+            sigs,
+            fields: frame.fields.iter().map(Relation::expr).collect(),
+            frame,
+            anything,
+            iden,
+            higher_order: Vec::new(),
+            label,
+            values: vec![None; model.variables.len()],
+            calls: Vec::new(),
+            made: FxHashMap::default(),
+            functional: FxHashMap::default(),
+            terms: 0,
+            meter: meter.clone(),
+        }
+    }
+
+    /// Lets go of the shared nodes, since the finder caches only those that have several parents.
+    pub fn finish(self) -> (Frame, Vec<(String, VariableId, Place)>) {
+        (self.frame, self.higher_order)
+    }
+
+    /// Translates one term, which is at `place`.
+    pub fn step<T>(
+        &mut self,
+        place: Place,
+        translate: impl FnOnce(&mut Self) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.meter.spend(1)?;
+        self.terms += 1;
+        if self.terms > MAX_TERMS {
+            let cause = format!("expanding the calls gives more than {MAX_TERMS} terms");
+            return Err(Diagnostic::new(cause, place).into());
+        }
+        deep(|| translate(self))
+    }
+
+    fn term(&mut self, term: &Term) -> Result<Value, Failure> {
+        Ok(match term {
+            Term::Formula(formula) => Value::Formula(self.formula(formula)?),
+            Term::Set(expr) => Value::Set(self.expr(expr)?),
+            Term::Int(int) => Value::Int(self.int(int)?),
+        })
+    }
+
+    pub fn bind(&mut self, variable: VariableId, value: Value) {
+        self.values[variable.0] = Some(value);
+    }
+
+    pub fn value(&self, variable: VariableId) -> Value {
+        self.values[variable.0].clone().expect("a variable is used under its binder")
+    }
+
+    /// Binds the variable of a `let`, and returns its body.
+    pub fn enter<'b, Body>(&mut self, binding: &'b Let<Body>) -> Result<&'b Body, Failure> {
+        let value = self.term(&binding.value)?;
+        self.bind(binding.variable, value);
+        Ok(&binding.body)
+    }
+
+    pub fn call(
+        &mut self,
+        function: FunctionId,
+        arguments: &[model::Expr],
+        place: Place,
+    ) -> Result<Value, Failure> {
+        let arguments = arguments.iter().map(|argument| self.expr(argument));
+        let arguments: SmallVec<[Expr; 2]> = arguments.collect::<Result<_, _>>()?;
+        if self.calls.contains(&function) {
+            let cause = format!("`{}` calls itself", last_part(&self.model[function].label));
+            let help = "Alloy has no recursion; use a closure `^r`, or a field that a fact defines";
+            return Err(Diagnostic::new(cause, place).with_help(help).into());
+        }
+        self.apply(function, arguments)
+    }
+
+    pub fn apply(
+        &mut self,
+        function: FunctionId,
+        arguments: SmallVec<[Expr; 2]>,
+    ) -> Result<Value, Failure> {
+        let recipe = Recipe::Call(function, arguments.iter().map(Expr::identity).collect());
+        if let Some((known, _)) = self.made.get(&recipe) {
+            return Ok(known.clone());
+        }
+        let definition = &self.model[function];
+        for (&parameter, argument) in definition.parameters.iter().zip(&arguments) {
+            self.bind(parameter, Value::Set(argument.clone()));
+        }
+        self.calls.push(function);
+        let result = self.term(&definition.body)?;
+        self.calls.pop();
+        self.made.insert(recipe, (result.clone(), arguments));
+        Ok(result)
+    }
+
+    /// The expression that was made by this recipe before, or else a new one.
+    pub fn shared(
+        &mut self,
+        recipe: Recipe,
+        operands: &[&Expr],
+        make: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
+        if let Some((known, _)) = self.made.get(&recipe) {
+            return known.clone().set();
+        }
+        let expr = make(self);
+        self.made.insert(
+            recipe,
+            (Value::Set(expr.clone()), operands.iter().copied().cloned().collect()),
+        );
+        expr
+    }
+
+    /// For a set: it has at most one atom.
+    pub fn is_functional(&self, expr: &Expr) -> bool {
+        self.functional.contains_key(&expr.identity())
+    }
+
+    pub fn note_functional(&mut self, expr: &Expr) {
+        self.functional.insert(expr.identity(), expr.clone());
+    }
+
+    /// As the Analyzer names witnesses: after the function or command that declares them.
+    pub fn full_name(&self, variable: VariableId) -> String {
+        let name = &self.model[variable].name;
+        match self.calls.last().map_or(self.label, |&call| last_part(&self.model[call].label)) {
+            owner if owner.is_empty() || owner.contains('$') => name.clone(),
+            owner => format!("{owner}_{name}"),
+        }
+    }
+}
+
+fn last_part(label: &str) -> &str {
+    label.rsplit('/').next().unwrap_or(label)
+}
+
+/// The type checker gives every use the sort of what it names.
+impl Value {
+    pub fn formula(self) -> Formula {
+        let Value::Formula(formula) = self else { unreachable!("no formula") };
+        formula
+    }
+
+    pub fn set(self) -> Expr {
+        let Value::Set(set) = self else { unreachable!("no set") };
+        set
+    }
+
+    pub fn int(self) -> IntExpr {
+        let Value::Int(int) = self else { unreachable!("no integer") };
+        int
+    }
+}

@@ -1,0 +1,120 @@
+//! The original Pythia's search: some variables come from the instances of Alloy predicates.
+//!
+//! It covers nothing, since a predicate may leave out inputs that satisfy the hypotheses. Nor does
+//! it shrink, since a smaller input need not be an instance.
+
+use itertools::Itertools;
+
+use super::{Counterexample, Engine, Findings, Goal, Options};
+use crate::alloy::model::Model;
+use crate::alloy::translate::{Failure, Settings};
+use crate::budget::{Meter, Stop};
+use crate::concrete::{Outcome, Tester, enumerate};
+use crate::constree::drawn::{Predicate, Stream, Surroundings};
+use crate::lisp::{Diagnostic, Object};
+use crate::relational::{self, Overflow};
+use crate::shape::Bounds;
+
+/// How many values each of the other variables takes.
+const SMALL_VALUES: usize = 256;
+
+/// `predicates` has an entry for each variable. The search may end at a fault of the model.
+pub fn search_drawn(
+    goal: &Goal,
+    model: &Model,
+    predicates: &[Option<&Predicate>],
+    options: &Options,
+) -> (Findings, Option<Diagnostic>) {
+    let meter = Meter::new(options.limits.clone());
+    let mut findings = Findings { is_drawn: true, ..Findings::default() };
+    let ended = test_combinations(goal, model, predicates, options.count, &meter, &mut findings);
+    findings.units = meter.spent();
+    match ended {
+        Ok(()) => (findings, None),
+        Err(Failure::Stopped(stop)) => (Findings { stop: Some(stop), ..findings }, None),
+        Err(Failure::Refused(fault)) => (findings, Some(fault)),
+    }
+}
+
+type Values<'a> = Box<dyn FnMut() -> Result<Option<Object>, Failure> + 'a>;
+
+/// The variables get new values in turn, and each is tried with all that the others have had.
+fn test_combinations(
+    goal: &Goal,
+    model: &Model,
+    predicates: &[Option<&Predicate>],
+    count: usize,
+    meter: &Meter,
+    findings: &mut Findings,
+) -> Result<(), Failure> {
+    let sources = predicates.iter().zip(&goal.bounds.conses);
+    let mut sources = sources
+        .map(|(predicate, &most)| values(goal, model, *predicate, most, meter))
+        .collect_vec();
+    let mut had: Vec<Vec<Object>> = vec![Vec::new(); sources.len()];
+    let mut tester = Tester::new(&goal.conjecture, meter);
+    let mut is_growing = true;
+    while std::mem::take(&mut is_growing) {
+        for (variable, next) in sources.iter_mut().enumerate() {
+            let Some(new) = next()? else { continue };
+            is_growing = true;
+            had[variable].push(new);
+            let choices = had.iter().enumerate().map(|(other, values)| {
+                values[if other == variable { values.len() - 1 } else { 0 }..].iter().cloned()
+            });
+            for values in choices.multi_cartesian_product() {
+                meter.spend(1)?;
+                if !goal.bounds.admit(&values) {
+                    continue;
+                }
+                let outcome = tester.test(&values)?;
+                findings.tally.record(outcome);
+                if outcome == Outcome::Refutes {
+                    findings
+                        .counterexamples
+                        .push(Counterexample { values, engine: Engine::Relational });
+                    if findings.counterexamples.len() >= count {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn values<'a>(
+    goal: &'a Goal,
+    model: &'a Model,
+    predicate: Option<&'a Predicate>,
+    most_conses: Option<usize>,
+    meter: &Meter,
+) -> Values<'a> {
+    let Goal { conjecture, alphabet, seed, backend, .. } = goal;
+    if let Some(predicate) = predicate {
+        let symmetry_breaking = relational::Options::default().symmetry_breaking;
+        let settings = Settings {
+            overflow: Overflow::Allow,
+            symmetry_breaking,
+            seed: *seed,
+            backend: *backend,
+        };
+        let surroundings = Surroundings {
+            model,
+            conjecture,
+            alphabet,
+            most_conses,
+            bitwidth: goal.bitwidth(),
+            settings,
+        };
+        let mut stream = Stream::new(predicate, surroundings, meter);
+        return Box::new(move || stream.next());
+    }
+    let (bounds, mut small) = (Bounds { conses: vec![most_conses], ..goal.bounds }, Vec::new());
+    _ = enumerate(alphabet, &bounds, &mut |value| {
+        small.extend_from_slice(value);
+        if small.len() < SMALL_VALUES { Ok(()) } else { Err(Stop::Units) }
+    });
+    let mut small = small.into_iter();
+    Box::new(move || Ok(small.next()))
+}
