@@ -207,11 +207,12 @@ impl Resolver<'_> {
         let leads = |from, to| {
             hierarchy.overlap(from, to) || hierarchy.intersects(&paths, &Type::of(&[from, to]))
         };
-        let (steps, ends) = (steps.of_arity(2), relevant.of_arity(2));
-        let on_a_path = steps.filter(|step| {
+        let ends = relevant.of_arity(2);
+        let on_a_path = steps.of_arity(2).filter(|step| {
             ends.products().iter().any(|ends| leads(ends[0], step[0]) && leads(step[1], ends[1]))
         });
-        if on_a_path.is_set() { on_a_path } else { steps }
+        // In a sig's fact, `^f` for `^@f` must not come to mean another sig's `f`.
+        if on_a_path.is_set() { on_a_path } else { steps.sets() }
     }
 }
 

@@ -71,6 +71,9 @@ fn parent(modules: &Modules, module: ModuleId, sig: &syntax::Sig) -> Result<Pare
     let kind = match (!parent.is_builtin()).then(|| modules.sig(parent).1) {
         None if parent != SigId::UNIV => "built-in",
         Some(syntax::Sig { inheritance: Inheritance::Subset { .. }, .. }) => "subset",
+        Some(syntax::Sig { is_enum: true, .. }) if sig.multiplicity != Multiplicity::One => {
+            return Err(Diagnostic::new("only a `one sig` can extend an enum", name.place));
+        }
         _ => return Ok(Parent::Extends(parent)),
     };
     let cause = format!("the {kind} sig `{}` cannot be extended", name.text);
