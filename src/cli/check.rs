@@ -165,6 +165,7 @@ impl Run<'_> {
         self.console.note_status(match searched.verdict() {
             Verdict::False(_) => Status::Found,
             Verdict::Unknown(_) if self.arguments.strict => Status::Incomplete,
+            Verdict::Unknown(_) if asked_for_scope => Status::Incomplete,
             _ if asked_for_scope && !findings.cover_bounds(goal) => Status::Incomplete,
             _ => Status::Clean,
         });

@@ -51,7 +51,7 @@ impl Stuck {
             Stuck::OutOfFuel(Some(id)) => format!("{} did not return", name(id)),
             Stuck::OutOfFuel(None) => "the evaluation did not finish".to_owned(),
             Stuck::TooLarge => "a value grew too large to compute".to_owned(),
-            Stuck::Undefined(id) => format!("{} has no definition that can be run", name(id)),
+            Stuck::Undefined(id) => format!("the logic does not determine {}", name(id)),
             Stuck::Unspecified | Stuck::Demands(_) => "the logic leaves a value open".to_owned(),
             Stuck::Stopped(stop) => stop.to_string(),
         }

@@ -68,6 +68,10 @@ impl Effort {
 }
 
 impl Macro {
+    pub fn body(&self) -> &Object {
+        &self.body.form
+    }
+
     /// Parses `(defmacro name parameters declaration... body)`.
     pub fn parse(event: &Object, place: Place) -> Result<Macro> {
         let lambda_list = event.nth(2).clone();

@@ -97,7 +97,7 @@ impl Loader {
                     reached.extend(body.callees().filter(|id| seen.insert(*id)))
                 }
                 Meaning::Faulty(fault) if is_strict => return Err(fault.clone()),
-                Meaning::Faulty(_) => {}
+                Meaning::Faulty(_) | Meaning::Open => {}
             }
             next += 1;
         }
@@ -117,8 +117,25 @@ impl Loader {
         Term::call(id, [])
     }
 
+    /// A call that has no value, since the logic does not say what `name` gives there.
+    pub(super) fn undetermined_term(&mut self, name: Symbol) -> Term {
+        let (formals, meaning) = (Vec::new(), Meaning::Open.into());
+        Term::call(
+            self.world.add(Function {
+                name,
+                formals,
+                place: None,
+                built_in: true,
+                native: None,
+                meaning,
+            }),
+            [],
+        )
+    }
+
     fn translate_function(&mut self, id: FunctionId) -> Meaning {
-        let definition = self.names.of_function(id).cloned();
+        let definition =
+            self.names.of_function(id).map(|own| self.attachment(own).unwrap_or(own).clone());
         let Some(definition @ Definition { kind: Kind::Function(defun), .. }) =
             definition.as_deref()
         else {

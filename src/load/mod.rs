@@ -9,6 +9,7 @@ mod events;
 mod macros;
 mod meaning;
 mod names;
+mod open;
 mod prelude;
 mod recovery;
 mod syntax;
@@ -33,6 +34,7 @@ use definition::Definition;
 use events::Scope;
 use meaning::Evaluator;
 use names::{Names, Time};
+use open::OpenFunctions;
 use translate::Context;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -41,6 +43,7 @@ type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 pub struct Loader {
     world: Arc<World>,
     names: Names,
+    open: OpenFunctions,
     /// The part of the prelude that has been parsed.
     prelude: FxHashMap<Symbol, Rc<Definition>>,
     package: Package,
@@ -95,6 +98,7 @@ impl Loader {
             evaluator: Evaluator::new(&world),
             world,
             names: Names::default(),
+            open: OpenFunctions::default(),
             prelude: FxHashMap::default(),
             package: Package::acl2(),
             scope: Scope::default(),
@@ -131,7 +135,11 @@ impl Loader {
         let formula = self.translate(&claim.form, Context::open(claim.time, claim.place))?;
         let reached = self.complete(&formula)?;
         self.require_logic_mode(&reached)?;
-        Ok(Conjecture::new(self.world.clone(), claim.package.clone(), formula))
+        let interpretations = self.interpretations(&reached, claim.time)?;
+        Ok(Conjecture {
+            interpretations,
+            ..Conjecture::new(self.world.clone(), claim.package.clone(), formula)
+        })
     }
 
     /// Reads one form and translates it, with all that it reaches, at the end of what was loaded.

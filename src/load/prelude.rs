@@ -26,6 +26,7 @@ const FILES: &[&str] = &[
     include_str!("prelude/text.lisp"),
     include_str!("prelude/order.lisp"),
     include_str!("prelude/forms.lisp"),
+    include_str!("prelude/witnesses.lisp"),
 ];
 
 /// The text of each definition, by name.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Term, TermKind, World};
-use crate::lisp::{Package, Symbol, deep};
+use crate::lisp::{Object, Package, Place, Symbol, deep};
 
 /// Every function that it can reach has been translated.
 #[derive(Clone, Debug)]
@@ -16,13 +16,34 @@ pub struct Conjecture {
     /// The formula is `nil` exactly when no hypothesis is and the conclusion is.
     pub hypotheses: Vec<Term>,
     pub conclusion: Term,
+    /// If there are any, a counterexample still refutes it, but their absence says nothing.
+    pub interpretations: Vec<Interpretation>,
+}
+
+/// One legal reading of a function that no definition fixes.
+#[derive(Clone, Debug)]
+pub struct Interpretation {
+    pub name: Symbol,
+    /// Where the reading comes from, as in "its local witness".
+    pub source: &'static str,
+    pub place: Place,
+    /// A call on the formals, and what that is taken to be.
+    pub definition: Option<(Object, Object)>,
 }
 
 impl Conjecture {
     pub fn new(world: Arc<World>, package: Package, formula: Term) -> Conjecture {
         let (hypotheses, conclusion) = split(&formula);
         let variables = formula.free_variables();
-        Conjecture { world, package, formula, variables, hypotheses, conclusion }
+        Conjecture {
+            world,
+            package,
+            formula,
+            variables,
+            hypotheses,
+            conclusion,
+            interpretations: Vec::new(),
+        }
     }
 
     /// The conjecture whose counterexamples are the assignments that satisfy `condition`.

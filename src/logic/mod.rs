@@ -5,7 +5,7 @@ mod primitive;
 mod term;
 mod world;
 
-pub use conjecture::Conjecture;
+pub use conjecture::{Conjecture, Interpretation};
 pub use primitive::{Native, Primitive};
 pub use term::{Term, TermKind};
 pub use world::{Function, FunctionId, Meaning, World};

@@ -25,6 +25,8 @@ pub struct Function {
 #[derive(Debug)]
 pub enum Meaning {
     Defined(Term),
+    /// The logic does not fix its values.
+    Open,
     /// The definition could not be translated.
     Faulty(Diagnostic),
 }

@@ -51,11 +51,28 @@ fn findings(searched: &Searched) -> Value {
     let seconds = time.as_micros() as f64 / 1e6;
     let mut line = json!({"verdict": verdict, "seconds": seconds, "units": findings.units});
     merge(&mut line, details);
+    if !goal.conjecture.interpretations.is_empty() {
+        line["interpretations"] = interpretations(&goal.conjecture);
+    }
     if findings.counterexamples.is_empty() {
         let tally = findings.tally;
         merge(&mut line, json!({"tested": tally.tested, "satisfying": tally.satisfying}));
     }
     line
+}
+
+fn interpretations(conjecture: &Conjecture) -> Value {
+    let printer = conjecture.package.printer();
+    let each = conjecture.interpretations.iter().map(|open| {
+        let location = conjecture.world.sources.locate(open.place);
+        json!({
+            "function": printer.print(&open.name.into()), "by": open.source,
+            "call": open.definition.as_ref().map(|(call, _)| printer.print(call)),
+            "value": open.definition.as_ref().map(|(_, body)| printer.print(body)),
+            "file": location.file.name, "line": location.line,
+        })
+    });
+    each.collect()
 }
 
 /// `{"bindings": {...}}`.

@@ -46,6 +46,12 @@ impl Searched {
         };
         match coverage {
             _ if !counterexamples.is_empty() => Verdict::False(counterexamples),
+            _ if let Some(open) = self.goal.conjecture.interpretations.first() => {
+                Verdict::Unknown(format!(
+                    "no definition fixes {}, and nothing fails with {}",
+                    open.name, open.source
+                ))
+            }
             Some(coverage) if is_worth_claiming(coverage) => Verdict::NoneInScope(coverage),
             _ => Verdict::Unknown(match (stuck, stop) {
                 (Some(stuck), _) => format!("{stuck} on {} of the inputs", tally.undecided),

@@ -94,6 +94,17 @@ fn counterexample(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
     let printer = conjecture.package.printer().lower_case().abbreviated(MAX_SHOWN);
     let mut lines =
         bindings(conjecture, values).iter().map(|line| format!("    {line}")).collect_vec();
+    for open in &conjecture.interpretations {
+        let what = match &open.definition {
+            Some((call, body)) => format!("{} = {}", printer.print(call), printer.print(body)),
+            None => printer.print(&open.name.into()),
+        };
+        lines.push(format!(
+            "    with {what}, by {}, at {}",
+            open.source,
+            conjecture.world.sources.locate(open.place)
+        ));
+    }
     for part in blame(conjecture, values) {
         let mut indent = "  ";
         if let Some((id, arguments)) = &part.within {

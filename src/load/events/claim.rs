@@ -16,6 +16,11 @@ impl Events<'_> {
         }
     }
 
+    pub(super) fn non_standard_claim(&mut self, event: &Object) {
+        let fault = self.fault(format!("{} belongs to ACL2(r), whose numbers differ", event.car()));
+        self.record(event.nth(1).as_symbol(), event.nth(2), Some(fault));
+    }
+
     /// `rest` is the formula, followed by keyword options.
     pub(super) fn claim(&mut self, name: Option<Symbol>, rest: &Object) {
         let options = rest.cdr();

@@ -35,10 +35,8 @@ impl Events<'_> {
         self.introduce(event.nth(1), self.place, kind);
     }
 
-    /// A signature is `((name * ...) => *)` or `(name formals result)`.
     pub(super) fn constrain(&mut self, signature: &Object) {
-        let first = signature.car();
-        let name = if first.is_cons() { first.car() } else { first };
+        let name = super::open::signature_name(signature);
         self.loader.names.tick();
         self.introduce(name, signature.place().unwrap_or(self.place), Ok(Kind::Constrained));
     }
@@ -61,15 +59,15 @@ impl Events<'_> {
         }
     }
 
-    fn current(&self, name: Symbol) -> Option<Rc<Definition>> {
+    pub(super) fn current(&self, name: Symbol) -> Option<Rc<Definition>> {
         self.loader.names.get(name, self.loader.names.now()).cloned()
     }
 
-    fn definition(&self, name: Symbol, place: Place, kind: Kind) -> Rc<Definition> {
+    pub(super) fn definition(&self, name: Symbol, place: Place, kind: Kind) -> Rc<Definition> {
         Rc::new(Definition { name, place, time: self.loader.names.now(), kind })
     }
 
-    fn bind(&mut self, definition: Rc<Definition>) {
+    pub(super) fn bind(&mut self, definition: Rc<Definition>) {
         let binding = self.loader.names.bind(definition);
         if self.is_local {
             self.loader.scope.locals.push(binding);
@@ -90,8 +88,8 @@ impl Events<'_> {
             (Ok(kind), Some(old)) => match (&old.kind, &kind) {
                 // ACL2 rejected the faulty event, which left the name free.
                 (Kind::Skipped(_) | Kind::Faulty(_), _) if !self.was_defined(name) => Ok(kind),
-                // A witness says nothing about the function outside its `encapsulate`.
-                (Kind::Constrained, _) if self.is_local => return,
+                // This is its witness.
+                (Kind::Constrained, _) if self.is_local => Ok(kind),
                 (before, _) if before.is_same(&kind) => {
                     if let (Kind::Function(before), Kind::Function(after)) = (before, &kind) {
                         before.is_program.set(before.is_program.get() && after.is_program.get());

@@ -4,6 +4,7 @@ mod claim;
 mod define;
 pub mod inert;
 mod made;
+mod open;
 mod package;
 
 use std::mem;
@@ -145,14 +146,25 @@ impl Events<'_> {
             "MUTUAL-RECURSION" => self.define_functions(event.cdr().iter()),
             "DEFMACRO" => self.define(event, Macro::parse(event, self.place).map(Kind::Macro)),
             "DEFCONST" => self.define(event, Kind::constant(event, self.place)),
-            "DEFSTUB" => self.define(event, Ok(Kind::Constrained)),
+            "DEFSTUB" => self.defstub(event),
+            "DEFATTACH" => self.defattach(event),
+            "DEFCHOOSE" => return self.defchoose(event),
+            "DEFUN-SK" | "DEFUND-SK" => return self.defun_sk(event),
+            "DEFAXIOM" => return self.assume(event, &Object::NIL),
+            "SKIP-PROOFS" => return self.assume(event, event.cdr()),
+            "PARTIAL-ENCAPSULATE" => {
+                // Its constraints are unknown, so the witnesses inside prove nothing.
+                event.nth(1).iter().for_each(|signature| self.constrain(signature));
+                return self.run_all(&without_locals(event.cdr().cdr().cdr()));
+            }
+            "DEFTHM-STD" => self.non_standard_claim(event),
             "VERIFY-TERMINATION" => self.verify_termination(event),
             "DEFTHM" | "DEFTHMD" => self.named_claim(event),
             "THM" | "TEST?" => self.claim(None, event.cdr()),
             "IN-PACKAGE" => return self.in_package(event),
             "DEFPKG" => return self.defpkg(event),
             "PROGRAM" | "LOGIC" => self.loader.scope.is_program_mode = head.name() == "PROGRAM",
-            "PROGN" | "SKIP-PROOFS" => return self.run_all(event.cdr()),
+            "PROGN" => return self.run_all(event.cdr()),
             "WITH-OUTPUT" | "WITH-PROVER-TIME-LIMIT" | "WITH-PROVER-STEP-LIMIT" | "TIME$" => {
                 let inner =
                     if head.name() == "TIME$" { event.iter().nth(1) } else { event.iter().last() };
@@ -199,6 +211,12 @@ impl Events<'_> {
 
     /// Runs `events` in a scope of their own. With `all_local`, nothing outlasts it.
     fn encapsulate(&mut self, signatures: &Object, events: &Object, all_local: bool) -> Result<()> {
+        if signatures.is_cons()
+            && signatures.iter().all(|it| self.is_open_already(open::signature_name(it)))
+        {
+            // It repeats an earlier one, whose witnesses stay.
+            return self.run_all(&without_locals(events));
+        }
         let inner = self.loader.scope.inner(signatures.is_cons());
         let mut outer = mem::replace(&mut self.loader.scope, inner);
         let (is_local, first) =
@@ -209,7 +227,11 @@ impl Events<'_> {
         if is_local {
             outer.locals.extend(self.loader.names.bound_since(first));
         }
+        let witnesses = self.witnesses(signatures);
         self.loader.end_scope(outer);
+        if let Some(witnesses) = witnesses.filter(|witnesses| !witnesses.is_empty()) {
+            self.export_witnesses(events, witnesses);
+        }
         outcome
     }
 
@@ -225,4 +247,8 @@ impl Events<'_> {
         let guess = guess.filter(|guess| strsim::damerau_levenshtein(guess, head.name()) == 1);
         self.warn(Diagnostic { help: guess.map(|it| format!("did you mean {it}?")), ..fault });
     }
+}
+
+fn without_locals(events: &Object) -> Object {
+    Object::list(events.iter().filter(|event| syntax::head(event) != "LOCAL").cloned())
 }

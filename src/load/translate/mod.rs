@@ -166,6 +166,9 @@ impl Translator<'_> {
             };
             return Err(self.fault(format!("{} is not a function", show(head))).with_help(help));
         };
+        if name.package_name() == "pythia" && name == super::open::undetermined() {
+            return Ok(self.loader.undetermined_term(arguments.car().as_symbol().unwrap_or(name)));
+        }
         let Context { time, place, .. } = self.context;
         // The user's names come first, so that an attempt to redefine a built-in is reported.
         if self.loader.names.get(name, time).is_none()
