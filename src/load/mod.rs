@@ -6,6 +6,7 @@
 mod books;
 mod definition;
 mod events;
+mod library;
 mod macros;
 mod meaning;
 mod names;
@@ -50,6 +51,7 @@ pub struct Loader {
     scope: Scope,
     evaluator: Evaluator,
     books: Books,
+    library: library::Library,
     /// The events that were not understood, which may explain an unknown name.
     skipped: Vec<(Object, Diagnostic)>,
     /// The places of the last file that was named.
@@ -103,6 +105,7 @@ impl Loader {
             package: Package::acl2(),
             scope: Scope::default(),
             books: Books::default(),
+            library: library::Library::default(),
             skipped: Vec::new(),
             own_text: None,
         }

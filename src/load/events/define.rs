@@ -89,7 +89,9 @@ impl Events<'_> {
                 // ACL2 rejected the faulty event, which left the name free.
                 (Kind::Skipped(_) | Kind::Faulty(_), _) if !self.was_defined(name) => Ok(kind),
                 // This is its witness.
-                (Kind::Constrained, _) if self.is_local => Ok(kind),
+                (Kind::Constrained, _) if self.is_local || self.loader.scope.is_within_local => {
+                    Ok(kind)
+                }
                 (before, _) if before.is_same(&kind) => {
                     if let (Kind::Function(before), Kind::Function(after)) = (before, &kind) {
                         before.is_program.set(before.is_program.get() && after.is_program.get());

@@ -29,6 +29,8 @@ pub struct Scope {
     is_program_mode: bool,
     /// In an included book, only the witnesses of constrained functions are worth having.
     skips_locals: bool,
+    /// Whether the whole scope stands inside a `local`.
+    is_within_local: bool,
 }
 
 impl Scope {
@@ -120,6 +122,9 @@ impl Events<'_> {
         if is_included && inert::defines_nothing(head.name().as_bytes()) {
             return Ok(());
         }
+        if let Some(expansion) = self.loader.library_event(event, self.place) {
+            return self.run(&expansion?);
+        }
         let definition = self.loader.names.get(head, self.loader.names.now()).cloned();
         if let Some(definition) = definition {
             return match &definition.kind {
@@ -170,9 +175,6 @@ impl Events<'_> {
                     if head.name() == "TIME$" { event.iter().nth(1) } else { event.iter().last() };
                 return inner.map_or(Ok(()), |inner| self.run(inner));
             }
-            "MUST-SUCCEED" => {
-                return self.encapsulate(&Object::NIL, &Object::list([event.nth(1).clone()]), true);
-            }
             "INCLUDE-BOOK" if is_included && self.is_local => {}
             "INCLUDE-BOOK" => self.loader.include_book(event, self.place, self.is_local),
             "ADD-INCLUDE-BOOK-DIR" | "ADD-INCLUDE-BOOK-DIR!" => {
@@ -217,7 +219,8 @@ impl Events<'_> {
             // It repeats an earlier one, whose witnesses stay.
             return self.run_all(&without_locals(events));
         }
-        let inner = self.loader.scope.inner(signatures.is_cons());
+        let is_within_local = self.is_local || self.loader.scope.is_within_local;
+        let inner = Scope { is_within_local, ..self.loader.scope.inner(signatures.is_cons()) };
         let mut outer = mem::replace(&mut self.loader.scope, inner);
         let (is_local, first) =
             (mem::replace(&mut self.is_local, all_local), self.loader.names.mark());

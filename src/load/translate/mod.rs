@@ -170,6 +170,12 @@ impl Translator<'_> {
             return Ok(self.loader.undetermined_term(arguments.car().as_symbol().unwrap_or(name)));
         }
         let Context { time, place, .. } = self.context;
+        if let Some(expansion) = self.loader.library_term(form, time, place) {
+            self.effort.depth += 1;
+            let term = expansion.and_then(|expansion| self.term(&expansion));
+            self.effort.depth -= 1;
+            return term;
+        }
         // The user's names come first, so that an attempt to redefine a built-in is reported.
         if self.loader.names.get(name, time).is_none()
             && let Some(term) = self.core_form(name, arguments)?

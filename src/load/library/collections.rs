@@ -1,0 +1,122 @@
+//! std's recognisers and maps: `deflist`, `defalist`, `defprojection` and `defenum`.
+
+use super::arguments::{Arguments, fault, symbol};
+use super::formals::{self, Formal};
+use super::template::{all, form, substitute};
+use crate::lisp::{Object, Symbol};
+use crate::load::{Loader, Result};
+
+const SHARED: &str = "GUARD MODE ALREADY-DEFINEDP REST PREPWORK THEORY-HACK CHEAP";
+
+/// A function that walks down its parameter `x`.
+struct Walk {
+    name: Symbol,
+    x: Symbol,
+    parameters: Object,
+    names: Vec<Symbol>,
+    options: Arguments,
+}
+
+impl Walk {
+    fn parse(loader: &Loader, arguments: &Object, known: &str) -> Result<Walk> {
+        let name = symbol(arguments.car())?;
+        let options = Arguments::parse(arguments.cdr(), &[SHARED, known])?;
+        let parameters = options.positional.first().cloned().unwrap_or(Object::NIL);
+        let names = formals::names(&Formal::parse_all(&parameters)?);
+        let x = loader.symbol_beside(name, "X");
+        if !names.contains(&x) {
+            return Err(fault(format!("the parameters of {name} must include {x}")));
+        }
+        Ok(Walk { name, x, parameters, names, options })
+    }
+
+    /// `call`, on the `part` of `x` instead of `x`.
+    fn on(&self, part: &str, call: &Object) -> Object {
+        let part = form!("($part $x)", part = Symbol::acl2(part), x = self.x);
+        let arguments = substitute(call.cdr(), &|name| (name == self.x).then(|| part.clone()));
+        if call.is_cons() { Object::cons(call.car().clone(), arguments) } else { call.clone() }
+    }
+
+    fn again(&self) -> Object {
+        self.on("CDR", &form!("($name @names)", name = self.name, names = self.names))
+    }
+
+    /// What a recogniser asks of the atom at `end`.
+    fn ending(&self, end: Object) -> Object {
+        if self.options.is_on("TRUE-LISTP") { form!("(null $end)", end) } else { Object::T }
+    }
+
+    fn events(&self, is_defined: bool, body: Object) -> Object {
+        let Walk { name, parameters, options, .. } = self;
+        let passed = options.pass_on(&["GUARD", "MODE", "RETURNS"]);
+        let definition = match is_defined {
+            true => form!("(progn)"),
+            false => {
+                form!("(%define $name $parameters @passed $body)", name, parameters, passed, body)
+            }
+        };
+        let (before, rest, after) = (options.get("PREPWORK"), options.get("REST"), &options.events);
+        form!("(encapsulate () @before $definition @rest @after)", before, definition, rest, after)
+    }
+}
+
+pub fn deflist(loader: &mut Loader, arguments: &Object) -> Result<Object> {
+    let walk = Walk::parse(loader, arguments, "NEGATEDP TRUE-LISTP NON-EMPTYP ELEMENTP-OF-NIL")?;
+    let [_, element] = walk.options.exactly("parameters and a test of one element")?;
+    let (x, again, mut test) = (walk.x, walk.again(), walk.on("CAR", element));
+    if walk.options.is_on("NEGATEDP") {
+        test = form!("(not $test)", test);
+    }
+    let body = if walk.options.is_on("NON-EMPTYP") {
+        let end = walk.ending(form!("(cdr $x)", x));
+        form!("(and (consp $x) $test (if (consp (cdr $x)) $again $end))", x, test, again, end)
+    } else {
+        form!(
+            "(if (consp $x) (and $test $again) $end)",
+            x,
+            test,
+            again,
+            end = walk.ending(x.into())
+        )
+    };
+    Ok(walk.events(loader.is_defined(walk.name), body))
+}
+
+pub fn defalist(loader: &mut Loader, arguments: &Object) -> Result<Object> {
+    let walk = Walk::parse(loader, arguments, "KEY VAL TRUE-LISTP KEYP-OF-NIL VALP-OF-NIL")?;
+    let (x, test) = (walk.x, |part, key| walk.on(part, &walk.options.or(key, Object::T)));
+    let pair = form!("(consp (car $x))", x);
+    let step = all([pair, test("CAAR", "KEY"), test("CDAR", "VAL"), walk.again()]);
+    let body = form!("(if (consp $x) $step $end)", x, step, end = walk.ending(x.into()));
+    Ok(walk.events(walk.options.is_on("ALREADY-DEFINEDP"), body))
+}
+
+pub fn defprojection(loader: &mut Loader, arguments: &Object) -> Result<Object> {
+    let known = "NIL-PRESERVINGP RESULT-TYPE RETURNS OPTIMIZE PARALLELIZE SHARE-SUFFIX";
+    let walk = Walk::parse(loader, arguments, known)?;
+    let [_, element] = walk.options.exactly("parameters and a call on one element")?;
+    let (x, first, again) = (walk.x, walk.on("CAR", element), walk.again());
+    let body = form!("(if (consp $x) (cons $first $again) nil)", x, first, again);
+    Ok(walk.events(walk.options.is_on("ALREADY-DEFINEDP"), body))
+}
+
+pub fn defenum(loader: &mut Loader, arguments: &Object) -> Result<Object> {
+    let (name, members) = (symbol(arguments.car())?, arguments.nth(1));
+    let known = "MODE DEFAULT FIX EQUIV MEMBER DISABLE-FC";
+    let options = Arguments::parse(arguments.cdr().cdr(), &[known])?;
+    let last = members.iter().last().ok_or_else(|| fault("the list of members is missing"))?;
+    let stem = name.name().strip_suffix("-P").unwrap_or(name.name());
+    let derived = |key| options.name_or(key, loader.symbol_beside(name, &format!("{stem}-{key}")));
+    let x = loader.symbol_beside(name, "X");
+    Ok(form!(
+        "(progn (defun $name ($x) (or @tests))
+                (defun $fix ($x) (if ($name $x) $x '$default))
+                (%deffixtype $name :pred $name :fix $fix :equiv $equiv :define t))",
+        name,
+        x,
+        tests = Object::list(members.iter().map(|it| form!("(equal $x '$it)", x, it))),
+        fix = derived("FIX")?,
+        default = options.or("DEFAULT", last.clone()),
+        equiv = derived("EQUIV")?,
+    ))
+}
