@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Run `pythia check` on certified books drawn at random, whose theorems ACL2 has proved.
+
+A counterexample is therefore a bug in Pythia, unless the book states something false under
+skip-proofs, in a test? or after a defaxiom. Exit status: 1 on a counterexample, a crash or a hang.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+Line = dict[str, Any]
+ORDINARY_STATUSES = (0, 1, 2, 3)
+
+
+@dataclass
+class Run:
+    """What Pythia said about one book. `status` is None if it ran out of time."""
+
+    book: str
+    status: int | None
+    theorems: list[Line]
+    errors: list[str]
+
+
+def certified_books(folder: Path) -> list[Path]:
+    sources = (certificate.with_suffix(".lisp") for certificate in folder.rglob("*.cert"))
+    return sorted(source for source in sources if source.is_file())
+
+
+def check(book: Path, options: argparse.Namespace) -> Run:
+    command = [options.bin, "check", str(book), "--format", "json", "--jobs", "1"]
+    command += ["--rlimit", str(options.rlimit), "--system-books", str(options.books)]
+    try:
+        done = subprocess.run(command, capture_output=True, timeout=options.cap, check=False)
+        status, output, diagnostics = done.returncode, done.stdout, done.stderr
+    except subprocess.TimeoutExpired as late:
+        status, output, diagnostics = None, late.stdout or b"", late.stderr or b""
+    lines = (json.loads(line) for line in output.split(b"\n")[:-1])
+    theorems = [line for line in lines if "verdict" in line]
+    errors = re.findall(r"^error: .*|^.*panicked.*\n.*", diagnostics.decode("latin-1"), re.M)
+    return Run(str(book.relative_to(options.books)), status, theorems, errors)
+
+
+def cause(reason: str) -> str:
+    """The reason without its places, so that like causes are counted together."""
+    return re.sub(r"\S+:\d+:? ?", "", reason)[:150]
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part} ({100 * part / max(whole, 1):.1f}%)"
+
+
+def report(runs: list[Run], causes_shown: int) -> bool:
+    """Prints the figures, and says whether all is well."""
+    theorems = [(run.book, line) for run in runs for line in run.theorems]
+    unsupported = [(book, line) for book, line in theorems if line["verdict"] == "unsupported"]
+    refuted = [(book, line) for book, line in theorems if line["verdict"] == "counterexample"]
+    tested = sum(line.get("satisfying", 0) > 0 for _, line in theorems)
+    hangs = [run for run in runs if run.status is None]
+    crashes = [run for run in runs if run.status not in (None, *ORDINARY_STATUSES)]
+
+    causes = Counter(cause(line["reason"]) for _, line in unsupported)
+    example = {cause(line["reason"]): book for book, line in unsupported}
+    for text, count in causes.most_common(causes_shown):
+        print(f"unsupported {count:5}  {text}  [{example[text]}]")
+    for run in runs:
+        if run.theorems and run.errors:
+            print(f"error in {run.book}: {run.errors[0]}")
+    for run in hangs:
+        print(f"OUT OF TIME {run.book}, after {len(run.theorems)} theorems")
+    for run in crashes:
+        print(f"CRASH {run.book}: status {run.status} {run.errors}")
+    for book, line in refuted:
+        bindings = line["counterexamples"][0]["bindings"]
+        print(f"COUNTEREXAMPLE {book}:{line['line']} {line['name']} {bindings}")
+
+    total = len(theorems)
+    print(f"{len(runs)} books, {len(crashes)} crashes, {len(hangs)} out of time, {total} theorems")
+    print(f"searched {share(total - len(unsupported), total)}")
+    print(f"tested on an input that met the hypotheses {share(tested, total)}")
+    print(f"counterexamples {len(refuted)}")
+    return not (hangs or crashes or refuted)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("books", type=Path, help="the folder of ACL2's community books")
+    parser.add_argument("--bin", default="target/release/pythia")
+    parser.add_argument("--count", type=int, default=500, help="books to draw")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rlimit", type=int, default=2000, help="resource units for each theorem")
+    parser.add_argument("--cap", type=float, default=120, help="seconds for each book")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="books at a time")
+    parser.add_argument("--causes", type=int, default=20, help="causes of `unsupported` to show")
+    parser.add_argument("--out", type=Path, help="write every result here as JSON")
+    options = parser.parse_args()
+
+    books = certified_books(options.books)
+    if not books:
+        parser.error(f"there are no certified books in {options.books}")
+    random.Random(options.seed).shuffle(books)
+    with ThreadPoolExecutor(options.jobs) as pool:
+        runs = list(pool.map(lambda book: check(book, options), books[: options.count]))
+    if options.out:
+        options.out.write_text(json.dumps([asdict(run) for run in runs]))
+    return 0 if report(runs, options.causes) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
