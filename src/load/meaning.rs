@@ -172,6 +172,9 @@ impl Loader {
     ) -> Result<Object> {
         let evaluate = || {
             let Definition { name, place, .. } = *definition;
+            if let Some(list) = self.constant_list(&constant.form, definition.time.previous()) {
+                return Ok(list);
+            }
             let entry =
                 self.compile(&constant.form, Context::evaluated(definition, place, vec![]))?;
             let value = self.evaluator.run(entry, &[], &self.world);

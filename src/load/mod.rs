@@ -7,6 +7,7 @@ mod books;
 mod definition;
 mod events;
 mod library;
+mod lists;
 mod macros;
 mod meaning;
 mod names;
@@ -14,6 +15,7 @@ mod open;
 mod prelude;
 mod recovery;
 mod syntax;
+mod tables;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use nom::branch::alt;
 use nom::bytes::complete::{
     tag, tag_no_case, take, take_till, take_until, take_while, take_while1,
 };
-use nom::character::complete::digit0;
+use nom::character::complete::{digit0, u32};
 use nom::combinator::{map, opt, recognize, value};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::{delimited, preceded};
@@ -26,6 +26,8 @@ pub enum Token<'a> {
     RawString(&'a [u8]),
     /// What follows `#\`.
     Character(&'a [u8]),
+    /// `#1#`.
+    Reference(u32),
     /// Any other `#`: its digits, and the word after them.
     Sharp(&'a [u8], &'a [u8]),
 }
@@ -43,6 +45,8 @@ pub enum Prefix {
     Package,
     /// `#+` or `#-`, which take a feature and then a form.
     Feature(bool),
+    /// `#1=`, which names the form for a later `#1#`.
+    Label(u32),
 }
 
 /// A token that starts but never ends.
@@ -129,12 +133,14 @@ fn sharp(input: &[u8]) -> Lexed<'_, Token<'_>> {
         value(Prefix::Feature(true), tag("#+")),
         value(Prefix::Feature(false), tag("#-")),
         value(Prefix::Complex, tag_no_case("#c")),
+        map(delimited(tag("#"), u32, tag("=")), Prefix::Label),
     ));
     let character = recognize((take(1usize), take_while(is_constituent)));
     let delimiter = nom::combinator::verify(take(1usize), |byte: &[u8]| !is_constituent(byte[0]));
     let other = (tag("#"), digit0, opt(word));
     alt((
         map(prefix, Token::Prefix),
+        map(delimited(tag("#"), u32, tag("#")), Token::Reference),
         map(preceded(tag("#\\"), alt((delimiter, character))), Token::Character),
         map(other, |(_, digits, word)| Token::Sharp(digits, word.unwrap_or_default())),
     ))

@@ -8,17 +8,22 @@ mod tests;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(super) use atom::CHARACTER_NAMES;
 pub use lexer::form_length;
 pub(super) use lexer::is_constituent;
 use lexer::{Prefix, Token};
 
 use super::{
-    Complex, Diagnostic, Object, Package, Packages, Place, SourceFile, Symbol, deep, number, sym,
+    Complex, Diagnostic, Location, Object, Package, Packages, Place, SourceFile, Symbol, deep,
+    number, sym,
 };
 
 /// Far above any real book, and low enough that every later pass stays quick.
 const MAX_NESTING: usize = 10_000;
+
+const MAX_SHARED_CONSES: usize = 10_000_000;
 
 /// The features that hold while ACL2 reads a book, leaving out those of its host Lisp.
 const FEATURES: [&str; 6] = ["ACL2", "ACL2-LOOP-ONLY", "COMMON-LISP", "CLTL2", "ANSI-CL", "HONS"];
@@ -65,6 +70,10 @@ impl Reader {
         Reader { file, offset }
     }
 
+    pub fn at(location: Location) -> Reader {
+        Reader { file: location.file, offset: location.offset }
+    }
+
     /// Where the next form starts.
     pub fn next_place(&mut self) -> Place {
         self.offset =
@@ -93,8 +102,15 @@ impl Reader {
     ) -> Result<Option<(Object, Place)>, Diagnostic> {
         let (file, start) = (&*self.file, self.offset);
         let rest = &file.bytes[start..];
-        let mut parser =
-            Parser { file, rest, context, package: package.clone(), backquotes: 0, nesting: 0 };
+        let mut parser = Parser {
+            file,
+            rest,
+            context,
+            package: package.clone(),
+            backquotes: 0,
+            nesting: 0,
+            labels: FxHashMap::default(),
+        };
         let read = match parser.item() {
             Ok((Item::Form(form), place)) => Ok(Some((form, place))),
             Ok((Item::End, _)) => Ok(None),
@@ -135,6 +151,7 @@ struct Parser<'a> {
     package: Package,
     backquotes: usize,
     nesting: usize,
+    labels: FxHashMap<u32, Object>,
 }
 
 impl Parser<'_> {
@@ -163,6 +180,9 @@ impl Parser<'_> {
                 Token::RawString(text) => atom::raw_string(text),
                 Token::Character(name) => atom::character(name).map_err(fault)?,
                 Token::Sharp(digits, word) => atom::sharp_number(digits, word).map_err(fault)?,
+                Token::Reference(label) => self.labels.get(&label).cloned().ok_or_else(|| {
+                    fault(format!("no finished form before this is labelled `#{label}=`"))
+                })?,
                 Token::Open => self.nested(place, |parser| parser.list(start))?,
                 Token::Prefix(prefix) => {
                     match self.nested(place, |parser| parser.prefixed(prefix, place))? {
@@ -246,6 +266,15 @@ impl Parser<'_> {
                 let form = self.form(place)?;
                 self.backquotes += 1;
                 wrap(backquote::marker(prefix == Prefix::CommaAt), form)
+            }
+            Prefix::Label(label) => {
+                let form = self.form(place)?;
+                // Sharing could otherwise spell a tree that no later pass can walk.
+                if form.conses() > MAX_SHARED_CONSES {
+                    return Err(fault("this labelled form is too large"));
+                }
+                self.labels.insert(label, form.clone());
+                form
             }
             Prefix::Complex => match self.form(place)?.iter().collect::<Vec<_>>()[..] {
                 [re, im] if re.is_rational() && im.is_rational() => {

@@ -1,11 +1,12 @@
-//! `make-event` without a certificate.
+//! Events that are computed: `make-event` and its kin, and what certificates keep of them.
 
-use super::Events;
-use crate::lisp::{Object, sym};
+use super::{Events, inert};
+use crate::lisp::{Object, Reader, Symbol, deep, sym};
 use crate::load::definition::{Constant, Definition, Kind};
-use crate::load::{Result, syntax};
+use crate::load::{Result, syntax, tables};
 
 impl Events<'_> {
+    /// Without a certificate, the form is run as a term.
     pub(super) fn make_event(&mut self, event: &Object) -> Result<()> {
         // A certificate keeps the expansion here if ACL2 is to check it again.
         let recorded = syntax::keyword_value(event.cdr().cdr(), "CHECK-EXPANSION");
@@ -16,11 +17,66 @@ impl Events<'_> {
         let (place, time) = (self.place, self.loader.names.now());
         let owner = Definition { name: sym!("MAKE-EVENT"), place, time, kind: Kind::Constrained };
         let constant = Constant { form: event.nth(1).clone(), value: Default::default() };
+        let spent_before = self.loader.evaluator.spent();
         let expansion = self.loader.value_of(&owner, &constant)?;
-        self.effort.charge(0, &expansion, owner.name, place)?;
+        let units = self.loader.evaluator.spent() - spent_before;
+        self.effort.charge(units, &expansion, owner.name, place)?;
+        if expansion.car().as_symbol().is_some_and(Symbol::is_keyword) {
+            return Err(
+                self.fault(format!("only ACL2 can tell what {} gives", syntax::show(&expansion)))
+            );
+        }
         self.effort.depth += 1;
         let outcome = self.run(&expansion);
         self.effort.depth -= 1;
         outcome
     }
+
+    pub(super) fn table(&mut self, event: &Object) {
+        // Documentation would be most of what is kept in memory.
+        if event.nth(1).as_symbol().is_some_and(|name| name.name() != "XDOC")
+            && let Some((name, kind)) = tables::change(event)
+        {
+            self.loader.names.tick();
+            self.bind(self.definition(name, self.place, kind));
+        }
+    }
+
+    /// Runs the events of a `progn!` up to where it enters raw Lisp.
+    pub(super) fn progn_bang(&mut self, event: &Object) -> Result<()> {
+        let is_logical = |it: &&Object| !syntax::head(it).starts_with("SET-RAW-MODE");
+        let has_bindings = event.nth(1).as_symbol().is_some_and(Symbol::is_keyword);
+        let events = event.iter().skip(if has_bindings { 3 } else { 1 }).take_while(is_logical);
+        self.run_all(&Object::list(events.cloned()))
+    }
+
+    /// The events of an `encapsulate`. A certificate drops the witnesses of constrained functions,
+    /// so they are taken from the source again.
+    pub(super) fn encapsulated(&mut self, event: &Object) -> Object {
+        let events = event.cdr().cdr();
+        if !event.nth(1).is_cons() || !events.iter().any(inert::is_elided) {
+            return events.clone();
+        }
+        let location = self.loader.world.sources.locate(self.place);
+        let read = Reader::at(location).read(&self.loader.package(), self.loader);
+        let Ok(Some((source, _))) = read else { return events.clone() };
+        let Some(written) = twin_in(&source, event) else { return events.clone() };
+        let pairs = events.iter().zip(written.cdr().cdr().iter());
+        Object::list(
+            pairs
+                .map(|(kept, written)| if inert::is_elided(kept) { written } else { kept })
+                .cloned(),
+        )
+    }
+}
+
+/// The `encapsulate` within `form` that has the same signatures and as many events.
+fn twin_in<'a>(form: &'a Object, encapsulate: &Object) -> Option<&'a Object> {
+    if form.car() == encapsulate.car()
+        && form.nth(1) == encapsulate.nth(1)
+        && form.iter().count() == encapsulate.iter().count()
+    {
+        return Some(form);
+    }
+    form.iter().filter(|part| part.is_cons()).find_map(|part| deep(|| twin_in(part, encapsulate)))
 }

@@ -144,6 +144,14 @@ impl Events<'_> {
         }
         // Matching by name alone forgives a package that fails to import an event.
         match head.name() {
+            "DEFUNS" => {
+                let defuns: Vec<_> = event
+                    .cdr()
+                    .iter()
+                    .map(|it| Object::cons(event.car().clone(), it.clone()))
+                    .collect();
+                self.define_functions(&defuns)
+            }
             "DEFUN" | "DEFUND" | "DEFN" | "DEFND" | "DEFUN-INLINE" | "DEFUND-INLINE"
             | "DEFUN-NOTINLINE" | "DEFUND-NOTINLINE" | "DEFUN-NX" | "DEFUND-NX" | "DEFABBREV" => {
                 self.define_functions([event])
@@ -185,6 +193,8 @@ impl Events<'_> {
                 return self.run(event.nth(if inert::is_elided(event.nth(2)) { 1 } else { 2 }));
             }
             "MAKE-EVENT" => return self.make_event(event),
+            "TABLE" => self.table(event),
+            "PROGN!" => return self.progn_bang(event),
             "LOCAL" if self.loader.scope.skips_locals => {}
             "LOCAL" => {
                 let outer = mem::replace(&mut self.is_local, true);
@@ -192,7 +202,10 @@ impl Events<'_> {
                 self.is_local = outer;
                 return outcome;
             }
-            "ENCAPSULATE" => return self.encapsulate(event.nth(1), event.cdr().cdr(), false),
+            "ENCAPSULATE" => {
+                let events = self.encapsulated(event);
+                return self.encapsulate(event.nth(1), &events, false);
+            }
             name if inert::is_inert(name) || prelude::is_built_in(head) => {}
             _ => self.skip(head, event),
         }

@@ -3,6 +3,7 @@
 mod binding;
 mod operators;
 mod special;
+mod state;
 
 use super::definition::{Definition, Kind};
 use super::macros::Effort;
@@ -175,6 +176,9 @@ impl Translator<'_> {
             let term = expansion.and_then(|expansion| self.term(&expansion));
             self.effort.depth -= 1;
             return term;
+        }
+        if let Some(term) = self.state_form(name, arguments)? {
+            return Ok(term);
         }
         // The user's names come first, so that an attempt to redefine a built-in is reported.
         if self.loader.names.get(name, time).is_none()
