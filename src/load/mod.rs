@@ -22,6 +22,7 @@ pub mod testing;
 mod tests;
 mod translate;
 mod unknown;
+mod warrants;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -140,6 +141,7 @@ impl Loader {
         let formula = self.translate(&claim.form, Context::open(claim.time, claim.place))?;
         let reached = self.complete(&formula)?;
         self.require_logic_mode(&reached)?;
+        self.require_warrants(&formula, &reached, claim.place)?;
         let interpretations = self.interpretations(&reached, claim.time)?;
         Ok(Conjecture {
             interpretations,

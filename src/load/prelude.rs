@@ -27,7 +27,18 @@ const FILES: &[&str] = &[
     include_str!("prelude/order.lisp"),
     include_str!("prelude/forms.lisp"),
     include_str!("prelude/witnesses.lisp"),
+    include_str!("prelude/variants.lisp"),
+    include_str!("prelude/hons.lisp"),
+    include_str!("prelude/arrays.lisp"),
+    include_str!("prelude/terms.lisp"),
+    include_str!("prelude/well-formed.lisp"),
+    include_str!("prelude/records.lisp"),
+    include_str!("prelude/stobjs.lisp"),
+    include_str!("prelude/loops.lisp"),
 ];
+
+/// The events that are macros of the prelude.
+const EVENTS: [&str; 5] = ["DEFREC", "DEFSTOBJ", "DEFABSSTOBJ", "DEFWARRANT", "DEFUN$"];
 
 /// The text of each definition, by name.
 static INDEX: LazyLock<IndexMap<String, &str, FxBuildHasher>> = LazyLock::new(|| {
@@ -44,15 +55,20 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 /// Whether ACL2 itself defines `name`, as far as we know.
 pub fn is_built_in(name: Symbol) -> bool {
     let name = name.acl2_name();
-    (INDEX.contains_key(name) && !name.starts_with('%'))
+    let is_known = INDEX.contains_key(name)
         || translate::is_core_form(name)
-        || Primitive::from_name(name).is_some()
+        || Primitive::from_name(name).is_some();
+    is_known && !name.starts_with('%')
 }
 
 impl Loader {
     /// What `name` means at `time`: the user's definition, or else the prelude's.
     pub(super) fn lookup(&mut self, name: Symbol, time: Time) -> Option<Rc<Definition>> {
         self.names.get(name, time).cloned().or_else(|| self.built_in(name))
+    }
+
+    pub(super) fn built_in_event(&mut self, name: Symbol) -> Option<Rc<Definition>> {
+        EVENTS.contains(&name.name()).then(|| self.built_in(Symbol::acl2(name.name())))?
     }
 
     pub(super) fn built_in(&mut self, name: Symbol) -> Option<Rc<Definition>> {

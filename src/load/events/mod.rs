@@ -126,7 +126,7 @@ impl Events<'_> {
             return self.run(&expansion?);
         }
         let definition = self.loader.names.get(head, self.loader.names.now()).cloned();
-        if let Some(definition) = definition {
+        if let Some(definition) = definition.or_else(|| self.loader.built_in_event(head)) {
             return match &definition.kind {
                 Kind::Macro(the_macro) => {
                     let (place, effort) = (self.place, &mut self.effort);

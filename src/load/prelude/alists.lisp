@@ -48,17 +48,6 @@
     (let ((pair (assoc-equal tree alist)))
       (if pair (cdr pair) tree))))
 
-(defun hons-assoc-equal (key alist)
-  (cond ((atom alist) nil)
-        ((and (consp (car alist)) (equal key (caar alist))) (car alist))
-        (t (hons-assoc-equal key (cdr alist)))))
-
-(defun hons-get (key alist) (hons-assoc-equal key alist))
-(defun hons-acons (key value alist) (acons key value alist))
-(defun make-fast-alist (alist) alist)
-(defun fast-alist-free (alist) alist)
-(defmacro with-fast-alist (alist form) form)
-
 (defun keyword-value-listp (x)
   (if (consp x)
       (and (keywordp (car x)) (consp (cdr x)) (keyword-value-listp (cddr x)))
@@ -79,3 +68,76 @@
 (defmacro remove-assoc-eq (key alist) `(remove-assoc-equal ,key ,alist))
 (defmacro delete-assoc (key alist &key test) `(remove1-assoc-equal ,key ,alist))
 (defmacro delete-assoc-eq (key alist) `(remove1-assoc-equal ,key ,alist))
+(defmacro delete-assoc-equal (key alist) `(remove1-assoc-equal ,key ,alist))
+(defmacro put-assoc-eql (key value alist) `(put-assoc-equal ,key ,value ,alist))
+
+(defun remove-keyword (key x)
+  (cond ((atom x) nil)
+        ((eq key (car x)) (remove-keyword key (cddr x)))
+        (t (list* (car x) (cadr x) (remove-keyword key (cddr x))))))
+
+(defun r-symbol-alistp (x)
+  (if (consp x) (and (consp (car x)) (symbolp (cdar x)) (r-symbol-alistp (cdr x))) (eq x nil)))
+
+(defun r-eqlable-alistp (x)
+  (if (consp x) (and (consp (car x)) (eqlablep (cdar x)) (r-eqlable-alistp (cdr x))) (eq x nil)))
+
+(defun standard-string-alistp (x)
+  (if (consp x)
+      (and (stringp (caar x)) (standard-string-p (caar x)) (standard-string-alistp (cdr x)))
+    (eq x nil)))
+
+(defun %doubletp (x) (and (consp (cdr x)) (eq (cddr x) nil)))
+(defun doublet-listp (x) (if (consp x) (and (%doubletp (car x)) (doublet-listp (cdr x))) (eq x nil)))
+(defun symbol-doublet-listp (x) (and (doublet-listp x) (symbol-alistp x)))
+
+(defun alist-to-doublets (x)
+  (if (consp x) (cons (list (caar x) (cdar x)) (alist-to-doublets (cdr x))) nil))
+
+(defun listlis (x y)
+  (declare (xargs :mode :program))
+  (if (consp x) (cons (list (car x) (car y)) (listlis (cdr x) (cdr y))) nil))
+(defun pairlis2 (x y) (if (consp y) (acons (car x) (car y) (pairlis2 (cdr x) (cdr y))) nil))
+(defun pairlis-x1 (key x) (if (consp x) (acons key (car x) (pairlis-x1 key (cdr x))) nil))
+(defun pairlis-x2 (x value) (if (consp x) (acons (car x) value (pairlis-x2 (cdr x) value)) nil))
+(defun strip-cddrs (x)
+  (declare (xargs :mode :program))
+  (if (consp x) (cons (cddar x) (strip-cddrs (cdr x))) nil))
+(defun strip-caddrs (x) (if (consp x) (cons (caddar x) (strip-caddrs (cdr x))) nil))
+(defun alist-keys-subsetp (alist keys) (subsetp-equal (strip-cars alist) keys))
+
+(defun assoc-string-equal (key alist)
+  (cond ((atom alist) nil)
+        ((string-equal key (caar alist)) (car alist))
+        (t (assoc-string-equal key (cdr alist)))))
+
+(defun assoc-equal-cadr (value alist)
+  (cond ((atom alist) nil)
+        ((equal value (cadar alist)) (car alist))
+        (t (assoc-equal-cadr value (cdr alist)))))
+
+(defun assoc-eq-cadr (value alist) (assoc-equal-cadr value alist))
+
+(defun assoc-eq-equal (first second alist)
+  (cond ((atom alist) nil)
+        ((and (equal first (caar alist)) (equal second (cadar alist))) (car alist))
+        (t (assoc-eq-equal first second (cdr alist)))))
+
+(defun assoc-eq-equal-alistp (x)
+  (if (consp x)
+      (and (symbolp (caar x)) (consp (cdar x)) (assoc-eq-equal-alistp (cdr x)))
+    (eq x nil)))
+
+; Alists in the order of their keys, which are symbols.
+
+(defun ordered-symbol-alistp (x)
+  (and (symbol-alistp x) (strict-symbol<-sortedp (strip-cars x))))
+
+(defun add-pair (key value alist)
+  (cond ((atom alist) (list (cons key value)))
+        ((eq key (caar alist)) (acons key value (cdr alist)))
+        ((symbol< key (caar alist)) (acons key value alist))
+        (t (cons (car alist) (add-pair key value (cdr alist))))))
+
+(defun all-boundp (keys alist)
+  (or (atom keys) (and (assoc-equal (caar keys) alist) (all-boundp (cdr keys) alist))))

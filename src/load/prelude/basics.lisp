@@ -5,9 +5,6 @@
 (defun booleanp (x) (if (eq x t) t (eq x nil)))
 (defun identity (x) x)
 (defun eqlablep (x) (or (acl2-numberp x) (symbolp x) (characterp x)))
-(defun hons (x y) (cons x y))
-(defun hons-copy (x) x)
-(defun hons-equal (x y) (equal x y))
 (defun cons-with-hint (x y hint) (cons x y))
 (defun mv-list (count values) values)
 (defmacro time$ (form &rest options) form)
@@ -30,3 +27,58 @@
   (cond ((atom arguments) unit)
         ((atom (cdr arguments)) (car arguments))
         (t (list f (car arguments) (%join f unit (cdr arguments))))))
+
+(defun if* (test then else) (if test then else))
+(defun synp (variables form term) t)
+(defun the-check (test type value) value)
+(defun extra-info (label value) t)
+(defmacro must-be-equal (logic exec) logic)
+(defmacro comment (remark form) form)
+(defmacro check-vars-not-free (variables form) form)
+(defmacro the-mv (count types form &optional state-index) form)
+(defmacro er-hard-val (value &rest message) value)
+(defmacro let-mbe (bindings &key logic exec guardp) `(let ,bindings ,logic))
+(defmacro mv? (&rest values) (if (cdr values) `(mv ,@values) (car values)))
+
+(defmacro mv?-let (variables form &rest body)
+  (if (cdr variables) `(mv-let ,variables ,form ,@body) `(let ((,(car variables) ,form)) ,@body)))
+
+; Parallel forms, which may begin with a declaration.
+
+(defun %undeclared (forms) (if (eq (caar forms) 'declare) (cdr forms) forms))
+(defmacro plet (&rest forms) `(let ,@(%undeclared forms)))
+(defmacro pargs (&rest forms) (car (%undeclared forms)))
+(defmacro pand (&rest forms) `(if (and ,@(%undeclared forms)) t nil))
+(defmacro por (&rest forms) `(if (or ,@(%undeclared forms)) t nil))
+
+; Forms that pass on STATE, or an error with a value.
+
+(defmacro value (form) `(mv nil ,form state))
+
+(defmacro pprogn (form &rest forms)
+  (if forms `(let ((state ,form)) (pprogn ,@forms)) form))
+
+(defmacro er-let* (bindings body)
+  (if bindings
+      `(mv-let (%error ,(caar bindings) state) ,(cadar bindings)
+         (if %error (mv %error ,(caar bindings) state) (er-let* ,(cdr bindings) ,body)))
+    body))
+
+(defmacro er-progn (form &rest forms)
+  (if forms `(er-let* ((%value ,form)) (er-progn ,@forms)) form))
+
+(defmacro value-cmp (form) `(mv nil ,form))
+
+(defmacro er-let*-cmp (bindings body)
+  (if bindings
+      `(mv-let (%error ,(caar bindings)) ,(cadar bindings)
+         (if %error (mv %error ,(caar bindings)) (er-let*-cmp ,(cdr bindings) ,body)))
+    body))
+
+(defmacro er-progn-cmp (form &rest forms)
+  (if forms `(er-let*-cmp ((%value ,form)) (er-progn-cmp ,@forms)) form))
+
+(defconst *main-lisp-package-name* "COMMON-LISP")
+(defconst *standard-co* 'acl2-output-channel::standard-character-output-0)
+(defconst *standard-ci* 'acl2-input-channel::standard-character-input-0)
+(defconst *standard-oi* 'acl2-input-channel::standard-object-input-0)

@@ -61,3 +61,21 @@
             ,(%match-clauses subject (cdr clauses))))))
 
 (defmacro case-match (subject &rest clauses) (%match-clauses subject clauses))
+
+; What ACL2's own macros expand to, for macros that build on them.
+
+(defun and-macro (forms)
+  (cond ((atom forms) t)
+        ((atom (cdr forms)) (car forms))
+        (t `(if ,(car forms) ,(and-macro (cdr forms)) nil))))
+
+(defun or-macro (forms)
+  (if (consp (cdr forms)) `(if ,(car forms) ,(car forms) ,(or-macro (cdr forms))) (car forms)))
+
+(defun cdrn (form count) (if (zp count) form (cdrn `(cdr ,form) (1- count))))
+(defun list-macro (forms) (if (consp forms) `(cons ,(car forms) ,(list-macro (cdr forms))) nil))
+
+(defun make-mv-nths (variables form index)
+  (and (consp variables)
+       (cons `(,(car variables) (mv-nth ,index ,form))
+             (make-mv-nths (cdr variables) form (1+ index)))))

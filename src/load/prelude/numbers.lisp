@@ -107,3 +107,37 @@
 (defun signed-byte-p (bits x)
   (and (integerp bits) (< 0 bits)
        (integerp x) (<= (- (expt 2 (1- bits))) x) (< x (expt 2 (1- bits)))))
+
+(defun 32-bit-integerp (x) (signed-byte-p 32 x))
+(defun zpf (x) (zp x))
+(defun mod-expt (base power modulus) (mod (expt base power) modulus))
+
+(defun power-eval (digits base)
+  (if (consp digits) (+ (car digits) (* base (power-eval (cdr digits) base))) 0))
+
+(defmacro the-fixnum (x) x)
+(defmacro the-fixnum! (x context) x)
+
+(defun boole$ (operation i j)
+  (case operation
+    (0 i) (1 j) (2 (logand i j)) (3 (logandc1 i j)) (4 (logandc2 i j)) (5 (lognot i))
+    (6 (lognot j)) (7 0) (8 (logeqv i j)) (9 (logior i j)) (10 (lognand i j)) (11 (lognor i j))
+    (12 (logorc1 i j)) (13 (logorc2 i j)) (14 1) (15 (logxor i j))
+    (otherwise 0)))
+
+(defconst *boole-1* 0)
+(defconst *boole-2* 1)
+(defconst *boole-and* 2)
+(defconst *boole-andc1* 3)
+(defconst *boole-andc2* 4)
+(defconst *boole-c1* 5)
+(defconst *boole-c2* 6)
+(defconst *boole-clr* 7)
+(defconst *boole-eqv* 8)
+(defconst *boole-ior* 9)
+(defconst *boole-nand* 10)
+(defconst *boole-nor* 11)
+(defconst *boole-orc1* 12)
+(defconst *boole-orc2* 13)
+(defconst *boole-set* 14)
+(defconst *boole-xor* 15)

@@ -71,3 +71,34 @@
            (o-p (cdr x))
            (o< (o-first-expt (cdr x)) (caar x)))
     (natp x)))
+
+; Lists of naturals, as measures.
+
+(defun d< (x y)
+  (and (consp x) (consp y)
+       (or (< (car x) (car y)) (and (equal (car x) (car y)) (d< (cdr x) (cdr y))))))
+
+(defun l< (x y)
+  (or (< (len x) (len y)) (and (eql (len x) (len y)) (if (consp x) (d< x y) (< x y)))))
+
+(defun lexp (x) (if (consp x) (nat-listp x) (natp x)))
+(defun lex-fix (x) (if (consp x) (nfix-list x) (nfix x)))
+
+; Symbols in order.
+
+(defun strict-symbol<-sortedp (x)
+  (or (atom x) (null (cdr x))
+      (and (symbol< (car x) (cadr x)) (strict-symbol<-sortedp (cdr x)))))
+
+(defun %merge-symbols (x y)
+  (cond ((atom x) y)
+        ((atom y) x)
+        ((symbol< (car x) (car y)) (cons (car x) (%merge-symbols (cdr x) y)))
+        (t (cons (car y) (%merge-symbols x (cdr y))))))
+
+(defun merge-sort-symbol< (x)
+  (if (consp (cdr x))
+      (%merge-symbols (merge-sort-symbol< (evens x)) (merge-sort-symbol< (odds x)))
+    x))
+
+(defun merge-lexorder (x y reversed) (revappend reversed (%merge-lexorder x y)))

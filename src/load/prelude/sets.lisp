@@ -86,3 +86,13 @@
 (defmacro remove1-eq (item x) `(remove1-equal ,item ,x))
 (defmacro position (item x &key test) `(position-equal ,item ,x))
 (defmacro position-eq (item x) `(position-equal ,item ,x))
+(defmacro add-to-set-eql (item x) `(add-to-set-equal ,item ,x))
+(defmacro position-ac (item x index &key test) `(position-equal-ac ,item ,x ,index))
+(defmacro position-eq-ac (item x index) `(position-equal-ac ,item ,x ,index))
+
+(defun set-equalp-equal (x y) (and (subsetp-equal x y) (subsetp-equal y x)))
+
+(defun duplicates (x)
+  (cond ((atom x) nil)
+        ((member-equal (car x) (cdr x)) (add-to-set-equal (car x) (duplicates (cdr x))))
+        (t (duplicates (cdr x)))))

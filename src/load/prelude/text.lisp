@@ -115,3 +115,68 @@
 
 (defun add-suffix (symbol suffix)
   (intern-in-package-of-symbol (string-append (symbol-name symbol) suffix) symbol))
+
+(defun add-suffix-to-fn (symbol suffix)
+  (if (equal (symbol-package-name symbol) "COMMON-LISP")
+      (intern (string-append (symbol-name symbol) suffix) "ACL2")
+    (add-suffix symbol suffix)))
+
+(defun pack-to-string (x) (coerce (packn1 x) 'string))
+(defun pack2 (x y)
+  (declare (xargs :mode :program))
+  (packn (list x y)))
+(defun fix-pkg (name) (if (and name (not (equal name "COMMON-LISP"))) name "ACL2"))
+(defun symbol-name-equal (x name) (and (symbolp x) (equal (symbol-name x) name)))
+(defun symbol-name-lst (x) (if (consp x) (cons (symbol-name (car x)) (symbol-name-lst (cdr x))) nil))
+
+(defun member-symbol-name (name x)
+  (cond ((atom x) nil)
+        ((equal name (symbol-name (car x))) x)
+        (t (member-symbol-name name (cdr x)))))
+
+(defun make-var-lst1 (root witness count tail)
+  (if (zp count)
+      tail
+    (let ((name (append root (explode-nonnegative-integer (1- count) 10 nil))))
+      (make-var-lst1 root witness (1- count)
+                     (cons (intern-in-package-of-symbol (coerce name 'string) witness) tail)))))
+
+(defun make-var-lst (symbol count)
+  (make-var-lst1 (coerce (symbol-name symbol) 'list) symbol count nil))
+
+(defun genvar (witness prefix index taken)
+  (declare (xargs :mode :program))
+  (let* ((home (if (or (keywordp witness) (equal (symbol-package-name witness) "COMMON-LISP"))
+                   'genvar
+                 witness))
+         (name (packn-pos (if index (list prefix index) (list prefix)) home)))
+    (if (member-equal name taken) (genvar witness prefix (if index (1+ index) 0) taken) name)))
+
+(defun %characters (low high) (if (< high low) nil (cons (code-char low) (%characters (1+ low) high))))
+(defconst *standard-chars* (cons #\Newline (%characters 32 126)))
+(defconst *base-10-chars* (%characters 48 57))
+(defun standard-char-p+ (x) (standard-char-p x))
+(defun standard-string-p (x) (standard-char-listp (take (length x) (coerce x 'list))))
+
+(defun standard-string-listp (x)
+  (if (consp x)
+      (and (stringp (car x)) (standard-string-p (car x)) (standard-string-listp (cdr x)))
+    (eq x nil)))
+
+(defun string-equal1 (x y index end)
+  (or (<= (nfix end) (nfix index))
+      (and (char-equal (char x index) (char y index)) (string-equal1 x y (1+ (nfix index)) end))))
+
+; Messages. Printing one has no logical effect.
+
+(defun make-fmt-bindings (keys forms)
+  (and (consp forms)
+       `(cons (cons ,(car keys) ,(car forms)) ,(make-fmt-bindings (cdr keys) (cdr forms)))))
+
+(defmacro msg (text &rest values) `(cons ,text ,(make-fmt-bindings *base-10-chars* values)))
+(defun msgp (x) (or (stringp x) (and (stringp (car x)) (character-alistp (cdr x)))))
+(defun fmt-to-comment-window (text values column abbreviation base) nil)
+(defun fmt-to-comment-window! (text values column abbreviation base) nil)
+(defmacro cw! (text &rest values) nil)
+(defmacro fmx-cw (text &rest values) nil)
+(defmacro observation-cw (context text &rest values) nil)

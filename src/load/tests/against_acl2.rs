@@ -17,8 +17,12 @@ use crate::load::{Loader, prelude};
 use crate::logic::{Native, Primitive, TermKind};
 
 const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/acl2-answers.txt");
-/// Calls of macros and special forms, with `a`, `b` and `c` for their arguments.
+/// Calls of macros and special forms, with `a` to `f` for their arguments.
 const FORMS: &str = include_str!("../../../tests/data/built-in-forms.lisp");
+/// The records, stobjs and warrants that the forms use.
+const EVENTS: &str = include_str!("../../../tests/data/built-in-events.lisp");
+/// Defines `answer`, which ACL2 runs for each case.
+const ORACLE: &str = include_str!("../../../tests/data/oracle.lisp");
 const CALLS_EACH: usize = 150;
 
 /// Arguments by kind. Those of one call are often of one kind, which is where functions differ.
@@ -32,7 +36,14 @@ const POOLS: &str = r#"
     (nil a b 1 ((a . 1)) ((a . 1) (b . 2) (a . 3)) (nil (nil . 1) 5) ((1 . a) . b) ((1 2) (3))
      ((#\a . 1)) (:a 1 :b 2) (:a) :b)
     (0 3 ((1 . 1) . 0) ((1 . 2) . 3) ((2 . 1) (1 . 1) . 0) ((1 . 1) (2 . 1) . 0) ((0 . 1) . 0)
-     (quote a) (f x (quote 1)) ((lambda (x) x) y) ((lambda (x) x)) (quote a b) (f . x))"#;
+     (quote a) (f x (quote 1)) ((lambda (x) x) y) ((lambda (x) x)) (quote a b) (f . x))
+    (x y 't 'nil '1 '-2/3 '(a "b") (not x) (equal x 'nil) (equal 'nil y) (if x y 'nil) (car '(1))
+     (x 't y) ('nil x) ((x . '1) (y f x)) ((x) ('t y)) (binary-+ x '2) *a* &a pi cons
+     ((f formals x) (g formals . :acl2-property-unbound) (f symbol-class . :program)) f formals)
+    (a 0 1 2 3 :header ((:header :dimensions (3) :maximum-length 4 :default 7) (1 . 5) (0 . 7))
+     ((2 . a) (0 . b) (2 . c) (:header :dimensions (3) :maximum-length 4 :order >))
+     ((1 . a) (:header :dimensions (2) :maximum-length 3 :order :none))
+     (((1 . 0) . a) ((0 . 1) . b) (:header :dimensions (2 2) :maximum-length 5 :default b)))"#;
 
 fn read(loader: &Loader, text: Vec<u8>) -> Vec<Object> {
     let file = loader.world.sources.add("test", text);
@@ -50,9 +61,11 @@ struct Case {
     arguments: Vec<Vec<Object>>,
 }
 
-const VARIABLES: [&str; 3] = ["A", "B", "C"];
+const VARIABLES: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 
 fn cases(loader: &mut Loader) -> Vec<Case> {
+    let loaded = loader.load_text("events", EVENTS.into());
+    assert_eq!((loaded.syntax_errors, loaded.warnings), (vec![], vec![]));
     let mut arity = |name| match &loader.built_in(Symbol::acl2(name)).unwrap().kind {
         Kind::Function(defun) => Some((name, defun.formals.len())),
         Kind::Faulty(fault) => panic!("{name}: {fault}"),
@@ -61,7 +74,9 @@ fn cases(loader: &mut Loader) -> Vec<Case> {
     let mut functions = prelude::names().filter_map(&mut arity).collect_vec();
     functions.extend(Primitive::ALL.iter().map(|it| (it.name(), it.arity())));
     // ACL2 refuses to run these on arbitrary arguments; the listed forms cover some.
-    let refused = ["PKG-IMPORTS", "PKG-WITNESS", "BAD-ATOM<=", "MV-LIST", "XXXJOIN"];
+    let refused = "PKG-IMPORTS PKG-WITNESS BAD-ATOM<= XXXJOIN SEARCH-FN LISTLIS STRIP-CDDRS PACK2
+        GENVAR FMT-TO-COMMENT-WINDOW FMT-TO-COMMENT-WINDOW!";
+    let refused = refused.split_whitespace().collect_vec();
     let calls = functions.into_iter().filter(|(name, _)| !refused.contains(name));
     let calls = calls.map(|(name, arity)| format!("({name} {})", VARIABLES[..arity].join(" ")));
     let forms = read(loader, format!("{}\n{FORMS}", calls.format("\n")).into());
@@ -85,7 +100,10 @@ fn cases(loader: &mut Loader) -> Vec<Case> {
 
 fn our_answers(loader: &mut Loader, case: &Case) -> Vec<Object> {
     let form = &case.form;
-    let term = loader.term(&form.to_string()).unwrap_or_else(|fault| panic!("{form}: {fault}"));
+    let term = match loader.term(&form.to_string()) {
+        Ok(term) => term,
+        Err(fault) => return vec![Object::string(&fault.to_string())],
+    };
     let mut machine = Machine::new(loader.world.clone(), Meter::unlimited());
     let entry = machine.compile(&term, &VARIABLES.map(Symbol::acl2));
     let answer = |it: &Vec<Object>| {
@@ -109,20 +127,11 @@ fn built_ins_give_the_recorded_answers() {
 
 /// One list of answers for each case that ACL2 accepts, after its number.
 fn ask_acl2(loader: &Loader, cases: &[Case]) -> Vec<Object> {
-    let mut script = String::from(
-        "(set-guard-checking :none) (set-ignore-ok t)
-         (set-irrelevant-formals-ok t) (set-slow-alist-action nil)
-         (set-fmt-hard-right-margin 1000000 state) (set-fmt-soft-right-margin 1000000 state)\n",
-    );
+    let mut script = format!("(include-book \"projects/apply/top\" :dir :system){EVENTS}{ORACLE}");
     for (n, Case { form, arguments }) in cases.iter().enumerate() {
         let rows = Object::list(arguments.iter().cloned().map(Object::list));
-        script += &format!(
-            "(defun case-{n} (rows)
-               (if (atom rows) nil
-                 (cons (let ((a (caar rows)) (b (cadar rows)) (c (caddar rows))) {form})
-                       (case-{n} (cdr rows)))))
-             (cw \"~%<answers>~f0</answers>~%\" (cons {n} (case-{n} '{rows})))\n"
-        );
+        let variables = VARIABLES.join(" ");
+        script += &format!("(answer {n} '{form} '({variables}) '{rows} state)\n");
     }
     let input = tempfile::NamedTempFile::new().unwrap();
     fs::write(&input, script).unwrap();
@@ -147,7 +156,8 @@ fn built_ins_agree_with_live_acl2() {
         let ours = our_answers(&mut loader, case);
         let rows = itertools::izip!(&case.arguments, &ours, theirs.cdr().iter());
         for (arguments, ours, theirs) in rows.filter(|row| row.1 != row.2).take(3) {
-            differences.push(format!("{} on {arguments:?} is {theirs}, not {ours}", case.form));
+            let arguments = Object::list(arguments.iter().cloned());
+            differences.push(format!("{} on {arguments} is {theirs}, not {ours}", case.form));
         }
         record += &record_line(case, theirs.cdr().iter().cloned().collect());
     }
@@ -160,7 +170,7 @@ fn built_ins_agree_with_live_acl2() {
 #[test]
 fn every_macro_and_constant_is_among_the_forms() {
     let mut loader = Loader::new();
-    let forms = Object::list(read(&loader, FORMS.into()));
+    let forms = Object::list(read(&loader, format!("{EVENTS}{FORMS}").into()));
     let mut is_function = |name| matches!(loader.built_in(name).unwrap().kind, Kind::Function(_));
     let others = prelude::names().map(Symbol::acl2).filter(|name| !is_function(*name));
     assert_eq!(

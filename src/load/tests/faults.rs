@@ -9,7 +9,7 @@ fn faulty_definitions() {
     assert_snapshot!(outcomes(
         "(defun my-merge (x y) (append x y))
          (defun typo (x) (my-mrege x x))
-         (defun arity (x) (my-merge x))
+         (defun short (x) (my-merge x))
          (defun free (items) (cons items
                                    itmes))
          (defun twice (x x) x)
@@ -19,7 +19,7 @@ fn faulty_definitions() {
          (defun slow (x) (declare (xargs :mode :program)) x)
          (defun spin (x) (spin x))
          (thm (typo 1))
-         (thm (arity 1))
+         (thm (short 1))
          (thm (free 1))
          (thm (twice 1 1))
          (thm (early 1))

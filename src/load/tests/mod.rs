@@ -1,6 +1,7 @@
 //! Tests of the loader as a whole.
 
 mod against_acl2;
+mod applications;
 mod events;
 mod faults;
 

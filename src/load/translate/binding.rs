@@ -6,7 +6,7 @@ use crate::load::Result;
 use crate::load::syntax::{self, Body, show};
 use crate::logic::{Term, TermKind};
 
-fn bind(bindings: Vec<(Symbol, Term)>, body: Term) -> Term {
+pub fn bind(bindings: Vec<(Symbol, Term)>, body: Term) -> Term {
     if bindings.is_empty() { body } else { Term::new(TermKind::Let(bindings, body)) }
 }
 
@@ -81,7 +81,11 @@ impl Translator<'_> {
         Ok((name, self.first(pair.cdr())?))
     }
 
-    fn body_under(&mut self, bindings: Vec<(Symbol, Term)>, forms: &Object) -> Result<Term> {
+    pub(super) fn body_under(
+        &mut self,
+        bindings: Vec<(Symbol, Term)>,
+        forms: &Object,
+    ) -> Result<Term> {
         Body::parse(forms, self.context.place)?;
         let outer = self.context.bound.len();
         self.context.bound.extend(bindings.iter().map(|(name, _)| *name));

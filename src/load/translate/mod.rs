@@ -1,6 +1,8 @@
 //! Translates forms to terms: expands macros, resolves names, checks variables and arities.
 
+mod apply;
 mod binding;
+mod flet;
 mod operators;
 mod special;
 mod state;
@@ -52,7 +54,7 @@ impl Context {
 
 /// The macros and functions that are translated here, not defined in the prelude.
 pub fn core_forms() -> impl Iterator<Item = &'static str> {
-    special::names().chain(operators::names())
+    special::names().chain(operators::names()).filter(|name| !name.starts_with('%'))
 }
 
 pub fn is_core_form(name: &str) -> bool {
@@ -64,7 +66,8 @@ pub fn is_core_form(name: &str) -> bool {
 impl Loader {
     /// The functions that the term calls may still lack their bodies.
     pub(super) fn translate(&mut self, form: &Object, context: Context) -> Result<Term> {
-        Translator { loader: self, context, effort: Effort::default() }.term(form)
+        Translator { loader: self, context, effort: Effort::default(), flets: Vec::new() }
+            .term(form)
     }
 }
 
@@ -72,6 +75,8 @@ struct Translator<'a> {
     loader: &'a mut Loader,
     context: Context,
     effort: Effort,
+    /// The local functions in scope, innermost last.
+    flets: Vec<flet::LocalFunction>,
 }
 
 impl Translator<'_> {
@@ -169,6 +174,9 @@ impl Translator<'_> {
         };
         if name.package_name() == "pythia" && name == super::open::undetermined() {
             return Ok(self.loader.undetermined_term(arguments.car().as_symbol().unwrap_or(name)));
+        }
+        if let Some(term) = self.local_call(name, arguments)? {
+            return Ok(term);
         }
         let Context { time, place, .. } = self.context;
         if let Some(expansion) = self.loader.library_term(form, time, place) {
