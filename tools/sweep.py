@@ -20,6 +20,7 @@ from typing import Any
 
 Line = dict[str, Any]
 ORDINARY_STATUSES = (0, 1, 2, 3)
+ERROR = re.compile(r"(?<=^error: )(?!.* no conjecture to check).*|panicked.*\n.*", re.MULTILINE)
 
 
 @dataclass
@@ -47,7 +48,7 @@ def check(book: Path, options: argparse.Namespace) -> Run:
         status, output, diagnostics = None, late.stdout or b"", late.stderr or b""
     lines = (json.loads(line) for line in output.split(b"\n")[:-1])
     theorems = [line for line in lines if "verdict" in line]
-    errors = re.findall(r"^error: .*|^.*panicked.*\n.*", diagnostics.decode("latin-1"), re.M)
+    errors = re.findall(ERROR, diagnostics.decode(errors="replace"))
     return Run(str(book.relative_to(options.books)), status, theorems, errors)
 
 
@@ -74,8 +75,9 @@ def report(runs: list[Run], causes_shown: int) -> bool:
     for text, count in causes.most_common(causes_shown):
         print(f"unsupported {count:5}  {text}  [{example[text]}]")
     for run in runs:
-        if run.theorems and run.errors:
-            print(f"error in {run.book}: {run.errors[0]}")
+        reasons = "".join(line.get("reason", "") for line in run.theorems)
+        for error in [error for error in run.errors if error not in reasons][:1]:
+            print(f"error in {run.book}: {error}")
     for run in hangs:
         print(f"OUT OF TIME {run.book}, after {len(run.theorems)} theorems")
     for run in crashes:

@@ -9,6 +9,7 @@ use crate::logic::Primitive;
 
 /// The candidate that a slip of the fingers most likely turned into `name`.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let candidates = candidates.filter(|it| it.len().abs_diff(name.len()) <= name.len().div_ceil(3));
     let distances = candidates.map(|it| (strsim::damerau_levenshtein(name, it), it));
     let close = distances
         .filter(|(distance, _)| *distance <= name.len().div_ceil(3).min(name.len().max(1) - 1));

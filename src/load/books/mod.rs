@@ -5,6 +5,7 @@ mod reading;
 mod system;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -32,8 +33,8 @@ pub struct Books {
     /// Whether a local `include-book` is under way, and the books that it has brought so far.
     is_local: bool,
     local_books: Vec<PathBuf>,
-    /// The places of the included books, in order.
-    texts: Vec<Range<Place>>,
+    /// Where each included or certified book starts and ends.
+    texts: BTreeMap<Place, Place>,
     /// Faults that the user hears of however deep they lie.
     notices: Vec<Diagnostic>,
     /// Books whose certificates were used without proof that they fit.
@@ -67,10 +68,9 @@ impl Books {
         self.open.last().is_some_and(|file| file.is_certified || file.role == Role::Included)
     }
 
-    /// Whether `place` is in an included book.
+    /// Whether `place` is in an included or certified book.
     pub fn holds(&self, place: Place) -> bool {
-        let index = self.texts.partition_point(|text| text.end < place);
-        self.texts.get(index).is_some_and(|text| text.start <= place)
+        self.texts.range(..=place).next_back().is_some_and(|(_, end)| place <= *end)
     }
 
     pub fn end_inclusions(&mut self, books: &[PathBuf]) {

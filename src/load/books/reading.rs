@@ -59,13 +59,15 @@ impl Loader {
         loaded: &mut Loaded,
     ) -> Vec<PathBuf> {
         let file = self.open(path, bytes, role);
-        match role {
-            Role::Named => self.own_text = Some(file.places()),
-            Role::Included => self.books.texts.push(file.places()),
+        if role == Role::Named {
+            self.own_text = Some(file.places());
         }
         self.package = Package::acl2();
         let expansions =
             self.raise_portcullis(path, Reader::new(file.clone()).next_place(), loaded);
+        if self.books.is_trusted() {
+            self.books.texts.insert(file.places().start, file.places().end);
+        }
         self.package = Package::acl2();
         self.read_forms(file, &expansions, loaded);
         self.books.open.pop().map_or_else(Vec::new, |file| file.includes)

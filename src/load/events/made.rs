@@ -1,7 +1,7 @@
-//! Events that are computed: `make-event` and its kin, and what certificates keep of them.
+//! Events that are computed: `make-event` and its kin.
 
-use super::{Events, inert};
-use crate::lisp::{Object, Reader, Symbol, deep, sym};
+use super::Events;
+use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::{Constant, Definition, Kind};
 use crate::load::{Result, syntax, tables};
 
@@ -49,34 +49,4 @@ impl Events<'_> {
         let events = event.iter().skip(if has_bindings { 3 } else { 1 }).take_while(is_logical);
         self.run_all(&Object::list(events.cloned()))
     }
-
-    /// The events of an `encapsulate`. A certificate drops the witnesses of constrained functions,
-    /// so they are taken from the source again.
-    pub(super) fn encapsulated(&mut self, event: &Object) -> Object {
-        let events = event.cdr().cdr();
-        if !event.nth(1).is_cons() || !events.iter().any(inert::is_elided) {
-            return events.clone();
-        }
-        let location = self.loader.world.sources.locate(self.place);
-        let read = Reader::at(location).read(&self.loader.package(), self.loader);
-        let Ok(Some((source, _))) = read else { return events.clone() };
-        let Some(written) = twin_in(&source, event) else { return events.clone() };
-        let pairs = events.iter().zip(written.cdr().cdr().iter());
-        Object::list(
-            pairs
-                .map(|(kept, written)| if inert::is_elided(kept) { written } else { kept })
-                .cloned(),
-        )
-    }
-}
-
-/// The `encapsulate` within `form` that has the same signatures and as many events.
-fn twin_in<'a>(form: &'a Object, encapsulate: &Object) -> Option<&'a Object> {
-    if form.car() == encapsulate.car()
-        && form.nth(1) == encapsulate.nth(1)
-        && form.iter().count() == encapsulate.iter().count()
-    {
-        return Some(form);
-    }
-    form.iter().filter(|part| part.is_cons()).find_map(|part| deep(|| twin_in(part, encapsulate)))
 }

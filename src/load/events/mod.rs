@@ -2,6 +2,8 @@
 
 mod claim;
 mod define;
+mod elided;
+mod evaluator;
 pub mod inert;
 mod made;
 mod open;
@@ -53,13 +55,15 @@ struct Events<'a> {
     place: Place,
     is_local: bool,
     effort: Effort,
+    /// What a certificate says that the current event was expanded from.
+    written: Option<Object>,
 }
 
 impl Loader {
     pub(super) fn load_event(&mut self, form: &Object, place: Place, loaded: &mut Loaded) {
         let effort = Effort::default();
         if let Err(fault) =
-            (Events { loader: self, loaded, place, is_local: false, effort }).run(form)
+            (Events { loader: self, loaded, place, is_local: false, effort, written: None }).run(form)
         {
             loaded.warnings.push(fault);
         }
@@ -153,7 +157,7 @@ impl Events<'_> {
                 self.define_functions(&defuns)
             }
             "DEFUN" | "DEFUND" | "DEFN" | "DEFND" | "DEFUN-INLINE" | "DEFUND-INLINE"
-            | "DEFUN-NOTINLINE" | "DEFUND-NOTINLINE" | "DEFUN-NX" | "DEFUND-NX" | "DEFABBREV" => {
+            | "DEFUN-NOTINLINE" | "DEFUND-NOTINLINE" | "DEFUN-NX" | "DEFUND-NX" | "DEFABBREV" | "DEFEXEC" => {
                 self.define_functions([event])
             }
             "MUTUAL-RECURSION" => self.define_functions(event.cdr().iter()),
@@ -189,9 +193,8 @@ impl Events<'_> {
                 return self.loader.add_book_folder(event, self.place);
             }
             "LD" => return self.loader.ld(event, self.place, self.loaded),
-            "RECORD-EXPANSION" => {
-                return self.run(event.nth(if inert::is_elided(event.nth(2)) { 1 } else { 2 }));
-            }
+            "RECORD-EXPANSION" => return self.recorded_expansion(event),
+ _ if evaluator::is_evaluator(event) => return self.run(&evaluator::expand(event)),
             "MAKE-EVENT" => return self.make_event(event),
             "TABLE" => self.table(event),
             "PROGN!" => return self.progn_bang(event),

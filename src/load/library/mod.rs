@@ -13,7 +13,7 @@ mod layout;
 mod record;
 mod returns;
 mod sections;
-mod template;
+pub mod template;
 #[cfg(test)]
 mod tests;
 

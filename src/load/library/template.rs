@@ -19,7 +19,7 @@ macro_rules! form {
         ])
     }};
 }
-pub(super) use form;
+pub(in crate::load) use form;
 
 /// What can be put into a template.
 pub trait Part {
