@@ -80,6 +80,14 @@ impl Macro {
         Ok(Macro { lambda_list, parameters, body, entry: OnceCell::new() })
     }
 
+    pub fn lambda_list(&self) -> &Object {
+        &self.lambda_list
+    }
+
+    pub fn variables(&self) -> Vec<Symbol> {
+        self.parameters.variables()
+    }
+
     pub fn is_same(&self, other: &Macro) -> bool {
         self.lambda_list == other.lambda_list && self.body.form == other.body.form
     }

@@ -14,6 +14,7 @@ mod names;
 mod open;
 mod prelude;
 mod recovery;
+mod redundancy;
 mod syntax;
 mod tables;
 #[cfg(test)]

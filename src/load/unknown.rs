@@ -9,7 +9,8 @@ use crate::logic::Primitive;
 
 /// The candidate that a slip of the fingers most likely turned into `name`.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let candidates = candidates.filter(|it| it.len().abs_diff(name.len()) <= name.len().div_ceil(3));
+    let candidates =
+        candidates.filter(|it| it.len().abs_diff(name.len()) <= name.len().div_ceil(3));
     let distances = candidates.map(|it| (strsim::damerau_levenshtein(name, it), it));
     let close = distances
         .filter(|(distance, _)| *distance <= name.len().div_ceil(3).min(name.len().max(1) - 1));
@@ -64,7 +65,12 @@ impl Loader {
             |event: &Object| event.leaves().take(LEAVES_SEARCHED).any(|leaf| *leaf == name.into());
         let events = self.skipped.iter();
         let event = events.clone().find(|(event, _)| mentions(event));
-        let event = event.or_else(|| events.clone().rfind(|(event, _)| is_stem(event.nth(1))));
+        let event = event.or_else(|| {
+            events.clone().rfind(|(event, _)| {
+                is_stem(event.nth(1))
+                    && event.car().as_symbol().is_some_and(|it| it.name().contains("DEF"))
+            })
+        });
         let book = self.books.missing.as_ref().map(|fault| {
             format!("a book that was not included ({})", fault.summary(&self.world.sources))
         });

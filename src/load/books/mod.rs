@@ -3,6 +3,8 @@
 mod certificate;
 mod reading;
 mod system;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -111,7 +113,7 @@ impl Books {
         let file = format!("{name}{suffix}");
         let mut candidates = folders.iter().map(|folder| in_folder(folder, &file));
         candidates.find(|path| path.is_file()).ok_or_else(|| {
-            let shown = |it: &PathBuf| Path::new(".").join(it).components().as_path().to_owned();
+            let shown = |it: &PathBuf| Path::new(".").join(it).components().collect::<PathBuf>();
             let searched = folders.iter().map(|it| shown(it).display().to_string()).join(" or ");
             let fault = fault(match searched.as_str() {
                 "" => format!("cannot find {file}: no system books were found"),

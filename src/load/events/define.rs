@@ -92,7 +92,7 @@ impl Events<'_> {
                 (Kind::Constrained, _) if self.is_local || self.loader.scope.is_within_local => {
                     Ok(kind)
                 }
-                (before, _) if before.is_same(&kind) => {
+                (before, _) if self.loader.is_redundant(&old, &kind) => {
                     if let (Kind::Function(before), Kind::Function(after)) = (before, &kind) {
                         before.is_program.set(before.is_program.get() && after.is_program.get());
                     }

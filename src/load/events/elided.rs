@@ -44,19 +44,28 @@ impl Events<'_> {
         }
         if form.car() == kept.car() && form.nth(1) == kept.nth(1) {
             let pairs = events.iter().zip(form.cdr().cdr().iter());
-            let merged = pairs.map(|(kept, written)| if inert::is_elided(kept) { written } else { kept });
-            return (form.iter().count() == kept.iter().count()).then(|| Object::list(merged.cloned()));
+            let merged =
+                pairs.map(|(kept, written)| if inert::is_elided(kept) { written } else { kept });
+            return (form.iter().count() == kept.iter().count())
+                .then(|| Object::list(merged.cloned()));
         }
         let head = form.car().as_symbol().filter(|_| depth < MAX_DEPTH)?;
-        // A `make-event` holds a term, which may build an event other than the one written.
-        if head.name() == "MAKE-EVENT" || inert::defines_nothing(head.name().as_bytes()) || head.name().starts_with("DEFUN") {
+        if head.name().starts_with("DEFUN") || inert::defines_nothing(head.name().as_bytes()) {
             return None;
+        }
+        if head.name() == "MAKE-EVENT" {
+            // A failure here must not count against the event that is being loaded.
+            let effort = std::mem::take(&mut self.effort);
+            let made = self.made_event(form);
+            self.effort = effort;
+            return self.restored(&made.ok()?, kept, depth + 1);
         }
         let mut parts = form.cdr().iter();
         parts.find_map(|part| deep(|| self.restored(part, kept, depth + 1))).or_else(|| {
             let definition = self.loader.names.get(head, self.loader.names.now())?.clone();
             let Kind::Macro(it) = &definition.kind else { return None };
-            let expansion = self.loader.expand(&definition, it, form, self.place, &mut Effort::default());
+            let expansion =
+                self.loader.expand(&definition, it, form, self.place, &mut Effort::default());
             self.restored(&expansion.ok()?, kept, depth + 1)
         })
     }

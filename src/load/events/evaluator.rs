@@ -4,7 +4,10 @@ use crate::lisp::Object;
 use crate::load::library::template::form;
 
 pub fn is_evaluator(event: &Object) -> bool {
-    event.car().as_symbol().is_some_and(|it| matches!(it.name(), "DEFEVALUATOR" | "DEFEVALUATOR-FAST"))
+    event
+        .car()
+        .as_symbol()
+        .is_some_and(|it| matches!(it.name(), "DEFEVALUATOR" | "DEFEVALUATOR-FAST"))
 }
 
 /// The `encapsulate` that `(defevaluator one many ((function formal...)...))` stands for.

@@ -13,14 +13,7 @@ impl Events<'_> {
         if let Some(expansion) = recorded.filter(|it| it.is_cons()) {
             return self.run(expansion);
         }
-        self.loader.names.tick();
-        let (place, time) = (self.place, self.loader.names.now());
-        let owner = Definition { name: sym!("MAKE-EVENT"), place, time, kind: Kind::Constrained };
-        let constant = Constant { form: event.nth(1).clone(), value: Default::default() };
-        let spent_before = self.loader.evaluator.spent();
-        let expansion = self.loader.value_of(&owner, &constant)?;
-        let units = self.loader.evaluator.spent() - spent_before;
-        self.effort.charge(units, &expansion, owner.name, place)?;
+        let expansion = self.made_event(event)?;
         if expansion.car().as_symbol().is_some_and(Symbol::is_keyword) {
             return Err(
                 self.fault(format!("only ACL2 can tell what {} gives", syntax::show(&expansion)))
@@ -30,6 +23,18 @@ impl Events<'_> {
         let outcome = self.run(&expansion);
         self.effort.depth -= 1;
         outcome
+    }
+
+    pub(super) fn made_event(&mut self, event: &Object) -> Result<Object> {
+        self.loader.names.tick();
+        let (place, time) = (self.place, self.loader.names.now());
+        let owner = Definition { name: sym!("MAKE-EVENT"), place, time, kind: Kind::Constrained };
+        let constant = Constant { form: event.nth(1).clone(), value: Default::default() };
+        let spent_before = self.loader.evaluator.spent();
+        let expansion = self.loader.value_of(&owner, &constant)?;
+        let units = self.loader.evaluator.spent() - spent_before;
+        self.effort.charge(units, &expansion, owner.name, place)?;
+        Ok(expansion)
     }
 
     pub(super) fn table(&mut self, event: &Object) {

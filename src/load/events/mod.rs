@@ -63,7 +63,8 @@ impl Loader {
     pub(super) fn load_event(&mut self, form: &Object, place: Place, loaded: &mut Loaded) {
         let effort = Effort::default();
         if let Err(fault) =
-            (Events { loader: self, loaded, place, is_local: false, effort, written: None }).run(form)
+            (Events { loader: self, loaded, place, is_local: false, effort, written: None })
+                .run(form)
         {
             loaded.warnings.push(fault);
         }
@@ -157,9 +158,8 @@ impl Events<'_> {
                 self.define_functions(&defuns)
             }
             "DEFUN" | "DEFUND" | "DEFN" | "DEFND" | "DEFUN-INLINE" | "DEFUND-INLINE"
-            | "DEFUN-NOTINLINE" | "DEFUND-NOTINLINE" | "DEFUN-NX" | "DEFUND-NX" | "DEFABBREV" | "DEFEXEC" => {
-                self.define_functions([event])
-            }
+            | "DEFUN-NOTINLINE" | "DEFUND-NOTINLINE" | "DEFUN-NX" | "DEFUND-NX" | "DEFABBREV"
+            | "DEFEXEC" => self.define_functions([event]),
             "MUTUAL-RECURSION" => self.define_functions(event.cdr().iter()),
             "DEFMACRO" => self.define(event, Macro::parse(event, self.place).map(Kind::Macro)),
             "DEFCONST" => self.define(event, Kind::constant(event, self.place)),
@@ -194,7 +194,7 @@ impl Events<'_> {
             }
             "LD" => return self.loader.ld(event, self.place, self.loaded),
             "RECORD-EXPANSION" => return self.recorded_expansion(event),
- _ if evaluator::is_evaluator(event) => return self.run(&evaluator::expand(event)),
+            _ if evaluator::is_evaluator(event) => return self.run(&evaluator::expand(event)),
             "MAKE-EVENT" => return self.make_event(event),
             "TABLE" => self.table(event),
             "PROGN!" => return self.progn_bang(event),

@@ -5,7 +5,7 @@ mod applications;
 mod events;
 mod faults;
 
-use super::Loader;
+use super::{Loaded, Loader};
 use crate::budget::Meter;
 use crate::eval::Machine;
 use crate::lisp::Object;
@@ -28,6 +28,10 @@ fn evaluate(loader: &mut Loader, text: &str) -> Result<Object, String> {
 fn outcomes(text: &str) -> String {
     let mut loader = Loader::new();
     let loaded = loader.load_text("a.lisp", text.into());
+    describe(&mut loader, &loaded)
+}
+
+pub(super) fn describe(loader: &mut Loader, loaded: &Loaded) -> String {
     let world = loader.world.clone();
     let errors = loaded.syntax_errors.iter().map(|fault| ("error", fault));
     let faults = errors.chain(loaded.warnings.iter().map(|fault| ("warning", fault)));
@@ -35,7 +39,7 @@ fn outcomes(text: &str) -> String {
         faults.map(|(kind, fault)| format!("{kind}: {}", fault.summary(&world.sources))).collect();
     for claim in &loaded.claims {
         let outcome = match loader.conjecture(claim) {
-            Ok(it) if it.variables.is_empty() => run(&loader, &it.formula).map(|it| it.to_string()),
+            Ok(it) if it.variables.is_empty() => run(loader, &it.formula).map(|it| it.to_string()),
             Ok(it) => Ok(format!("open in {:?}", it.variables)),
             Err(fault) => Err(fault.summary(&world.sources)),
         };
