@@ -88,7 +88,8 @@
     (eq x nil)))
 
 (defun %doubletp (x) (and (consp (cdr x)) (eq (cddr x) nil)))
-(defun doublet-listp (x) (if (consp x) (and (%doubletp (car x)) (doublet-listp (cdr x))) (eq x nil)))
+(defun doublet-listp (x)
+  (if (consp x) (and (%doubletp (car x)) (doublet-listp (cdr x))) (eq x nil)))
 (defun symbol-doublet-listp (x) (and (doublet-listp x) (symbol-alistp x)))
 
 (defun alist-to-doublets (x)

@@ -5,7 +5,8 @@
 (defun %warranted (f) t)
 
 (defun %warrant-name (f) (packn-pos (list "APPLY$-WARRANT-" f) f))
-(defun %warrants (names) (and (consp names) (cons (list (%warrant-name (car names))) (%warrants (cdr names)))))
+(defun %warrants (names)
+  (and (consp names) (cons (list (%warrant-name (car names))) (%warrants (cdr names)))))
 (defmacro warrant (&rest names) `(and ,@(%warrants names)))
 (defmacro defwarrant (f) (%logic-defun (%warrant-name f) nil `(%warranted ',f)))
 (defmacro defun$ (name &rest rest) `(progn (defun ,name ,@rest) (defwarrant ,name)))
@@ -77,7 +78,7 @@
     (cond (filter
            `(let ((%items (,filter %items ,values))) ,(%loop-clauses variables (cdr rest))))
           ((and total (consp rest) (null (cdr rest))) (list total values))
-          (t '(%refuse "this LOOP$ must end in one COLLECT, SUM, APPEND, ALWAYS or THEREIS clause")))))
+          (t '(%refuse "a LOOP$ must end in COLLECT, SUM, APPEND, ALWAYS or THEREIS")))))
 
 ; WORDS begin with a variable. VARIABLES and RANGES are those before it.
 (defun %loop-ranges (words variables ranges)

@@ -28,12 +28,10 @@
   (or (atom keys) (and (%field-path layout (car keys) t) (%are-fields (cdr keys) layout))))
 
 (defun %layout-test (layout record)
-  (cond ((consp layout)
-         `(and (consp ,record)
-               ,(%layout-test (car layout) `(car ,record))
-               ,(%layout-test (cdr layout) `(cdr ,record))))
-        (layout t)
-        (t `(null ,record))))
+  (or (atom layout)
+      `(and (consp ,record)
+            ,(%layout-test (car layout) `(car ,record))
+            ,(%layout-test (cdr layout) `(cdr ,record)))))
 
 ; TAG is the record's name if that stands before its fields.
 (defun %record-form (tag layout operation record values)

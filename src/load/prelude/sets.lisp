@@ -88,7 +88,6 @@
 (defmacro position-eq (item x) `(position-equal ,item ,x))
 (defmacro add-to-set-eql (item x) `(add-to-set-equal ,item ,x))
 (defmacro position-ac (item x index &key test) `(position-equal-ac ,item ,x ,index))
-(defmacro position-eq-ac (item x index) `(position-equal-ac ,item ,x ,index))
 
 (defun set-equalp-equal (x y) (and (subsetp-equal x y) (subsetp-equal y x)))
 

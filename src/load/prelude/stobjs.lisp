@@ -70,7 +70,8 @@
 
 (defun %field-type (field) (%option :type (cdr field) t))
 (defun %field-root (field) (if (consp field) (car field) field))
-(defun %is-table-type (type) (member-equal (if (consp type) (car type) type) '(hash-table stobj-table)))
+(defun %is-table-type (type)
+  (member-equal (if (consp type) (car type) type) '(hash-table stobj-table)))
 
 (defun %initial-element (field type)
   (if (%is-stobj-type type)
@@ -81,7 +82,8 @@
   (and (consp fields)
        (let ((type (%field-type (car fields))))
          (cons (cond ((eq (car type) 'array)
-                      `(make-list-ac ,(caaddr type) ,(%initial-element (car fields) (cadr type)) nil))
+                      `(make-list-ac ,(caaddr type)
+                                     ,(%initial-element (car fields) (cadr type)) nil))
                      ((%is-table-type type) nil)
                      (t (%initial-element (car fields) type)))
                (%initial-fields (cdr fields))))))

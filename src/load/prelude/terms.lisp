@@ -65,12 +65,27 @@
 (defun dumb-occur-var-lst (variable x)
   (and (consp x) (or (dumb-occur-var variable (car x)) (dumb-occur-var-lst variable (cdr x)))))
 
-(defun %constantsp (x) (or (atom x) (and (quotep (car x)) (%constantsp (cdr x)))))
+(defun %constantsp (x) (if (consp x) (and (quotep (car x)) (%constantsp (cdr x))) (eq x nil)))
 
-; A call, or its value if it applies a primitive to constants.
+(defun %meets-guard (primitive x y)
+  (case primitive
+    ((car cdr) (listp x))
+    ((binary-+ binary-*) (and (acl2-numberp x) (acl2-numberp y)))
+    ((unary-- realpart imagpart) (acl2-numberp x))
+    (unary-/ (not (eql (fix x) 0)))
+    ((< complex) (and (rationalp x) (rationalp y)))
+    ((numerator denominator) (rationalp x))
+    (char-code (characterp x))
+    (code-char (integer-range-p 0 256 x))
+    (coerce (if (eq y 'list) (stringp x) (and (eq y 'string) (character-listp x))))
+    ((symbol-name symbol-package-name) (symbolp x))
+    (intern-in-package-of-symbol (and (stringp x) (symbolp y)))
+    (otherwise t)))
+
+; A call, or its value if it applies a primitive to constants within its guard.
 (defun cons-term (f arguments)
   (let ((x (cadar arguments)) (y (cadadr arguments)))
-    (case (and (%constantsp arguments) f)
+    (case (and (%constantsp arguments) (%meets-guard f x y) f)
       (if (kwote (if x y (cadr (caddr arguments)))))
       (not (kwote (not x)))
       (equal (kwote (equal x y)))
@@ -166,19 +181,16 @@
         (t (cddar world))))
 
 (defun sgetprop (symbol property default name world) (fgetprop symbol property default world))
-(defmacro getprop (symbol property default name world) `(fgetprop ,symbol ,property ,default ,world))
+(defmacro getprop (symbol property default name world)
+  `(fgetprop ,symbol ,property ,default ,world))
 
 (defmacro getpropc (symbol property &optional default (world '(w state)))
   `(fgetprop ,symbol ,property ,default ,world))
 
-(defun global-val (name world) (fgetprop name 'global-value nil world))
 (defun table-alist (name world) (fgetprop name 'table-alist nil world))
-(defun macro-args (name world) (fgetprop name 'macro-args nil world))
 (defun function-symbolp (name world) (not (eq (fgetprop name 'formals t world) t)))
 
-(defun formals (f world)
-  (cond ((consp f) (cadr f))
-        ((function-symbolp f world) (fgetprop f 'formals t world))
-        (t nil)))
+(defun formals (f world) (and (function-symbolp f world) (fgetprop f 'formals t world)))
 
-(defun arity (f world) (and (or (consp f) (function-symbolp f world)) (length (formals f world))))
+(defun arity (f world)
+  (if (consp f) (length (cadr f)) (and (function-symbolp f world) (length (formals f world)))))

@@ -127,7 +127,8 @@
   (packn (list x y)))
 (defun fix-pkg (name) (if (and name (not (equal name "COMMON-LISP"))) name "ACL2"))
 (defun symbol-name-equal (x name) (and (symbolp x) (equal (symbol-name x) name)))
-(defun symbol-name-lst (x) (if (consp x) (cons (symbol-name (car x)) (symbol-name-lst (cdr x))) nil))
+(defun symbol-name-lst (x)
+  (if (consp x) (cons (symbol-name (car x)) (symbol-name-lst (cdr x))) nil))
 
 (defun member-symbol-name (name x)
   (cond ((atom x) nil)
@@ -152,7 +153,8 @@
          (name (packn-pos (if index (list prefix index) (list prefix)) home)))
     (if (member-equal name taken) (genvar witness prefix (if index (1+ index) 0) taken) name)))
 
-(defun %characters (low high) (if (< high low) nil (cons (code-char low) (%characters (1+ low) high))))
+(defun %characters (low high)
+  (if (< high low) nil (cons (code-char low) (%characters (1+ low) high))))
 (defconst *standard-chars* (cons #\Newline (%characters 32 126)))
 (defconst *base-10-chars* (%characters 48 57))
 (defun standard-char-p+ (x) (standard-char-p x))
