@@ -42,8 +42,11 @@ fn run(folder: &Path, flags: &[String]) -> Result<Totals, Box<dyn Error>> {
     let mut totals = Totals::default();
     for (file, cases) in expected.as_object().into_iter().flatten() {
         let mut check = Command::new(env!("CARGO_BIN_EXE_pythia"));
-        let output =
-            check.args(["check", "--format=json"]).arg(folder.join(file)).args(flags).output()?;
+        let output = check
+            .args(["check", "--format=json", "--no-repair"])
+            .arg(folder.join(file))
+            .args(flags)
+            .output()?;
         if output.stdout.is_empty() {
             return Err(String::from_utf8_lossy(&output.stderr).into());
         }

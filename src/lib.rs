@@ -28,6 +28,8 @@ mod concrete;
 
 mod search;
 
+mod repair;
+
 mod explain;
 
 mod report;

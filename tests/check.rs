@@ -179,3 +179,28 @@ fn explanations_follow_rebinding_and_the_disjunct_that_applies() {
 (thm (implies (integer-listp x) (okp x)))";
     assert_snapshot!(check(text, ""));
 }
+
+#[test]
+fn a_range_outside_the_width_is_never_taken_as_covered() {
+    let text = "(thm (implies (and (integerp x) (<= 100 x)) (not (equal (* x x) (* 1000 1000 1000 1000)))))
+                (thm (implies (complex-rationalp x) (< (imagpart x) 70)))";
+    assert_eq!(verdicts(text, "--engine symbolic --rlimit 20000000"), ["counterexample"; 2]);
+}
+
+#[test]
+fn ratios_and_wide_integers_shrink_to_their_bounds() {
+    let text = "(thm (implies (and (rationalp x) (not (integerp x))) (< x 5)))
+                (thm (implies (integerp x) (<= (- (expt 2 130)) x)))";
+    let found = check(text, "--format json --rlimit 5000000").json();
+    let values: Vec<_> =
+        found.iter().map(|line| &line["counterexamples"][0]["bindings"]["X"]).collect();
+    assert_eq!(values, ["11/2", "-1361129467683753853853498429727072845825"]);
+}
+
+#[test]
+fn a_constant_with_shared_parts_is_not_walked_as_a_tree() {
+    let text = "(defun d (n x) (if (zp n) x (let ((y (d (1- n) x))) (cons y y))))
+                (defconst *c* (d 40 1))
+                (thm (implies (natp x) (not (equal x *c*))))";
+    assert_eq!(verdicts(text, "--rlimit 50000"), ["none-in-scope"]);
+}

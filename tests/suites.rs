@@ -15,7 +15,7 @@ fn refute(suite: &str) -> Vec<(String, Value, Value)> {
         let names = cases.as_object().unwrap().iter().filter(|(_, case)| case["truth"] == "false");
         let only = names.map(|(name, _)| format!("--only={name}")).collect_vec();
         let path = format!("benches/{suite}/{file}");
-        let fixed = ["check", &path, "--format=json", "--rlimit=150000000"];
+        let fixed = ["check", &path, "--format=json", "--no-repair", "--rlimit=150000000"];
         for line in
             pythia_with(&fixed.into_iter().chain(only.iter().map(String::as_str)).collect_vec(), "")
                 .json()

@@ -59,6 +59,12 @@ pub struct Check {
     /// Exit with status 3 on `unknown` as well
     #[arg(long)]
     pub strict: bool,
+    /// Also show the calls that lead to the likely fault, and a form that replays the failure in ACL2
+    #[arg(long)]
+    pub explain: bool,
+    /// Do not look for repairs
+    #[arg(long)]
+    pub no_repair: bool,
     /// Which tactics to use
     #[arg(long, default_value = "auto")]
     pub engine: Engine,

@@ -10,15 +10,22 @@ use super::arguments::{Check, Format, is_named};
 use super::drawing::Drawer;
 use super::emit::Emitter;
 use super::{Console, Fatal, Status, input};
+use crate::budget::Limits;
+use crate::explain::{Advice, advise};
 use crate::lisp::{Diagnostic, Symbol, form_length};
 use crate::load::{Claim, Loaded, Loader};
 use crate::logic::Conjecture;
-use crate::report::{Heading, Report, Searched, Severity, Verdict, json, text};
+use crate::repair::Workshop;
+use crate::report::{Heading, Report, Searched, Severity, Verdict, advice, json, printable, text};
 use crate::search::{Goal, Options, search};
 
 /// By default a file's conjectures share the first, and each gets at least the second.
 const FILE_TIME: Duration = Duration::from_secs(5);
 const LEAST_TIME: Duration = Duration::from_millis(200);
+
+/// For all that follows a verdict. It stays under a second, with room to end its last search.
+const ADVICE_TIME: Duration = Duration::from_millis(900);
+const ADVICE_UNITS: u64 = 4_000_000;
 
 pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
     let jobs = arguments.jobs.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
@@ -95,7 +102,9 @@ impl Run<'_> {
                     shown.push(fault.clone());
                 }
             }
-            self.deliver(&Report { heading, result }, &loader)?;
+            let mut report = Report { heading, result, advice: Advice::default() };
+            self.show(&mut report, claim, &mut loader)?;
+            self.conclude(&report)?;
             if self.console.interrupt().is_raised() {
                 return Ok(());
             }
@@ -150,12 +159,38 @@ impl Run<'_> {
         Searched { goal, findings, time: started.elapsed() }
     }
 
-    fn deliver(&mut self, report: &Report, loader: &Loader) -> Result<(), Fatal> {
-        let sources = &loader.world().sources;
-        match self.arguments.output.format {
-            Format::Text => self.console.result(&text::report(report, sources))?,
-            Format::Json => self.console.result(&json::report(report, sources))?,
+    /// Text shows the verdict before the advice is worked out; a JSON line waits for it.
+    fn show(
+        &mut self,
+        report: &mut Report,
+        claim: &Claim,
+        loader: &mut Loader,
+    ) -> Result<(), Fatal> {
+        let Check { output, explain, no_repair, extent, .. } = self.arguments;
+        if output.format == Format::Text {
+            self.console.result(&text::report(report, &loader.world().sources, *explain))?;
         }
+        if let Ok(searched) = &report.result {
+            let deadline = extent.time(Some(ADVICE_TIME)).map(|_| Instant::now() + ADVICE_TIME);
+            let limits = Limits {
+                units: Some(ADVICE_UNITS),
+                deadline,
+                cancel: self.console.interrupt().clone(),
+            };
+            let mut workshop = Workshop::new(loader, claim, &searched.goal, limits, self.jobs);
+            report.advice = advise(&mut workshop, &searched.findings, !no_repair);
+        }
+        match output.format {
+            Format::Text => advice::lines(report, *explain)
+                .iter()
+                .try_for_each(|line| self.console.result(&printable(line)))?,
+            Format::Json => self.console.result(&json::report(report, &loader.world().sources))?,
+        }
+        Ok(())
+    }
+
+    /// Sets the exit status and writes the files that were asked for.
+    fn conclude(&mut self, report: &Report) -> Result<(), Fatal> {
         let Ok(searched) = &report.result else {
             self.console.note_status(Status::Incomplete);
             return Ok(());
@@ -178,7 +213,13 @@ impl Run<'_> {
 fn heading(claim: &Claim, loader: &Loader) -> Heading {
     let location = loader.world().sources.locate(claim.place);
     let name = claim.name.map(|name| claim.package.printer().print(&name.into()));
-    Heading { name: name.unwrap_or_else(|| format!("THM-{}", location.line)), location }
+    Heading {
+        name: name.unwrap_or_else(|| format!("THM-{}", location.line)),
+        location,
+        symbol: claim.name,
+        formula: claim.form.clone(),
+        rule_classes: claim.rule_classes.clone(),
+    }
 }
 
 /// The lines that the conjecture's event spans.

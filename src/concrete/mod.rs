@@ -1,6 +1,7 @@
 //! Enumerates, narrows, samples, mutates and shrinks concrete objects.
 
 mod enumerate;
+mod examples;
 mod interval;
 mod narrow;
 mod problem;
@@ -12,6 +13,7 @@ mod tester;
 mod tests;
 
 pub use enumerate::enumerate;
+pub use examples::{Example, examples};
 pub use narrow::{Claim, Coverer, deepen};
 pub use problem::{Problem, Sink};
 pub use sample::{fuzz, sample};

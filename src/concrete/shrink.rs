@@ -7,7 +7,7 @@ use num_traits::Signed;
 
 use super::Size;
 use crate::budget::Stop;
-use crate::lisp::{Complex, Object, Symbol, deep};
+use crate::lisp::{Complex, Object, Symbol, deep, number};
 
 /// Past this many conses, trying edits two at a time takes too long.
 const MAX_CONSES_FOR_PAIRS: usize = 60;
@@ -177,7 +177,7 @@ impl Shrinker<'_> {
                     [n.abs(), n.signum() << (n.bits() / 2), &n - &top_bit, top_bit]
                         .map(Object::from),
                 );
-                edits.extend(halvings(&n / 2).take(128).map(|step| (&n - step).into()));
+                edits.extend(halvings(&n / 2).take(600).map(|step| (&n - step).into()));
             }
             Object::Ratio(n) => {
                 let (top, bottom) = (n.numer(), n.denom());
@@ -193,10 +193,19 @@ impl Shrinker<'_> {
                 edits.extend(
                     near.into_iter().chain(ratios.map(BigRational::from)).map(Object::from),
                 );
+                let wholes = self.simpler(&n.floor().into()).into_iter().filter(Object::is_integer);
+                edits.extend(
+                    wholes.map(|whole| (number::rational(&whole) + &**n - n.floor()).into()),
+                );
             }
             Object::Complex(n) => {
                 let parts = [Complex::i(), n.re.clone().into(), &**n - &n.re, Complex::i() + &n.re];
                 edits.extend(parts.map(Object::from));
+                let simpler = |part: &BigRational| {
+                    self.simpler(&part.clone().into()).into_iter().map(|it| number::rational(&it))
+                };
+                edits.extend(simpler(&n.re).map(|re| Complex::new(re, n.im.clone()).into()));
+                edits.extend(simpler(&n.im).map(|im| Complex::new(n.re.clone(), im).into()));
             }
             Object::Char(code) => edits.extend(simpler_characters(*code).map(Object::Char)),
             Object::String(bytes) => edits.extend(simpler_strings(bytes).map(Object::from)),

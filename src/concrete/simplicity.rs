@@ -7,10 +7,12 @@ use num_traits::{Signed, ToPrimitive};
 use crate::lisp::{Object, Symbol, deep, number};
 
 /// Fewer conses first, then plainer atoms.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub struct Size {
     pub conses: usize,
     oddity: f64,
+    /// Tells apart wide integers whose logarithms round alike.
+    magnitude: BigInt,
 }
 
 impl Size {
@@ -18,8 +20,13 @@ impl Size {
         Size {
             conses: values.iter().map(Object::conses).sum(),
             oddity: values.iter().map(|value| oddity(value, false)).sum(),
+            magnitude: values.iter().flat_map(Object::leaves).filter_map(wide_magnitude).sum(),
         }
     }
+}
+
+fn wide_magnitude(atom: &Object) -> Option<BigInt> {
+    (number::size_in_bits(atom) > 32).then(|| atom.as_integer().map(|n| n.abs()))?
 }
 
 /// `0` is the plainest element of a list, and `nil` the plainest anything else.
@@ -29,7 +36,7 @@ fn oddity(object: &Object, is_element: bool) -> f64 {
             let elements = object.iter().map(|element| deep(|| oddity(element, true)));
             elements.sum::<f64>() + 4.0 * oddity(object.final_cdr(), false)
         }
-        Object::Symbol(Symbol::NIL) => f64::from(is_element),
+        Object::Symbol(Symbol::NIL) => 2.5 * f64::from(is_element),
         Object::Int(0) => 0.75 * f64::from(!is_element),
         Object::Symbol(Symbol::T) => 4.0,
         Object::Symbol(symbol) => {

@@ -1,5 +1,19 @@
-//! Why a conjecture fails on a counterexample.
+//! Why a conjecture fails on a counterexample, and what about it matters.
 
+mod advice;
 mod blame;
+mod completion;
+mod difference;
+mod generalise;
+mod replay;
+mod suspect;
+mod trace;
+mod vacuity;
 
+pub use advice::{Advice, advise};
 pub use blame::{Blame, blame};
+pub use completion::completions;
+pub use difference::first_difference;
+pub use generalise::Extent;
+pub use replay::replay;
+pub use suspect::{Suspect, suspect};

@@ -1,5 +1,7 @@
 //! Prints objects as ACL2 does, so that the reader reads them back.
 
+use itertools::Itertools;
+
 use super::reader::{CHARACTER_NAMES, is_constituent};
 use super::{Object, Package, Symbol, deep, latin1, sym};
 
@@ -30,6 +32,46 @@ impl Printer {
         let mut out = String::new();
         self.write(object, &mut out);
         out
+    }
+
+    /// Lines of at most about `width` characters, indented as Lisp is.
+    pub fn lay_out(&self, form: &Object, width: usize) -> Vec<String> {
+        let flat = self.print(form);
+        let head = form.car().as_symbol().map_or("", Symbol::acl2_name);
+        let always_breaks = matches!(head, "DEFTHM" | "IMPLIES");
+        if flat.len() <= width && !always_breaks
+            || !form.is_true_list()
+            || !form.cdr().is_cons()
+            || head == "QUOTE"
+        {
+            return vec![flat];
+        }
+        let mut parts = form.iter();
+        let opening = match head {
+            "DEFTHM" | "LET" | "LET*" => {
+                format!("({}", parts.by_ref().take(2).map(|part| self.print(part)).join(" "))
+            }
+            _ if form.car().is_cons() => "(".to_owned(),
+            _ => format!("({} ", self.print(parts.next().unwrap_or(form))),
+        };
+        let hangs = opening.ends_with([' ', '(']);
+        let indent = if hangs { opening.len() } else { 2 };
+        let mut lines: Vec<String> = Vec::from_iter((!hangs).then(|| opening.clone()));
+        while let Some(part) = parts.next() {
+            let mut inner = deep(|| self.lay_out(part, width.saturating_sub(indent)));
+            if part.as_symbol().is_some_and(Symbol::is_keyword) && !hangs {
+                inner.extend(parts.next().map(|value| self.print(value)));
+                inner = vec![inner.join(" ")];
+            }
+            for line in inner {
+                lines.push(format!(
+                    "{:indent$}{line}",
+                    if lines.is_empty() { opening.as_str() } else { "" }
+                ));
+            }
+        }
+        lines.last_mut().into_iter().for_each(|last| last.push(')'));
+        lines
     }
 
     fn write(&self, object: &Object, out: &mut String) {

@@ -23,6 +23,7 @@ pub mod testing;
 mod tests;
 mod translate;
 mod unknown;
+mod vocabulary;
 mod warrants;
 
 use std::ops::Range;
@@ -79,6 +80,8 @@ pub struct Claim {
     pub package: Package,
     /// The formula as written.
     pub form: Object,
+    /// Its `:rule-classes`, which a repaired event must keep.
+    pub rule_classes: Option<Object>,
     time: Time,
     /// What is wrong with the event around the formula.
     fault: Option<Diagnostic>,

@@ -19,7 +19,33 @@ pub fn report(report: &Report, sources: &Sources) -> Value {
         }),
     };
     merge(&mut line, rest);
+    if let Ok(searched) = &report.result {
+        merge(&mut line, advice(report, &searched.goal.conjecture));
+    }
     line
+}
+
+fn advice(report: &Report, conjecture: &Conjecture) -> Value {
+    let printer = conjecture.package.printer();
+    let print_all =
+        |forms: &[Object]| forms.iter().map(|form| printer.print(form)).collect::<Value>();
+    let mut keys = json!({});
+    if let Some(suggestions) = &report.advice.suggestions {
+        let each = suggestions.iter().map(|it| {
+            json!({
+                "add_hypotheses": print_all(&it.added), "theorem": printer.print(&it.theorem),
+                "checked": super::advice::checked(it),
+            })
+        });
+        keys["suggestions"] = each.collect();
+    }
+    if let Some(form) = super::advice::replay_form(report) {
+        keys["replay"] = printer.print(&form).into();
+    }
+    if !report.advice.conflict.is_empty() {
+        keys["conflict"] = print_all(&report.advice.conflict);
+    }
+    keys
 }
 
 fn merge(line: &mut Value, more: Value) {

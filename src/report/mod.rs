@@ -1,5 +1,6 @@
 //! Results as text and as JSON.
 
+pub mod advice;
 pub mod alloy;
 mod diagnostic;
 pub mod json;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::lisp::{Diagnostic, Location};
+use crate::explain::Advice;
+use crate::lisp::{Diagnostic, Location, Object, Symbol};
 use crate::search::{Counterexample, Coverage, Findings, Goal};
 
 /// Which conjecture a result is about.
@@ -11,6 +12,10 @@ use crate::search::{Counterexample, Coverage, Findings, Goal};
 pub struct Heading {
     pub name: String,
     pub location: Location,
+    /// The event's name, formula and `:rule-classes`, as written.
+    pub symbol: Option<Symbol>,
+    pub formula: Object,
+    pub rule_classes: Option<Object>,
 }
 
 pub struct Searched {
@@ -23,6 +28,7 @@ pub struct Report {
     pub heading: Heading,
     /// An error is why the conjecture could not be searched.
     pub result: Result<Searched, Diagnostic>,
+    pub advice: Advice,
 }
 
 pub enum Verdict<'a> {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Report, Searched, Verdict, printable};
-use crate::explain::{Blame, blame};
+use crate::explain::{Blame, blame, completions, first_difference};
 use crate::lisp::{Object, Printer, Sources};
 use crate::logic::Conjecture;
 use crate::search::{Coverage, Goal};
@@ -14,21 +14,34 @@ const MAX_SHOWN: usize = 200;
 /// A form longer than this does not push the other values out of sight.
 const MAX_ALIGNED: usize = 48;
 
-pub fn report(report: &Report, sources: &Sources) -> String {
+/// By default, no more completions than this are noted.
+const MAX_COMPLETIONS: usize = 3;
+
+/// Two values are short enough to compare by eye up to this many conses.
+const MAX_COMPARABLE: usize = 6;
+
+/// Prints forms and values for people to read.
+pub fn printer(conjecture: &Conjecture) -> Printer {
+    conjecture.package.printer().lower_case().abbreviated(MAX_SHOWN)
+}
+
+/// The verdict, without the advice. `in_full` notes every completion.
+pub fn report(report: &Report, sources: &Sources, in_full: bool) -> String {
     let heading = format!("{}: {}", report.heading.location, report.heading.name);
     let lines = match &report.result {
-        Ok(searched) => findings(heading, searched),
+        Ok(searched) => findings(heading, searched, in_full),
         Err(fault) => vec![format!("{heading} is unsupported: {}", fault.summary(sources))],
     };
     lines.iter().map(|line| printable(line)).join("\n")
 }
 
-fn findings(heading: String, searched: &Searched) -> Vec<String> {
+fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> {
     let Searched { goal, findings, .. } = searched;
     let tally = findings.tally;
     match searched.verdict() {
         Verdict::False(found) => {
-            let each = found.iter().map(|one| counterexample(&goal.conjecture, &one.values));
+            let each =
+                found.iter().map(|one| counterexample(&goal.conjecture, &one.values, in_full));
             let each = Itertools::intersperse(each, vec![String::new()]).flatten();
             [format!("{heading} is false.")].into_iter().chain(each).collect()
         }
@@ -41,13 +54,14 @@ fn findings(heading: String, searched: &Searched) -> Vec<String> {
                 let samples = samples.map(|atom| printer.print(&atom)).join(" ");
                 lines.push(format!("  other atoms covered: {samples}"));
             }
-            if coverage.vacuous {
+            if coverage.vacuous && tally.satisfying > 0 && !coverage.complete {
+                lines.push(
+                    "  warning: only larger inputs, which were sampled, satisfy the hypotheses."
+                        .to_owned(),
+                );
+            } else if coverage.vacuous {
                 let extent = if coverage.complete { "" } else { " in that scope" };
                 lines.push(format!("  warning: nothing{extent} satisfies the hypotheses."));
-            }
-            if let Some(stuck) = tally.stuck.filter(|_| !coverage.complete) {
-                let cause = stuck.describe(&goal.conjecture.world);
-                lines.push(format!("  note: on some larger inputs, {cause}."));
             }
             if goal.bounds.conses.iter().any(Option::is_some) && !findings.cover_bounds(goal) {
                 lines.push("  warning: the scope that was asked for was not covered.".to_owned());
@@ -90,8 +104,9 @@ pub fn bindings(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
     conjecture.variables.iter().copied().zip(values).map(binding).collect()
 }
 
-fn counterexample(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
-    let printer = conjecture.package.printer().lower_case().abbreviated(MAX_SHOWN);
+/// The bindings, and why the conjecture fails on them.
+pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool) -> Vec<String> {
+    let printer = printer(conjecture);
     let mut lines =
         bindings(conjecture, values).iter().map(|line| format!("    {line}")).collect_vec();
     for open in &conjecture.interpretations {
@@ -121,8 +136,38 @@ fn counterexample(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
         lines.extend(
             rows(&part, conjecture, values, &printer).iter().map(|row| format!("{indent}{row}")),
         );
+        if let [(_, a), (_, b)] = &part.operands[..]
+            && is_equation(&part.form)
+            && a.conses().min(b.conses()) > MAX_COMPARABLE
+        {
+            let (selector, a, b) = first_difference(a, b, conjecture.package.intern("_").into());
+            let [at, a, b] =
+                [selector, a.as_constant_form(), b.as_constant_form()].map(|it| printer.print(&it));
+            lines.push(format!("{indent}they first differ at {at}: {a} against {b}"));
+        }
+    }
+    let leans = completions(conjecture, values);
+    let shown = if in_full { leans.len() } else { MAX_COMPLETIONS };
+    for lean in leans.iter().take(shown) {
+        let at = lean
+            .form
+            .place()
+            .map(|place| format!(", at {},", conjecture.world.sources.locate(place)));
+        lines.push(format!(
+            "  note: {}{} {}",
+            printer.print(&lean.form),
+            at.unwrap_or_default(),
+            lean.describe(&printer)
+        ));
+    }
+    if leans.len() > shown {
+        lines.push(format!("  note: --explain shows {} more such calls", leans.len() - shown));
     }
     lines
+}
+
+fn is_equation(form: &Object) -> bool {
+    form.car().as_symbol().is_some_and(|head| head.acl2_name() == "EQUAL")
 }
 
 fn rows(
@@ -138,8 +183,7 @@ fn rows(
     let mut rows = part.operands.iter().filter(|row| !is_shown_above(row)).cloned().collect_vec();
     // Two sides that differ speak for themselves when they are the whole conclusion.
     let is_whole = conjecture.world.form_of(&conjecture.conclusion) == part.form;
-    let is_equation = part.form.car().as_symbol().is_some_and(|head| head.acl2_name() == "EQUAL");
-    if rows.is_empty() || !(is_whole && is_equation) {
+    if rows.is_empty() || !(is_whole && is_equation(&part.form)) {
         rows.push((part.form.clone(), part.value.clone()));
     }
     let print = |(form, value): &(Object, Object)| {

@@ -115,9 +115,12 @@ impl Findings {
         if self.has(&values) || !goal.bounds.admit(&values) {
             return;
         }
+        let units = options
+            .limits
+            .units
+            .map_or(SHRINKING_UNITS, |all| (all / 4).clamp(20_000, SHRINKING_UNITS));
         let deadline = options.limits.deadline.map(|end| end.max(Instant::now()) + SHRINKING_GRACE);
-        let meter =
-            Meter::new(Limits { units: Some(SHRINKING_UNITS), deadline, ..options.limits.clone() });
+        let meter = Meter::new(Limits { units: Some(units), deadline, ..options.limits.clone() });
         let mut tester = Tester::new(&goal.conjecture, &meter);
         // A smaller input that takes much more fuel than this one is most likely diverging.
         _ = tester.test_thoroughly(&values);

@@ -119,11 +119,13 @@ pub fn widen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
     let is_wide = |range: &Range| {
         range.lo.as_ref().zip(range.hi.as_ref()).is_none_or(|(lo, hi)| (hi - lo).bits() > 3)
     };
-    if !atoms().any(|atoms| atoms.ratios || atoms.integers.as_ref().is_some_and(is_wide)) {
+    if !atoms().any(|atoms| {
+        atoms.ratios || atoms.complexes || atoms.integers.as_ref().is_some_and(is_wide)
+    }) {
         return Ok(());
     }
-    let has_ratios =
-        goal.alphabet.kinds.contains(&AtomKind::Ratios) && atoms().any(|atoms| atoms.ratios);
+    let has_ratios = goal.alphabet.kinds.contains(&AtomKind::Ratios)
+        && atoms().any(|atoms| atoms.ratios || atoms.complexes);
     let (mut round, mut idle_rounds) = (0, 0);
     grow(goal, outlet, |_, has_grown| {
         round += 1;

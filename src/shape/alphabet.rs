@@ -128,5 +128,19 @@ impl Alphabet {
 fn atoms<'a>(bodies: impl Iterator<Item = &'a Term>) -> Vec<Object> {
     let constants = bodies.flat_map(Term::subterms).filter_map(Term::as_constant);
     let mut seen = rustc_hash::FxHashSet::from_iter([&Object::NIL, &Object::T]);
-    constants.flat_map(Object::leaves).filter(|atom| seen.insert(atom)).cloned().collect()
+    let (mut visited, mut found) = (rustc_hash::FxHashSet::default(), Vec::new());
+    for constant in constants {
+        let mut pending = vec![constant];
+        while let Some(next) = pending.pop() {
+            match next {
+                // Shared parts are walked once: as a tree, a constant can be vast.
+                Object::Cons(pair) if visited.insert(std::sync::Arc::as_ptr(pair)) => {
+                    pending.extend([&pair.cdr, &pair.car])
+                }
+                Object::Cons(_) => {}
+                atom => found.extend(seen.insert(atom).then(|| atom.clone())),
+            }
+        }
+    }
+    found
 }

@@ -237,7 +237,6 @@ impl Executor<'_> {
                     else {
                         return Ok(None);
                     };
-                    self.cuts.atoms_inspected = true;
                     column
                 }
                 None => return Ok(None),

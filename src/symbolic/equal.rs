@@ -97,8 +97,6 @@ impl Executor<'_> {
 
     fn equal_views(&mut self, x: &View, y: &View) -> Result<Verdict, Stop> {
         self.charge(2 + (x.atoms.len() + y.atoms.len()) as u64 / 8)?;
-        let may_be_atom = |view: &View| !view.atoms.is_empty() || view.has_payload();
-        self.cuts.atoms_inspected |= may_be_atom(x) && may_be_atom(y);
         let mut holds = vec![self.circuit.and(!x.truth, !y.truth)];
         let mut unknown = vec![x.unknown, y.unknown];
         for pair in x.atoms.iter().merge_join_by(&y.atoms, |a, b| a.1.cmp(&b.1)) {

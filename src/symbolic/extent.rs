@@ -36,14 +36,12 @@ pub struct Cuts {
     pub opened: Vec<usize>,
     /// Whether a part was opened that lacks some atom which the hypotheses allow.
     pub atoms_left_out: bool,
-    /// Whether anything asked more of an atom than whether it is `nil`.
-    pub atoms_inspected: bool,
     pub unrolling: bool,
 }
 
 impl Cuts {
     /// Whether the problem's inputs stand for all objects.
     pub fn leave_inputs_whole(&self) -> bool {
-        !(self.size.contains(&true) || self.atoms_left_out && self.atoms_inspected)
+        !(self.size.contains(&true) || self.atoms_left_out)
     }
 }

@@ -81,7 +81,7 @@ impl Executor<'_> {
         let has_ratios =
             palette == Palette::Rich && is_open(AtomKind::Ratios, |atoms| atoms.ratios);
         let has_complexes =
-            has_ratios && is_open(AtomKind::Complexes, |a| a.complexes && !a.symbols);
+            palette == Palette::Rich && is_open(AtomKind::Complexes, |a| a.complexes && !a.symbols);
 
         let wanted = sets.iter().filter_map(|atoms| atoms.integers.clone()).reduce(hull);
         let range = wanted.as_ref().and_then(|wanted| self.window(wanted));
@@ -128,7 +128,7 @@ impl Executor<'_> {
             };
             leaves.splice(after_nil..after_nil, integers);
         }
-        if has_ratios {
+        if has_ratios || has_complexes {
             let real = self.input_fraction();
             let imaginary = has_complexes.then(|| Box::new(self.input_fraction()));
             leaves.push(Leaf::Number(Number { real, imaginary }));
@@ -136,9 +136,7 @@ impl Executor<'_> {
         leaves.extend(has_characters.then(|| Leaf::Character(self.input_code())));
         leaves.extend(has_strings.then(|| self.input_string((depth + 1).min(MAX_STRING_LENGTH))));
         self.cuts.atoms_left_out |= !is_exact;
-        // Even a test against `nil` could tell that atoms are missing if none stands for them.
-        let has_stand_in = leaves.len() > after_nil;
-        self.cuts.size[variable] |= has_strings || !is_exact && !has_stand_in;
+        self.cuts.size[variable] |= has_strings;
         leaves
     }
 

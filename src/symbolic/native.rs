@@ -19,7 +19,6 @@ const MAX_EXPONENT: i32 = 16;
 
 impl Executor<'_> {
     pub fn native(&mut self, native: Native, arguments: &[NodeId]) -> Result<NodeId, Stop> {
-        self.cuts.atoms_inspected = true;
         let ids = [arguments[0], arguments[arguments.len() - 1]];
         let (x, y) = (self.open(ids[0])?, self.open(ids[1])?);
         let (a, b) = (self.number_of(&x), self.number_of(&y));

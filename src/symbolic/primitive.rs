@@ -33,8 +33,6 @@ impl Executor<'_> {
             _ => {}
         }
         let (x, y) = (self.open(a)?, self.open(b)?);
-        self.cuts.atoms_inspected |=
-            !matches!(primitive, Primitive::Car | Primitive::Cdr | Primitive::Consp);
         let step = match primitive {
             Primitive::Car => Step::Same(x.car),
             Primitive::Cdr => Step::Same(x.cdr),

@@ -41,10 +41,13 @@ pub fn pythia(arguments: &str) -> Run {
     pythia_with(&arguments.split_whitespace().collect::<Vec<_>>(), "")
 }
 
-/// Checks `text` with the clock off, so that the result is the same on every machine.
+/// Checks `text` with the clock off, so that the result is the same on every machine. It looks
+/// for no repairs unless `flags` say `--repair`.
 pub fn check(text: &str, flags: &str) -> Run {
     let limit = if flags.contains("--rlimit") { "" } else { "--rlimit 500000" };
-    let arguments = format!("check - {limit} {flags}");
+    let repair = if flags.contains("--repair") { "" } else { "--no-repair" };
+    let flags = flags.replace("--repair", "");
+    let arguments = format!("check - {limit} {repair} {flags}");
     pythia_with(&arguments.split_whitespace().collect::<Vec<_>>(), text)
 }
 

@@ -182,6 +182,7 @@ impl AtomSource {
             Kind::Ratio => self.ratio().into(),
             Kind::Character => Object::Char(self.character()),
             Kind::String => self.string(size).into(),
+            Kind::Complex if self.rng.bool() => Complex::new(self.ratio(), self.ratio()).into(),
             Kind::Complex => {
                 let [re, im] = [self.rng.i32(-2..3), pick(&mut self.rng, &[1, -1, 2])];
                 let part = |n: i32| BigRational::from_integer(n.into());

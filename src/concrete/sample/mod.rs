@@ -42,6 +42,18 @@ fn subtree(input: &[Node], start: usize) -> Option<Range<usize>> {
     Some(start..start + last + 1)
 }
 
+/// The variables' values in an input.
+pub fn values_of(input: &[Node]) -> Vec<Object> {
+    let mut parts: Vec<Object> = Vec::new();
+    for node in input.iter().rev() {
+        let mut pop = || parts.pop().unwrap_or(Object::NIL);
+        let part = node.atom.clone().unwrap_or_else(|| Object::cons(pop(), pop()));
+        parts.push(part);
+    }
+    parts.reverse();
+    parts
+}
+
 /// Tests random inputs. The more of them fail the hypotheses, the more time goes to generating
 /// through the hypotheses instead.
 pub fn sample(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {

@@ -34,12 +34,26 @@ impl Events<'_> {
         } else {
             None
         };
-        self.record(name, rest.car(), fault);
+        self.record(name, rest.car(), fault).rule_classes =
+            syntax::keyword_value(options, "RULE-CLASSES").cloned();
     }
 
-    fn record(&mut self, name: Option<Symbol>, form: &Object, fault: Option<Diagnostic>) {
+    fn record(
+        &mut self,
+        name: Option<Symbol>,
+        form: &Object,
+        fault: Option<Diagnostic>,
+    ) -> &mut Claim {
         let (package, time) = (self.loader.package(), self.loader.names.now());
         let form = form.clone();
-        self.loaded.claims.push(Claim { name, place: self.place, package, form, time, fault });
+        self.loaded.claims.push_mut(Claim {
+            name,
+            place: self.place,
+            package,
+            form,
+            rule_classes: None,
+            time,
+            fault,
+        })
     }
 }

@@ -1,0 +1,48 @@
+//! All that is worked out after a verdict, by further searches.
+
+use super::generalise::{Extent, generalise};
+use super::suspect::{Suspect, suspect};
+use super::vacuity::conflict;
+use crate::concrete::Example;
+use crate::lisp::Object;
+use crate::repair::{Suggestion, Workshop, suggest};
+use crate::search::Findings;
+
+/// Inputs of each outcome that repairs and branches are judged on.
+const POOL: usize = 96;
+const POOL_UNITS: u64 = 120_000;
+
+#[derive(Default)]
+pub struct Advice {
+    /// For each variable, the values for which the first counterexample still fails. Empty if
+    /// none could be varied.
+    pub generalisation: Vec<Extent>,
+    /// `None` if none were looked for.
+    pub suggestions: Option<Vec<Suggestion>>,
+    pub suspect: Option<Suspect>,
+    /// Hypotheses that nothing in scope satisfies together, none of which could be left out.
+    pub conflict: Vec<Object>,
+}
+
+pub fn advise(workshop: &mut Workshop, findings: &Findings, wants_repairs: bool) -> Advice {
+    let Some(first) = findings.counterexamples.first() else {
+        let is_vacuous = findings.tally.satisfying == 0
+            && findings.coverage.as_ref().is_some_and(|it| it.vacuous);
+        return Advice {
+            conflict: if is_vacuous { conflict(workshop) } else { Vec::new() },
+            ..Advice::default()
+        };
+    };
+    let found = findings
+        .counterexamples
+        .iter()
+        .map(|it| Example { values: it.values.clone(), refutes: true });
+    let examples: Vec<Example> =
+        found.chain(workshop.examples(workshop.original, POOL, POOL_UNITS)).collect();
+    Advice {
+        generalisation: generalise(workshop, &first.values, &examples),
+        suspect: suspect(&workshop.original.conjecture, &first.values, &examples, &workshop.meter),
+        suggestions: wants_repairs.then(|| suggest(workshop, examples)),
+        conflict: Vec::new(),
+    }
+}

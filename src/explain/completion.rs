@@ -1,0 +1,140 @@
+//! The places where a run leans on the values that ACL2 gives to ill-typed calls.
+
+use super::trace::{Observer, Tracer};
+use crate::budget::{Limits, Meter};
+use crate::lisp::{Object, Printer, Symbol};
+use crate::logic::{Conjecture, Native, Primitive, Term, TermKind, World};
+
+const UNITS: u64 = 200_000;
+
+#[derive(Clone, Debug)]
+pub struct Completion {
+    /// The call, as written.
+    pub form: Object,
+    argument: Object,
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Reading {
+    Zero,
+    EmptyList,
+    NoParts,
+    Divisor,
+    Default(&'static str),
+}
+
+impl Completion {
+    /// As in "treats 'a as 0".
+    pub fn describe(&self, printer: &Printer) -> String {
+        let argument = printer.print(&self.argument.as_constant_form());
+        match self.reading {
+            Reading::Zero => format!("treats {argument} as 0"),
+            Reading::EmptyList => format!("treats {argument} as an empty list"),
+            Reading::NoParts => format!("takes a part of the atom {argument}, and gets nil"),
+            Reading::Divisor => "divides by 0, and the quotient is 0".to_owned(),
+            Reading::Default(value) => format!("treats {argument} as {value}"),
+        }
+    }
+}
+
+struct Watch<'a> {
+    world: &'a World,
+    found: Vec<Completion>,
+}
+
+/// One for each place, in the order of evaluation.
+pub fn completions(conjecture: &Conjecture, values: &[Object]) -> Vec<Completion> {
+    let mut watch = Watch { world: &conjecture.world, found: Vec::new() };
+    let mut tracer = Tracer::new(&conjecture.world, &Meter::new(Limits::of_units(UNITS)));
+    tracer.run(&conjecture.formula, &conjecture.variables, values, &mut watch);
+    watch.found
+}
+
+impl Observer for Watch<'_> {
+    fn apply(&mut self, term: &Term, arguments: &[Object], written: Option<&Object>) {
+        let Some(form) =
+            written.filter(|form| self.found.iter().all(|it| it.form.place() != form.place()))
+        else {
+            return;
+        };
+        let misfit = match term.kind() {
+            TermKind::Primitive(primitive, _) => of_primitive(*primitive, arguments, form),
+            TermKind::Call(id, _) => {
+                let function = self.world.function(*id);
+                of_built_in(function.name, function.native, arguments)
+            }
+            _ => None,
+        };
+        self.found.extend(misfit.map(|(argument, reading)| Completion {
+            form: form.clone(),
+            argument: argument.clone(),
+            reading,
+        }));
+    }
+}
+
+type Misfit<'a> = Option<(&'a Object, Reading)>;
+
+fn unless<'a>(
+    arguments: &'a [Object],
+    fits: impl Fn(&Object) -> bool,
+    reading: Reading,
+) -> Misfit<'a> {
+    arguments.iter().find(|argument| !fits(argument)).map(|argument| (argument, reading))
+}
+
+fn is_list(object: &Object) -> bool {
+    object.is_cons() || object.is_nil()
+}
+
+fn is_natural(object: &Object) -> bool {
+    object.as_integer().is_some_and(|n| n >= 0.into())
+}
+
+fn of_primitive<'a>(primitive: Primitive, arguments: &'a [Object], form: &Object) -> Misfit<'a> {
+    use Primitive::*;
+    match primitive {
+        Car | Cdr => unless(arguments, is_list, Reading::NoParts),
+        Consp if form.car().as_symbol().is_some_and(|head| head.acl2_name() == "ENDP") => {
+            unless(arguments, is_list, Reading::EmptyList)
+        }
+        Add | Multiply | Negate | Less => unless(arguments, Object::is_number, Reading::Zero),
+        Reciprocal => {
+            unless(arguments, |it| it.is_number() && *it != Object::Int(0), Reading::Divisor)
+        }
+        Numerator | Denominator => unless(arguments, Object::is_rational, Reading::Zero),
+        CharCode => unless(
+            arguments,
+            |it| matches!(it, Object::Char(_)),
+            Reading::Default("the character of code 0"),
+        ),
+        CodeChar => unless(arguments, |it| matches!(it, Object::Int(0..256)), Reading::Zero),
+        SymbolName => unless(
+            arguments,
+            |it| it.as_symbol().is_some(),
+            Reading::Default("having an empty name"),
+        ),
+        _ => None,
+    }
+}
+
+fn of_built_in(name: Symbol, native: Option<Native>, arguments: &[Object]) -> Misfit<'_> {
+    match (native, name.acl2_name()) {
+        (
+            Some(Native::Floor | Native::Ceiling | Native::Truncate | Native::Mod | Native::Rem),
+            _,
+        ) => unless(arguments, Object::is_number, Reading::Zero)
+            .or_else(|| unless(&arguments[1..], |it| *it != Object::Int(0), Reading::Divisor)),
+        (Some(Native::Expt), _) => unless(&arguments[1..], Object::is_integer, Reading::Zero),
+        (Some(Native::Evenp), _) => unless(arguments, Object::is_number, Reading::Zero),
+        (Some(_), _) => unless(arguments, Object::is_integer, Reading::Zero),
+        (_, "ZP" | "NTH" | "NTHCDR" | "TAKE" | "UPDATE-NTH") => {
+            unless(&arguments[..1], is_natural, Reading::Zero)
+        }
+        (_, "LEN" | "BINARY-APPEND" | "REVAPPEND") => {
+            unless(&arguments[..1], is_list, Reading::EmptyList)
+        }
+        _ => None,
+    }
+}

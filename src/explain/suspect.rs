@@ -1,0 +1,87 @@
+//! Finds the branch that failing runs take and passing runs do not.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::trace::{Call, Observer, Tracer};
+use crate::budget::Meter;
+use crate::concrete::Example;
+use crate::lisp::Object;
+use crate::logic::{Conjecture, Term, TermKind};
+use crate::repair::is_predicate;
+
+/// Runs of each outcome that are compared with the counterexample's.
+const COMPARED: usize = 40;
+const UNITS: u64 = 150_000;
+
+#[derive(Clone, Debug)]
+pub struct Suspect {
+    /// From the conclusion's call down to the one that takes the branch.
+    pub path: Vec<Call>,
+    /// As written.
+    pub test: Object,
+    pub truth: bool,
+    /// What the branch returns, as written.
+    pub arm: Object,
+}
+
+/// A conditional, by address, and its outcome.
+type Branch = (*const TermKind, bool);
+
+#[derive(Default)]
+struct Taken {
+    seen: FxHashSet<Branch>,
+    /// In the order of first use; only those that the user wrote.
+    details: Option<Vec<(Branch, Term, Vec<Call>)>>,
+}
+
+impl Observer for Taken {
+    fn branch(&mut self, term: &Term, truth: bool, stack: &[Call]) {
+        let branch = (std::ptr::from_ref(term.kind()), truth);
+        if !stack.is_empty()
+            && self.seen.insert(branch)
+            && let Some(details) = &mut self.details
+        {
+            details.push((branch, term.clone(), stack.to_vec()));
+        }
+    }
+}
+
+/// Of the branches that the conclusion takes on `values`, the one most tied to failure among the
+/// `examples`, by Ochiai's measure. Of equals, the one taken last.
+pub fn suspect(
+    conjecture: &Conjecture,
+    values: &[Object],
+    examples: &[Example],
+    meter: &Meter,
+) -> Option<Suspect> {
+    let mut tracer = Tracer::new(&conjecture.world, &meter.portion(UNITS));
+    let mut taken_on = |values: &[Object], details| {
+        let mut taken = Taken { details, ..Taken::default() };
+        tracer.run(&conjecture.conclusion, &conjecture.variables, values, &mut taken).map(|_| taken)
+    };
+    let own = taken_on(values, Some(Vec::new()))?.details?;
+    let mut counts: FxHashMap<Branch, [u32; 2]> = FxHashMap::default();
+    let of_outcome =
+        |refutes| examples.iter().filter(move |it| it.refutes == refutes).rev().take(COMPARED);
+    for example in itertools::interleave(of_outcome(false), of_outcome(true)) {
+        let Some(taken) = taken_on(&example.values, None) else { break };
+        taken.seen.into_iter().for_each(|branch| {
+            counts.entry(branch).or_default()[usize::from(example.refutes)] += 1
+        });
+    }
+    let guilt = |branch: &Branch| {
+        let [passing, failing] = counts.get(branch).copied().unwrap_or_default().map(f64::from);
+        (failing + 1.0) / (failing + passing + 1.0).sqrt()
+    };
+    let suspects = own.into_iter().filter_map(|(branch, term, path)| {
+        let TermKind::If([test, then, otherwise]) = term.kind() else { return None };
+        let arm = conjecture.world.form_of(if branch.1 { then } else { otherwise });
+        let test = test.source().filter(|form| form.place().is_some())?.clone();
+        // A recogniser's last test goes with failure whoever built the value that it rejects.
+        let body = conjecture.world.function(path.last()?.function).body()?;
+        let weight =
+            if is_predicate(body, &conjecture.world, &mut Vec::new()) { 0.88 } else { 1.0 };
+        Some((weight * guilt(&branch), Suspect { path, test, truth: branch.1, arm }))
+    });
+    suspects.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, suspect)| suspect)
+}

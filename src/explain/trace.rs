@@ -1,0 +1,149 @@
+//! A slow evaluator that tells an observer what the user's own code does.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::budget::Meter;
+use crate::eval::{Entry, Machine, apply_primitive};
+use crate::lisp::{Object, Symbol, deep};
+use crate::logic::{FunctionId, Term, TermKind, World};
+
+/// The steps of one run, which also bounds its depth.
+const MAX_STEPS: u32 = 100_000;
+const BUILT_IN_FUEL: u64 = 1_000_000;
+
+/// A call of one of the user's functions.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub function: FunctionId,
+    pub arguments: Vec<Object>,
+    /// The call as it was written.
+    pub site: Option<Object>,
+}
+
+pub trait Observer {
+    /// `term` is a conditional, and its test came out as `truth`.
+    fn branch(&mut self, _term: &Term, _truth: bool, _stack: &[Call]) {}
+
+    /// `term` applies a primitive or a built-in function; `written` is the nearest form around it
+    /// that the user wrote.
+    fn apply(&mut self, _term: &Term, _arguments: &[Object], _written: Option<&Object>) {}
+}
+
+pub struct Tracer {
+    world: Arc<World>,
+    machine: Machine,
+    built_ins: rustc_hash::FxHashMap<FunctionId, Entry>,
+    meter: Meter,
+    stack: Vec<Call>,
+    steps: u32,
+}
+
+impl Tracer {
+    pub fn new(world: &Arc<World>, meter: &Meter) -> Tracer {
+        let machine = Machine::new(world.clone(), meter.clone());
+        Tracer {
+            world: world.clone(),
+            machine,
+            built_ins: Default::default(),
+            meter: meter.clone(),
+            stack: Vec::new(),
+            steps: 0,
+        }
+    }
+
+    /// `None` if the run was cut off.
+    pub fn run(
+        &mut self,
+        term: &Term,
+        names: &[Symbol],
+        values: &[Object],
+        observer: &mut dyn Observer,
+    ) -> Option<Object> {
+        (self.steps, self.stack) = (0, Vec::new());
+        let value = self.value(
+            term,
+            &mut names.iter().copied().zip(values.iter().cloned()).collect(),
+            None,
+            observer,
+        );
+        self.meter.spend(u64::from(self.steps) / 2).ok().and(value)
+    }
+
+    fn value(
+        &mut self,
+        term: &Term,
+        scope: &mut Vec<(Symbol, Object)>,
+        written: Option<&Object>,
+        observer: &mut dyn Observer,
+    ) -> Option<Object> {
+        self.steps += 1;
+        if self.steps > MAX_STEPS {
+            return None;
+        }
+        let written = term.source().filter(|form| form.place().is_some()).or(written);
+        deep(|| {
+            let mut value = |part, scope: &mut _| self.value(part, scope, written, observer);
+            match term.kind() {
+                TermKind::Var(name) => {
+                    scope.iter().rfind(|(bound, _)| bound == name).map(|(_, it)| it.clone())
+                }
+                TermKind::Quote(constant) => Some(constant.clone()),
+                TermKind::If([test, then, otherwise]) => {
+                    let truth = !value(test, scope)?.is_nil();
+                    observer.branch(term, truth, &self.stack);
+                    self.value(if truth { then } else { otherwise }, scope, written, observer)
+                }
+                TermKind::Or([first, second]) => match value(first, scope)? {
+                    found if found.is_nil() => value(second, scope),
+                    found => Some(found),
+                },
+                TermKind::Let(bindings, body) => {
+                    let bound: Vec<_> = bindings
+                        .iter()
+                        .map(|(name, it)| Some((*name, value(it, scope)?)))
+                        .collect::<Option<_>>()?;
+                    scope.extend(bound);
+                    let result = value(body, scope);
+                    scope.truncate(scope.len() - bindings.len());
+                    result
+                }
+                TermKind::Primitive(primitive, arguments) => {
+                    let arguments: Vec<_> =
+                        arguments.iter().map(|it| value(it, scope)).collect::<Option<_>>()?;
+                    observer.apply(term, &arguments, written);
+                    apply_primitive(*primitive, &arguments, &self.world.packages).ok()
+                }
+                TermKind::Call(id, arguments) => {
+                    let arguments =
+                        arguments.iter().map(|it| value(it, scope)).collect::<Option<_>>()?;
+                    self.call(
+                        term,
+                        Call { function: *id, arguments, site: written.cloned() },
+                        observer,
+                    )
+                }
+            }
+        })
+    }
+
+    fn call(&mut self, term: &Term, call: Call, observer: &mut dyn Observer) -> Option<Object> {
+        let world = self.world.clone();
+        let function = world.function(call.function);
+        if function.built_in {
+            observer.apply(term, &call.arguments, call.site.as_ref());
+            let entry = *self.built_ins.entry(call.function).or_insert_with(|| {
+                let formals = function.formals.iter().copied().map(Term::var).collect_vec();
+                self.machine.compile(&Term::call(call.function, formals), &function.formals)
+            });
+            return self.machine.run(entry, &call.arguments, BUILT_IN_FUEL).ok();
+        }
+        let mut scope =
+            function.formals.iter().copied().zip(call.arguments.iter().cloned()).collect();
+        self.stack.push(call);
+        let result = self.value(function.body()?, &mut scope, None, observer);
+        self.stack.pop();
+        result
+    }
+}

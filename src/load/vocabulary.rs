@@ -1,0 +1,54 @@
+//! What a claim's author could have said: the guards and the functions around it.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::definition::{Definition, Kind};
+use super::{Claim, Loader, syntax};
+use crate::lisp::{Object, Symbol, sym};
+use crate::logic::{Conjecture, FunctionId};
+
+impl Loader {
+    /// The conjuncts of a function's `:guard`, over its formals.
+    pub fn guards(&self, function: FunctionId) -> Vec<Object> {
+        let Some(Kind::Function(defun)) = self.names.of_function(function).map(|it| &it.kind)
+        else {
+            return Vec::new();
+        };
+        let xargs = defun.body.declarations.iter().filter(|it| syntax::head(it) == "XARGS");
+        let mut pending =
+            xargs.filter_map(|it| syntax::keyword_value(it.cdr(), "GUARD")).collect_vec();
+        let mut conjuncts = Vec::new();
+        while let Some(guard) = pending.pop() {
+            match guard.car().as_symbol() {
+                Some(head) if head == sym!("AND") => pending.extend(guard.cdr().iter()),
+                Some(_) if guard.is_cons() => conjuncts.push(guard.clone()),
+                _ => {}
+            }
+        }
+        conjuncts.reverse();
+        conjuncts
+    }
+
+    /// The logic-mode functions that a claim can call, with their arities: those that it reaches,
+    /// then the others of its own file and of the files that define what it calls, latest first.
+    pub fn neighbours(&self, claim: &Claim, conjecture: &Conjecture) -> Vec<(Symbol, usize)> {
+        let file_of = |place| self.world.sources.locate(place).file;
+        let called = conjecture.formula.callees().filter_map(|id| self.world.function(id).place);
+        let files = called.chain([claim.place]).map(file_of).unique_by(|file| file.place(0));
+        let texts = files.map(|file| file.place(0)..file.place(file.bytes.len())).collect_vec();
+        let is_near = |it: &&Rc<Definition>| texts.iter().any(|text| text.contains(&it.place));
+        let near = self.names.visible(claim.time).filter(is_near).collect_vec();
+        let reached = self.world.reachable(&conjecture.formula).into_iter();
+        let reached =
+            reached.filter_map(|id| self.names.get(self.world.function(id).name, claim.time));
+        let functions = reached.chain(near.into_iter().rev()).filter_map(|it| match &it.kind {
+            Kind::Function(defun) if !defun.is_program.get() => {
+                Some((it.name, defun.formals.len()))
+            }
+            _ => None,
+        });
+        functions.filter(|(name, _)| name.package_name() != "pythia").unique().collect()
+    }
+}

@@ -1,0 +1,293 @@
+//! The hypotheses that might be missing. Each is a predicate on operands, so that one compiled
+//! predicate serves many, and has a cost that says how odd it would look.
+
+use itertools::{Itertools, iproduct};
+
+use super::Workshop;
+use super::forms::rewrite;
+use super::roles::{Role, Roles};
+use crate::concrete::Example;
+use crate::lisp::{Object, Symbol, deep, sym};
+use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
+
+/// Each with its cost as a hypothesis, and that of its negation.
+const RECOGNISERS: [(&str, f64, f64); 22] = [
+    ("TRUE-LISTP", 0.0, 4.0),
+    ("CONSP", 0.1, 3.0),
+    ("NATP", 0.0, 3.0),
+    ("INTEGERP", 0.0, 2.5),
+    ("POSP", 0.1, 3.0),
+    ("RATIONALP", 0.1, 3.0),
+    ("ACL2-NUMBERP", 0.3, 3.0),
+    ("BOOLEANP", 0.1, 4.0),
+    ("SYMBOLP", 0.2, 4.0),
+    ("STRINGP", 0.2, 4.0),
+    ("CHARACTERP", 0.2, 4.0),
+    ("ALISTP", 0.2, 4.0),
+    ("INTEGER-LISTP", 0.3, 4.0),
+    ("NAT-LISTP", 0.3, 4.0),
+    ("RATIONAL-LISTP", 0.4, 4.0),
+    ("SYMBOL-LISTP", 0.4, 4.0),
+    ("CHARACTER-LISTP", 0.4, 4.0),
+    ("SYMBOL-ALISTP", 0.4, 4.0),
+    ("NO-DUPLICATESP-EQUAL", 0.6, 3.0),
+    ("O-P", 1.0, 4.0),
+    ("EVENP", 1.5, 1.5),
+    ("ZP", 2.5, 0.6),
+];
+
+const RELATIONS: [(&str, f64, f64); 4] = [
+    ("MEMBER-EQUAL", 0.5, 0.7),
+    ("SUBSETP-EQUAL", 0.5, 2.5),
+    ("INTERSECTP-EQUAL", 2.0, 0.8),
+    ("ASSOC-EQUAL", 1.0, 1.2),
+];
+
+/// For treating as a number or a list a variable that is used as neither.
+const UNFORESEEN_COST: f64 = 2.0;
+
+const MAX_VARIABLES: usize = 10;
+const MAX_NEIGHBOURS: usize = 120;
+const MAX_CONSTANTS: usize = 7;
+
+/// The most ways to apply one predicate.
+const MAX_TUPLES: usize = 130;
+
+pub struct Candidate {
+    pub predicate: usize,
+    pub operands: Vec<usize>,
+    pub form: Object,
+    /// Of the form, and of its negation.
+    pub costs: [f64; 2],
+}
+
+#[derive(Default)]
+pub struct Candidates {
+    /// Each with its variables.
+    pub predicates: Vec<(Term, Vec<Symbol>)>,
+    /// Over the conjecture's variables, which are the first.
+    pub operands: Vec<(Term, Object)>,
+    pub all: Vec<Candidate>,
+    /// Of the conjecture's variables.
+    pub roles: Vec<Role>,
+    /// Of each predicate's variables.
+    expected: Vec<Vec<Role>>,
+    analysis: Roles,
+}
+
+fn placeholders(arity: usize) -> Vec<Symbol> {
+    (0..arity).map(|at| Symbol::with_home("pythia", &format!("OPERAND-{at}"))).collect()
+}
+
+impl Candidates {
+    pub fn gather(workshop: &mut Workshop, examples: &[Example]) -> Candidates {
+        let conjecture = &workshop.original.conjecture;
+        let operands =
+            conjecture.variables.iter().map(|name| (Term::var(*name), (*name).into())).collect();
+        let mut candidates = Candidates { operands, ..Candidates::default() };
+        let role =
+            |name: &Symbol| candidates.analysis.of(*name, &conjecture.formula, &conjecture.world);
+        candidates.roles = conjecture.variables.iter().map(role).collect();
+        let variables = (0..conjecture.variables.len().min(MAX_VARIABLES)).collect_vec();
+        let tuples = |arity| variables.iter().copied().permutations(arity).take(MAX_TUPLES);
+        candidates.add_guards(workshop);
+        let neighbours = workshop.loader.neighbours(workshop.claim, conjecture);
+        let (mut views, reached) = (Vec::new(), conjecture.world.reachable(&conjecture.formula));
+        for (name, arity) in
+            neighbours.into_iter().filter(|(_, arity)| (1..=3).contains(arity)).take(MAX_NEIGHBOURS)
+        {
+            let Some(call) = candidates.predicate(workshop, name, arity) else { continue };
+            let cost = 0.15 * (arity - 1) as f64;
+            if is_predicate(&candidates.predicates[call].0, &conjecture.world, &mut Vec::new()) {
+                candidates.apply(
+                    call,
+                    name,
+                    tuples(arity),
+                    [cost, cost + if arity == 1 { 1.5 } else { 0.3 }],
+                );
+            } else if arity == 1
+                && reached.iter().any(|id| conjecture.world.function(*id).name == name)
+            {
+                views.push(name);
+            }
+        }
+        let built_in =
+            RECOGNISERS.iter().map(|it| (it, 1)).chain(RELATIONS.iter().map(|it| (it, 2)));
+        for ((name, cost, negated), arity) in built_in {
+            candidates.add(workshop, Symbol::acl2(name), tuples(arity), [*cost, *negated]);
+        }
+        candidates.add_comparisons(workshop, &variables, examples);
+        // Two variables may have to agree under one of the user's functions.
+        for name in views.into_iter().take(6) {
+            let images = variables.iter().take(4).filter_map(|at| {
+                candidates.operand(workshop, Object::form(name, [conjecture.variables[*at].into()]))
+            });
+            let pairs = images.collect_vec().into_iter().combinations(2);
+            candidates.add(workshop, sym!("EQUAL"), pairs, [1.2, 1.5]);
+        }
+        candidates
+    }
+
+    /// The guards of the functions that the conjecture calls, on its arguments.
+    fn add_guards(&mut self, workshop: &mut Workshop) {
+        let conjecture = &workshop.original.conjecture;
+        let calls = conjecture.formula.subterms().filter_map(|term| match term.kind() {
+            TermKind::Call(id, arguments) => Some((*id, arguments)),
+            _ => None,
+        });
+        let instances = calls.flat_map(|(id, arguments)| {
+            let formals = &conjecture.world.function(id).formals;
+            let actual = move |part: &Object| {
+                let at = formals.iter().position(|formal| part.as_symbol() == Some(*formal))?;
+                Some(conjecture.world.form_of(&arguments[at]))
+            };
+            workshop.loader.guards(id).into_iter().map(move |guard| rewrite(&guard, &actual))
+        });
+        for form in instances.unique().collect_vec() {
+            let Some(guard) = workshop.translate(&form) else { continue };
+            if guard.variables.iter().all(|name| conjecture.variables.contains(name)) {
+                let is_compound = |part: &&Object| part.is_cons();
+                let cost = 0.9 * form.cdr().iter().filter(is_compound).count() as f64 - 0.2;
+                let (predicate, operands) =
+                    (self.predicates.len(), (0..conjecture.variables.len()).collect());
+                self.expected.push(Vec::new());
+                self.predicates.push((guard.formula, conjecture.variables.clone()));
+                self.all.push(Candidate { predicate, operands, form, costs: [cost, 4.0] });
+            }
+        }
+    }
+
+    /// Comparisons between variables, their lengths and constants.
+    fn add_comparisons(
+        &mut self,
+        workshop: &mut Workshop,
+        variables: &[usize],
+        examples: &[Example],
+    ) {
+        let numbers =
+            variables.iter().copied().filter(|at| self.roles[*at].is_number).collect_vec();
+        let lists = variables.iter().filter(|at| self.roles[**at].is_list);
+        let forms =
+            lists.map(|at| Object::form(sym!("LEN"), [self.operands[*at].1.clone()])).collect_vec();
+        let lengths =
+            forms.into_iter().filter_map(|form| self.operand(workshop, form)).collect_vec();
+        // The smallest counterexample often stands just past a bound.
+        let bounds = examples.iter().take(1).flat_map(|first| &first.values);
+        let mentioned =
+            bounds.chain(&workshop.original.alphabet.mentioned).filter(|atom| atom.is_integer());
+        let constants = [0, 1]
+            .map(Object::Int)
+            .into_iter()
+            .chain(mentioned.cloned())
+            .unique()
+            .take(MAX_CONSTANTS);
+        let constants = constants
+            .collect_vec()
+            .into_iter()
+            .filter_map(|n| self.operand(workshop, n))
+            .collect_vec();
+        let pairs = |left: &[usize], right: &[usize]| {
+            iproduct!(left.to_vec(), right.to_vec())
+                .filter(|(a, b)| a != b)
+                .map(|(a, b)| vec![a, b])
+        };
+        let sizes = [&numbers[..], &lengths].concat();
+        for (operands, costs) in [
+            (pairs(&numbers, &sizes), [0.5, 0.6]),
+            (pairs(&lengths, &numbers), [1.0, 0.5]),
+            (pairs(&lengths, &lengths), [1.0, 0.9]),
+            // A lower bound is natural; an upper one mostly hides the fault.
+            (pairs(&constants, &numbers), [0.4, 2.0]),
+            (pairs(&numbers, &constants), [1.8, 0.4]),
+            (pairs(&constants, &lengths), [0.8, 3.0]),
+            (pairs(&lengths, &constants), [3.0, 0.9]),
+        ] {
+            self.add(workshop, sym!("<"), operands, costs);
+        }
+        self.add(workshop, sym!("EQUAL"), variables.iter().copied().combinations(2), [2.5, 0.3]);
+        self.add(workshop, sym!("EQUAL"), lengths.iter().copied().combinations(2), [0.7, 2.0]);
+        self.add(workshop, sym!("EQUAL"), pairs(&numbers, &lengths), [1.2, 1.5]);
+        self.add(workshop, sym!("EQUAL"), pairs(variables, &constants), [4.0, 0.4]);
+    }
+
+    fn operand(&mut self, workshop: &mut Workshop, form: Object) -> Option<usize> {
+        self.operands.push((workshop.translate(&form)?.formula, form));
+        Some(self.operands.len() - 1)
+    }
+
+    fn predicate(&mut self, workshop: &mut Workshop, name: Symbol, arity: usize) -> Option<usize> {
+        let variables = placeholders(arity);
+        let call =
+            workshop.translate(&Object::form(name, variables.iter().copied().map(Object::from)))?;
+        let role = |name: &Symbol| self.analysis.of(*name, &call.formula, &call.world);
+        self.expected.push(variables.iter().map(role).collect());
+        self.predicates.push((call.formula, variables));
+        Some(self.predicates.len() - 1)
+    }
+
+    fn add(
+        &mut self,
+        workshop: &mut Workshop,
+        name: Symbol,
+        tuples: impl Iterator<Item = Vec<usize>>,
+        costs: [f64; 2],
+    ) {
+        let mut tuples = tuples.peekable();
+        if let Some(predicate) =
+            tuples.peek().and_then(|first| self.predicate(workshop, name, first.len()))
+        {
+            self.apply(predicate, name, tuples, costs);
+        }
+    }
+
+    fn apply(
+        &mut self,
+        predicate: usize,
+        name: Symbol,
+        tuples: impl Iterator<Item = Vec<usize>>,
+        costs: [f64; 2],
+    ) {
+        for operands in tuples {
+            let form = Object::form(name, operands.iter().map(|at| self.operands[*at].1.clone()));
+            let pairs = operands.iter().zip(&self.expected[predicate]);
+            let misfits = pairs.filter_map(|(at, expected)| {
+                self.roles
+                    .get(*at)
+                    .filter(|role| *expected != Role::NONE && !role.overlaps(*expected))
+            });
+            let misfits = misfits.collect_vec();
+            if misfits.iter().all(|role| **role == Role::NONE) {
+                let costs =
+                    costs.map(|cost| cost + if misfits.is_empty() { 0.0 } else { UNFORESEEN_COST });
+                self.all.push(Candidate { predicate, operands, form, costs });
+            }
+        }
+    }
+}
+
+/// Whether a term is meant for its truth: it computes no number and builds no cons.
+pub fn is_predicate(term: &Term, world: &World, visited: &mut Vec<FunctionId>) -> bool {
+    deep(|| match term.kind() {
+        TermKind::Quote(value) => value.is_nil() || *value == Object::T,
+        TermKind::If([_, arms @ ..]) | TermKind::Or(arms) => {
+            arms.iter().all(|arm| is_predicate(arm, world, visited))
+        }
+        TermKind::Let(_, body) => is_predicate(body, world, visited),
+        TermKind::Primitive(primitive, _) => {
+            primitive.is_recogniser() || matches!(primitive, Primitive::Equal | Primitive::Less)
+        }
+        TermKind::Call(id, _) if visited.contains(id) => true,
+        // Built-ins such as `member` return more than `t`, but are tests all the same.
+        TermKind::Call(id, _)
+            if world.function(*id).built_in
+                && world.function(*id).name.name().starts_with("MEMBER") =>
+        {
+            true
+        }
+        TermKind::Call(id, _) => {
+            visited.push(*id);
+            world.function(*id).body().is_some_and(|body| is_predicate(body, world, visited))
+        }
+        TermKind::Var(_) => false,
+    })
+}

@@ -1,0 +1,87 @@
+//! Where variations of one conjecture are translated and searched, on one budget.
+
+use std::sync::Arc;
+
+use crate::budget::{Limits, Meter};
+use crate::concrete::{Example, Problem, examples};
+use crate::lisp::Object;
+use crate::load::{Claim, Loader};
+use crate::logic::Conjecture;
+use crate::search::{Engine, Findings, Goal, Options, search};
+use crate::shape::Bounds;
+
+pub struct Workshop<'a> {
+    pub loader: &'a mut Loader,
+    pub claim: &'a Claim,
+    pub original: &'a Goal,
+    pub meter: Meter,
+    limits: Limits,
+    jobs: usize,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(
+        loader: &'a mut Loader,
+        claim: &'a Claim,
+        original: &'a Goal,
+        limits: Limits,
+        jobs: usize,
+    ) -> Self {
+        Workshop { loader, claim, original, meter: Meter::new(limits.clone()), limits, jobs }
+    }
+
+    /// `form` as it would be read in the claim's place. `None` if it cannot be, or if it brings in
+    /// an open function, on which nothing can be tested.
+    pub fn translate(&mut self, form: &Object) -> Option<Conjecture> {
+        self.meter.spend(20).ok()?;
+        let mut claim = self.claim.clone();
+        claim.form = form.clone();
+        let known = &self.original.conjecture.interpretations;
+        let is_testable = |it: &Conjecture| {
+            it.interpretations.iter().all(|a| known.iter().any(|b| a.name == b.name))
+        };
+        self.loader.conjecture(&claim).ok().filter(is_testable)
+    }
+
+    /// The user's bounds do not apply: advice should hold at any size.
+    pub fn goal(&mut self, form: &Object) -> Option<Arc<Goal>> {
+        let conjecture = self.translate(form)?;
+        let bounds = Bounds::none(conjecture.variables.len());
+        Some(self.goal_within(conjecture, bounds))
+    }
+
+    pub fn goal_within(&self, conjecture: Conjecture, bounds: Bounds) -> Arc<Goal> {
+        Arc::new(Goal::new(conjecture, bounds, self.original.seed).on(self.original.backend))
+    }
+
+    pub fn search(&self, goal: &Arc<Goal>, units: u64) -> Findings {
+        let left = self.limits.units.map_or(units, |all| all.saturating_sub(self.meter.spent()));
+        let limits = Limits { units: Some(units.min(left)), ..self.limits.clone() };
+        let findings = search(
+            goal,
+            &Options { engine: Engine::Auto, count: 1, jobs: self.jobs, limits },
+            &mut |_| {},
+        );
+        // A stop shows at the next charge.
+        _ = self.meter.spend(findings.units + 1);
+        findings
+    }
+
+    /// Up to `count` inputs on which `goal` holds and as many on which it fails.
+    pub fn examples(&self, goal: &Goal, count: usize, units: u64) -> Vec<Example> {
+        let Goal { conjecture, alphabet, seed, .. } = goal;
+        let (shapes, bounds) =
+            (goal.shapes(&self.meter), &Bounds::none(conjecture.variables.len()));
+        examples(
+            &Problem {
+                conjecture,
+                alphabet,
+                shapes,
+                bounds,
+                seed: *seed,
+                meter: self.meter.portion(units),
+            },
+            count,
+        )
+    }
+}

@@ -1,0 +1,186 @@
+//! What matters in a counterexample, and how to repair the conjecture, in words.
+
+use itertools::Itertools;
+
+use super::text::{printer, scope};
+use super::{Heading, Report};
+use crate::explain::{Advice, Extent, Suspect, replay};
+use crate::lisp::{Object, Symbol, sym};
+use crate::logic::Conjecture;
+use crate::repair::Suggestion;
+
+const WIDTH: usize = 96;
+
+/// A path of calls that is longer loses its middle.
+const MAX_PATH: usize = 12;
+
+/// The lines that follow a verdict. `in_full` adds the path of calls and the replay.
+pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
+    let Ok(searched) = &report.result else { return Vec::new() };
+    let (conjecture, advice) = (&searched.goal.conjecture, &report.advice);
+    let mut lines = conflict(conjecture, advice)
+        .into_iter()
+        .chain(generalisation(conjecture, advice))
+        .collect_vec();
+    if in_full {
+        lines.extend(advice.suspect.iter().flat_map(|suspect| path(conjecture, suspect)));
+        lines.extend(
+            replay_form(report)
+                .iter()
+                .flat_map(|form| titled("replay: ACL2 proves", form, conjecture)),
+        );
+    }
+    match advice.suggestions.as_deref() {
+        None => {}
+        Some([]) => {
+            let place = advice
+                .suspect
+                .as_ref()
+                .map(|it| format!("; look at {}", suspect_branch(conjecture, it)));
+            lines.push(format!("help: no small repair was found{}", place.unwrap_or_default()));
+        }
+        Some([best, others @ ..]) => {
+            let title =
+                format!("help: {}; then there is {}", change(conjecture, best), checked(best));
+            lines.extend(titled(&title, &event(&report.heading, &best.theorem), conjecture));
+            lines.extend(
+                others.iter().map(|other| format!("help: or {}", change(conjecture, other))),
+            );
+        }
+    }
+    lines.iter().map(|line| format!("  {line}")).collect()
+}
+
+fn titled(title: &str, form: &Object, conjecture: &Conjecture) -> Vec<String> {
+    let laid_out = conjecture.package.printer().lower_case().lay_out(form, WIDTH);
+    [format!("{title}:")]
+        .into_iter()
+        .chain(laid_out.into_iter().map(|line| format!("  {line}")))
+        .collect()
+}
+
+/// For the first counterexample. ACL2 cannot evaluate an open function, so then there is none.
+pub fn replay_form(report: &Report) -> Option<Object> {
+    let searched = report.result.as_ref().ok()?;
+    let conjecture = Some(&searched.goal.conjecture).filter(|it| it.interpretations.is_empty())?;
+    Some(replay(
+        &report.heading.formula,
+        &conjecture.variables,
+        &searched.findings.counterexamples.first()?.values,
+    ))
+}
+
+/// The conjecture's event with another formula, ready to paste.
+pub fn event(heading: &Heading, formula: &Object) -> Object {
+    let Some(name) = heading.symbol else { return Object::form(sym!("THM"), [formula.clone()]) };
+    let options = heading
+        .rule_classes
+        .iter()
+        .flat_map(|it| [Symbol::keyword("RULE-CLASSES").into(), it.clone()]);
+    Object::form(sym!("DEFTHM"), [name.into(), formula.clone()].into_iter().chain(options))
+}
+
+pub fn change(conjecture: &Conjecture, suggestion: &Suggestion) -> String {
+    let printer = printer(conjecture);
+    match &suggestion.edit {
+        Some((old, new)) => format!("change {} to {}", printer.print(old), printer.print(new)),
+        None => format!(
+            "assume {}",
+            suggestion.added.iter().map(|form| printer.print(form)).join(" and ")
+        ),
+    }
+}
+
+/// How far a suggestion was checked.
+pub fn checked(Suggestion { goal, findings, .. }: &Suggestion) -> String {
+    match findings
+        .coverage
+        .as_ref()
+        .filter(|it| !it.vacuous && goal.conjecture.interpretations.is_empty())
+    {
+        Some(coverage) => format!("no counterexample {}", scope(goal, coverage)),
+        None => format!("no counterexample in {} tests", findings.tally.satisfying),
+    }
+}
+
+fn conflict(conjecture: &Conjecture, advice: &Advice) -> Option<String> {
+    let forms = advice.conflict.iter().map(|form| printer(conjecture).print(form)).join(" and ");
+    match advice.conflict.len() {
+        0 => None,
+        1 => Some(format!("note: {forms} is enough for that")),
+        _ => Some(format!("note: {forms} conflict")),
+    }
+}
+
+pub fn generalisation(conjecture: &Conjecture, advice: &Advice) -> Option<String> {
+    let printer = printer(conjecture);
+    let (mut every, mut fixed, mut idle) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, extent) in conjecture.variables.iter().zip(&advice.generalisation) {
+        let name = printer.print(&(*name).into());
+        match extent {
+            Extent::Any => idle.push(name),
+            Extent::Class(class) => every.push(format!("every {name} that is {class}")),
+            Extent::Only(_) => fixed.push(format!("this {name}")),
+        }
+    }
+    let mut clauses = match (every.is_empty() && fixed.is_empty(), idle.is_empty()) {
+        (true, true) => return None,
+        (true, false) => {
+            return Some(format!(
+                "note: fails for every input{} (tested, not proved)",
+                given(conjecture)
+            ));
+        }
+        _ => vec![format!(
+            "fails for {}{}",
+            [fixed, every].concat().join(" and "),
+            given(conjecture)
+        )],
+    };
+    let verb = if idle.len() == 1 { "plays" } else { "play" };
+    clauses.extend((!idle.is_empty()).then(|| format!("{} {verb} no part", idle.join(" and "))));
+    Some(format!("note: {} (tested, not proved)", clauses.join("; ")))
+}
+
+fn given(conjecture: &Conjecture) -> &'static str {
+    if conjecture.hypotheses.is_empty() { "" } else { ", given the hypotheses" }
+}
+
+fn place_of(conjecture: &Conjecture, form: Option<&Object>) -> String {
+    let place = form.and_then(Object::place).map(|place| conjecture.world.sources.locate(place));
+    place.map(|location| format!(", at {location}")).unwrap_or_default()
+}
+
+fn suspect_branch(conjecture: &Conjecture, suspect: &Suspect) -> String {
+    let printer = printer(conjecture);
+    let names =
+        suspect.path.last().map(|call| conjecture.world.function(call.function).name.into());
+    let name = printer.print(&names.unwrap_or(Object::NIL));
+    let (test, outcome) =
+        (printer.print(&suspect.test), if suspect.truth { "holds" } else { "fails" });
+    format!("{name}{}, where {test} {outcome}", place_of(conjecture, Some(&suspect.test)))
+}
+
+/// The calls that lead to the suspect branch, each indented below its caller.
+pub fn path(conjecture: &Conjecture, suspect: &Suspect) -> Vec<String> {
+    let printer = printer(conjecture);
+    let calls = suspect.path.iter().map(|call| {
+        let name = conjecture.world.function(call.function).name;
+        let form = Object::form(name, call.arguments.iter().map(Object::as_constant_form));
+        format!("{}{}", printer.print(&form), place_of(conjecture, call.site.as_ref()))
+    });
+    let mut steps = calls.collect_vec();
+    if let Some(hidden) = steps.len().checked_sub(MAX_PATH).filter(|hidden| *hidden > 1) {
+        steps.splice(MAX_PATH / 2..MAX_PATH / 2 + hidden, [format!("... {hidden} more calls ...")]);
+    }
+    steps.push(format!(
+        "in {}, gives {}",
+        suspect_branch(conjecture, suspect),
+        printer.print(&suspect.arm)
+    ));
+    let steps = steps.into_iter().enumerate().map(|(depth, step)| format!("  {:depth$}{step}", ""));
+    ["path to the branch that failing inputs take most:".to_owned()]
+        .into_iter()
+        .chain(steps)
+        .collect()
+}
