@@ -11,7 +11,7 @@ let dynamicSet[x] = x -> Time
 let then[a, b, start, end] { some middle: Time | a[start, middle] and b[middle, end] }
 
 // `whileN` runs its body at most N times.
-let while = while3
+let while[cond, body, start, end] = while3[cond, body, start, end]
 let while0[cond, body, start, end] { not cond[start] and start = end }
 let while1[cond, body, start, end] {
   some middle: Time |

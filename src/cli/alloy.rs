@@ -152,7 +152,8 @@ fn run_command(
     });
     delivered?;
     let (failure, time) = (ran.err(), started.elapsed());
-    let outcome = Outcome { index, command, solutions, is_counted, failure, time };
+    let outcome =
+        Outcome { index, command, solutions, is_counted, failure, time, units: meter.spent() };
     if let Some(Failure::Refused(fault)) = &outcome.failure {
         console.diagnostic(fault, Severity::Error, sources);
     }

@@ -25,6 +25,7 @@ pub struct Outcome<'a> {
     pub is_counted: bool,
     pub failure: Option<Failure>,
     pub time: Duration,
+    pub units: u64,
 }
 
 impl Outcome<'_> {
@@ -62,6 +63,7 @@ impl Outcome<'_> {
             "kind": words(self.command).0,
             "satisfiable": self.satisfiable(),
             "seconds": self.time.as_micros() as f64 / 1e6,
+            "units": self.units,
         });
         match &self.failure {
             Some(Failure::Refused(fault)) => line["reason"] = fault.summary(sources).into(),

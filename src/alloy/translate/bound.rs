@@ -1,6 +1,7 @@
 //! What follows `:` or `in`: multiplicities, arrows and sequences.
 
 use super::Failure;
+use super::fixed::Fixed;
 use super::formula::disjoint;
 use super::translator::{Translator, Value};
 use crate::alloy::model::{self, SetOp, Shape};
@@ -18,17 +19,23 @@ pub struct Bound {
 
 impl Bound {
     /// Whether it asks for more than a subset.
-    fn is_demanding(&self) -> bool {
+    pub fn is_demanding(&self) -> bool {
         self.multiplicity != Multiplicity::Set || self.sides.is_some()
     }
 
-    /// Whether the other columns of a value fix its last one.
-    pub fn is_functional(&self) -> bool {
-        matches!(self.multiplicity, Multiplicity::Lone | Multiplicity::One)
-            || self
-                .sides
-                .as_deref()
-                .is_some_and(|[left, right]| left.sides.is_none() && deep(|| right.is_functional()))
+    pub fn fixed(&self) -> Fixed {
+        match (self.multiplicity, self.sides.as_deref()) {
+            (Multiplicity::Lone | Multiplicity::One, _) => Fixed::all(self.tuples.arity()),
+            (_, Some([left, right])) => {
+                // Not every tuple of a side with arrows of its own is constrained.
+                let of = |side: &Bound, other: &Bound| match other.sides {
+                    None => deep(|| side.fixed()),
+                    Some(_) => Fixed::default(),
+                };
+                of(left, right) | of(right, left).after(left.tuples.arity())
+            }
+            (_, None) => Fixed::default(),
+        }
     }
 }
 
@@ -132,7 +139,7 @@ impl Translator<'_> {
                 if !is_first_order {
                     self.higher_order.push((variable.name().into(), id, place_of(&decl.bound)));
                 } else {
-                    self.note_functional(&value);
+                    self.note_lone(&value);
                     if decl.disjoint {
                         domain = domain.difference(&value);
                     }

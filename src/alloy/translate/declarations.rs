@@ -4,9 +4,12 @@ use itertools::Itertools;
 
 use super::Failure;
 use super::bound::multiplicity;
+use super::fixed::Fixed;
 use super::formula::disjoint;
 use super::translator::{Translator, Value};
-use crate::alloy::model::{FieldId, FieldValue, Multiplicity, Parent, SetOp, SigId, VariableId};
+use crate::alloy::model::{
+    FieldId, FieldValue, Multiplicity, Ordering, Parent, SetOp, SigId, VariableId,
+};
 use crate::relational::{Expr, Formula, Variable};
 
 impl Translator<'_> {
@@ -53,21 +56,21 @@ impl Translator<'_> {
             axioms.push(disjoint(&exprs(children)));
         }
         if matches!(sig.multiplicity, Multiplicity::One | Multiplicity::Lone) {
-            self.note_functional(&atoms);
+            self.note_lone(&atoms);
         }
     }
 
     fn constrain_field(&mut self, id: FieldId, axioms: &mut Vec<Formula>) -> Result<(), Failure> {
         let field = &self.model[id];
         let (relation, owners) = (self.fields[id.0].clone(), self.sigs[field.sig.0].clone());
-        let (mut allowed, mut is_functional) = (self.padded(&owners, field.arity), false);
+        let (mut allowed, mut fixed) = (self.padded(&owners, field.arity), Fixed::default());
         let for_each = self.for_each_atom(field.this, field.sig, |this, owner| {
             let value = this.combine(SetOp::Join, owner, &relation);
             let bound = match &field.value {
                 FieldValue::Defined(expr) => return Ok(value.equals(&this.expr(expr)?)),
                 FieldValue::Within(bound) => this.bound(bound)?,
             };
-            is_functional = bound.is_functional();
+            fixed = bound.fixed();
             if !bound.tuples.summary().free.is_empty() {
                 return Ok(this.within(&value, &bound));
             }
@@ -83,9 +86,12 @@ impl Translator<'_> {
             let values = [a, b].map(|owner| owner.expr().join(&relation));
             axioms.push(Formula::for_all(decls, &disjoint(&values)));
         }
-        if is_functional {
-            self.note_functional(&relation);
+        // An order on all that the field can hold makes it a function both ways.
+        let is_order = |o: &Ordering| o.next == id && field.columns == [[o.owner, o.sig, o.sig]];
+        if self.model.orderings.iter().any(is_order) {
+            fixed = Fixed::all(2);
         }
+        self.note_fixed(&relation, fixed.after(1));
         Ok(())
     }
 
@@ -99,7 +105,7 @@ impl Translator<'_> {
         let (atoms, variable) = (self.sigs[sig.0].clone(), Variable::new("this"));
         let is_one = self.model[sig].multiplicity == Multiplicity::One;
         let atom = if is_one { atoms.clone() } else { variable.expr() };
-        self.note_functional(&atom);
+        self.note_lone(&atom);
         self.bind(this, Value::Set(atom.clone()));
         let holds = body(self, &atom)?;
         Ok(if is_one { holds } else { Formula::for_all([variable.one_of(&atoms)], &holds) })

@@ -3,6 +3,7 @@
 use std::iter::repeat_n;
 
 use super::Failure;
+use super::fixed::Fixed;
 use super::translator::{Recipe, Translator};
 use crate::alloy::model::{self, ExprKind, SetOp};
 use crate::relational::{Expr, Formula, Relation};
@@ -28,7 +29,11 @@ impl Translator<'_> {
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right)?,
             ExprKind::Transpose(inner) => {
                 let inner = self.expr(inner)?;
-                self.shared(Recipe::Transpose(inner.identity()), &[&inner], |_| inner.transpose())
+                self.shared(Recipe::Transpose(inner.identity()), &[&inner], |this| {
+                    let transposed = inner.transpose();
+                    this.note_fixed(&transposed, this.fixed(&inner).transposed());
+                    transposed
+                })
             }
             ExprKind::Closure(inner) => self.closure_of(inner)?,
             ExprKind::ReflexiveClosure(inner) => {
@@ -78,24 +83,25 @@ impl Translator<'_> {
     }
 
     pub fn combine(&mut self, op: SetOp, a: &Expr, b: &Expr) -> Expr {
-        self.shared(Recipe::Binary(op, a.identity(), b.identity()), &[a, b], |this| match op {
-            SetOp::Union => a.union(b),
-            SetOp::Intersection => a.intersection(b),
-            SetOp::Difference => a.difference(b),
-            SetOp::Override => a.override_with(b),
-            SetOp::Product => a.product(b),
-            SetOp::Join => {
-                let joined = a.join(b);
-                if this.is_functional(a) && this.is_functional(b) {
-                    this.note_functional(&joined);
+        self.shared(Recipe::Binary(op, a.identity(), b.identity()), &[a, b], |this| {
+            let combined = match op {
+                SetOp::Union => a.union(b),
+                SetOp::Intersection => a.intersection(b),
+                SetOp::Difference => a.difference(b),
+                SetOp::Override => a.override_with(b),
+                SetOp::Product => a.product(b),
+                SetOp::Join => a.join(b),
+                SetOp::Domain => b.intersection(&this.padded(a, b.arity())),
+                SetOp::Range => {
+                    let others = repeat_n(&this.anything, a.arity() - 1);
+                    a.intersection(&others.fold(b.clone(), |columns, any| any.product(&columns)))
                 }
-                joined
-            }
-            SetOp::Domain => b.intersection(&this.padded(a, b.arity())),
-            SetOp::Range => {
-                let others = repeat_n(&this.anything, a.arity() - 1);
-                a.intersection(&others.fold(b.clone(), |columns, any| any.product(&columns)))
-            }
+            };
+            this.note_fixed(
+                &combined,
+                Fixed::of_binary(op, this.fixed(a), this.fixed(b), a.arity()),
+            );
+            combined
         })
     }
 

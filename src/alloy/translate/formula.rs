@@ -11,6 +11,14 @@ impl Translator<'_> {
         self.step(formula.place, |this| this.formula_by_kind(formula))
     }
 
+    /// Translates a formula that the caller will negate.
+    fn negated(&mut self, formula: &model::Formula) -> Result<Formula, Failure> {
+        self.is_negated ^= true;
+        let translated = self.formula(formula);
+        self.is_negated ^= true;
+        translated
+    }
+
     fn formulas(&mut self, parts: &[model::Formula]) -> Result<Vec<Formula>, Failure> {
         parts.iter().map(|part| self.formula(part)).collect()
     }
@@ -18,11 +26,11 @@ impl Translator<'_> {
     fn formula_by_kind(&mut self, formula: &model::Formula) -> Result<Formula, Failure> {
         Ok(match &*formula.kind {
             FormulaKind::Variable(variable) => self.value(*variable).formula(),
-            FormulaKind::Not(inner) => self.formula(inner)?.not(),
+            FormulaKind::Not(inner) => self.negated(inner)?.not(),
             FormulaKind::And(parts) if parts.len() == 1 => self.formula(&parts[0])?,
             FormulaKind::And(parts) => Formula::and_all(self.formulas(parts)?),
             FormulaKind::Or(parts) => Formula::or_all(self.formulas(parts)?),
-            FormulaKind::Implies(a, b) => self.formula(a)?.implies(&self.formula(b)?),
+            FormulaKind::Implies(a, b) => self.negated(a)?.implies(&self.formula(b)?),
             FormulaKind::Iff(a, b) => self.formula(a)?.iff(&self.formula(b)?),
             FormulaKind::If(test, then, otherwise) => {
                 self.formula(test)?.ite(&self.formula(then)?, &self.formula(otherwise)?)
@@ -30,12 +38,20 @@ impl Translator<'_> {
             FormulaKind::Has(quantifier, set) => has(*quantifier, &self.expr(set)?),
             FormulaKind::In(set, bound) => {
                 let (set, bound) = (self.expr(set)?, self.bound(bound)?);
-                self.within(&set, &bound)
+                if self.is_negated && self.is_scalar(&set) && !bound.is_demanding() {
+                    set.intersection(&bound.tuples).some().or(&set.no())
+                } else {
+                    self.within(&set, &bound)
+                }
             }
             FormulaKind::Equal(left, right) => {
                 let (a, b) = (self.expr(left)?, self.expr(right)?);
                 match (a.as_integer(), b.as_integer()) {
                     (Some(a), Some(b)) => a.equals(b),
+                    // That scalars differ is then a clause of two literals for each atom.
+                    _ if self.is_negated && self.is_scalar(&a) && self.is_scalar(&b) => {
+                        a.intersection(&b).some().or(&a.no().and(&b.no()))
+                    }
                     _ => a.equals(&b),
                 }
             }
@@ -69,7 +85,8 @@ impl Translator<'_> {
         body: &model::Formula,
     ) -> Result<Formula, Failure> {
         let (decls, guards) = self.declare(written)?;
-        let holds = self.formula(body)?;
+        let holds =
+            if quantifier == Quantifier::No { self.negated(body)? } else { self.formula(body)? };
         Ok(match quantifier {
             Quantifier::All if guards.is_empty() => Formula::for_all(decls, &holds),
             Quantifier::All => Formula::for_all(decls, &Formula::and_all(guards).implies(&holds)),

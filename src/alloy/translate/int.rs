@@ -22,7 +22,7 @@ impl Translator<'_> {
                 let set = self.expr(set)?;
                 match set.as_integer() {
                     Some(int) => int.clone(),
-                    None if self.is_functional(&set) => set.bitwise_or(),
+                    None if self.is_scalar(&set) => set.bitwise_or(),
                     None => set.sum(),
                 }
             }

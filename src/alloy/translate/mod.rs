@@ -3,6 +3,7 @@
 mod bound;
 mod declarations;
 mod expr;
+mod fixed;
 mod formula;
 mod frame;
 mod int;

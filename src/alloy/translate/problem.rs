@@ -68,7 +68,7 @@ impl<'a> Problem<'a> {
     ) -> Result<Self, Failure> {
         let mut translator = Translator::new(model, frame(model, scopes, None)?, "", meter);
         let (mut parts, atom) = (translator.axioms()?, subject.expr());
-        translator.note_functional(&atom);
+        translator.note_lone(&atom);
         parts.extend([atom.one(), atom.subset_of(&translator.sigs[sig.0])]);
         parts.push(translator.apply(predicate, smallvec![atom])?.formula());
         Problem::new(translator, parts, Some((subject, sig)), None, settings, meter)

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Failure;
+use super::fixed::Fixed;
 use super::frame::Frame;
 use crate::alloy::model::{self, FunctionId, Let, Model, SetOp, SigId, Term, VariableId};
 use crate::budget::Meter;
@@ -28,7 +29,8 @@ pub enum Recipe {
     Successor,
     Transpose(usize),
     Closure(usize),
-    Call(FunctionId, SmallVec<[usize; 3]>),
+    /// With whether a predicate is negated.
+    Call(FunctionId, bool, SmallVec<[usize; 3]>),
 }
 
 pub struct Translator<'a> {
@@ -48,8 +50,10 @@ pub struct Translator<'a> {
     calls: Vec<FunctionId>,
     /// Each result with its operands, whose identities must not be used again.
     made: FxHashMap<Recipe, (Value, SmallVec<[Expr; 2]>)>,
-    /// By identity, the expressions whose other columns fix their last one in every instance.
-    functional: FxHashMap<usize, Expr>,
+    /// By identity.
+    fixed: FxHashMap<usize, (Fixed, Expr)>,
+    /// Whether the solver will mostly have to make the formula at hand false. Only a hint.
+    pub is_negated: bool,
     terms: usize,
     meter: Meter,
 }
@@ -74,7 +78,8 @@ impl<'a> Translator<'a> {
             values: vec![None; model.variables.len()],
             calls: Vec::new(),
             made: FxHashMap::default(),
-            functional: FxHashMap::default(),
+            fixed: FxHashMap::default(),
+            is_negated: false,
             terms: 0,
             meter: meter.clone(),
         }
@@ -144,7 +149,9 @@ impl<'a> Translator<'a> {
         function: FunctionId,
         arguments: SmallVec<[Expr; 2]>,
     ) -> Result<Value, Failure> {
-        let recipe = Recipe::Call(function, arguments.iter().map(Expr::identity).collect());
+        let is_negated = self.is_negated && matches!(self.model[function].body, Term::Formula(_));
+        let recipe =
+            Recipe::Call(function, is_negated, arguments.iter().map(Expr::identity).collect());
         if let Some((known, _)) = self.made.get(&recipe) {
             return Ok(known.clone());
         }
@@ -177,13 +184,24 @@ impl<'a> Translator<'a> {
         expr
     }
 
-    /// For a set: it has at most one atom.
-    pub fn is_functional(&self, expr: &Expr) -> bool {
-        self.functional.contains_key(&expr.identity())
+    pub fn fixed(&self, expr: &Expr) -> Fixed {
+        self.fixed.get(&expr.identity()).map_or(Fixed::default(), |known| known.0)
     }
 
-    pub fn note_functional(&mut self, expr: &Expr) {
-        self.functional.insert(expr.identity(), expr.clone());
+    pub fn note_fixed(&mut self, expr: &Expr, fixed: Fixed) {
+        if fixed != Fixed::default() {
+            self.fixed.insert(expr.identity(), (fixed, expr.clone()));
+        }
+    }
+
+    /// Whether it is a set of at most one atom.
+    pub fn is_scalar(&self, expr: &Expr) -> bool {
+        expr.arity() == 1 && (expr.as_integer().is_some() || self.fixed(expr).has(0))
+    }
+
+    /// Notes that it has at most one tuple.
+    pub fn note_lone(&mut self, expr: &Expr) {
+        self.note_fixed(expr, Fixed::all(expr.arity()));
     }
 
     /// As the Analyzer names witnesses: after the function or command that declares them.

@@ -131,6 +131,6 @@ impl<'a> Decoder<'a> {
     }
 
     fn name(&self, atom: Atom) -> &str {
-        &self.names[atom.index()].0
+        self.names[atom.index()].0.rsplit('/').next().unwrap_or_default()
     }
 }

@@ -23,6 +23,9 @@ const MAX_CONSES: usize = 40;
 const MAX_BITWIDTH: u32 = 8;
 const LEAST_BITWIDTH: u32 = 4;
 
+const CONS_TREE: &str = "require that the nodes below the root form no cycle, and that each has \
+                         either `left` and `right` or at most a `value`";
+
 const OBJECTS_PER_ROUND: usize = 24;
 
 /// A scope is given up once it has cost this much, so that a hard one does not hold up the others.
@@ -110,12 +113,8 @@ impl<'a> Stream<'a> {
         let subject = instance.tuples(subject).atoms().next().expect("the subject is one atom");
         let object = decoder.tree(subject, root).map_err(|cause| {
             let name = &self.predicate.name;
-            let tuples = problem.present(name, &instance).to_string();
-            Diagnostic::new(
-                format!("an instance of `{name}` is no cons tree: {cause}"),
-                self.predicate.place,
-            )
-            .with_help(format!("rule out {}", tuples.lines().join(", ")))
+            let cause = format!("an instance of `{name}` is no cons tree: {cause}");
+            Diagnostic::new(cause, self.predicate.place).with_help(CONS_TREE)
         })?;
         let is_other = Formula::and_all(decoder.description).not();
         problem.finder.require(&is_other).map_err(|error| problem.explain(error))?;
