@@ -19,9 +19,9 @@ pub enum Integers {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overflow {
     Allow,
-    /// It is undefined, and so is whatever depends on it. Connectives follow Kleene's logic,
-    /// quantifiers pass over bindings that make their body undefined, and an instance must make
-    /// the formula defined and true.
+    /// It is undefined, and so is whatever depends on it. Connectives and quantifiers follow
+    /// Kleene's logic, unless a declaration is lenient. An instance must make the formula defined
+    /// and true.
     Forbid,
 }
 

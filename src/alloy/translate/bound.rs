@@ -4,7 +4,7 @@ use super::Failure;
 use super::fixed::Fixed;
 use super::formula::disjoint;
 use super::translator::{Translator, Value};
-use crate::alloy::model::{self, SetOp, Shape};
+use crate::alloy::model::{self, SetOp, Shape, SigId};
 use crate::lisp::{Place, deep};
 use crate::relational::{Decl, Expr, Formula, IntExpr, Multiplicity, Variable};
 
@@ -130,11 +130,13 @@ impl Translator<'_> {
         for decl in written {
             let bound = self.bound(&decl.bound)?;
             let is_first_order = bound.multiplicity == Multiplicity::One;
+            // As in the Analyzer, `all i: Int` means those on which nothing overflows.
+            let is_lenient = bound.tuples.identity() == self.sigs[SigId::INT.0].identity();
             let (mut domain, mut values) = (bound.tuples.clone(), Vec::new());
             for &id in &decl.variables {
                 let variable = Variable::with_arity(self.full_name(id), domain.arity());
                 let value = variable.expr();
-                decls.push(variable.declare(bound.multiplicity, &domain));
+                decls.push(Decl { is_lenient, ..variable.declare(bound.multiplicity, &domain) });
                 guards.extend(self.arrow_constraints(&value, &bound));
                 if !is_first_order {
                     self.higher_order.push((variable.name().into(), id, place_of(&decl.bound)));

@@ -92,7 +92,7 @@ impl Variable {
     /// The variable ranges over the subsets of `domain` that have this multiplicity.
     pub fn declare(&self, multiplicity: Multiplicity, domain: &Expr) -> Decl {
         assert_eq!(self.arity(), domain.arity(), "the arity of {self:?}");
-        Decl { variable: self.clone(), multiplicity, domain: domain.clone() }
+        Decl { variable: self.clone(), multiplicity, domain: domain.clone(), is_lenient: false }
     }
 }
 
@@ -111,6 +111,8 @@ pub struct Decl {
     pub variable: Variable,
     pub multiplicity: Multiplicity,
     pub domain: Expr,
+    /// A quantifier passes over the bindings that make its body undefined.
+    pub is_lenient: bool,
 }
 
 impl Decl {

@@ -48,8 +48,13 @@ impl Oracle<'_> {
 
     fn quantified(&self, decls: &[Decl], body: &Formula, decisive: bool) -> Option<bool> {
         let Some((decl, rest)) = decls.split_first() else { return self.formula(body) };
-        let decides = |inner: &Self| inner.quantified(rest, body, decisive) == Some(decisive);
-        Some(self.bindings(decl)?.iter().any(decides) == decisive)
+        let bindings = self.bindings(decl)?;
+        let values =
+            bindings.iter().map(|inner| inner.quantified(rest, body, decisive)).collect_vec();
+        if values.contains(&Some(decisive)) {
+            return Some(decisive);
+        }
+        (decl.is_lenient || !values.contains(&None)).then_some(!decisive)
     }
 
     fn connective(&self, parts: &[Formula], decisive: bool) -> Option<bool> {

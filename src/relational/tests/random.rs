@@ -58,7 +58,7 @@ impl Generator {
             let shadowed = self.scope.first().filter(|_| self.rng.u8(..8) == 0).cloned();
             let variable = shadowed.unwrap_or_else(|| Variable::new("x"));
             self.scope.push(variable.clone());
-            variable.declare(multiplicity, &domain)
+            Decl { is_lenient: self.rng.bool(), ..variable.declare(multiplicity, &domain) }
         };
         let decls = (0..count).map(&mut declare).collect_vec();
         let body = body(self);

@@ -86,6 +86,7 @@ impl Translator {
         let Some((decl, rest)) = decls.split_first() else { return self.formula(body) };
         let domain = self.domain(decl)?;
         let mut deciders = Vec::with_capacity(domain.value.len());
+        let mut undefined = Bit::FALSE;
         for &(key, possible) in domain.value.entries() {
             self.circuit.charge(1)?;
             let inner = self.bind(&decl.variable, domain.value.singleton(key), key, |this| {
@@ -93,11 +94,18 @@ impl Translator {
             })?;
             let decides = self.circuit.and(inner.value.negate_if(!decisive), !inner.undefined);
             deciders.push(self.circuit.and(possible, decides));
+            if !decl.is_lenient {
+                let spoils = self.circuit.and(possible, inner.undefined);
+                undefined = self.circuit.or(undefined, spoils);
+            }
             if deciders.last() == Some(&Bit::TRUE) {
                 break;
             }
         }
-        Ok(domain.map(|_| self.circuit.or_all(deciders).negate_if(!decisive)))
+        let decided = self.circuit.or_all(deciders);
+        let undefined = self.circuit.and(undefined, !decided);
+        let undefined = self.circuit.or(undefined, domain.undefined);
+        Ok(Partial { value: decided.negate_if(!decisive), undefined })
     }
 
     fn subset(&mut self, left: &Expr, right: &Expr) -> Result<Partial<Bit>, Error> {

@@ -74,8 +74,8 @@ impl Translator {
         Ok(self.circuit.or_all(deciders).negate_if(every))
     }
 
-    /// Achieves the aim for `every` binding, or else for some. Unlike a first-order universal, one
-    /// above a higher-order witness does not pass over bindings that overflow.
+    /// Achieves the aim for `every` binding, or else for some. A universal above a
+    /// higher-order witness is never lenient.
     fn achieve_under(
         &mut self,
         decls: &[Decl],
