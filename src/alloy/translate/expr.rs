@@ -20,10 +20,7 @@ impl Translator<'_> {
             ExprKind::Sig(sig) => self.sigs[sig.0].clone(),
             ExprKind::Field(field) => self.fields[field.0].clone(),
             ExprKind::Variable(variable) => self.value(*variable).set(),
-            ExprKind::String(text) => {
-                let known = self.frame.strings.entry(format!("\"{text}\""));
-                known.or_insert_with(|| Relation::new(text, 1)).expr()
-            }
+            ExprKind::String(text) => self.frame.string(text).expr(),
             ExprKind::Successor => self.successor(),
             ExprKind::FromInt(int) => self.int(int)?.to_atom(),
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right)?,

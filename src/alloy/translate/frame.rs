@@ -20,7 +20,7 @@ pub struct Frame {
     /// Each integer to the next, if that is used.
     pub successor: Option<Relation>,
     /// The literals that are used, with their quotes.
-    pub strings: IndexMap<String, Relation>,
+    strings: IndexMap<String, Relation>,
     /// By signature: how many atoms are made for it and for none of its children.
     own_atoms: Vec<usize>,
 }
@@ -54,6 +54,11 @@ impl Frame {
             strings: IndexMap::new(),
             own_atoms,
         }
+    }
+
+    /// The relation that holds just this literal.
+    pub fn string(&mut self, text: &str) -> &Relation {
+        self.strings.entry(format!("\"{text}\"")).or_insert_with(|| Relation::new("literal", 1))
     }
 
     /// Refuses bounds that would take more than `memory` bytes, before it builds them.

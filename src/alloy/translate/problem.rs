@@ -50,7 +50,11 @@ impl<'a> Problem<'a> {
         settings: Settings,
         meter: &Meter,
     ) -> Result<Self, Failure> {
-        let frame = frame(model, &command.scopes, command.place)?;
+        if let Some(refusal) = &command.refusal {
+            return Err(refusal.clone().into());
+        }
+        let mut frame = frame(model, &command.scopes, command.place)?;
+        command.strings.iter().for_each(|text| _ = frame.string(text));
         let mut translator = Translator::new(model, frame, &command.label, meter);
         let mut parts = translator.axioms()?;
         parts.push(translator.formula(&command.goal)?);
