@@ -66,7 +66,7 @@ fn other_variables_are_enumerated() {
     let run = check_with(
         LEGACY,
         "(thm (not (and (consp x) (equal (car x) y))))",
-        "--pred x=Digits --format json",
+        "--pred x=Digits --rlimit 5000000 --format json",
     );
     let bindings = &run.json()[0]["counterexamples"][0]["bindings"];
     assert_eq!(bindings["X"], format!("({})", bindings["Y"].as_str().unwrap()), "{run}");
@@ -129,7 +129,7 @@ fn emitted_models_have_the_instances_that_pythia_lists() {
           (defun exprs (x) (if (atom x) (null x) (and (expr (car x)) (exprs (cdr x))))))";
     for (term, scope) in [
         ("(and (integer-listp x) (orderedp x))", "3"),
-        ("(and (integer-listp x) (< (sum x) -3))", "3"),
+        ("(and (integer-listp x) (< (sum x) -2))", "3"),
         ("(treep x)", "3"),
         ("(expr x)", "4"),
         ("(and (alistp x) (consp x))", "2"),

@@ -3,6 +3,8 @@
 //! It covers nothing, since a predicate may leave out inputs that satisfy the hypotheses. Nor does
 //! it shrink, since a smaller input need not be an instance.
 
+use std::iter::repeat_n;
+
 use itertools::Itertools;
 
 use super::{Counterexample, Engine, Findings, Goal, Options};
@@ -17,6 +19,9 @@ use crate::shape::Bounds;
 
 /// How many values each of the other variables takes.
 const SMALL_VALUES: usize = 256;
+
+/// They cost far less than an instance.
+const SMALL_VALUES_PER_TURN: usize = 16;
 
 /// `predicates` has an entry for each variable. The search may end at a fault of the model.
 pub fn search_drawn(
@@ -53,10 +58,14 @@ fn test_combinations(
         .collect_vec();
     let mut had: Vec<Vec<Object>> = vec![Vec::new(); sources.len()];
     let mut tester = Tester::new(&goal.conjecture, meter);
+    let turns_of =
+        |variable: usize| if predicates[variable].is_some() { 1 } else { SMALL_VALUES_PER_TURN };
+    let turns =
+        (0..had.len()).flat_map(|variable| repeat_n(variable, turns_of(variable))).collect_vec();
     let mut is_growing = true;
     while std::mem::take(&mut is_growing) {
-        for (variable, next) in sources.iter_mut().enumerate() {
-            let Some(new) = next()? else { continue };
+        for &variable in &turns {
+            let Some(new) = sources[variable]()? else { continue };
             is_growing = true;
             had[variable].push(new);
             let choices = had.iter().enumerate().map(|(other, values)| {

@@ -141,9 +141,10 @@ impl Resolver<'_> {
         })
     }
 
-    /// A macro may be passed to a macro.
+    /// A macro may be passed to a macro, and so may a function that still lacks arguments.
     fn settle_unless_macro(&mut self, node: Node) -> Result<Node> {
-        if matches!(node.state, State::Macro(..)) {
+        let is_unapplied = matches!(node.state, State::Choice(..)) && !node.ty.is_valid();
+        if is_unapplied || matches!(node.state, State::Macro(..) | State::Partial(..)) {
             Ok(node)
         } else {
             self.settle_as(&node, Sort::Any)
