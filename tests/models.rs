@@ -120,7 +120,7 @@ fn follow<'a>(relations: &'a Value, field: &str, from: &str) -> Option<&'a str> 
 #[test]
 fn emitted_models_have_the_instances_that_pythia_lists() {
     let definitions = "
-        (defun sum (x) (if (consp x) (+ (car x) (sum (cdr x))) 0))
+        (defun sum (x) (if (consp x) (+ (ifix (car x)) (sum (cdr x))) 0))
         (defun orderedp (x)
           (or (atom x) (atom (cdr x)) (and (<= (car x) (cadr x)) (orderedp (cdr x)))))
         (defun treep (x) (if (consp x) (and (treep (car x)) (treep (cdr x))) (natp x)))
@@ -129,7 +129,7 @@ fn emitted_models_have_the_instances_that_pythia_lists() {
           (defun exprs (x) (if (atom x) (null x) (and (expr (car x)) (exprs (cdr x))))))";
     for (term, scope) in [
         ("(and (integer-listp x) (orderedp x))", "3"),
-        ("(and (integer-listp x) (< (sum x) -2))", "3"),
+        ("(and (integer-listp x) (< (sum x) -3))", "3"),
         ("(treep x)", "3"),
         ("(expr x)", "4"),
         ("(and (alistp x) (consp x))", "2"),
