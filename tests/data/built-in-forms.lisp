@@ -63,7 +63,7 @@
 (list *t* *nil* *0* *1* *-1* *true-clause* *false-clause*)
 (list (msg a) (msg "~x0" a b) (cw! "") (fmx-cw "") (observation-cw 'f ""))
 (list (must-be-equal a b) (comment a b) (check-vars-not-free (x) a) (er-hard-val a 'f "no"))
-(list (the-mv 2 t (mv a b)) (let-mbe ((x a)) :logic x :exec b) (mv? a) (mv? a b))
+(list (the-mv 2 t (mv a b)) (let-mbe ((x a)) :logic x :exec b :guardp nil) (mv? a) (mv? a b))
 (list (mv?-let (x) a x) (mv?-let (x y) (mv a b) (cons y x)))
 (list (plet ((a b) (b a)) (cons a b)) (pargs (cons a b)) (pand a b) (por a b))
 (let ((state c)) (list (value a) (pprogn a (cons state b)) (er-progn a b (value 1))))
@@ -106,7 +106,9 @@
   (list (dict-get a s) (dict-put a b s) (dict-boundp a s) (dict-get? a s) (dict-rem a s)
         (dict-count s) (dict-clear s) (dict-init a b c s)))
 (let ((s (others-put a b c))) (list s (others-get d s e) (others-count s) (others-rem a s)))
-(with-local-stobj st (mv-let (x st) (mv (list st (is-st (update-nth a b st))) st) x))
+(with-local-stobj st
+  (mv-let (x st) (mv (list (byte-at a st) (bytes-length st) (pairi a st) (small st) (is-st st)) st)
+    x))
 (with-local-stobj inner (mv-let (x inner) (mv (count1 inner) inner) x) new-inner)
 (let ((st a))
   (stobj-let ((inner (child st))) (x inner) (mv (count1 inner) (update-count1 b inner))
@@ -116,12 +118,14 @@
 (let ((st a)) (stobj-let ((inner (child st))) (x) (count1 inner) (cons x st)))
 (let ((inner a) (st b)) (declare (ignorable st)) (swap-stobjs inner st))
 (list (cellp a) (item a) (update-item a b))
-(with-local-stobj cell (mv-let (x cell) (mv cell cell) x))
+(with-local-stobj cell (mv-let (x cell) (mv (item cell) cell) x))
 
-; Functions as objects.
+; Functions as objects. ACL2 can run APPLY$ only on a true list of arguments.
 
-(list (apply$ 'cons a) (apply$ 'if a) (apply$ 'len a) (apply$ 'twice a) (apply$ 'swap a))
-(list (apply$ '(lambda (x y) (cons y (twice x))) a) (apply$ (lambda$ (x) (+ 1 (cadr x))) a))
+(let ((a (true-list-fix a)))
+  (list (apply$ 'cons a) (apply$ 'if a) (apply$ 'len a) (apply$ 'twice a) (apply$ 'swap a)))
+(let ((a (true-list-fix a)))
+  (list (apply$ '(lambda (x y) (cons y (twice x))) a) (apply$ (lambda$ (x) (+ 1 (cadr x))) a)))
 (list (warrant twice swap) (collect$ 'twice a) (sum$ 'len a) (always$ 'consp a) (thereis$ 'car a))
 (list (append$ 'cdr a) (until$ 'symbolp a) (when$ 'atom a))
 (list (collect$+ 'cons a b) (sum$+ 'binary-* a b) (always$+ 'equal a b))
