@@ -142,13 +142,14 @@ impl Loader {
         homes.iter().any(|home| path.contains(home))
     }
 
-    /// Certificates hold the entries that the real macros made, each as
-    /// `(table name 'key (cons (cons 'entry-name 'entry) ...))`.
+    /// Certificates hold the entries that the real macros made, in `(table name 'key (cons new old))`.
     fn note_library_table(&mut self, arguments: &Object) {
-        let entry = arguments.nth(2).nth(1).nth(2).nth(1);
+        let new = arguments.nth(2).nth(1);
         match (name_of(arguments.car()), name_of(arguments.nth(1).nth(1))) {
-            ("FIXTYPES", "FIXTYPE-ALIST") => self.library.fixtypes.note(entry),
-            ("DEFINE", "GUTS-ALIST") => returns::note(self, entry),
+            // `(cons 'name 'record)`
+            ("FIXTYPES", "FIXTYPE-ALIST") => self.library.fixtypes.note(new.nth(2).nth(1)),
+            // `'(name . record)`
+            ("DEFINE", "GUTS-ALIST") => returns::note(self, new.nth(1).cdr()),
             _ => {}
         }
     }

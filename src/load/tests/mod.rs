@@ -25,7 +25,7 @@ fn evaluate(loader: &mut Loader, text: &str) -> Result<Object, String> {
 }
 
 /// A line for each diagnostic, then for each claim its fault or, if it is closed, its value.
-fn outcomes(text: &str) -> String {
+pub(super) fn outcomes(text: &str) -> String {
     let mut loader = Loader::new();
     let loaded = loader.load_text("a.lisp", text.into());
     describe(&mut loader, &loaded)
