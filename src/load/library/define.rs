@@ -78,15 +78,21 @@ impl Function {
         )
     }
 
-    fn parts(&self, loader: &mut Loader, definition: Object) -> Result<Parts> {
+    /// With `by_flag`, the results are proved along with those of other functions.
+    fn parts(&self, loader: &mut Loader, definition: Object, by_flag: bool) -> Result<Parts> {
         let Function { name, inner, ref parameters, ref arguments } = *self;
         let mut before: Vec<Object> =
             arguments.or("PREPWORK", Object::NIL).iter().cloned().collect();
         before.extend((inner != name).then(|| parameters.wrapper(name, inner)));
-        let results = match arguments.given("RETURNS") {
+        let mut results = match arguments.given("RETURNS") {
             Some(list) if name_of(list.car()) == "MV" => Formal::parse_all(list.cdr())?,
             other => other.into_iter().map(Formal::parse).collect::<Result<_>>()?,
         };
+        for result in results.iter_mut().filter(|_| by_flag) {
+            let suffix = format!(".{}", result.name.name());
+            let theorem = loader.affixed("RETURN-TYPE-OF-", name, &suffix);
+            result.options.options.insert(0, (Symbol::keyword("NAME"), theorem.into()));
+        }
         let formals = formals::names(&parameters.formals);
         let signature =
             Rc::new(Signature { name, inner, formals, results: formals::names(&results) });
@@ -107,7 +113,7 @@ impl Function {
     }
 
     fn events(&self, loader: &mut Loader, definition: Object) -> Result<Object> {
-        let Parts { before, mut definition, after } = self.parts(loader, definition)?;
+        let Parts { before, mut definition, after } = self.parts(loader, definition, false)?;
         if self.arguments.is_on("LOCAL-DEF") {
             definition = form!("(local $definition)", definition);
         }
@@ -150,6 +156,7 @@ pub fn defines(loader: &mut Loader, arguments: &Object) -> Result<Object> {
     let name = symbol(arguments.car())?;
     let shared = Arguments::parse(arguments.cdr(), &[SHARED, OF_DEFINES])?;
     let (mut before, mut definitions, mut after) = (Vec::new(), Vec::new(), Vec::new());
+    let by_flag = shared.get("FLAG") != Some(&Object::NIL) && !shared.is_on("RETURNS-NO-INDUCT");
     let mode = shared.pass_on(&["MODE"]);
     for member in shared.positional.iter().filter(|it| !matches!(it, Object::String(_))) {
         if name_of(member.car()) != "DEFINE" {
@@ -161,7 +168,7 @@ pub fn defines(loader: &mut Loader, arguments: &Object) -> Result<Object> {
             false => function.defun(&mode),
         };
         let defun = Object::cons_at(defun.car().clone(), defun.cdr().clone(), member.place());
-        let parts = function.parts(loader, defun)?;
+        let parts = function.parts(loader, defun, by_flag)?;
         before.extend(parts.before);
         definitions.push(parts.definition);
         after.extend(parts.after);
