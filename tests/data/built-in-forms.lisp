@@ -130,7 +130,7 @@
 (list (append$ 'cdr a) (until$ 'symbolp a) (when$ 'atom a))
 (list (collect$+ 'cons a b) (sum$+ 'binary-* a b) (always$+ 'equal a b))
 (list (thereis$+ 'member-equal a b) (append$+ 'cons a b) (until$+ 'equal a b) (when$+ 'lexorder a b))
-(loop$ for x in a until (eq x 'b) when (not (eql x 1)) collect (cons (twice x) b))
+(loop$ for x in a until (eq x 'b) when (not (equal x c)) collect (cons (twice x) b))
 (list (loop$ for x on a append x) (loop$ for x in a always x) (loop$ for x in a thereis (car x)))
 (loop$ for i of-type integer from a to b by c sum :guard (integerp i) (* i i))
 (loop$ for x in a as y on b as i from 1 to 2 collect (loop$ for z in y collect (list i x z)))
