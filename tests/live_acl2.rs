@@ -21,3 +21,30 @@ fn acl2_admits_the_samples_definitions() {
         }
     }
 }
+
+/// Each conjecture of `text` is false. ACL2 must prove its replay, and so confirm that.
+fn assert_replays(text: &str) {
+    let lines = common::check(text, "--format json").json();
+    let replays: Vec<&str> = lines.iter().filter_map(|line| line["replay"].as_str()).collect();
+    let definitions = text.replace("(defthm ", "(skipped ");
+    let script = format!(
+        "(defmacro skipped (&rest parts) (list 'quote (len parts))) {definitions} {}",
+        replays.join("\n")
+    );
+    let output = common::run("acl2", &[], script.as_bytes()).stdout;
+    assert!(!replays.is_empty() && !output.contains("ACL2 Error"), "{output}");
+    assert_eq!(output.matches("Proof succeeded.").count(), replays.len());
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn acl2_confirms_each_replay() {
+    for name in ["lists", "numbers", "text", "trees"] {
+        let path = format!("{}/benches/novice/{name}.lisp", env!("CARGO_MANIFEST_DIR"));
+        assert_replays(&fs::read_to_string(path).unwrap());
+    }
+    assert_replays(
+        "(defun split (x) (declare (xargs :guard (consp x))) (mv (car x) (cdr x)))
+         (defthm whole (equal (cons (mv-nth 0 (split x)) (mv-nth 1 (split x))) x))",
+    );
+}

@@ -43,7 +43,7 @@ const RELATIONS: [(&str, f64, f64); 4] = [
     ("ASSOC-EQUAL", 1.0, 1.2),
 ];
 
-/// For treating as a number or a list a variable that is used as neither.
+/// For treating as a number or a list a variable that is used as neither, or the reverse.
 const UNFORESEEN_COST: f64 = 2.0;
 
 const MAX_VARIABLES: usize = 10;
@@ -257,8 +257,11 @@ impl Candidates {
             });
             let misfits = misfits.collect_vec();
             if misfits.iter().all(|role| **role == Role::NONE) {
+                let changes_sort = self.expected[predicate] == [Role::NONE]
+                    && self.roles[operands[0]] != Role::NONE;
+                let is_unforeseen = changes_sort || !misfits.is_empty();
                 let costs =
-                    costs.map(|cost| cost + if misfits.is_empty() { 0.0 } else { UNFORESEEN_COST });
+                    costs.map(|cost| cost + if is_unforeseen { UNFORESEEN_COST } else { 0.0 });
                 self.all.push(Candidate { predicate, operands, form, costs });
             }
         }

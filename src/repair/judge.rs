@@ -279,7 +279,7 @@ impl Judge {
             let rows = self.passing.iter().enumerate().filter(|(place, _)| kept >> place & 1 == 1);
             let every = self.passing.iter().chain(&self.failing).map(|row| &row.values[variable]);
             rows.map(|(_, row)| &row.values[variable]).all_equal()
-                && every.unique().nth(2).is_some()
+                && every.unique().nth(1).is_some()
         })
     }
 
