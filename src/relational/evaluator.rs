@@ -1,11 +1,8 @@
 //! Computes values in one instance, by translating with exact bounds, under which every gate folds.
 
-use num_bigint::BigInt;
-
 use super::translate::Translator;
-use super::{Bounds, Error, Expr, Formula, Instance, IntExpr, Integers, Options, TupleSet};
+use super::{Bounds, Error, Formula, Instance, Integers, Options};
 use crate::budget::Meter;
-use crate::circuit::Bit;
 
 pub struct Evaluator(Translator);
 
@@ -26,12 +23,15 @@ impl Evaluator {
         // Only the witness of a higher-order existential leaves anything to search for.
         Ok(holds.as_constant().map_or_else(|| self.0.circuit.solve(&[holds]), Ok)?)
     }
+}
 
-    pub fn tuples(&mut self, expr: &Expr) -> Result<TupleSet, Error> {
-        Ok(self.0.expr(expr)?.value.tuples(|bit| bit == Bit::TRUE))
+#[cfg(test)]
+impl Evaluator {
+    pub fn tuples(&mut self, expr: &super::Expr) -> Result<super::TupleSet, Error> {
+        Ok(self.0.expr(expr)?.value.tuples(|bit| bit.as_constant() == Some(true)))
     }
 
-    pub fn integer(&mut self, int: &IntExpr) -> Result<BigInt, Error> {
+    pub fn integer(&mut self, int: &super::IntExpr) -> Result<num_bigint::BigInt, Error> {
         Ok(self.0.int(int)?.value.lo().clone())
     }
 }

@@ -3,7 +3,6 @@
 
 use std::collections::VecDeque;
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::decode::{Decoder, Links};

@@ -71,10 +71,6 @@ impl IntExpr {
         self.binary(IntOp::Sub, other)
     }
 
-    pub fn neg(&self) -> IntExpr {
-        IntExpr::constant(0).sub(self)
-    }
-
     pub fn mul(&self, other: &IntExpr) -> IntExpr {
         self.binary(IntOp::Mul, other)
     }

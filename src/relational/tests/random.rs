@@ -107,7 +107,9 @@ impl Generator {
             2 => self.expr(2, below).count(),
             3 if depth % 2 == 1 => self.expr(1, depth).bitwise_or(),
             3 => self.expr(1, depth).sum(),
-            4 => self.formula(below).ite_int(&self.int(below), &self.int(below).neg()),
+            4 => self
+                .formula(below)
+                .ite_int(&self.int(below), &IntExpr::constant(0).sub(&self.int(below))),
             5 => {
                 let (decls, body) = self.under(1, Multiplicity::One, |this| this.int(below));
                 IntExpr::sum_over(decls, &body)
