@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::arguments::{Format, seconds, solver};
 use super::emit::{FileNames, write_whole};
+use super::pictures::PictureFiles;
 use super::{Console, Fatal, Status};
 use crate::alloy::model::{CommandKind, Model};
 use crate::alloy::translate::{Failure, Settings};
@@ -20,6 +21,7 @@ use crate::lisp::Sources;
 use crate::relational::{Options, Overflow};
 use crate::report::Severity;
 use crate::report::alloy::{Outcome, solution_json, solution_text};
+use crate::report::picture::Graph;
 
 #[derive(Debug, Args)]
 pub struct Alloy {
@@ -58,6 +60,8 @@ pub struct Alloy {
     /// Write each instance as LABEL.xml, which the Alloy Analyzer's visualiser opens
     #[arg(long, value_name = "DIR")]
     emit_instances: Option<PathBuf>,
+    #[command(flatten)]
+    pictures: PictureFiles,
 }
 
 fn symmetry(text: &str) -> Result<usize, &'static str> {
@@ -138,6 +142,9 @@ fn run_command(
                 console.result(&solution_text(command, number, &solution, sources))?;
             }
         }
+        arguments
+            .pictures
+            .write(files, &command.label, || Graph::of_instance(&solution.instance))?;
         let Some(folder) = &arguments.emit_instances else { return Ok(()) };
         write_whole(&files.new_path(folder, &command.label, "xml"), &solution.instance.xml())
     };

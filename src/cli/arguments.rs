@@ -9,6 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::alloy::Alloy;
 use super::drawing::Drawing;
+use super::pictures::{PictureFiles, page_path};
 use crate::circuit::Backend;
 use crate::lisp::Symbol;
 use crate::search::Engine;
@@ -65,6 +66,9 @@ pub struct Check {
     /// Do not look for repairs
     #[arg(long)]
     pub no_repair: bool,
+    /// Write the results as one self-contained web page
+    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
+    pub report: Option<PathBuf>,
     /// Which tactics to use
     #[arg(long, default_value = "auto")]
     pub engine: Engine,
@@ -151,6 +155,11 @@ pub struct Output {
     /// Write the translated hypotheses as an Alloy model, NAME.als
     #[arg(long, value_name = "DIR")]
     pub emit_alloy: Option<PathBuf>,
+    #[command(flatten)]
+    pub pictures: PictureFiles,
+    /// Draw the values as cons trees
+    #[arg(long)]
+    pub draw: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 use super::arguments::{Check, Format, is_named};
 use super::drawing::Drawer;
 use super::emit::Emitter;
-use super::{Console, Fatal, Status, input};
+use super::{Console, Fatal, Status, input, pictures};
 use crate::budget::Limits;
 use crate::explain::{Advice, advise};
 use crate::lisp::{Diagnostic, Symbol, form_length};
 use crate::load::{Claim, Loaded, Loader};
 use crate::logic::Conjecture;
 use crate::repair::Workshop;
+use crate::report::html::Page;
 use crate::report::{Heading, Report, Searched, Severity, Verdict, advice, json, printable, text};
 use crate::search::{Goal, Options, search};
 
@@ -28,6 +29,7 @@ const ADVICE_TIME: Duration = Duration::from_millis(900);
 const ADVICE_UNITS: u64 = 4_000_000;
 
 pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
+    pictures::refuse_drawing_in_json(&arguments.output)?;
     let jobs = arguments.jobs.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let Some(drawer) = Drawer::new(&arguments.drawing, console) else { return Ok(()) };
     let mut run = Run {
@@ -36,11 +38,18 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
         console,
         jobs,
         emitter: Emitter::new(&arguments.output),
+        page: Page::default(),
         unmatched: arguments.only.iter().collect(),
         variables: Vec::new(),
     };
-    for path in &arguments.files {
-        run.check_file(path)?;
+    for (done, path) in (1..).zip(&arguments.files) {
+        let checked = run.check_file(path);
+        // After each file, since Ctrl-C ends the process at once while the next one loads.
+        if let Some(path) = &arguments.report {
+            let is_whole = checked.is_ok() && done == arguments.files.len();
+            pictures::write_page(path, &run.page, is_whole, run.console)?;
+        }
+        checked?;
         if run.console.interrupt().is_raised() {
             return Ok(());
         }
@@ -67,6 +76,7 @@ struct Run<'a> {
     jobs: usize,
     drawer: Drawer,
     emitter: Emitter<'a>,
+    page: Page,
     /// The `--only` names that have matched nothing yet.
     unmatched: Vec<&'a String>,
     /// Those of every conjecture searched so far.
@@ -104,6 +114,9 @@ impl Run<'_> {
             }
             let mut report = Report { heading, result, advice: Advice::default() };
             self.show(&mut report, claim, &mut loader)?;
+            if self.arguments.report.is_some() {
+                self.page.add(&report, &loader.world().sources);
+            }
             self.conclude(&report)?;
             if self.console.interrupt().is_raised() {
                 return Ok(());
@@ -171,6 +184,9 @@ impl Run<'_> {
             self.console.result(&text::report(report, &loader.world().sources, *explain))?;
         }
         if let Ok(searched) = &report.result {
+            for found in &searched.findings.counterexamples {
+                pictures::draw(output, &searched.goal.conjecture, &found.values, self.console)?;
+            }
             let deadline = extent.time(Some(ADVICE_TIME)).map(|_| Instant::now() + ADVICE_TIME);
             let limits = Limits {
                 units: Some(ADVICE_UNITS),

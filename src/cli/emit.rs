@@ -1,4 +1,4 @@
-//! Writes the files that `--emit-alloy` and `--emit-instances` ask for.
+//! Writes the files that the `--emit-...` flags ask for.
 
 use std::fs;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::arguments::Output;
-use super::{Console, Fatal};
+use super::{Console, Fatal, pictures};
 use crate::budget::Meter;
 use crate::constree::{emit, instance_files};
 use crate::lisp::Object;
@@ -67,6 +67,8 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn instance(&mut self, name: &str, goal: &Goal, values: &[Object]) -> Result<(), Fatal> {
+        let forest = || pictures::forest(name, &goal.conjecture, values);
+        self.output.pictures.write(&mut self.files, name, forest)?;
         let Some(folder) = &self.output.emit_instances else { return Ok(()) };
         let bindings =
             goal.conjecture.variables.iter().copied().zip(values.iter().cloned()).collect_vec();

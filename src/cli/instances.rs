@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::arguments::{Format, Instances};
 use super::emit::Emitter;
-use super::{Console, Fatal, Status, input};
+use super::{Console, Fatal, Status, input, pictures};
 use crate::budget::Meter;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
@@ -20,6 +20,7 @@ const NAME: &str = "INSTANCE";
 
 pub fn run(arguments: &Instances, console: &mut Console) -> Result<(), Fatal> {
     let Instances { extent, output, .. } = arguments;
+    pictures::refuse_drawing_in_json(output)?;
     let Some(mut loader) = input::loader(&arguments.loading, console) else { return Ok(()) };
     let Some(_) = input::load(&mut loader, &arguments.file, console) else { return Ok(()) };
     let Ok(condition) = loader.term(&arguments.of).map_err(|e| input::refuse(&e, &loader, console))
@@ -47,6 +48,7 @@ pub fn run(arguments: &Instances, console: &mut Console) -> Result<(), Fatal> {
                 console.result(&printable(&text::bindings(&goal.conjecture, values).join(", ")))?
             }
         }
+        pictures::draw(output, &goal.conjecture, values, console)?;
         emitter.instance(NAME, &goal, values)
     };
     let (mut listed, mut delivered) = (0, Ok(()));

@@ -9,6 +9,7 @@ mod emit;
 mod eval;
 mod input;
 mod instances;
+mod pictures;
 
 use std::io;
 use std::path::PathBuf;

@@ -1,9 +1,11 @@
-//! Results as text and as JSON.
+//! Results as text, as JSON, as pictures and as a web page.
 
 pub mod advice;
 pub mod alloy;
 mod diagnostic;
+pub mod html;
 pub mod json;
+pub mod picture;
 mod result;
 pub mod text;
 

@@ -1,0 +1,116 @@
+//! One self-contained page with the results of a run.
+
+mod markup;
+mod path;
+mod section;
+
+use itertools::Itertools;
+
+use super::picture::{self, escape};
+use super::{Report, Verdict, text};
+use crate::lisp::Sources;
+
+const STYLE: &str = include_str!("page.css");
+
+/// A line of the summary is cut off here.
+const MAX_GIST: usize = 120;
+
+#[derive(Default)]
+pub struct Page {
+    outcomes: Vec<Outcome>,
+    rows: String,
+    sections: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    False,
+    NoneInScope,
+    Vacuous,
+    Unknown,
+    Unsupported,
+}
+
+impl Page {
+    pub fn add(&mut self, report: &Report, sources: &Sources) {
+        let (outcome, gist) = gist(report, sources);
+        let gist = escape(&picture::cut(&gist, MAX_GIST));
+        self.outcomes.push(outcome);
+        let (id, badge) = (format!("c{}", self.outcomes.len()), outcome.badge(""));
+        let name = escape(&report.heading.name);
+        let place = escape(&report.heading.location.to_string());
+        self.rows += &format!(
+            "<tr><td>{badge}</td><td><a href=\"#{id}\">{name}</a><br><span class=\"place\">{place}</span></td><td>{gist}</td></tr>\n"
+        );
+        self.sections += &format!(
+            "<section id=\"{id}\">\n<h2>{name} {badge}</h2>\n<p class=\"place\">{place}</p>\n{}</section>\n",
+            section::body(report, sources)
+        );
+    }
+
+    /// `warnings` say why conjectures may be missing.
+    pub fn html(&self, warnings: &[&str]) -> String {
+        let Page { outcomes, rows, sections } = self;
+        let counts = outcomes.iter().sorted().dedup_with_count();
+        let counts = counts.map(|(count, outcome)| outcome.badge(&format!("{count} "))).join(" ");
+        let warnings =
+            warnings.iter().map(|it| format!("<p class=\"warning\">{}</p>\n", escape(it)));
+        let (warnings, pictures) = (warnings.format(""), picture::STYLE);
+        format!(
+            r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Pythia report</title>
+<style>
+{STYLE}{pictures}</style>
+</head>
+<body>
+<h1>Pythia report</h1>
+{warnings}<p>{counts}</p>
+<table>
+<thead><tr><th>Verdict</th><th>Conjecture</th><th>Result</th></tr></thead>
+<tbody>
+{rows}</tbody>
+</table>
+{sections}</body>
+</html>
+"#
+        )
+    }
+}
+
+fn gist(report: &Report, sources: &Sources) -> (Outcome, String) {
+    let searched = match &report.result {
+        Ok(searched) => searched,
+        Err(fault) => return (Outcome::Unsupported, fault.summary(sources)),
+    };
+    match searched.verdict() {
+        Verdict::False(found) => {
+            (Outcome::False, text::bindings(&searched.goal.conjecture, &found[0].values).join(", "))
+        }
+        Verdict::NoneInScope(coverage) => {
+            let scope = text::scope(&searched.goal, coverage);
+            match coverage.vacuous {
+                true => (Outcome::Vacuous, format!("no input {scope} satisfies the hypotheses")),
+                false => (Outcome::NoneInScope, format!("no counterexample {scope}")),
+            }
+        }
+        Verdict::Unknown(reason) => (Outcome::Unknown, reason),
+    }
+}
+
+impl Outcome {
+    fn badge(self, prefix: &str) -> String {
+        let (class, words) = match self {
+            Outcome::False => ("bad", "false"),
+            Outcome::NoneInScope => ("good", "none in scope"),
+            Outcome::Vacuous => ("open", "vacuous"),
+            Outcome::Unknown => ("open", "unknown"),
+            Outcome::Unsupported => ("open", "unsupported"),
+        };
+        format!("<span class=\"badge {class}\">{prefix}{words}</span>")
+    }
+}

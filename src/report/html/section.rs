@@ -1,0 +1,88 @@
+//! What the page says of one conjecture.
+
+use itertools::Itertools;
+
+use super::markup::{block, figure, heading, listing, paragraph};
+use super::path;
+use crate::explain::blame;
+use crate::lisp::{Object, Sources};
+use crate::logic::Conjecture;
+use crate::report::picture::{Forest, escape};
+use crate::report::{Report, advice, text};
+
+const MAX_COUNTEREXAMPLES: usize = 10;
+const WIDTH: usize = 88;
+
+pub fn body(report: &Report, sources: &Sources) -> String {
+    let mut html = listing(&report.heading.location, "source");
+    let refuted = report.result.as_ref().ok().filter(|it| !it.findings.counterexamples.is_empty());
+    let Some(searched) = refuted else {
+        let verdict = text::report(report, sources, true);
+        let lines = verdict.lines().map(str::to_owned).chain(advice::lines(report, true));
+        return html + &block(&lines.collect_vec());
+    };
+    let (conjecture, found) = (&searched.goal.conjecture, &searched.findings.counterexamples);
+    html += &heading("Counterexample");
+    html += &counterexample(conjecture, &found[0].values);
+    if let Some(suspect) = &report.advice.suspect {
+        html += &(heading("Call path") + &path::folded(conjecture, suspect));
+    }
+    if let Some(note) = advice::generalisation(conjecture, &report.advice) {
+        html += &heading("What matters");
+        html += &paragraph(&format!("It {}.", note.trim_start_matches("note: ")));
+    }
+    if let Some(form) = advice::replay_form(report) {
+        html += &heading("Replay");
+        html += &paragraph("ACL2 confirms the counterexample by proving this:");
+        html += &block(&laid_out(conjecture, &form));
+    }
+    html += &repairs(report, conjecture);
+    for (index, other) in found.iter().enumerate().take(MAX_COUNTEREXAMPLES).skip(1) {
+        let (number, inner) = (index + 1, counterexample(conjecture, &other.values));
+        html +=
+            &format!("<details><summary>Counterexample {number}</summary>\n{inner}</details>\n");
+    }
+    if found.len() > MAX_COUNTEREXAMPLES {
+        html += &paragraph(&format!("… and {} more.", found.len() - MAX_COUNTEREXAMPLES));
+    }
+    html
+}
+
+fn counterexample(conjecture: &Conjecture, values: &[Object]) -> String {
+    let lines = text::counterexample(conjecture, values, true);
+    let (bindings, reasons) = lines.split_at(values.len());
+    let names = conjecture.variables.iter().map(|name| Object::Symbol(*name));
+    let inputs = names.zip(values.iter().cloned()).collect_vec();
+    let operands = blame(conjecture, values).into_iter().flat_map(|part| part.operands);
+    let operands = operands.filter(|operand| !inputs.contains(operand)).unique().collect_vec();
+    [
+        if values.is_empty() { paragraph("There are no variables.") } else { block(bindings) },
+        figure(Forest::new("The values as cons trees", inputs, text::printer(conjecture))),
+        heading("Why it fails"),
+        block(reasons),
+        figure(Forest::new("These values as cons trees", operands, text::printer(conjecture))),
+    ]
+    .concat()
+}
+
+fn repairs(report: &Report, conjecture: &Conjecture) -> String {
+    let Some(suggestions) = &report.advice.suggestions else { return String::new() };
+    let mut items = suggestions.iter().map(|suggestion| {
+        let change = escape(&advice::change(conjecture, suggestion));
+        let checked = escape(&advice::checked(suggestion));
+        let event = laid_out(conjecture, &advice::event(&report.heading, &suggestion.theorem));
+        format!(
+            "<li><p><strong>{change}</strong>; then there is {checked}.</p>\n{}</li>\n",
+            block(&event)
+        )
+    });
+    let list = match suggestions.is_empty() {
+        true => paragraph("No small repair was found."),
+        false => format!("<ol>\n{}</ol>\n", items.join("")),
+    };
+    heading("Repairs") + &list
+}
+
+fn laid_out(conjecture: &Conjecture, form: &Object) -> Vec<String> {
+    conjecture.package.printer().lower_case().lay_out(form, WIDTH)
+}

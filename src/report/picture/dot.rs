@@ -1,0 +1,62 @@
+//! Writes pictures in Graphviz's language. Nodes are numbered, so users' text is only in labels.
+
+use itertools::Itertools;
+
+use super::graph::{Edge, Graph};
+use super::legible;
+use super::tree::{Forest, Tree};
+
+pub fn forest(forest: &Forest) -> String {
+    let (mut statements, mut count) = (vec!["ordering=out".to_owned()], 0);
+    for (index, (name, tree)) in forest.trees().enumerate() {
+        statements.push(format!("v{index} [shape=plaintext, label={}]", quoted(name)));
+        statements.push(format!("v{index} -> n{count}"));
+        add_tree(&tree, &mut count, &mut statements);
+    }
+    digraph(&forest.title, &statements)
+}
+
+/// Numbers the nodes in preorder, from `count`.
+fn add_tree(tree: &Tree, count: &mut usize, statements: &mut Vec<String>) {
+    let node = format!("n{count}");
+    *count += 1;
+    match tree {
+        Tree::Atom(text) => statements.push(format!("{node} [label={}]", quoted(text))),
+        Tree::Elided(text) => {
+            statements.push(format!("{node} [style=dashed, label={}]", quoted(text)))
+        }
+        Tree::Cons(car, cdr) => {
+            statements.push(format!(
+                r#"{node} [shape=record, height=0.3, width=0.6, label="<car>|<cdr>"]"#
+            ));
+            for (port, part) in [("car", car), ("cdr", cdr)] {
+                statements.push(format!("{node}:{port} -> n{count}"));
+                add_tree(part, count, statements);
+            }
+        }
+    }
+}
+
+pub fn graph(Graph { title, nodes, edges }: &Graph) -> String {
+    let nodes = nodes.iter().enumerate().map(|(n, text)| format!("n{n} [label={}]", quoted(text)));
+    let edges = edges
+        .iter()
+        .map(|Edge { from, to, label }| format!("n{from} -> n{to} [label={}]", quoted(label)));
+    digraph(title, &nodes.chain(edges).collect_vec())
+}
+
+fn digraph(title: &str, statements: &[String]) -> String {
+    let common = [
+        format!("graph [fontname=monospace, labelloc=t, label={}]", quoted(&super::label(title))),
+        "node [fontname=monospace, shape=box, style=rounded, height=0.3, width=0.3]".to_owned(),
+        "edge [fontname=monospace]".to_owned(),
+    ];
+    format!("digraph {{\n  {};\n}}\n", common.iter().chain(statements).join(";\n  "))
+}
+
+/// In a label, Graphviz expands escapes such as `\N`, and entities such as `&lt;`.
+fn quoted(text: &str) -> String {
+    let escape =
+        |line| legible(line).replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;");
+    format!("\"{}\"", text.lines().map(escape).join(r"\n"))
+}
