@@ -202,6 +202,19 @@ fn hostile_text_stays_text() {
 }
 
 #[test]
+fn an_alloy_string_stays_text() {
+    let folder = tempdir().unwrap();
+    let model = "one sig A { s: String } run r { A.s = \"<b>\x1b\u{ffff}\" }";
+    let run = emit(&["alloy", "-", "--emit-instances", text(folder.path())], model, folder.path());
+    assert_no_control_codes(&run.to_string());
+    for file in ["r.dot", "r.svg", "r.xml"] {
+        let written = read(folder.path(), file);
+        assert_no_control_codes(&written);
+        assert!(written.contains(r"\u{ffff}"), "{written}");
+    }
+}
+
+#[test]
 fn the_page_has_every_part() {
     let folder = tempdir().unwrap();
     let page = folder.path().join("page.html");

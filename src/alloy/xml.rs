@@ -117,7 +117,15 @@ fn write_atoms(xml: &mut Xml, atoms: &[String]) -> io::Result<()> {
 
 fn write_each(xml: &mut Xml, element: &str, attribute: &str, values: &[String]) -> io::Result<()> {
     values.iter().try_for_each(|value| {
-        let element = xml.create_element(element).with_attribute((attribute, value.as_str()));
+        let element = xml.create_element(element).with_attribute((attribute, &*writable(value)));
         element.write_empty().map(drop)
     })
+}
+
+/// Spells out the characters of a string atom that XML has no way to write.
+fn writable(text: &str) -> String {
+    let is_forbidden =
+        |c: char| c.is_control() && !"\t\n\r".contains(c) || "\u{fffe}\u{ffff}".contains(c);
+    let spell = |c: char| if is_forbidden(c) { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect()
 }
