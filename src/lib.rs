@@ -1,39 +1,23 @@
 //! Pythia finds the smallest counterexample to an ACL2 conjecture.
-
-#![allow(dead_code, unused_imports)]
-
-mod budget;
-
-mod lisp;
-
-mod logic;
-
-mod eval;
-
-mod load;
-
-mod shape;
-
-mod circuit;
-
-mod relational;
+//!
+//! `docs/architecture.md` says what each module does, and which may use which.
 
 mod alloy;
-
-mod constree;
-
-mod symbolic;
-
-mod concrete;
-
-mod search;
-
-mod repair;
-
-mod explain;
-
-mod report;
-
+mod budget;
+mod circuit;
 mod cli;
+mod concrete;
+mod constree;
+mod eval;
+mod explain;
+mod lisp;
+mod load;
+mod logic;
+mod relational;
+mod repair;
+mod report;
+mod search;
+mod shape;
+mod symbolic;
 
 pub use cli::run;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::budget::{Limits, Meter};
 use crate::eval::Machine;
 use crate::lisp::{Object, Symbol};
-use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
+use crate::logic::{Conjecture, FunctionId, Primitive, Term, TermKind, World};
 
 /// Explaining evaluates parts again and again, and must stay quick beside the search.
 const UNITS: u64 = 2_000_000;
@@ -19,6 +19,8 @@ pub struct Blame {
     pub value: Object,
     /// The forms directly inside it that are no constants, with their values.
     pub operands: Vec<(Object, Object)>,
+    /// The values of both sides, if it is an equation.
+    pub sides: Option<(Object, Object)>,
 }
 
 /// The deepest such part in the conclusion, then, if that is a call of the user's, the deepest in
@@ -118,6 +120,12 @@ impl<'a> Walker<'a> {
         let shown = |operand: &Term| Some((self.world.form_of(operand), self.value(operand)?));
         Some(Blame {
             operands: operands.into_iter().filter_map(shown).unique().collect(),
+            sides: match term.kind() {
+                TermKind::Primitive(Primitive::Equal, sides) => {
+                    self.value(&sides[0]).zip(self.value(&sides[1]))
+                }
+                _ => None,
+            },
             form: term.source()?.clone(),
             value: self.value(term)?,
             within: self.frame.within.take(),

@@ -7,7 +7,6 @@ use crate::budget::Meter;
 use crate::concrete::Example;
 use crate::lisp::Object;
 use crate::logic::{Conjecture, Term, TermKind};
-use crate::repair::is_predicate;
 
 /// Runs of each outcome that are compared with the counterexample's.
 const COMPARED: usize = 40;
@@ -77,11 +76,7 @@ pub fn suspect(
         let TermKind::If([test, then, otherwise]) = term.kind() else { return None };
         let arm = conjecture.world.form_of(if branch.1 { then } else { otherwise });
         let test = test.source().filter(|form| form.place().is_some())?.clone();
-        // A recogniser's last test goes with failure whoever built the value that it rejects.
-        let body = conjecture.world.function(path.last()?.function).body()?;
-        let weight =
-            if is_predicate(body, &conjecture.world, &mut Vec::new()) { 0.88 } else { 1.0 };
-        Some((weight * guilt(&branch), Suspect { path, test, truth: branch.1, arm }))
+        Some((guilt(&branch), Suspect { path, test, truth: branch.1, arm }))
     });
     suspects.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, suspect)| suspect)
 }

@@ -10,7 +10,6 @@ mod judge;
 mod roles;
 mod workshop;
 
-pub use candidates::is_predicate;
 pub use workshop::Workshop;
 
 use itertools::Itertools;

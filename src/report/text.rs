@@ -136,8 +136,8 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
         lines.extend(
             rows(&part, conjecture, values, &printer).iter().map(|row| format!("{indent}{row}")),
         );
-        if let [(_, a), (_, b)] = &part.operands[..]
-            && is_equation(&part.form)
+        if let Some((a, b)) = &part.sides
+            && a != b
             && a.conses().min(b.conses()) > MAX_COMPARABLE
         {
             let (selector, a, b) = first_difference(a, b, conjecture.package.intern("_").into());
@@ -166,10 +166,6 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
     lines
 }
 
-fn is_equation(form: &Object) -> bool {
-    form.car().as_symbol().is_some_and(|head| head.acl2_name() == "EQUAL")
-}
-
 fn rows(
     part: &Blame,
     conjecture: &Conjecture,
@@ -183,7 +179,7 @@ fn rows(
     let mut rows = part.operands.iter().filter(|row| !is_shown_above(row)).cloned().collect_vec();
     // Two sides that differ speak for themselves when they are the whole conclusion.
     let is_whole = conjecture.world.form_of(&conjecture.conclusion) == part.form;
-    if rows.is_empty() || !(is_whole && is_equation(&part.form)) {
+    if rows.is_empty() || !(is_whole && part.sides.is_some()) {
         rows.push((part.form.clone(), part.value.clone()));
     }
     let print = |(form, value): &(Object, Object)| {
