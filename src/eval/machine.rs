@@ -50,11 +50,6 @@ impl Machine {
         self.run_with(entry, arguments, fuel, Heap::import_remembering, Heap::export)
     }
 
-    /// Whether the value is other than `nil`.
-    pub fn holds(&mut self, entry: Entry, arguments: &[Object], fuel: u64) -> Result<bool, Stuck> {
-        self.run_with(entry, arguments, fuel, Heap::import, |_, value| Ok(value != Value::NIL))
-    }
-
     /// Compiles `term` and runs it once.
     pub fn evaluate(
         &mut self,

@@ -16,4 +16,4 @@ pub use completion::completions;
 pub use difference::first_difference;
 pub use generalise::Extent;
 pub use replay::replay;
-pub use suspect::{Suspect, suspect};
+pub use suspect::Suspect;

@@ -7,6 +7,8 @@ macro_rules! built_ins {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $kind { $($variant,)* }
 
+        // Only tests list the natives, or name them.
+        #[allow(dead_code)]
         impl $kind {
             pub const ALL: &[$kind] = &[$($kind::$variant,)*];
 

@@ -35,6 +35,7 @@ impl TupleSet {
         TupleSet { arity, tuples: checked.collect() }
     }
 
+    #[cfg(test)]
     pub fn insert(&mut self, tuple: &[Atom]) {
         assert_eq!(tuple.len(), self.arity, "a tuple of the wrong arity");
         self.tuples.insert(Tuple::from_slice(tuple));
@@ -79,10 +80,12 @@ impl TupleSet {
         TupleSet::of_tuples(self.arity, self.tuples.union(&other.tuples))
     }
 
+    #[cfg(test)]
     pub fn intersection(&self, other: &TupleSet) -> Self {
         TupleSet::of_tuples(self.arity, self.tuples.intersection(&other.tuples))
     }
 
+    #[cfg(test)]
     pub fn difference(&self, other: &TupleSet) -> Self {
         TupleSet::of_tuples(self.arity, self.tuples.difference(&other.tuples))
     }

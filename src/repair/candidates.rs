@@ -187,9 +187,11 @@ impl Candidates {
             .filter_map(|n| self.operand(workshop, n))
             .collect_vec();
         let pairs = |left: &[usize], right: &[usize]| {
-            iproduct!(left.to_vec(), right.to_vec())
+            iproduct!(left, right)
                 .filter(|(a, b)| a != b)
-                .map(|(a, b)| vec![a, b])
+                .map(|(a, b)| vec![*a, *b])
+                .collect_vec()
+                .into_iter()
         };
         let sizes = [&numbers[..], &lengths].concat();
         for (operands, costs) in [

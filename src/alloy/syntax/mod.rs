@@ -7,8 +7,8 @@ mod tokens;
 mod tree;
 
 pub use tree::{
-    Assertion, Binder, Command, Decl, Expr, Function, Inheritance, Kind, MAX_HEIGHT, Macro, Module,
-    Name, Open, Operator, ScopeTarget, Sig, Subject, too_deep,
+    Binder, Command, Decl, Expr, Function, Inheritance, Kind, MAX_HEIGHT, Macro, Module, Name,
+    Open, Operator, ScopeTarget, Sig, Subject, too_deep,
 };
 
 use crate::lisp::{Diagnostic, SourceFile};

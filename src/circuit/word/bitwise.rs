@@ -9,11 +9,6 @@ use super::{Bit, Circuit, Word};
 use crate::budget::Stop;
 
 impl Word {
-    /// `-1 - self`, which flips every bit.
-    pub fn complement(&self) -> Word {
-        Word::ranged(self.0.bits.iter().map(|&bit| !bit).collect(), !self.hi(), !self.lo())
-    }
-
     pub fn shifted_left(&self, distance: usize) -> Word {
         let bits = repeat_n(Bit::FALSE, distance).chain(self.0.bits.iter().copied());
         Word::ranged(bits.collect(), self.lo() << distance, self.hi() << distance)

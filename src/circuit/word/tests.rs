@@ -31,7 +31,6 @@ fn cases(c: &mut Circuit, a: &Word, b: &Word) -> Result<Vec<Case>, Stop> {
         ("and", c.bit_and(a, b), |x, y| x & y),
         ("or", c.bit_or(a, b), |x, y| x | y),
         ("xor", c.bit_xor(a, b), |x, y| x ^ y),
-        ("not", a.complement(), |x, _| !x),
         ("left", c.shift_left(a, b)?, |x, y| x << y.max(0)),
         ("right", c.shift_right(a, b), |x, y| x >> y.max(0)),
         ("signed", a.wrap_signed(3), |x, _| (x + 4).rem_euclid(8) - 4),
