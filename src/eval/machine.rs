@@ -50,6 +50,12 @@ impl Machine {
         self.run_with(entry, arguments, fuel, Heap::import_remembering, Heap::export)
     }
 
+    /// Whether the value is other than `nil`.
+    #[cfg(test)]
+    pub fn holds(&mut self, entry: Entry, arguments: &[Object], fuel: u64) -> Result<bool, Stuck> {
+        self.run(entry, arguments, fuel).map(|value| !value.is_nil())
+    }
+
     /// Compiles `term` and runs it once.
     pub fn evaluate(
         &mut self,
