@@ -32,6 +32,7 @@ const FILES: &[&str] = &[
     include_str!("prelude/arrays.lisp"),
     include_str!("prelude/terms.lisp"),
     include_str!("prelude/well-formed.lisp"),
+    include_str!("prelude/globals.lisp"),
     include_str!("prelude/records.lisp"),
     include_str!("prelude/stobjs.lisp"),
     include_str!("prelude/loops.lisp"),

@@ -24,8 +24,12 @@ pub fn expand(template: &Object) -> Option<Object> {
         return Some(template.clone().quoted());
     }
     let is_marker = |form: &Object| is_marked(form, false) || is_marked(form, true);
-    let items: Vec<&Object> =
+    let mut items: Vec<&Object> =
         template.tails().take_while(|tail| !is_marker(tail)).map(Object::car).collect();
+    // A constant tail stays one constant, so that a macro equals its copy in a certificate.
+    if items.len() == template.tails().count() {
+        items.truncate(items.iter().rposition(|item| has_marker(item)).map_or(0, |last| last + 1));
+    }
     let end = template.tails().nth(items.len()).unwrap_or(template.final_cdr());
     let mut rest = match end {
         _ if is_marked(end, true) => return None,
