@@ -65,7 +65,8 @@ fn a_book_shows_only_what_it_exports() {
         ("system/b.lisp", "(defun b () 2) (defun-inline twice (x) (* 2 x)) (program)"),
         ("script.lsp", "(defun scripted () 3) (thm nil)"),
     ]);
-    let expected = ["3 => (2 2 4 3)", "4 => ./main.lisp:4: unknown function HIDDEN"];
+    let expected =
+        ["3 => (2 2 4 3)", "4 => ./main.lisp:4: unknown function HIDDEN; did you mean HIDE?"];
     assert_eq!(outcomes(&folder, "main.lisp"), expected);
 }
 

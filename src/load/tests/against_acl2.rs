@@ -75,7 +75,7 @@ fn cases(loader: &mut Loader) -> Vec<Case> {
     functions.extend(Primitive::ALL.iter().map(|it| (it.name(), it.arity())));
     // ACL2 refuses to run these on arbitrary arguments; the listed forms cover some.
     let refused = "PKG-IMPORTS PKG-WITNESS BAD-ATOM<= XXXJOIN SEARCH-FN LISTLIS STRIP-CDDRS PACK2
-        GENVAR FMT-TO-COMMENT-WINDOW FMT-TO-COMMENT-WINDOW!";
+        GENVAR FMT-TO-COMMENT-WINDOW FMT-TO-COMMENT-WINDOW! BOUNDP-GLOBAL BOUNDP-GLOBAL1 GET-GLOBAL W";
     let refused = refused.split_whitespace().collect_vec();
     let calls = functions.into_iter().filter(|(name, _)| !refused.contains(name));
     let calls = calls.map(|(name, arity)| format!("({name} {})", VARIABLES[..arity].join(" ")));
