@@ -7,6 +7,7 @@
 (defun w (state) (get-global 'current-acl2-world state))
 
 (defun insist (x) nil)
+(defun rewrite-equiv (x) x)
 (defun or-list (x) (and (consp x) (if (car x) t (or-list (cdr x)))))
 (defun and-list (x) (or (atom x) (and (car x) (and-list (cdr x)))))
 (defun clauses-result (result) (if (car result) '(nil) (cadr result)))
