@@ -16,8 +16,8 @@ const LISTS: &str = "
 ";
 
 fn best(formula: &str) -> Value {
-    check(&format!("{LISTS}(thm {formula})"), "--repair --format json").json()[0]["suggestions"][0]
-        .take()
+    let lines = check(&format!("{LISTS}(thm {formula})"), "--repair --format json").json();
+    lines[0]["suggestions"].as_array().unwrap().first().cloned().unwrap_or_default()
 }
 
 #[test]
@@ -71,4 +71,21 @@ fn vacuity_names_a_minimal_conflict() {
     let text = "(thm (implies (and (natp n) (true-listp x) (consp y) (< n (len x)) (atom x)) (equal x y)))";
     let line = &check(text, "--format json").json()[0];
     assert_eq!(line["conflict"], json!(["(NATP N)", "(< N (LEN X))", "(ATOM X)"]));
+}
+
+#[test]
+fn the_repaired_event_keeps_its_head_and_options() {
+    let text = "(defthmd r (equal (append x nil) x) :hints ((\"Goal\" :induct (len x))))";
+    assert_snapshot!(check(text, "--repair"));
+}
+
+#[test]
+fn advice_survives_conditions_that_nothing_meets() {
+    assert_eq!(check("(thm (equal (nth n (append x y)) (nth n x)))", "--repair").status, 1);
+}
+
+#[test]
+fn json_holds_no_raw_control_codes() {
+    let run = check("(thm (not (equal x (code-char 155))))", "--format json");
+    assert!(run.status == 1 && !run.stdout.contains('\u{9b}'));
 }

@@ -92,3 +92,28 @@ fn acl2r_events_are_unsupported() {
     let text = "(defun-std f (x) x) (thm (f x)) (defthm-std a (consp x)) #+non-standard-analysis (thm nil)";
     assert_eq!(verdicts(text), ["unsupported"; 2]);
 }
+
+#[test]
+fn a_defattach_counts_whole_and_only_after_it() {
+    let text = "
+(encapsulate (((g) => *)) (local (defun g () 0)) (defthm g-nat (natp (g))))
+(encapsulate (((f) => *))
+  (local (defun f () (g))) (local (defthm f-0 (equal (f) 0))) (defthm f-is-g (equal (f) (g))))
+(defun one () 1) (defun two () 2)
+(defattach (f one) (g one))
+(thm (equal (f) 0))
+(defattach g two)
+(thm (equal (f) (g)))";
+    assert_eq!(verdicts(text)[1..], ["unknown", "unknown", "counterexample", "unknown"]);
+}
+
+#[test]
+fn an_axiom_is_seen_through_constants_and_computed_names() {
+    for assumption in [
+        "(defconst *a* '(equal (s x) 7)) (defmacro m () *a*) (defaxiom a (m))",
+        "(defmacro m (x) (list (intern \"S\" \"ACL2\") x)) (skip-proofs (defthm a (equal (m x) 7)))",
+    ] {
+        let verdicts = verdicts(&format!("(defstub s (x) t) {assumption} (thm (equal (s x) 7))"));
+        assert_eq!(verdicts.last().unwrap(), "unsupported", "{assumption}");
+    }
+}

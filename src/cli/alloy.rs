@@ -164,11 +164,10 @@ fn run_command(
     if let Some(Failure::Refused(fault)) = &outcome.failure {
         console.diagnostic(fault, Severity::Error, sources);
     }
-    let line = match format {
-        Format::Json => Some(outcome.json(&found, sources)),
-        Format::Text => outcome.text(sources),
-    };
-    line.map_or(Ok(()), |line| console.result(&line))?;
+    match format {
+        Format::Json => console.json(&outcome.json(&found, sources))?,
+        Format::Text => outcome.text(sources).map_or(Ok(()), |text| console.result(&text))?,
+    }
     let is_refuted = command.kind == CommandKind::Check && solutions > 0;
     if outcome.is_unexpected().unwrap_or(is_refuted) {
         console.note_status(Status::Found);

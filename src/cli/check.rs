@@ -200,7 +200,7 @@ impl Run<'_> {
             Format::Text => advice::lines(report, *explain)
                 .iter()
                 .try_for_each(|line| self.console.result(&printable(line)))?,
-            Format::Json => self.console.result(&json::report(report, &loader.world().sources))?,
+            Format::Json => self.console.json(&json::report(report, &loader.world().sources))?,
         }
         Ok(())
     }
@@ -232,9 +232,8 @@ fn heading(claim: &Claim, loader: &Loader) -> Heading {
     Heading {
         name: name.unwrap_or_else(|| format!("THM-{}", location.line)),
         location,
-        symbol: claim.name,
         formula: claim.form.clone(),
-        rule_classes: claim.rule_classes.clone(),
+        event: claim.event.clone(),
     }
 }
 

@@ -77,6 +77,13 @@ impl Console {
         writeln!(io::stdout().lock(), "{line}")
     }
 
+    /// JSON lets some control codes stand raw in a string, and a terminal would obey them.
+    pub fn json(&self, line: &dyn Display) -> io::Result<()> {
+        let escape =
+            |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+        self.result(&line.to_string().chars().map(escape).collect::<String>())
+    }
+
     /// Whether results go to a terminal rather than to a program.
     pub fn shows_results(&self) -> bool {
         io::stdout().is_terminal()

@@ -43,7 +43,7 @@ pub fn run(arguments: &Instances, console: &mut Console) -> Result<(), Fatal> {
         Meter::new(console.limits(extent, goal.target().is_none().then_some(OPEN_ENDED_TIME)));
     let mut deliver = |values: &[Object]| {
         match output.format {
-            Format::Json => console.result(&json::bindings(&goal.conjecture, values))?,
+            Format::Json => console.json(&json::bindings(&goal.conjecture, values))?,
             Format::Text => {
                 console.result(&printable(&text::bindings(&goal.conjecture, values).join(", ")))?
             }

@@ -38,7 +38,7 @@ impl Printer {
     pub fn lay_out(&self, form: &Object, width: usize) -> Vec<String> {
         let flat = self.print(form);
         let head = form.car().as_symbol().map_or("", Symbol::acl2_name);
-        let always_breaks = matches!(head, "DEFTHM" | "IMPLIES");
+        let always_breaks = matches!(head, "DEFTHM" | "DEFTHMD" | "IMPLIES");
         if flat.len() <= width && !always_breaks
             || !form.is_true_list()
             || !form.cdr().is_cons()
@@ -48,7 +48,7 @@ impl Printer {
         }
         let mut parts = form.iter();
         let opening = match head {
-            "DEFTHM" | "LET" | "LET*" => {
+            "DEFTHM" | "DEFTHMD" | "LET" | "LET*" => {
                 format!("({}", parts.by_ref().take(2).map(|part| self.print(part)).join(" "))
             }
             _ if form.car().is_cons() => "(".to_owned(),

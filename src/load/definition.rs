@@ -34,8 +34,8 @@ pub struct Defun {
     /// Its declarations hold the guard, the measure and the types, unexpanded.
     pub body: Body,
     pub is_program: Cell<bool>,
-    /// Set when it is first called.
-    pub id: OnceCell<FunctionId>,
+    /// Set when it is called, with the epoch of attachments that the id is for.
+    pub id: Cell<Option<(usize, FunctionId)>>,
 }
 
 pub struct Constant {
@@ -50,7 +50,7 @@ impl Kind {
         let body = Body::parse(event.cdr().cdr().cdr(), place)?;
         let mode = body.xarg("MODE").and_then(Object::as_symbol);
         let is_program = mode.map_or(default_is_program, |mode| mode.name() == "PROGRAM").into();
-        Ok(Kind::Function(Defun { formals, body, is_program, id: OnceCell::new() }))
+        Ok(Kind::Function(Defun { formals, body, is_program, id: Cell::new(None) }))
     }
 
     /// Parses `(defconst name form)`, which may end in a documentation string.

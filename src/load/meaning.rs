@@ -64,19 +64,22 @@ impl Evaluator {
 impl Loader {
     /// The function's place in the world. `definition` is the one that holds `defun`.
     pub(super) fn function_id(&mut self, definition: &Rc<Definition>, defun: &Defun) -> FunctionId {
-        *defun.id.get_or_init(|| {
-            let built_in = definition.time == Time::PRELUDE;
-            let id = self.world.add(Function {
-                name: definition.name,
-                formals: defun.formals.clone(),
-                place: (!built_in).then_some(definition.place),
-                built_in,
-                native: Native::from_name(definition.name.name()).filter(|_| built_in),
-                meaning: OnceLock::new(),
-            });
-            self.names.record_function(id, definition.clone());
-            id
-        })
+        let built_in = definition.time == Time::PRELUDE;
+        let epoch = if built_in { 0 } else { self.open.epoch };
+        if let Some((_, id)) = defun.id.get().filter(|(known, _)| *known == epoch) {
+            return id;
+        }
+        let id = self.world.add(Function {
+            name: definition.name,
+            formals: defun.formals.clone(),
+            place: (!built_in).then_some(definition.place),
+            built_in,
+            native: Native::from_name(definition.name.name()).filter(|_| built_in),
+            meaning: OnceLock::new(),
+        });
+        self.names.record_function(id, definition.clone());
+        defun.id.set(Some((epoch, id)));
+        id
     }
 
     /// Translates every function that `term` reaches, and returns them, nearest first.

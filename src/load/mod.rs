@@ -80,8 +80,8 @@ pub struct Claim {
     pub package: Package,
     /// The formula as written.
     pub form: Object,
-    /// Its `:rule-classes`, which a repaired event must keep.
-    pub rule_classes: Option<Object>,
+    /// The whole `defthm` or its kin, if it has a name.
+    pub event: Option<Object>,
     time: Time,
     /// What is wrong with the event around the formula.
     fault: Option<Diagnostic>,
@@ -142,6 +142,7 @@ impl Loader {
         if let Some(fault) = &claim.fault {
             return Err(fault.clone());
         }
+        self.open.move_to(claim.time);
         let formula = self.translate(&claim.form, Context::open(claim.time, claim.place))?;
         let reached = self.complete(&formula)?;
         self.require_logic_mode(&reached)?;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::text::{printer, scope};
 use super::{Heading, Report};
 use crate::explain::{Advice, Extent, Suspect, replay};
-use crate::lisp::{Object, Symbol, sym};
+use crate::lisp::{Object, sym};
 use crate::logic::Conjecture;
 use crate::repair::Suggestion;
 
@@ -72,12 +72,11 @@ pub fn replay_form(report: &Report) -> Option<Object> {
 
 /// The conjecture's event with another formula, ready to paste.
 pub fn event(heading: &Heading, formula: &Object) -> Object {
-    let Some(name) = heading.symbol else { return Object::form(sym!("THM"), [formula.clone()]) };
-    let options = heading
-        .rule_classes
-        .iter()
-        .flat_map(|it| [Symbol::keyword("RULE-CLASSES").into(), it.clone()]);
-    Object::form(sym!("DEFTHM"), [name.into(), formula.clone()].into_iter().chain(options))
+    let Some(old) = &heading.event else { return Object::form(sym!("THM"), [formula.clone()]) };
+    Object::dotted(
+        [old.nth(0), old.nth(1), formula].map(Object::clone),
+        old.cdr().cdr().cdr().clone(),
+    )
 }
 
 pub fn change(conjecture: &Conjecture, suggestion: &Suggestion) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::explain::Advice;
-use crate::lisp::{Diagnostic, Location, Object, Symbol};
+use crate::lisp::{Diagnostic, Location, Object};
 use crate::search::{Counterexample, Coverage, Findings, Goal};
 
 /// Which conjecture a result is about.
@@ -12,10 +12,9 @@ use crate::search::{Counterexample, Coverage, Findings, Goal};
 pub struct Heading {
     pub name: String,
     pub location: Location,
-    /// The event's name, formula and `:rule-classes`, as written.
-    pub symbol: Option<Symbol>,
+    /// As written; an event only if it has a name.
     pub formula: Object,
-    pub rule_classes: Option<Object>,
+    pub event: Option<Object>,
 }
 
 pub struct Searched {

@@ -10,6 +10,9 @@ use crate::symbolic::{Cuts, Extent, Palette, Problem};
 
 const FIRST_UNROLLING: u32 = 6;
 const MAX_UNROLLING: u32 = 5_000;
+/// Up to this size every tree with fewer conses is considered, whatever its depth.
+const MAX_EXACT_CONSES: usize = 10;
+
 const MAX_ROUNDS: u32 = 100;
 const MAX_BITWIDTH: u32 = 256;
 
@@ -227,7 +230,7 @@ pub fn smaller(goal: &Goal, values: &[Object], meter: &Meter) -> Result<Option<V
         leaves().filter_map(Object::as_integer).map(|n| number::integer_length(&n) as u32 + 2);
     let most = shapes.variables.iter().zip(&goal.bounds.conses);
     let extent = Extent {
-        depths: Some(vec![conses; values.len()]),
+        depths: (conses > MAX_EXACT_CONSES).then(|| vec![conses; values.len()]),
         conses: most
             .map(|(id, most)| {
                 Some((shapes[*id].min_conses + spare).min(most.unwrap_or(usize::MAX)))

@@ -242,7 +242,8 @@ impl Executor<'_> {
                 None => return Ok(None),
             };
             rows *= column.len();
-            if rows > MAX_TABLE {
+            // An input that the hypotheses leave no value for has no rows.
+            if rows == 0 || rows > MAX_TABLE {
                 return Ok(None);
             }
             columns.push(column);

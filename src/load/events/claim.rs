@@ -8,7 +8,7 @@ impl Events<'_> {
     /// `(defthm name formula option...)`.
     pub(super) fn named_claim(&mut self, event: &Object) {
         match event.nth(1).as_symbol().filter(|name| !name.is_keyword() && *name != Symbol::NIL) {
-            Some(name) => self.claim(Some(name), event.cdr().cdr()),
+            Some(name) => self.claim(Some(name), event.cdr().cdr()).event = Some(event.clone()),
             None => {
                 let fault = self.fault(format!("{} needs a name before its formula", event.car()));
                 self.record(None, event.nth(1), Some(fault));
@@ -22,7 +22,7 @@ impl Events<'_> {
     }
 
     /// `rest` is the formula, followed by keyword options.
-    pub(super) fn claim(&mut self, name: Option<Symbol>, rest: &Object) {
+    pub(super) fn claim(&mut self, name: Option<Symbol>, rest: &Object) -> &mut Claim {
         let options = rest.cdr();
         let fault = if !rest.is_cons() {
             Some(self.fault("the formula is missing"))
@@ -34,8 +34,7 @@ impl Events<'_> {
         } else {
             None
         };
-        self.record(name, rest.car(), fault).rule_classes =
-            syntax::keyword_value(options, "RULE-CLASSES").cloned();
+        self.record(name, rest.car(), fault)
     }
 
     fn record(
@@ -51,7 +50,7 @@ impl Events<'_> {
             place: self.place,
             package,
             form,
-            rule_classes: None,
+            event: None,
             time,
             fault,
         })

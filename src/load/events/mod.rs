@@ -177,7 +177,7 @@ impl Events<'_> {
             "DEFTHM-STD" => self.non_standard_claim(event),
             "VERIFY-TERMINATION" => self.verify_termination(event),
             "DEFTHM" | "DEFTHMD" => self.named_claim(event),
-            "THM" | "TEST?" => self.claim(None, event.cdr()),
+            "THM" | "TEST?" => _ = self.claim(None, event.cdr()),
             "IN-PACKAGE" => return self.in_package(event),
             "DEFPKG" => return self.defpkg(event),
             "PROGRAM" | "LOGIC" => self.loader.scope.is_program_mode = head.name() == "PROGRAM",

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Events;
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::{Definition, Kind};
-use crate::load::open::{Group, StandIn, undetermined};
+use crate::load::open::{Attaching, Group, StandIn, undetermined};
 use crate::load::{Result, syntax};
 
 fn objects(symbols: &[Symbol]) -> impl Iterator<Item = Object> {
@@ -97,25 +97,22 @@ impl Events<'_> {
             Object::Cons(_) => event.cdr().iter().take_while(|item| !is_keyword(item)).collect(),
             _ => vec![event.cdr()],
         };
-        for pair in pairs {
-            let Some(function) = self.open_function(pair.car()) else { continue };
-            let Kind::Function(open) = &function.kind else { continue };
-            let target =
-                pair.nth(1).as_symbol().filter(|target| is_checked && *target != Symbol::NIL);
+        self.loader.names.tick();
+        let attach = |pair: &&Object| {
+            let function = self.open_function(pair.car())?;
+            let Kind::Function(open) = &function.kind else { return None };
+            let target = pair.nth(1).as_symbol().filter(|target| *target != Symbol::NIL);
             let caller = target.and_then(|target| {
-                let event = defun(
-                    function.name,
-                    &open.formals,
-                    Object::form(target, objects(&open.formals)),
-                );
-                Some(self.definition(
-                    function.name,
-                    self.place,
-                    Kind::function(&event, self.place, false).ok()?,
-                ))
+                let call = Object::form(target, objects(&open.formals));
+                let kind =
+                    Kind::function(&defun(function.name, &open.formals, call), self.place, false);
+                Some(self.definition(function.name, self.place, kind.ok()?))
             });
-            self.loader.open.attach(&function, caller);
-        }
+            Some((function, caller))
+        };
+        let known: Vec<_> = pairs.iter().filter_map(attach).collect();
+        let (time, is_sound) = (self.loader.names.now(), is_checked && known.len() == pairs.len());
+        self.loader.open.attach(Attaching { time, pairs: known, is_sound });
     }
 
     /// `(defchoose name bound free body)`.
