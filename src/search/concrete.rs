@@ -2,9 +2,10 @@
 
 use super::tactic::Outlet;
 use super::{Coverage, Goal};
-use crate::budget::Stop;
-use crate::concrete::{Claim, Coverer, Outcome, Problem, Sink};
+use crate::budget::{Meter, Stop};
+use crate::concrete::{Claim, Coverer, Outcome, Problem, Sink, Size, Tester};
 use crate::lisp::Object;
+use crate::shape::Scope;
 
 impl Sink for Outlet {
     fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
@@ -41,4 +42,38 @@ pub fn cover(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
         }
         Ok(())
     })
+}
+
+/// Below a larger value there are too many others to go through.
+const MAX_NARROWED_CONSES: usize = 10;
+
+/// Keeps the first refutation, and ends the run there.
+struct FirstFailure {
+    tester: Tester,
+    found: Option<Vec<Object>>,
+}
+
+impl Sink for FirstFailure {
+    fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+        let outcome = self.tester.test(values)?;
+        self.found = (outcome == Outcome::Refutes).then(|| values.to_vec());
+        if self.found.is_some() { Err(Stop::Cancelled) } else { Ok(outcome) }
+    }
+
+    fn count(&mut self, _: Outcome) {}
+}
+
+/// A counterexample whose largest value has fewer conses, and whose others have no more.
+pub fn smaller(goal: &Goal, values: &[Object], meter: &Meter) -> Option<Vec<Object>> {
+    let mut conses: Vec<usize> = values.iter().map(Object::conses).collect();
+    let largest = conses.iter_mut().max().filter(|largest| **largest <= MAX_NARROWED_CONSES)?;
+    *largest = largest.checked_sub(1)?;
+    let Goal { conjecture, alphabet, bounds, seed, .. } = goal;
+    let shapes = goal.shapes(meter);
+    let problem =
+        Problem { conjecture, alphabet, shapes, bounds, seed: *seed, meter: meter.clone() };
+    let mut sink = FirstFailure { tester: Tester::new(conjecture, meter), found: None };
+    let scope = Scope { conses, bitwidth: goal.bitwidth().min(3) };
+    _ = Coverer::new(&problem).and_then(|mut coverer| coverer.cover(&scope, &mut sink));
+    sink.found.filter(|found| Size::of(found).conses < Size::of(values).conses)
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::tactic::{Event, Tactic};
 use super::worker::Slice;
-use super::{Coverage, Engine, Goal, Options, symbolic};
+use super::{Coverage, Engine, Goal, Options, concrete, symbolic};
 use crate::budget::{Limits, Meter, Stop};
 use crate::concrete::{Outcome, Size, Tally, Tester, shrink};
 use crate::eval::FUEL_PER_UNIT;
@@ -14,7 +14,8 @@ use crate::lisp::Object;
 
 const SHRINKING_UNITS: u64 = 500_000;
 
-/// The part of that for asking the solver for a counterexample with fewer conses.
+/// The parts of that for seeking a counterexample with fewer conses.
+const NARROWING_UNITS: u64 = 150_000;
 const SOLVER_UNITS: u64 = 150_000;
 
 /// Enumeration by size would have met a smaller counterexample before one of this many conses.
@@ -133,11 +134,19 @@ impl Findings {
             Ok(is_new && tester.test_on(values, fuel)? == Outcome::Refutes)
         };
         let mut values = shrink(values, &fresh, &goal.alphabet.mentioned, &mut fails);
-        // Greedy edits can end far from the smallest, which the solver may still reach.
-        let portion = meter.portion(SOLVER_UNITS);
-        while matches!(options.engine, Engine::Auto | Engine::Symbolic)
-            && (tactic != Tactic::Enumerate || Size::of(&values).conses > SURELY_SMALLEST)
-            && let Ok(Some(fewer)) = symbolic::smaller(goal, &values, &portion)
+        // Greedy edits can end far from the smallest, which narrowing or the solver may still reach.
+        let (narrowing, solving) = (meter.portion(NARROWING_UNITS), meter.portion(SOLVER_UNITS));
+        let uses = |engine| [engine, Engine::Auto].contains(&options.engine);
+        let smaller = |values: &[Object]| {
+            let narrowed =
+                uses(Engine::Concrete).then(|| concrete::smaller(goal, values, &narrowing));
+            let solve = || {
+                uses(Engine::Symbolic).then(|| symbolic::smaller(goal, values, &solving))?.ok()?
+            };
+            narrowed.flatten().or_else(solve)
+        };
+        while (tactic != Tactic::Enumerate || Size::of(&values).conses > SURELY_SMALLEST)
+            && let Some(fewer) = smaller(&values)
             && fails(&fewer) == Ok(true)
         {
             values = shrink(fewer, &fresh, &goal.alphabet.mentioned, &mut fails);
