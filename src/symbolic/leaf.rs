@@ -22,6 +22,9 @@ const FRESH_SYMBOLS: usize = 6;
 
 const MAX_STRING_LENGTH: usize = 64;
 
+/// Where only conses are limited, strings do not grow with them.
+const SHORT_STRING_LENGTH: usize = 4;
+
 #[derive(Clone)]
 pub enum Leaf {
     Constant(Object),
@@ -134,7 +137,11 @@ impl Executor<'_> {
             leaves.push(Leaf::Number(Number { real, imaginary }));
         }
         leaves.extend(has_characters.then(|| Leaf::Character(self.input_code())));
-        leaves.extend(has_strings.then(|| self.input_string((depth + 1).min(MAX_STRING_LENGTH))));
+        let longest = match self.inputs.extent.depths {
+            Some(_) => (depth + 1).min(MAX_STRING_LENGTH),
+            None => SHORT_STRING_LENGTH,
+        };
+        leaves.extend(has_strings.then(|| self.input_string(longest)));
         self.cuts.atoms_left_out |= !is_exact;
         self.cuts.size[variable] |= has_strings;
         leaves
