@@ -17,15 +17,18 @@ impl Sink for Outlet {
     }
 }
 
+fn problem<'a>(goal: &'a Goal, meter: &Meter) -> Problem<'a> {
+    let Goal { conjecture, alphabet, bounds, seed, .. } = goal;
+    let shapes = goal.shapes(meter);
+    Problem { conjecture, alphabet, shapes, bounds, seed: *seed, meter: meter.clone() }
+}
+
 pub fn run<T>(
     goal: &Goal,
     outlet: &mut Outlet,
     tactic: impl FnOnce(&Problem, &mut Outlet) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
-    let Goal { conjecture, alphabet, bounds, seed, .. } = goal;
-    let shapes = goal.shapes(&outlet.meter);
-    let meter = outlet.meter.clone();
-    tactic(&Problem { conjecture, alphabet, shapes, bounds, seed: *seed, meter }, outlet)
+    tactic(&problem(goal, &outlet.meter), outlet)
 }
 
 /// Covers ever larger scopes by narrowing.
@@ -68,11 +71,8 @@ pub fn smaller(goal: &Goal, values: &[Object], meter: &Meter) -> Option<Vec<Obje
     let mut conses: Vec<usize> = values.iter().map(Object::conses).collect();
     let largest = conses.iter_mut().max().filter(|largest| **largest <= MAX_NARROWED_CONSES)?;
     *largest = largest.checked_sub(1)?;
-    let Goal { conjecture, alphabet, bounds, seed, .. } = goal;
-    let shapes = goal.shapes(meter);
-    let problem =
-        Problem { conjecture, alphabet, shapes, bounds, seed: *seed, meter: meter.clone() };
-    let mut sink = FirstFailure { tester: Tester::new(conjecture, meter), found: None };
+    let problem = problem(goal, meter);
+    let mut sink = FirstFailure { tester: Tester::new(&goal.conjecture, meter), found: None };
     let scope = Scope { conses, bitwidth: goal.bitwidth().min(3) };
     _ = Coverer::new(&problem).and_then(|mut coverer| coverer.cover(&scope, &mut sink));
     sink.found.filter(|found| Size::of(found).conses < Size::of(values).conses)

@@ -41,12 +41,15 @@ pub fn sample(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
                 match drawn {
                     Ok(true) => exhausted.push(scope),
                     Ok(false) => {}
-                    Err(Stop::Units | Stop::Memory) => (steps_left, is_too_hard) = (1, true),
+                    Err(Stop::Units | Stop::Memory) => is_too_hard = true,
                     Err(stop) => return Err(stop),
                 }
                 outlet.meter.spend(1)?;
             }
-            steps_left -= u32::from(met_hypotheses || is_too_hard);
+            if is_too_hard {
+                break;
+            }
+            steps_left -= u32::from(met_hypotheses);
             conses *= 2;
         }
         if !sampled && visit > 32 {
