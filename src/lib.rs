@@ -3,6 +3,7 @@
 //! `docs/architecture.md` says what each module does, and which may use which.
 
 mod alloy;
+mod audit;
 mod budget;
 mod circuit;
 mod cli;

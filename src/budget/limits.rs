@@ -44,6 +44,21 @@ impl Limits {
         Limits { units: Some(units), ..Limits::default() }
     }
 
+    /// One of `parts` equal parts of what is left now, after `spent` units.
+    pub fn part(&self, spent: u64, parts: u32) -> Limits {
+        let (now, parts) = (Instant::now(), parts.max(1));
+        Limits {
+            units: self.units.map(|all| all.saturating_sub(spent) / u64::from(parts)),
+            deadline: self.deadline.map(|end| now + end.saturating_duration_since(now) / parts),
+            cancel: self.cancel.clone(),
+        }
+    }
+
+    /// No limit but the same cancellation.
+    pub fn only_cancel(&self) -> Limits {
+        Limits { cancel: self.cancel.clone(), ..Limits::default() }
+    }
+
     /// Fails once the deadline has passed or the work was cancelled.
     pub fn check_clock(&self) -> Result<(), Stop> {
         if self.cancel.is_raised() {

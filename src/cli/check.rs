@@ -88,7 +88,7 @@ impl Run<'_> {
         let Some(mut loader) = input::loader(&self.arguments.loading, self.console) else {
             return Ok(());
         };
-        let Some(Loaded { claims, syntax_errors, warnings }) =
+        let Some(Loaded { claims, syntax_errors, warnings, .. }) =
             input::load(&mut loader, path, self.console)
         else {
             return Ok(());

@@ -33,9 +33,17 @@ pub struct Defun {
     pub formals: Vec<Symbol>,
     /// Its declarations hold the guard, the measure and the types, unexpanded.
     pub body: Body,
+    pub contract: Option<Contract>,
     pub is_program: Cell<bool>,
     /// Set when it is called, with the epoch of attachments that the id is for.
     pub id: Cell<Option<(usize, FunctionId)>>,
+}
+
+/// What an ACL2s function requires and promises: conjuncts, as forms over its formals.
+pub struct Contract {
+    pub input: Vec<Object>,
+    /// These speak of the value as a call on the formals.
+    pub output: Vec<Object>,
 }
 
 pub struct Constant {
@@ -50,7 +58,7 @@ impl Kind {
         let body = Body::parse(event.cdr().cdr().cdr(), place)?;
         let mode = body.xarg("MODE").and_then(Object::as_symbol);
         let is_program = mode.map_or(default_is_program, |mode| mode.name() == "PROGRAM").into();
-        Ok(Kind::Function(Defun { formals, body, is_program, id: Cell::new(None) }))
+        Ok(Kind::Function(Defun { formals, body, contract: None, is_program, id: Cell::new(None) }))
     }
 
     /// Parses `(defconst name form)`, which may end in a documentation string.

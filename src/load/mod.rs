@@ -12,6 +12,7 @@ mod macros;
 mod meaning;
 mod names;
 mod open;
+mod own;
 mod prelude;
 mod recovery;
 mod redundancy;
@@ -41,6 +42,7 @@ use events::Scope;
 use meaning::Evaluator;
 use names::{Names, Time};
 use open::OpenFunctions;
+pub use own::{OwnFunction, Test};
 use translate::Context;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -64,9 +66,11 @@ pub struct Loader {
 }
 
 /// What one file holds besides definitions.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Loaded {
     pub claims: Vec<Claim>,
+    pub functions: Vec<OwnFunction>,
+    pub tests: Vec<Test>,
     /// Reading goes on after each.
     pub syntax_errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
@@ -82,6 +86,8 @@ pub struct Claim {
     pub form: Object,
     /// The whole `defthm` or its kin, if it has a name.
     pub event: Option<Object>,
+    /// Whether ACL2s would reject it if it could break a contract.
+    pub checks_contracts: bool,
     time: Time,
     /// What is wrong with the event around the formula.
     fault: Option<Diagnostic>,

@@ -2,10 +2,12 @@
 
 mod conjecture;
 mod primitive;
+mod records;
 mod term;
 mod world;
 
 pub use conjecture::{Conjecture, Interpretation};
 pub use primitive::{Native, Primitive};
+pub use records::{Record, Records};
 pub use term::{Term, TermKind};
 pub use world::{Function, FunctionId, Meaning, World};

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::{Native, Term, TermKind};
+use super::{Native, Records, Term, TermKind};
 use crate::lisp::{Diagnostic, Object, Packages, Place, Sources, Symbol, deep, sym};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +43,7 @@ impl Function {
 pub struct World {
     pub packages: Packages,
     pub sources: Sources,
+    pub records: Records,
     functions: boxcar::Vec<Function>,
 }
 

@@ -48,7 +48,7 @@ fn advice(report: &Report, conjecture: &Conjecture) -> Value {
     keys
 }
 
-fn merge(line: &mut Value, more: Value) {
+pub fn merge(line: &mut Value, more: Value) {
     if let (Value::Object(line), Value::Object(more)) = (line, more) {
         line.extend(more);
     }

@@ -3,14 +3,18 @@
 pub mod advice;
 pub mod alloy;
 mod diagnostic;
+mod finding;
 pub mod html;
 pub mod json;
 pub mod picture;
 mod result;
 pub mod text;
+mod voice;
 
 pub use diagnostic::{Severity, render};
+pub use finding::Audited;
 pub use result::{Heading, Report, Searched, Verdict};
+pub use voice::Voice;
 
 /// `text` with control codes spelled out, so that a user's text cannot drive a terminal.
 pub fn printable(text: &str) -> String {

@@ -2,14 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Report, Searched, Verdict, printable};
+use super::{Report, Searched, Verdict, Voice, printable};
 use crate::explain::{Blame, blame, completions, first_difference};
 use crate::lisp::{Object, Printer, Sources};
 use crate::logic::Conjecture;
 use crate::search::{Coverage, Goal};
-
-/// Values in explanations are cut off here. Bindings never are, since users paste them.
-const MAX_SHOWN: usize = 200;
 
 /// A form longer than this does not push the other values out of sight.
 const MAX_ALIGNED: usize = 48;
@@ -22,7 +19,7 @@ const MAX_COMPARABLE: usize = 6;
 
 /// Prints forms and values for people to read.
 pub fn printer(conjecture: &Conjecture) -> Printer {
-    conjecture.package.printer().lower_case().abbreviated(MAX_SHOWN)
+    Voice::of(conjecture).printer()
 }
 
 /// The verdict, without the advice. `in_full` notes every completion.
@@ -95,18 +92,13 @@ pub fn scope(goal: &Goal, coverage: &Coverage) -> String {
 
 /// `x = '(0)` for each variable.
 pub fn bindings(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
-    let printer = conjecture.package.printer().lower_case();
-    let binding = |(name, value): (_, &Object)| {
-        let [name, value] =
-            [Object::Symbol(name), value.as_constant_form()].map(|o| printer.print(&o));
-        format!("{name} = {value}")
-    };
-    conjecture.variables.iter().copied().zip(values).map(binding).collect()
+    let voice = Voice::of(conjecture);
+    conjecture.variables.iter().zip(values).map(|(name, it)| voice.binding(*name, it)).collect()
 }
 
 /// The bindings, and why the conjecture fails on them.
 pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool) -> Vec<String> {
-    let printer = printer(conjecture);
+    let (voice, printer) = (Voice::of(conjecture), printer(conjecture));
     let mut lines =
         bindings(conjecture, values).iter().map(|line| format!("    {line}")).collect_vec();
     for open in &conjecture.interpretations {
@@ -123,28 +115,15 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
     for part in blame(conjecture, values) {
         let mut indent = "  ";
         if let Some((id, arguments)) = &part.within {
-            let name = conjecture.world.function(*id).name;
-            let call =
-                printer.print(&Object::form(name, arguments.iter().map(Object::as_constant_form)));
-            let at = part.form.place().map(|place| conjecture.world.sources.locate(place));
-            lines.push(format!(
-                "  in {call}{}:",
-                at.map(|at| format!(", at {at}")).unwrap_or_default()
-            ));
+            let call = voice.call(conjecture.world.function(*id).name, arguments);
+            lines.push(format!("  in {call}{}:", voice.at(part.form.place())));
             indent = "    ";
         }
         lines.extend(
-            rows(&part, conjecture, values, &printer).iter().map(|row| format!("{indent}{row}")),
+            rows(&part, conjecture, values, &voice).iter().map(|row| format!("{indent}{row}")),
         );
-        if let Some((a, b)) = &part.sides
-            && a != b
-            && a.conses().min(b.conses()) > MAX_COMPARABLE
-        {
-            let (selector, a, b) = first_difference(a, b, conjecture.package.intern("_").into());
-            let [at, a, b] =
-                [selector, a.as_constant_form(), b.as_constant_form()].map(|it| printer.print(&it));
-            lines.push(format!("{indent}they first differ at {at}: {a} against {b}"));
-        }
+        let differ = part.sides.as_ref().and_then(|(a, b)| difference(a, b, &voice));
+        lines.extend(differ.map(|line| format!("{indent}{line}")));
     }
     let leans = completions(conjecture, values);
     let shown = if in_full { leans.len() } else { MAX_COMPLETIONS };
@@ -166,12 +145,7 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
     lines
 }
 
-fn rows(
-    part: &Blame,
-    conjecture: &Conjecture,
-    values: &[Object],
-    printer: &Printer,
-) -> Vec<String> {
+fn rows(part: &Blame, conjecture: &Conjecture, values: &[Object], voice: &Voice) -> Vec<String> {
     let inputs = || conjecture.variables.iter().map(|name| Object::Symbol(*name)).zip(values);
     let is_shown_above = |(form, value): &&(Object, Object)| {
         part.within.is_none() && inputs().any(|input| input == (form.clone(), value))
@@ -182,11 +156,25 @@ fn rows(
     if rows.is_empty() || !(is_whole && part.sides.is_some()) {
         rows.push((part.form.clone(), part.value.clone()));
     }
-    let print = |(form, value): &(Object, Object)| {
-        (printer.print(form), printer.print(&value.as_constant_form()))
-    };
-    let rows = rows.iter().map(print).collect_vec();
+    aligned(&rows.iter().map(|(form, it)| (voice.form(form), voice.value(it))).collect_vec())
+}
+
+/// `form  is value` for each row.
+pub fn aligned(rows: &[(String, String)]) -> Vec<String> {
     let lengths = rows.iter().map(|(form, _)| form.chars().count());
     let width = lengths.filter(|length| *length <= MAX_ALIGNED).max().unwrap_or(0);
     rows.iter().map(|(form, value)| format!("{form:width$}  is {value}")).collect()
+}
+
+/// Where two values first differ, if they are too long to compare by eye.
+pub fn difference(a: &Object, b: &Object, voice: &Voice) -> Option<String> {
+    // A path through a record's layout would mean nothing to its author.
+    let is_plain = |value: &Object| voice.world.records.form_of(value) == value.as_constant_form();
+    (a != b && a.conses().min(b.conses()) > MAX_COMPARABLE && is_plain(a) && is_plain(b)).then(
+        || {
+            let (selector, a, b) = first_difference(a, b, voice.package.intern("_").into());
+            let (at, a, b) = (voice.form(&selector), voice.value(&a), voice.value(&b));
+            format!("they first differ at {at}: {a} against {b}")
+        },
+    )
 }

@@ -76,8 +76,11 @@ impl Loader {
     /// Reads a file of commands for its definitions alone.
     pub(super) fn read_script(&mut self, path: &Path, bytes: Vec<u8>, loaded: &mut Loaded) {
         let (file, claims) = (self.open(path, bytes, self.books.role()), loaded.claims.len());
+        let (functions, tests) = (loaded.functions.len(), loaded.tests.len());
         self.read_forms(file, &Expansions::default(), loaded);
         loaded.claims.truncate(claims);
+        loaded.functions.truncate(functions);
+        loaded.tests.truncate(tests);
         if let (Some(script), Some(outer)) = (self.books.open.pop(), self.books.open.last_mut()) {
             outer.includes.extend(script.includes);
         }

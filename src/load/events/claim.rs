@@ -51,6 +51,7 @@ impl Events<'_> {
             package,
             form,
             event: None,
+            checks_contracts: false,
             time,
             fault,
         })

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::Events;
 use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::load::books::Role;
 use crate::load::definition::{Definition, Kind};
-use crate::load::{Result, prelude, syntax};
+use crate::load::{OwnFunction, Result, prelude, syntax};
 
 impl Events<'_> {
     /// Defines the functions at one time, so that each can call the others.
@@ -104,7 +105,12 @@ impl Events<'_> {
             (kind, _) => kind,
         };
         let kind = kind.inspect_err(|fault| self.warn(fault.clone()));
-        self.bind(self.definition(name, place, kind.unwrap_or_else(Kind::Faulty)));
+        let definition = self.definition(name, place, kind.unwrap_or_else(Kind::Faulty));
+        if self.loader.books.role() == Role::Named && matches!(definition.kind, Kind::Function(_)) {
+            let (package, definition) = (self.loader.package(), definition.clone());
+            self.loaded.functions.push(OwnFunction { name, place, package, definition });
+        }
+        self.bind(definition);
     }
 
     /// Whether a sound definition of `name` is still in force behind a faulty one.

@@ -1,0 +1,38 @@
+//! Runs a `check=` or a `check`.
+
+use super::{Auditor, guard};
+use crate::budget::Meter;
+use crate::eval::{Machine, Stuck};
+use crate::lisp::{Diagnostic, Object};
+use crate::load::Test;
+
+/// About a second's worth.
+const FUEL: u64 = 200_000_000;
+
+pub enum Fault {
+    /// Each side with its value: two that differ, or one that is not `t`.
+    Values(Vec<(Object, Object)>),
+    /// ACL2s fails a test that breaks a guard, whatever its value.
+    Breach(guard::Fault),
+}
+
+/// An error says why the test has no outcome.
+pub fn run(auditor: &mut Auditor, test: &Test) -> Result<Option<Fault>, Diagnostic> {
+    let terms = test.sides.iter().map(|side| auditor.loader.ground_term(side, test));
+    let terms = terms.collect::<Result<Vec<_>, _>>()?;
+    let world = auditor.loader.world().clone();
+    let mut machine = Machine::new(world.clone(), Meter::new(auditor.limits.only_cancel()));
+    let mut values = Vec::new();
+    for (side, term) in test.sides.iter().zip(&terms) {
+        if let Some(breach) = guard::in_run(auditor, side, test) {
+            return Ok(Some(Fault::Breach(breach)));
+        }
+        let no_value = |stuck: Stuck| Diagnostic::new(stuck.describe(&world), side.place());
+        values.push((side.clone(), machine.evaluate(term, &[], &[], FUEL).map_err(no_value)?));
+    }
+    let passes = match &values[..] {
+        [(_, a), (_, b)] => a == b,
+        _ => values.iter().all(|(_, value)| *value == Object::T),
+    };
+    Ok((!passes).then_some(Fault::Values(values)))
+}

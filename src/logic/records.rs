@@ -1,0 +1,83 @@
+//! The record types of a world, by which values are written as their owners would write them.
+
+use crate::lisp::{Object, Symbol, deep, sym};
+
+/// A record is an alist from keywords, with `:0tag` bound to its constructor's name.
+#[derive(Debug)]
+pub struct Record {
+    pub constructor: Symbol,
+    /// Keywords, in the order of the constructor's arguments.
+    pub fields: Vec<Symbol>,
+}
+
+#[derive(Debug, Default)]
+pub struct Records(boxcar::Vec<Record>);
+
+impl Records {
+    pub fn add(&self, record: Record) {
+        self.0.push(record);
+    }
+
+    /// A form whose value is `value`: a constant, but with constructor calls for the records in it.
+    pub fn form_of(&self, value: &Object) -> Object {
+        let built = if self.0.is_empty() { None } else { self.built(value) };
+        built.unwrap_or_else(|| value.as_constant_form())
+    }
+
+    /// `None` if `value` holds no record.
+    fn built(&self, value: &Object) -> Option<Object> {
+        if !value.is_cons() {
+            return None;
+        }
+        if let Some(call) = self.constructed(value) {
+            return Some(call);
+        }
+        // A record in the `cdr` reads like more elements, as in an entry of a map.
+        let mut parts = Vec::new();
+        let mut rest = value;
+        while rest.is_cons() && self.record_of(rest).is_none() {
+            parts.push(rest.car());
+            rest = rest.cdr();
+        }
+        parts.extend((!rest.is_nil()).then_some(rest));
+        let built: Vec<_> = parts.iter().map(|part| deep(|| self.built(part))).collect();
+        built.iter().any(Option::is_some).then(|| {
+            let head = match parts.len() {
+                _ if rest.is_nil() => sym!("LIST"),
+                2 => sym!("CONS"),
+                _ => sym!("LIST*"),
+            };
+            let each = parts.iter().zip(built.iter().cloned());
+            Object::form(
+                head,
+                each.map(|(part, form)| form.unwrap_or_else(|| part.as_constant_form())),
+            )
+        })
+    }
+
+    fn constructed(&self, value: &Object) -> Option<Object> {
+        let record = self.record_of(value)?;
+        let field = |key: &Symbol| {
+            let entry = value.iter().find(|entry| entry.car().as_symbol() == Some(*key));
+            entry.map_or(Object::NIL, |entry| deep(|| self.form_of(entry.cdr())))
+        };
+        Some(Object::form(record.constructor, record.fields.iter().map(field)))
+    }
+
+    /// The type whose constructor builds exactly `value`: keys rise, and none is bound to `nil`.
+    fn record_of(&self, value: &Object) -> Option<&Record> {
+        let tag = value.car();
+        let key = tag.car().as_symbol()?;
+        let name = tag.cdr().as_symbol().filter(|_| key.is_keyword() && key.name() == "0TAG")?;
+        let record = self.0.iter().map(|(_, it)| it).filter(|it| it.constructor == name).last()?;
+        let field = |entry: &Object| {
+            entry
+                .car()
+                .as_symbol()
+                .filter(|key| record.fields.contains(key) && !entry.cdr().is_nil())
+        };
+        let keys = value.cdr().iter().map(field).collect::<Option<Vec<_>>>()?;
+        let is_sorted = keys.is_sorted_by(|a, b| a.name() < b.name());
+        (is_sorted && value.is_true_list()).then_some(record)
+    }
+}

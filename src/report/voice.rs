@@ -1,0 +1,63 @@
+//! Writes forms, values and places as the file's author would.
+
+use std::sync::Arc;
+
+use crate::lisp::{Object, Package, Place, Printer, Symbol};
+use crate::logic::{Conjecture, World};
+
+/// Forms and values in explanations are cut off here. Bindings never are, since users paste them.
+pub const MAX_SHOWN: usize = 200;
+
+#[derive(Clone)]
+pub struct Voice {
+    pub world: Arc<World>,
+    pub package: Package,
+}
+
+impl Voice {
+    pub fn of(conjecture: &Conjecture) -> Voice {
+        Voice { world: conjecture.world.clone(), package: conjecture.package.clone() }
+    }
+
+    /// For people to read.
+    pub fn printer(&self) -> Printer {
+        self.package.printer().lower_case().abbreviated(MAX_SHOWN)
+    }
+
+    pub fn form(&self, form: &Object) -> String {
+        self.printer().print(form)
+    }
+
+    pub fn name(&self, name: Symbol) -> String {
+        self.form(&name.into())
+    }
+
+    /// Quoted if need be, and with constructor calls for records.
+    pub fn value(&self, value: &Object) -> String {
+        self.form(&self.world.records.form_of(value))
+    }
+
+    /// `(f '(1 2) 3)`.
+    pub fn call(&self, function: Symbol, arguments: &[Object]) -> String {
+        self.form(&Object::form(
+            function,
+            arguments.iter().map(|it| self.world.records.form_of(it)),
+        ))
+    }
+
+    /// `x = '(0)`, in full.
+    pub fn binding(&self, name: Symbol, value: &Object) -> String {
+        let printer = self.package.printer().lower_case();
+        format!("{} = {}", self.name(name), printer.print(&self.world.records.form_of(value)))
+    }
+
+    /// `, at file:line`, or nothing.
+    pub fn at(&self, place: Option<Place>) -> String {
+        place.map(|place| format!(", at {}", self.world.sources.locate(place))).unwrap_or_default()
+    }
+
+    /// As ACL2 prints it, for JSON.
+    pub fn exact(&self, object: &Object) -> String {
+        self.package.printer().print(object)
+    }
+}
