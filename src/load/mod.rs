@@ -3,6 +3,7 @@
 //! Loading only records which name means what, and from when. A body is translated when a
 //! conjecture first reaches it, so a fault in it harms nothing else.
 
+mod acl2s;
 mod books;
 mod definition;
 mod events;
@@ -59,6 +60,7 @@ pub struct Loader {
     evaluator: Evaluator,
     books: Books,
     library: library::Library,
+    types: acl2s::defdata::Types,
     /// The events that were not understood, which may explain an unknown name.
     skipped: Vec<(Object, Diagnostic)>,
     /// The places of the last file that was named.
@@ -119,6 +121,7 @@ impl Loader {
             scope: Scope::default(),
             books: Books::default(),
             library: library::Library::default(),
+            types: Default::default(),
             skipped: Vec::new(),
             own_text: None,
         }

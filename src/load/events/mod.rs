@@ -127,6 +127,9 @@ impl Events<'_> {
         if is_included && inert::defines_nothing(head.name().as_bytes()) {
             return Ok(());
         }
+        if let Some(expansion) = self.loader.defdata_event(event, self.place) {
+            return self.run(&expansion?);
+        }
         if let Some(expansion) = self.loader.library_event(event, self.place) {
             return self.run(&expansion?);
         }

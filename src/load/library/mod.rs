@@ -132,7 +132,7 @@ impl Loader {
     }
 
     /// Whether `name` is undefined, or defined by a book whose path holds one of `homes`.
-    fn is_library_name(&mut self, name: Symbol, time: Time, homes: &[&str]) -> bool {
+    pub(super) fn is_library_name(&mut self, name: Symbol, time: Time, homes: &[&str]) -> bool {
         let Some(definition) = self.names.get(name, time) else { return true };
         let path = self.library.paths.entry(definition.place).or_insert_with(|| {
             let written = self.world.sources.locate(definition.place).file.name.clone();

@@ -1,0 +1,1 @@
+//! Recognisers and layouts against what the real `defdata` answers.

@@ -1,0 +1,3 @@
+//! The ACL2s dialect.
+
+pub mod defdata;
