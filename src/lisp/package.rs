@@ -1,6 +1,6 @@
 //! Packages: what a name means where it is read.
 
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,12 +11,21 @@ pub(super) const ACL2: &str = "ACL2";
 pub(super) const COMMON_LISP: &str = "COMMON-LISP";
 pub(super) const KEYWORD: &str = "KEYWORD";
 const ACL2_USER: &str = "ACL2-USER";
+const ACL2S: &str = "ACL2S";
+/// Those of ACL2s's Beginner, Bare Bones and Theorem Proving Beginner modes.
+const FOR_BEGINNERS: [&str; 3] = ["ACL2S B", "ACL2S BB", "ACL2S T"];
+const WITHIN_ACL2S: [&str; 4] = [ACL2S, "ACL2S-SHARED", "CGEN", "DEFDATA"];
+/// Names of ACL2 to which Beginner mode gives other meanings.
+const BEGINNERS_OWN: [&str; 8] =
+    ["LISTP", "ENDP", "FIRST", "REST", "SECOND", "THIRD", "LEN", "REV"];
 const WITHOUT_IMPORTS: [&str; 5] =
     [COMMON_LISP, KEYWORD, "ACL2-PC", "ACL2-INPUT-CHANNEL", "ACL2-OUTPUT-CHANNEL"];
 
 /// The names in `(pkg-imports "ACL2")` and in `*acl2-exports*`, as ACL2 8.5 lists them.
 const COMMON_LISP_NAMES: &str = include_str!("names/common-lisp.txt");
 const EXPORTED_NAMES: &str = include_str!("names/acl2-exports.txt");
+/// The everyday names of ACL2 that `ACL2S` imports besides those two lists.
+const ACL2S_IMPORTS: &str = include_str!("names/acl2s-imports.txt");
 
 pub(super) fn is_common_lisp_name(name: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<&str>> =
@@ -42,6 +51,35 @@ impl Package {
     pub fn new(name: &str, imports: impl IntoIterator<Item = Symbol>) -> Package {
         let imports = imports.into_iter().map(|symbol| (symbol.name(), symbol)).collect();
         Package(Some(Arc::new(Definition { name: name.to_owned(), imports })))
+    }
+
+    pub fn acl2s() -> Package {
+        Package::of_acl2s(ACL2S).expect("it is built in")
+    }
+
+    pub fn beginner() -> Package {
+        Package::of_acl2s(FOR_BEGINNERS[0]).expect("it is built in")
+    }
+
+    pub fn is_of_acl2s(name: &str) -> bool {
+        WITHIN_ACL2S.contains(&name) || Package::is_for_beginners(name)
+    }
+
+    pub fn is_for_beginners(name: &str) -> bool {
+        FOR_BEGINNERS.contains(&name)
+    }
+
+    fn of_acl2s(name: &str) -> Option<Package> {
+        const COUNT: usize = WITHIN_ACL2S.len() + FOR_BEGINNERS.len();
+        static BUILT: [OnceLock<Package>; COUNT] = [const { OnceLock::new() }; COUNT];
+        let index = WITHIN_ACL2S.iter().chain(&FOR_BEGINNERS).position(|it| *it == name)?;
+        let build = || {
+            let lists = [COMMON_LISP_NAMES, EXPORTED_NAMES, ACL2S_IMPORTS];
+            let own = if Package::is_for_beginners(name) { &BEGINNERS_OWN[..] } else { &[] };
+            let names = lists.into_iter().flat_map(str::split_ascii_whitespace);
+            Package::new(name, names.filter(|it| !own.contains(it)).map(Symbol::acl2))
+        };
+        Some(BUILT[index].get_or_init(build).clone())
     }
 
     /// The value of `*acl2-exports*`.
@@ -99,8 +137,18 @@ impl Packages {
             ACL2 => Some(Package::acl2()),
             ACL2_USER => Some(USER.clone()),
             _ if self.knows_all || WITHOUT_IMPORTS.contains(&name) => Some(Package::new(name, [])),
-            _ => self.defined.read().unwrap_or_else(PoisonError::into_inner).get(name).cloned(),
+            _ => self.defined(name).or_else(|| Package::of_acl2s(name)),
         }
+    }
+
+    /// As `get`, but without ACL2s's packages, which a `defpkg` may still replace.
+    pub fn fixed(&self, name: &str) -> Option<Package> {
+        let is_replaceable = WITHIN_ACL2S.contains(&name);
+        if is_replaceable { self.defined(name) } else { self.get(name) }
+    }
+
+    fn defined(&self, name: &str) -> Option<Package> {
+        self.defined.read().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
     }
 
     pub fn define(&self, package: Package) {

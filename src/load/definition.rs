@@ -40,6 +40,7 @@ pub struct Defun {
 }
 
 /// What an ACL2s function requires and promises: conjuncts, as forms over its formals.
+#[derive(PartialEq, Eq)]
 pub struct Contract {
     pub input: Vec<Object>,
     /// These speak of the value as a call on the formals.
@@ -78,7 +79,7 @@ impl Kind {
     pub fn is_same(&self, other: &Kind) -> bool {
         match (self, other) {
             (Kind::Function(a), Kind::Function(b)) => {
-                a.formals == b.formals && a.body.form == b.body.form
+                a.formals == b.formals && a.body.form == b.body.form && a.contract == b.contract
             }
             (Kind::Macro(a), Kind::Macro(b)) => a.is_same(b),
             (Kind::Constant(a), Kind::Constant(b)) => a.form == b.form,

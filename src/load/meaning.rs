@@ -6,13 +6,14 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::definition::{Constant, Definition, Defun, Kind};
+use super::library::template::all;
 use super::names::Time;
 use super::translate::Context;
 use super::{Loader, Result};
 use crate::budget::Meter;
 use crate::eval::{Entry, Machine, Stuck};
 use crate::lisp::{Diagnostic, Object, Packages, ReadContext, Symbol, sym};
-use crate::logic::{Function, FunctionId, Meaning, Native, Term, World};
+use crate::logic::{Function, FunctionId, Meaning, Native, Term, TermKind, World};
 
 /// For one constant or one expansion: a fraction of a second.
 const FUEL: u64 = 20_000_000;
@@ -33,6 +34,7 @@ impl Evaluator {
             place: None,
             built_in: true,
             native: None,
+            is_outside_contract: false,
             meaning: OnceLock::new(),
         });
         let meter = Meter::unlimited();
@@ -74,7 +76,9 @@ impl Loader {
             formals: defun.formals.clone(),
             place: (!built_in).then_some(definition.place),
             built_in,
-            native: Native::from_name(definition.name.name()).filter(|_| built_in),
+            native: Native::from_name(definition.name.name())
+                .filter(|_| built_in && defun.contract.is_none()),
+            is_outside_contract: false,
             meaning: OnceLock::new(),
         });
         self.names.record_function(id, definition.clone());
@@ -115,6 +119,7 @@ impl Loader {
             place: fault.place,
             built_in: true,
             native: None,
+            is_outside_contract: false,
             meaning: Meaning::Faulty(fault).into(),
         });
         Term::call(id, [])
@@ -122,18 +127,20 @@ impl Loader {
 
     /// A call that has no value, since the logic does not say what `name` gives there.
     pub(super) fn undetermined_term(&mut self, name: Symbol) -> Term {
-        let (formals, meaning) = (Vec::new(), Meaning::Open.into());
-        Term::call(
-            self.world.add(Function {
-                name,
-                formals,
-                place: None,
-                built_in: true,
-                native: None,
-                meaning,
-            }),
-            [],
-        )
+        self.open_call(name, false)
+    }
+
+    fn open_call(&mut self, name: Symbol, is_outside_contract: bool) -> Term {
+        let id = self.world.add(Function {
+            name,
+            formals: Vec::new(),
+            place: None,
+            built_in: true,
+            native: None,
+            is_outside_contract,
+            meaning: Meaning::Open.into(),
+        });
+        Term::call(id, [])
     }
 
     fn translate_function(&mut self, id: FunctionId) -> Meaning {
@@ -144,8 +151,19 @@ impl Loader {
         else {
             unreachable!("only a defun is given an id");
         };
-        let context = Context::function(definition, defun.body.place, defun.formals.clone());
-        self.translate(&defun.body.form, context).map_or_else(Meaning::Faulty, Meaning::Defined)
+        self.translate_body(definition, defun).map_or_else(Meaning::Faulty, Meaning::Defined)
+    }
+
+    /// Outside its input contract a function has no value, so no counterexample can rest on one.
+    fn translate_body(&mut self, definition: &Definition, defun: &Defun) -> Result<Term> {
+        let context = |place| Context::function(definition, place, defun.formals.clone());
+        let body = self.translate(&defun.body.form, context(defun.body.place))?;
+        let Some(contract) = defun.contract.as_ref().filter(|it| !it.input.is_empty()) else {
+            return Ok(body);
+        };
+        let test =
+            self.translate(&all(contract.input.iter().cloned()), context(definition.place))?;
+        Ok(Term::new(TermKind::If([test, body, self.open_call(definition.name, true)])))
     }
 
     pub(super) fn require_logic_mode(&self, functions: &[FunctionId]) -> Result<()> {

@@ -37,6 +37,7 @@ use rustc_hash::FxHashMap;
 
 use crate::lisp::{Diagnostic, Object, Package, Place, Reader, Symbol};
 use crate::logic::{Conjecture, Term, World};
+pub use acl2s::{Dialect, restate};
 use books::Books;
 use definition::Definition;
 use events::Scope;
@@ -61,6 +62,7 @@ pub struct Loader {
     books: Books,
     library: library::Library,
     types: acl2s::defdata::Types,
+    acl2s: acl2s::Acl2s,
     /// The events that were not understood, which may explain an unknown name.
     skipped: Vec<(Object, Diagnostic)>,
     /// The places of the last file that was named.
@@ -86,10 +88,12 @@ pub struct Claim {
     pub package: Package,
     /// The formula as written.
     pub form: Object,
-    /// The whole `defthm` or its kin, if it has a name.
+    /// The whole `property`, or the whole `defthm` or its kin if it has a name.
     pub event: Option<Object>,
     /// Whether ACL2s would reject it if it could break a contract.
     pub checks_contracts: bool,
+    /// Whether it is only tested, and so may call functions in `:program` mode.
+    is_only_tested: bool,
     time: Time,
     /// What is wrong with the event around the formula.
     fault: Option<Diagnostic>,
@@ -122,6 +126,7 @@ impl Loader {
             books: Books::default(),
             library: library::Library::default(),
             types: Default::default(),
+            acl2s: acl2s::Acl2s::default(),
             skipped: Vec::new(),
             own_text: None,
         }
@@ -154,7 +159,9 @@ impl Loader {
         self.open.move_to(claim.time);
         let formula = self.translate(&claim.form, Context::open(claim.time, claim.place))?;
         let reached = self.complete(&formula)?;
-        self.require_logic_mode(&reached)?;
+        if !claim.is_only_tested {
+            self.require_logic_mode(&reached)?;
+        }
         self.require_warrants(&formula, &reached, claim.place)?;
         let interpretations = self.interpretations(&reached, claim.time)?;
         Ok(Conjecture {

@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::acl2s::contract;
 use super::definition::{Definition, Kind};
 use super::macros::Macro;
 use super::names::Time;
@@ -42,11 +43,15 @@ const FILES: &[&str] = &[
 const EVENTS: [&str; 5] = ["DEFREC", "DEFSTOBJ", "DEFABSSTOBJ", "DEFWARRANT", "DEFUN$"];
 
 /// The text of each definition, by name.
-static INDEX: LazyLock<IndexMap<String, &str, FxBuildHasher>> = LazyLock::new(|| {
-    let definitions = FILES.iter().flat_map(|file| file.split("\n(").skip(1));
+pub type Index = IndexMap<String, &'static str, FxBuildHasher>;
+
+static INDEX: LazyLock<Index> = LazyLock::new(|| index(FILES));
+
+pub fn index(files: &[&'static str]) -> Index {
+    let definitions = files.iter().flat_map(|file| file.split("\n(").skip(1));
     let name = |text: &str| Some(text.split_ascii_whitespace().nth(1)?.to_ascii_uppercase());
     definitions.filter_map(|text| Some((name(text)?, text))).collect()
-});
+}
 
 /// The names that the prelude shares with ACL2.
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -73,12 +78,20 @@ impl Loader {
     }
 
     pub(super) fn built_in(&mut self, name: Symbol) -> Option<Rc<Definition>> {
-        if let Some(definition) = self.prelude.get(&name) {
-            return Some(definition.clone());
-        }
-        let text = INDEX.get(name.acl2_name())?;
+        let Some(text) = INDEX.get(name.acl2_name()) else { return self.embedded(name) };
+        let known = self.prelude.get(&name).cloned();
+        Some(known.unwrap_or_else(|| self.parse_built_in(name, text, &Package::acl2())))
+    }
+
+    /// `text` lacks its opening parenthesis.
+    pub(super) fn parse_built_in(
+        &mut self,
+        name: Symbol,
+        text: &str,
+        package: &Package,
+    ) -> Rc<Definition> {
         let file = self.world.sources.add("<prelude>", format!("({text}").into());
-        let read = Reader::new(file).read(&Package::acl2(), &mut &self.world.packages);
+        let read = Reader::new(file).read(package, &mut &self.world.packages);
         let (event, place) = read.ok().flatten().expect("the prelude can be read");
         let kind = match (syntax::head(&event), listed_symbols(name)) {
             (_, Some(list)) => {
@@ -86,12 +99,15 @@ impl Loader {
             }
             ("DEFMACRO", _) => Macro::parse(&event, place).map(Kind::Macro),
             ("DEFCONST", _) => Kind::constant(&event, place),
+            _ if event.car().as_symbol().is_some_and(|it| contract::is_definer(it.name())) => {
+                self.contracted_function(&event, place, package, false)
+            }
             _ => Kind::function(&event, place, false),
         };
         let kind = kind.unwrap_or_else(Kind::Faulty);
         let definition = Rc::new(Definition { name, place, time: Time::PRELUDE, kind });
         self.prelude.insert(name, definition.clone());
-        Some(definition)
+        definition
     }
 }
 

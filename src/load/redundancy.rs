@@ -14,7 +14,9 @@ impl Loader {
             return true;
         }
         match (&old.kind, new) {
-            (Kind::Function(a), Kind::Function(b)) if a.formals == b.formals => {
+            (Kind::Function(a), Kind::Function(b))
+                if a.formals == b.formals && a.contract == b.contract =>
+            {
                 self.translate_alike(old, &a.formals, [&a.body.form, &b.body.form])
             }
             (Kind::Macro(a), Kind::Macro(b)) if a.lambda_list() == b.lambda_list() => {

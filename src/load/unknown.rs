@@ -46,6 +46,7 @@ impl Loader {
         let own = self.names.visible(time).map(|definition| definition.name.name());
         let primitives = Primitive::ALL.iter().map(|primitive| primitive.name());
         let known = own.chain(primitives).chain(translate::core_forms()).chain(prelude::names());
+        let known = known.chain(self.embedded_names());
         let guess = nearest(name.name(), known).map(|known| format!("did you mean {known}?"));
         match (guess, book) {
             (Some(guess), Some(book)) => fault.with_help(format!("{book}, or {guess}")),

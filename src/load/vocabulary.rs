@@ -10,7 +10,7 @@ use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{Conjecture, FunctionId};
 
 impl Loader {
-    /// The conjuncts of a function's `:guard`, over its formals.
+    /// The conjuncts of a function's input contract and `:guard`, over its formals.
     pub fn guards(&self, function: FunctionId) -> Vec<Object> {
         let Some(Kind::Function(defun)) = self.names.of_function(function).map(|it| &it.kind)
         else {
@@ -27,6 +27,7 @@ impl Loader {
                 _ => {}
             }
         }
+        conjuncts.extend(defun.contract.iter().flat_map(|it| it.input.iter().rev().cloned()));
         conjuncts.reverse();
         conjuncts
     }

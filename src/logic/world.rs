@@ -18,6 +18,8 @@ pub struct Function {
     /// Whether it comes from the prelude rather than from the user.
     pub built_in: bool,
     pub native: Option<Native>,
+    /// Whether it stands for what the ACL2s function of this name gives outside its contract.
+    pub is_outside_contract: bool,
     /// Set once, when something first needs the function.
     pub meaning: OnceLock<Meaning>,
 }

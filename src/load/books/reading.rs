@@ -29,7 +29,7 @@ impl Loader {
     ) -> Loaded {
         // The last file's scope stays open until now, so that `term` sees its local events.
         self.end_scope(Scope::default());
-        self.package = Package::acl2();
+        self.enter_dialect_of(&bytes);
         let mut loaded = Loaded::default();
         if is_file && path.extension().is_some_and(|it| it == "lisp") {
             self.read_book(path, bytes, Role::Named, &mut loaded);
@@ -62,13 +62,13 @@ impl Loader {
         if role == Role::Named {
             self.own_text = Some(file.places());
         }
-        self.package = Package::acl2();
+        let outer = mem::replace(&mut self.package, Package::acl2());
         let expansions =
             self.raise_portcullis(path, Reader::new(file.clone()).next_place(), loaded);
         if self.books.is_trusted() {
             self.books.texts.insert(file.places().start, file.places().end);
         }
-        self.package = Package::acl2();
+        self.package = if role == Role::Named { outer } else { Package::acl2() };
         self.read_forms(file, &expansions, loaded);
         self.books.open.pop().map_or_else(Vec::new, |file| file.includes)
     }

@@ -37,7 +37,7 @@ impl Events<'_> {
         self.record(name, rest.car(), fault)
     }
 
-    fn record(
+    pub(super) fn record(
         &mut self,
         name: Option<Symbol>,
         form: &Object,
@@ -52,6 +52,7 @@ impl Events<'_> {
             form,
             event: None,
             checks_contracts: false,
+            is_only_tested: false,
             time,
             fault,
         })

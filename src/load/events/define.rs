@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
 use crate::load::books::Role;
 use crate::load::definition::{Definition, Kind};
 use crate::load::{OwnFunction, Result, prelude, syntax};
@@ -81,8 +81,7 @@ impl Events<'_> {
             return self.warn(Diagnostic::new(message, place));
         };
         let kind = match (kind, self.current(name)) {
-            // In a book, either ACL2 lacks the name or the definition is ACL2's own.
-            _ if prelude::is_built_in(name) && !self.loader.books.is_trusted() => {
+            _ if self.is_reserved(name) => {
                 let message = format!("{name} is built into ACL2 and cannot be redefined");
                 Err(Diagnostic::new(message, place).with_help("choose another name"))
             }
@@ -111,6 +110,14 @@ impl Events<'_> {
             self.loaded.functions.push(OwnFunction { name, place, package, definition });
         }
         self.bind(definition);
+    }
+
+    /// In a book, either ACL2 lacks the name or the definition is ACL2's own. Beginner mode has few
+    /// of ACL2's names, and leaves the others to the student.
+    fn is_reserved(&self, name: Symbol) -> bool {
+        prelude::is_built_in(name)
+            && !self.loader.books.is_trusted()
+            && !Package::is_for_beginners(self.loader.package.name())
     }
 
     /// Whether a sound definition of `name` is still in force behind a faulty one.

@@ -1,5 +1,6 @@
 //! Carries out events: tells their kinds apart, and follows those that hold other events.
 
+mod acl2s;
 mod claim;
 mod define;
 mod elided;
@@ -150,6 +151,9 @@ impl Events<'_> {
                 _ => Err(self.loader.unusable(&definition, self.place)),
             };
         }
+        if let Some(outcome) = self.acl2s_event(head, event) {
+            return outcome;
+        }
         // Matching by name alone forgives a package that fails to import an event.
         match head.name() {
             "DEFUNS" => {
@@ -180,7 +184,7 @@ impl Events<'_> {
             "DEFTHM-STD" => self.non_standard_claim(event),
             "VERIFY-TERMINATION" => self.verify_termination(event),
             "DEFTHM" | "DEFTHMD" => self.named_claim(event),
-            "THM" | "TEST?" => _ = self.claim(None, event.cdr()),
+            "THM" => _ = self.claim(None, event.cdr()),
             "IN-PACKAGE" => return self.in_package(event),
             "DEFPKG" => return self.defpkg(event),
             "PROGRAM" | "LOGIC" => self.loader.scope.is_program_mode = head.name() == "PROGRAM",

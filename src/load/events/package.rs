@@ -17,14 +17,15 @@ impl Events<'_> {
             let fault = self.fault(format!("unknown package \"{name}\""));
             fault.with_help(format!("reading goes on in \"{}\"", self.loader.package.name()))
         };
-        self.loader.package = self.loader.world.packages.get(&name).ok_or_else(fault)?;
+        let package = self.loader.world.packages.get(&name).ok_or_else(fault)?;
+        self.loader.enter(package);
         Ok(())
     }
 
     pub(super) fn defpkg(&mut self, event: &Object) -> Result<()> {
         let name = self.package_name(event)?;
         // Certificates repeat the packages of the books that they include.
-        if self.loader.books.is_trusted() && self.loader.world.packages.get(&name).is_some() {
+        if self.loader.books.is_trusted() && self.loader.world.packages.fixed(&name).is_some() {
             return Ok(());
         }
         self.loader.names.tick();
@@ -38,9 +39,10 @@ impl Events<'_> {
             return Err(self.fault(format!("a package imports a list of symbols, not {found}")));
         };
         let package = Package::new(&name, symbols);
-        match self.loader.world.packages.get(&name) {
+        match self.loader.world.packages.fixed(&name) {
             None => self.loader.world.packages.define(package),
-            Some(old) if old.imports() == package.imports() => {}
+            Some(old) if old.imports() == package.imports() || Package::is_for_beginners(&name) => {
+            }
             Some(_) => return Err(self.fault(format!("\"{name}\" already has other imports"))),
         }
         Ok(())

@@ -79,3 +79,6 @@
   (and (consp variables)
        (cons `(,(car variables) (mv-nth ,index ,form))
              (make-mv-nths (cdr variables) form (1+ index)))))
+
+; What ACL2s's `match` gives when no clause fits.
+(defun %no-match (value) nil)

@@ -71,6 +71,7 @@ impl Translator<'_> {
             place: Some(self.context.place),
             built_in: true,
             native: None,
+            is_outside_contract: false,
             meaning: OnceLock::new(),
         });
         let call = |list| {

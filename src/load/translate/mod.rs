@@ -179,7 +179,8 @@ impl Translator<'_> {
             return Ok(term);
         }
         let Context { time, place, .. } = self.context;
-        if let Some(expansion) = self.loader.library_term(form, time, place) {
+        let expansion = self.loader.library_term(form, time, place);
+        if let Some(expansion) = expansion.or_else(|| self.loader.match_term(form, time, place)) {
             self.effort.depth += 1;
             let term = expansion.and_then(|expansion| self.term(&expansion));
             self.effort.depth -= 1;

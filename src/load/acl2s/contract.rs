@@ -1,0 +1,53 @@
+//! `definec`, `defunc` and their kin: functions with contracts.
+
+use super::typed::Site;
+use super::{Arguments, list_in_place, name_of};
+use crate::lisp::{Object, Package, Place};
+use crate::load::definition::{Contract, Kind};
+use crate::load::library::template::form;
+use crate::load::{Loader, Result, syntax};
+
+const INPUT: &[&str] = &["IC", "PRE", "INPUT-CONTRACT", "PRE-CONDITION", "REQUIRE", "ASSUME"];
+const OUTPUT: &[&str] = &["OC", "POST", "OUTPUT-CONTRACT", "POST-CONDITION", "ENSURE", "GUARANTEE"];
+
+/// Whether an event with this head defines a function with contracts.
+pub fn is_definer(head: &str) -> bool {
+    let stem = head.strip_suffix("-NO-TEST").unwrap_or(head);
+    matches!(stem, "DEFINEC" | "DEFINECD" | "DEFINEDC" | "DEFUNC" | "DEFUNCD" | "DEFUNDC")
+}
+
+impl Loader {
+    /// Parses the event, whose types are named in `package`. Other options concern only proofs.
+    pub(in crate::load) fn contracted_function(
+        &mut self,
+        event: &Object,
+        place: Place,
+        package: &Package,
+        default_is_program: bool,
+    ) -> Result<Kind> {
+        let (name, mut rest) = (event.nth(1), event.cdr().cdr().cdr());
+        let site = Site { package, time: self.names.now(), place };
+        let (formals, mut input, mut output) = if name_of(event.car()).starts_with("DEFINE") {
+            let (formals, input) = self.typed_variables(event.nth(2), site)?;
+            let call = form!("($name @formals)", name, formals);
+            let site = Site { place: rest.place().unwrap_or(place), ..site };
+            let output = self.type_test(rest.car(), call, site).map_err(|fault| {
+                fault.with_help("the type of the result, such as :nat, follows the parameters")
+            })?;
+            rest = rest.cdr();
+            (formals, input, Vec::from_iter(output))
+        } else {
+            (syntax::variables(event.nth(2), place)?, Vec::new(), Vec::new())
+        };
+        let arguments = Arguments::split(rest);
+        input.extend(arguments.conjuncts(INPUT));
+        output.extend(arguments.conjuncts(OUTPUT));
+        let body = list_in_place(arguments.positional.into_iter());
+        let plain = form!("(defun $name $formals @body)", name, formals, body);
+        let mut kind = Kind::function(&plain, place, default_is_program)?;
+        if let Kind::Function(defun) = &mut kind {
+            defun.contract = Some(Contract { input, output });
+        }
+        Ok(kind)
+    }
+}

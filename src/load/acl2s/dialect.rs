@@ -1,0 +1,143 @@
+//! Which language a file is written in, when it names no package.
+
+use rustc_hash::FxHashSet;
+
+use super::{contract, embedded, name_of};
+use crate::lisp::{Object, Package, Reader, Sources, Symbol, latin1};
+use crate::load::{Loader, prelude};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Acl2,
+    Acl2s,
+    /// ACL2s's Beginner mode.
+    Beginner,
+}
+
+/// Events of ACL2s alone, besides its definitions of functions.
+const EVENTS: [&str; 2] = ["DEFDATA", "PROPERTY"];
+/// Names of ACL2s that an ACL2 user would not just have forgotten to define, as they might `app`.
+const TELLING_NAMES: [&str; 9] = ["TLP", "==", "!=", "!", "^", "=>", "<=>", "LENDP", "MATCH"];
+/// Eclipse writes the mode after this.
+const MODE_MARK: &str = ";$ACL2s-SMode$;";
+
+impl Dialect {
+    fn package(self) -> Package {
+        match self {
+            Dialect::Acl2 => Package::acl2(),
+            Dialect::Acl2s => Package::acl2s(),
+            Dialect::Beginner => Package::beginner(),
+        }
+    }
+
+    fn marked_in(bytes: &[u8]) -> Option<Dialect> {
+        let text = latin1::decode(bytes);
+        let (_, mode) = text.split_once(MODE_MARK)?;
+        let is = |name| mode.starts_with(name);
+        Some(match () {
+            () if is("Compatible") => Dialect::Acl2,
+            () if is("Beginner") || is("Bare Bones") || is("Theorem Proving") => Dialect::Beginner,
+            () => Dialect::Acl2s,
+        })
+    }
+}
+
+/// The names that a file defines and calls before it names a package.
+#[derive(Default)]
+struct Usage {
+    events: FxHashSet<&'static str>,
+    defined: FxHashSet<&'static str>,
+    called: FxHashSet<&'static str>,
+    /// Whether other files may define what this one calls.
+    includes_books: bool,
+    /// Whether it brings `defdata` or `test?` into plain ACL2.
+    includes_cgen: bool,
+}
+
+impl Usage {
+    fn note(&mut self, event: &Object) {
+        let head = name_of(event.car());
+        self.events.insert(head);
+        if matches!(head, "INCLUDE-BOOK" | "LD") {
+            let book = event.nth(1).as_text().unwrap_or_default();
+            self.includes_books |= !embedded::is_own_book(event);
+            self.includes_cgen |= book.contains("cgen/") || book.contains("defdata/");
+        }
+        let mut pending = vec![event];
+        while let Some(form) = pending.pop() {
+            let head = name_of(form.car());
+            self.called.insert(head);
+            let mut parts = form.iter().filter(|it| it.is_cons());
+            if head.starts_with("DEF") {
+                self.defined.insert(name_of(form.nth(1)));
+                if head.starts_with("DEFUN") || head == "DEFMACRO" {
+                    // Its parameters are no call.
+                    form.nth(2).is_cons().then(|| parts.next());
+                }
+            }
+            if head != "QUOTE" {
+                pending.extend(parts);
+            }
+        }
+    }
+
+    /// `is_known` tells what earlier files have defined.
+    fn dialect(&self, is_known: impl Fn(&str) -> bool) -> Dialect {
+        let is_foreign = |name: &str| !self.defined.contains(name) && !is_known(name);
+        let has_event =
+            |test: &dyn Fn(&str) -> bool| self.events.iter().any(|it| test(it) && is_foreign(it));
+        let calls = |test: &dyn Fn(&str) -> bool| {
+            !self.includes_books && self.called.iter().any(|it| test(it) && is_foreign(it))
+        };
+        let is_embedded =
+            |name: &str| embedded::defines(name) && !prelude::is_built_in(Symbol::acl2(name));
+        let is_acl2s = has_event(&|it| contract::is_definer(it) || EVENTS.contains(&it))
+            || calls(&|it| TELLING_NAMES.contains(&it))
+            || (has_event(&|it| it == "CHECK=" || it == "TEST?") && calls(&is_embedded));
+        // Where `listp` is ACL2's, students have other ways to ask for a true list.
+        let is_beginners = self.events.contains("DEFUNC")
+            && self.called.contains("LISTP")
+            && !["TLP", "TRUE-LISTP", "DEFINEC"].iter().any(|it| self.called.contains(it));
+        match (is_acl2s && !self.includes_cgen, is_beginners) {
+            (false, _) => Dialect::Acl2,
+            (true, false) => Dialect::Acl2s,
+            (true, true) => Dialect::Beginner,
+        }
+    }
+}
+
+impl Loader {
+    /// Reads files that name no package, and terms, in this dialect whatever they hold.
+    pub fn set_dialect(&mut self, dialect: Dialect) {
+        self.acl2s.chosen = Some(dialect);
+        self.enter(dialect.package());
+    }
+
+    pub(in crate::load) fn enter(&mut self, package: Package) {
+        self.acl2s.is_on |= Package::is_of_acl2s(package.name());
+        self.package = package;
+    }
+
+    /// Enters the package in which the named file with these contents starts.
+    pub(in crate::load) fn enter_dialect_of(&mut self, bytes: &[u8]) {
+        let package = match self.acl2s.chosen.or_else(|| Dialect::marked_in(bytes)) {
+            Some(dialect) => dialect.package(),
+            None if Package::is_of_acl2s(self.package.name()) => self.package(),
+            None => self.inferred_dialect(bytes).package(),
+        };
+        self.enter(package);
+    }
+
+    fn inferred_dialect(&self, bytes: &[u8]) -> Dialect {
+        let mut reader = Reader::new(Sources::default().add("", bytes.to_vec()));
+        let mut usage = Usage::default();
+        loop {
+            match reader.read(&Package::acl2(), &mut &self.world.packages) {
+                Ok(Some((event, _))) if name_of(event.car()) != "IN-PACKAGE" => usage.note(&event),
+                Ok(_) => break,
+                Err(_) => {}
+            }
+        }
+        usage.dialect(|name| self.names.get(Symbol::acl2(name), self.names.now()).is_some())
+    }
+}
