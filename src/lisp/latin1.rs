@@ -14,6 +14,11 @@ pub fn view(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
+/// Source text as its writer saw it: UTF-8, and Latin-1 where it is not that.
+pub fn or_utf8(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &decode(chunk.invalid())).collect()
+}
+
 /// The inverse of [`decode`]. A character past Latin-1 becomes `?`.
 pub fn encode(text: &str) -> Vec<u8> {
     text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()

@@ -7,6 +7,7 @@ mod acl2s;
 mod books;
 mod definition;
 mod events;
+mod history;
 mod library;
 mod lists;
 mod macros;
@@ -15,6 +16,7 @@ mod names;
 mod open;
 mod own;
 mod prelude;
+mod prose;
 mod recovery;
 mod redundancy;
 mod syntax;
@@ -65,6 +67,7 @@ pub struct Loader {
     acl2s: acl2s::Acl2s,
     /// The events that were not understood, which may explain an unknown name.
     skipped: Vec<(Object, Diagnostic)>,
+    undone: Vec<history::Undone>,
     /// The places of the last file that was named.
     own_text: Option<Range<Place>>,
 }
@@ -128,6 +131,7 @@ impl Loader {
             types: Default::default(),
             acl2s: acl2s::Acl2s::default(),
             skipped: Vec::new(),
+            undone: Vec::new(),
             own_text: None,
         }
     }

@@ -3,27 +3,27 @@
 use std::rc::Rc;
 
 use super::definition::{Definition, Kind};
+use super::prose::{CONJECTURES, DEFINITIONS};
 use super::{Loaded, Loader, syntax};
 use crate::lisp::{Diagnostic, Object, Place, latin1};
 use crate::logic::Term;
 
-/// Events that never hold another.
-const LEAF_EVENTS: [&str; 7] =
-    ["DEFUN", "DEFUND", "DEFTHM", "DEFTHMD", "THM", "DEFCONST", "DEFMACRO"];
-
+/// Whether `form` is an event that never holds another.
 fn is_leaf_event(form: &Object) -> bool {
-    form.car().as_symbol().is_some_and(|head| LEAF_EVENTS.contains(&head.name()))
+    let is_leaf = |name| CONJECTURES.contains(&name) || DEFINITIONS.contains(&name);
+    form.car().as_symbol().is_some_and(|head| is_leaf(head.name()))
 }
 
 impl Loader {
     /// If the unreadable form at `start` is a definition, its users get `fault` as their cause.
     pub(super) fn note_unreadable(&mut self, start: Place, fault: &Diagnostic) {
         let location = self.world.sources.locate(start);
-        let line = latin1::decode(&location.line_bytes()[location.column..]).to_ascii_uppercase();
+        let line = latin1::or_utf8(&location.line_bytes()[location.column..]).to_ascii_uppercase();
         let mut words =
             line.split(|c: char| c.is_whitespace() || c == '(').filter(|w| !w.is_empty());
         let (Some(head), Some(name)) = (words.next(), words.next()) else { return };
-        let name = self.package.intern(name);
+        let name =
+            self.package.intern(&format!("{name}{}", if head == "DEFDATA" { "P" } else { "" }));
         if head.starts_with("DEF") && self.lookup(name, self.names.now()).is_none() {
             self.names.tick();
             let kind = Kind::Faulty(fault.clone());

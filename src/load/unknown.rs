@@ -24,13 +24,13 @@ impl Loader {
         let fault = Diagnostic::new(format!("unknown {what} {name}"), place);
         if let Some(other) = self.names.history(name).next() {
             let at = self.world.sources.locate(other.place);
-            return fault.with_related(Some(other.place), "defined here").with_help(
-                if other.time > time {
-                    format!("it is defined only later, at {at}")
-                } else {
-                    format!("its definition at {at} is local")
-                },
-            );
+            let undone = self.undone.iter().find(|text| text.contains(&other.place));
+            let help = match undone.map(|text| self.world.sources.locate(text.end)) {
+                _ if other.time > time => format!("it is defined only later, at {at}"),
+                Some(undo) => format!("its definition at {at} was undone at {undo}"),
+                None => format!("its definition at {at} is local"),
+            };
+            return fault.with_related(Some(other.place), "defined here").with_help(help);
         }
         let book = self.possible_origin(name);
         // Books have no slips of the fingers, and their macros mention much that is never run.

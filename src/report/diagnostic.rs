@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::printable;
-use crate::lisp::{Diagnostic, Place, Sources, form_length};
+use crate::lisp::{Diagnostic, Place, Sources, form_length, latin1};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -43,8 +43,8 @@ fn snippet(
     let (before, rest) = line.split_at(location.column.min(line.len()));
     let length = form_length(&location.file.bytes[location.offset..]).unwrap_or(1);
     let (form, after) = rest.split_at(length.min(rest.len()));
-    let [before, form, after] = [before, form, after]
-        .map(|bytes| printable(&String::from_utf8_lossy(bytes).replace('\t', "    ")));
+    let [before, form, after] =
+        [before, form, after].map(|bytes| printable(&latin1::or_utf8(bytes).replace('\t', "    ")));
     let annotation = kind.span(before.len()..before.len() + form.len());
     Snippet::source(before + &form + &after)
         .line_start(location.line)

@@ -109,7 +109,11 @@ fn between(delimiter: u8, input: &[u8]) -> Lexed<'_, &[u8]> {
 
 fn word(input: &[u8]) -> Lexed<'_, &[u8]> {
     let plain = take_while1(|byte| is_constituent(byte) && byte != b'|' && byte != b'\\');
-    recognize(many1_count(alt((plain, escape, |rest| between(b'|', rest))))).parse(input)
+    let parts = many1_count(alt((plain, escape, |rest| between(b'|', rest))));
+    let (rest, word) = recognize(parts).parse(input)?;
+    // Eclipse writes its marker straight after a form, even if that is a word.
+    let bare = word.strip_suffix(b"#|ACL2s-ToDo-Line|#");
+    Ok(bare.map_or((rest, word), |bare| (&input[bare.len()..], bare)))
 }
 
 fn raw_string(input: &[u8]) -> Lexed<'_, &[u8]> {

@@ -2,7 +2,10 @@
 
 mod atom;
 mod backquote;
+mod layout;
 mod lexer;
+mod pasted;
+mod saved;
 #[cfg(test)]
 mod tests;
 
@@ -50,6 +53,8 @@ impl ReadContext for &Packages {
 pub struct Reader {
     file: Arc<SourceFile>,
     offset: usize,
+    /// That of the last list that started a line.
+    indent: usize,
 }
 
 /// Every form of `file`, read in one package.
@@ -67,17 +72,16 @@ impl Reader {
     pub fn new(file: Arc<SourceFile>) -> Reader {
         let offset =
             if file.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        Reader { file, offset }
+        Reader { file, offset, indent: 0 }
     }
 
     pub fn at(location: Location) -> Reader {
-        Reader { file: location.file, offset: location.offset }
+        Reader { file: location.file, offset: location.offset, indent: 0 }
     }
 
     /// Where the next form starts.
     pub fn next_place(&mut self) -> Place {
-        self.offset =
-            self.file.bytes.len() - lexer::skip_blank(&self.file.bytes[self.offset..]).len();
+        self.offset = layout::after_blank(&self.file.bytes, self.offset);
         self.file.place(self.offset)
     }
 
@@ -100,37 +104,49 @@ impl Reader {
         package: &Package,
         context: &mut dyn ReadContext,
     ) -> Result<Option<(Object, Place)>, Diagnostic> {
-        let (file, start) = (&*self.file, self.offset);
-        let rest = &file.bytes[start..];
-        let mut parser = Parser {
-            file,
-            rest,
-            context,
-            package: package.clone(),
-            backquotes: 0,
-            nesting: 0,
-            labels: FxHashMap::default(),
+        let (file, text) = (&*self.file, &self.file.bytes[..]);
+        let start = layout::after_blank(text, self.offset);
+        if text.get(start) == Some(&b'(') {
+            self.indent = layout::indentation(text, start).unwrap_or(self.indent);
+        }
+        let mut read_up_to = |end: usize| {
+            let mut parser = Parser {
+                file,
+                text: &text[..end],
+                rest: &text[start..end],
+                context,
+                package: package.clone(),
+                backquotes: 0,
+                nesting: 0,
+                labels: FxHashMap::default(),
+            };
+            match parser.item()? {
+                (Item::Form(form), place) => Ok((Some((form, place)), parser.offset())),
+                (Item::End, _) => Ok((None, end)),
+                (Item::Close, place) => Err(surplus_close(place)),
+                (Item::Dot, place) => Err(misplaced_dot(place)),
+            }
         };
-        let read = match parser.item() {
-            Ok((Item::Form(form), place)) => Ok(Some((form, place))),
-            Ok((Item::End, _)) => Ok(None),
-            Ok((Item::Close, place)) => Err(Diagnostic::new("this `)` closes nothing", place)),
-            Ok((Item::Dot, place)) => Err(misplaced_dot(place)),
-            Err(fault) => Err(fault),
+        let (read, end) = match read_up_to(text.len()) {
+            Ok((read, end)) => (Ok(read), end),
+            Err(fault) => {
+                let next = layout::next_line_form(text, start, self.indent);
+                let end = form_length(&text[start..]).map(|length| start + length);
+                // A fault past the next form most likely comes of a `)` or `"` missing before it.
+                let is_far = fault.place.is_some_and(|place| place >= file.place(next));
+                match end.filter(|_| !(is_far && layout::runs_into(text, start, next))) {
+                    Some(end) => (Err(fault), end),
+                    None => (Err(read_up_to(next).err().unwrap_or(fault)), next),
+                }
+            }
         };
-        self.offset = match read {
-            Ok(_) => parser.offset(),
-            Err(_) => start + form_length(rest).unwrap_or_else(|| next_line_form(rest)),
-        };
+        self.offset = end;
         read
     }
 }
 
-/// The offset of the next `(` in the first column, after the form that `input` starts with.
-fn next_line_form(input: &[u8]) -> usize {
-    let start = input.len() - lexer::skip_blank(input).len();
-    let found = input[start..].windows(2).position(|pair| matches!(pair, [b'\n' | b'\r', b'(']));
-    found.map_or(input.len(), |at| start + at + 1)
+fn surplus_close(place: Place) -> Diagnostic {
+    Diagnostic::new("this `)` closes nothing", place)
 }
 
 fn misplaced_dot(place: Place) -> Diagnostic {
@@ -146,6 +162,8 @@ enum Item {
 
 struct Parser<'a> {
     file: &'a SourceFile,
+    /// The file's bytes, as far as they are to be read.
+    text: &'a [u8],
     rest: &'a [u8],
     context: &'a mut dyn ReadContext,
     package: Package,
@@ -156,7 +174,7 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn offset(&self) -> usize {
-        self.file.bytes.len() - self.rest.len()
+        self.text.len() - self.rest.len()
     }
 
     fn item(&mut self) -> Result<(Item, Place), Diagnostic> {
@@ -174,6 +192,7 @@ impl Parser<'_> {
                 Token::Close => return Ok((Item::Close, place)),
                 Token::Word(b".") => return Ok((Item::Dot, place)),
                 Token::Word(text) => {
+                    self.refuse_lookalike(text, start)?;
                     atom::word(text, &self.package, self.context.packages()).map_err(fault)?
                 }
                 Token::String(text) => atom::string(text),
@@ -192,6 +211,15 @@ impl Parser<'_> {
                 }
             };
             return Ok((Item::Form(form), place));
+        }
+    }
+
+    fn refuse_lookalike(&self, word: &[u8], start: usize) -> Result<(), Diagnostic> {
+        match pasted::lookalike(word, self.package.name().starts_with("ACL2S")) {
+            Some(pasted::Lookalike { offset, message, help }) => {
+                Err(Diagnostic::new(message, self.file.place(start + offset)).with_help(help))
+            }
+            None => Ok(()),
         }
     }
 
@@ -239,7 +267,7 @@ impl Parser<'_> {
     }
 
     fn left_open(&self, start: usize) -> Diagnostic {
-        let next = start + next_line_form(&self.file.bytes[start..]);
+        let next = layout::next_line_form(&self.file.bytes, start, 0);
         let next = (next < self.file.bytes.len()).then(|| self.file.place(next));
         Diagnostic::new("this `(` is never closed", self.file.place(start))
             .with_related(next, "a `)` is probably missing before this")

@@ -83,6 +83,11 @@ impl Books {
         }
     }
 
+    /// After an undo, which may have ended any of them: a book included again is bound again.
+    pub fn forget_inclusions(&mut self) {
+        self.present.clear();
+    }
+
     fn make_present(&mut self, canonical: &Path) {
         self.present.insert(canonical.to_owned(), self.is_local);
         self.local_books.extend(self.is_local.then(|| canonical.to_owned()));

@@ -8,6 +8,7 @@ use super::OpenFile;
 use super::certificate::{Certificate, Expansions, Fit};
 use crate::lisp::{Diagnostic, Object, Package, Place, Reader, SourceFile, Symbol};
 use crate::load::events::{Scope, inert};
+use crate::load::history::{self, History};
 use crate::load::{Loaded, Loader};
 
 /// Why a file is read.
@@ -148,11 +149,57 @@ impl Loader {
         }
     }
 
+    /// Passes over the editor's header, and in an ACL2s file over headings and prose.
+    fn skip_to_code(&mut self, reader: &mut Reader, loaded: &mut Loaded) {
+        loop {
+            if let Some(mut at_package) = reader.skip_header()
+                && let Ok(Some((in_package, place))) = at_package.read(&self.package(), self)
+            {
+                self.load_event(&in_package, place, loaded);
+            }
+            match self.reads_acl2s().then(|| self.skip_prose(reader)) {
+                None | Some(Ok(false)) => return,
+                Some(Ok(true)) => {}
+                Some(Err(fault)) => loaded.syntax_errors.push(fault),
+            }
+        }
+    }
+
+    fn load_command(
+        &mut self,
+        form: &Object,
+        place: Place,
+        history: &mut History,
+        loaded: &mut Loaded,
+    ) {
+        let head = if form.is_cons() { form.car() } else { form }.as_symbol();
+        let is_own = head.is_some_and(|it| self.names.get(it, self.names.now()).is_some());
+        let head = head.map_or("", Symbol::name);
+        // Neither `(u)` as a call nor `(u v)` in a proof undoes anything.
+        let is_undo =
+            form.is_cons() && history::undoes(head) && (head != "U" || form.cdr().is_nil());
+        if is_undo && !(is_own && form.place().is_some()) {
+            let outcome = self.undo(form, place, history, loaded);
+            return loaded.warnings.extend(outcome.err());
+        }
+        let before = self.landmark(place, loaded);
+        match self.is_aside(place) {
+            true => self.load_aside(form, place, loaded),
+            false => self.load_top_level(form, place, loaded),
+        }
+        history.record(before, head, self, loaded);
+    }
+
     fn read_forms(&mut self, file: Arc<SourceFile>, expansions: &Expansions, loaded: &mut Loaded) {
         let (mut reader, role) = (Reader::new(file), self.books.role());
+        let mut history = History::default();
         for index in 0.. {
             if role == Role::Named {
                 loaded.warnings.append(&mut self.books.notices);
+            }
+            // A certificate counts every form.
+            if !self.books.open.iter().any(|it| it.is_certified) {
+                self.skip_to_code(&mut reader, loaded);
             }
             let (start, expansion) = (reader.next_place(), expansions.get(&index));
             if role == Role::Included
@@ -175,7 +222,12 @@ impl Loader {
                 {
                     return;
                 }
-                (Ok(Some((form, place))), _) => self.load_top_level(&form, place, loaded),
+                (Ok(Some((form, place))), _) => {
+                    let keyword = form.as_symbol().filter(|it| it.is_keyword());
+                    let form = keyword.map_or(form, |it| self.read_command(it, &mut reader));
+                    self.load_command(&form, place, &mut history, loaded);
+                }
+                (Err(_), _) if self.is_aside(start) => {}
                 (Err(fault), _) => {
                     self.note_unreadable(start, &fault);
                     if role == Role::Included && !self.books.open.iter().any(|it| it.is_certified) {

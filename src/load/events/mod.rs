@@ -2,6 +2,7 @@
 
 mod acl2s;
 mod claim;
+mod command;
 mod define;
 mod elided;
 mod evaluator;
@@ -9,6 +10,7 @@ pub mod inert;
 mod made;
 mod open;
 mod package;
+mod unfinished;
 
 use std::mem;
 use std::path::PathBuf;
@@ -17,19 +19,15 @@ use super::books::Role;
 use super::definition::Kind;
 use super::macros::{Effort, Macro};
 use super::names::BindingId;
-use super::{Loaded, Loader, Result, prelude, syntax, unknown};
+use super::{Loaded, Loader, Result, prelude, prose, syntax};
 use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
-
-/// The events that a misspelt one is compared with.
-const COMMON_EVENTS: [&str; 7] =
-    ["DEFUN", "DEFTHM", "THM", "DEFCONST", "DEFMACRO", "MUTUAL-RECURSION", "IN-PACKAGE"];
 
 /// What ends with a file or an `encapsulate`.
 #[derive(Default)]
 pub struct Scope {
     pub locals: Vec<BindingId>,
     pub local_books: Vec<PathBuf>,
-    is_program_mode: bool,
+    pub is_program_mode: bool,
     /// In an included book, only the witnesses of constrained functions are worth having.
     skips_locals: bool,
     /// Whether the whole scope stands inside a `local`.
@@ -83,7 +81,10 @@ impl Events<'_> {
     fn run(&mut self, event: &Object) -> Result<()> {
         let outer = self.place;
         self.place = event.place().unwrap_or(outer);
-        let outcome = deep(|| self.dispatch(event));
+        let outcome =
+            deep(
+                || if self.set_aside_if_unfinished(event) { Ok(()) } else { self.dispatch(event) },
+            );
         if let Err(fault) = &outcome {
             self.loader.skipped.push((event.clone(), self.in_place(event, fault)));
         }
@@ -222,18 +223,6 @@ impl Events<'_> {
         Ok(())
     }
 
-    /// An atom at the top level is a keyword command, or an argument of one.
-    fn command(&mut self, atom: &Object) -> Result<()> {
-        match atom.as_symbol().filter(|it| it.is_keyword()).map(Symbol::name) {
-            Some(mode @ ("PROGRAM" | "LOGIC")) => {
-                self.loader.scope.is_program_mode = mode == "PROGRAM"
-            }
-            Some(_) => self.warn(self.fault(format!("the command {atom} is skipped"))),
-            None => {}
-        }
-        Ok(())
-    }
-
     /// Runs `events` in a scope of their own. With `all_local`, nothing outlasts it.
     fn encapsulate(&mut self, signatures: &Object, events: &Object, all_local: bool) -> Result<()> {
         if signatures.is_cons()
@@ -269,8 +258,7 @@ impl Events<'_> {
         self.loader
             .skipped
             .push((event.clone(), self.in_place(event, &self.fault("it is not understood"))));
-        let guess = unknown::nearest(head.name(), COMMON_EVENTS.into_iter());
-        let guess = guess.filter(|guess| strsim::damerau_levenshtein(guess, head.name()) == 1);
+        let guess = prose::misspelt_event(head.name());
         self.warn(Diagnostic { help: guess.map(|it| format!("did you mean {it}?")), ..fault });
     }
 }

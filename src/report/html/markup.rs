@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::lisp::{Location, form_length};
+use crate::lisp::{Location, form_length, latin1};
 use crate::report::picture::{Forest, Picture, cut, escape};
 
 /// A listing shows no more of the source.
@@ -33,12 +33,11 @@ pub fn figure(forest: Forest) -> String {
 pub fn listing(location: &Location, class: &str) -> String {
     let bytes = &location.file.bytes;
     let end = location.offset + form_length(&bytes[location.offset..]).unwrap_or(0);
-    let show = |bytes: &[u8]| {
-        escape(&cut(&String::from_utf8_lossy(bytes).replace('\t', "    "), MAX_COLUMNS))
-    };
+    let show =
+        |bytes: &[u8]| escape(&cut(&latin1::or_utf8(bytes).replace('\t', "    "), MAX_COLUMNS));
     let before = show(&bytes[location.offset - location.column..location.offset]);
     let after = show(bytes[end..].split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default());
-    let form = String::from_utf8_lossy(&bytes[location.offset..end]).replace("\r\n", "\n");
+    let form = latin1::or_utf8(&bytes[location.offset..end]).replace("\r\n", "\n");
     let lines = form.split(['\r', '\n']).collect_vec();
     let numbered = lines.iter().enumerate().take(MAX_LINES).map(|(index, line)| {
         let before = if index == 0 { &before } else { "" };

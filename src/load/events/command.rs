@@ -1,0 +1,54 @@
+//! Keyword commands, such as `:program` and `:pe name`.
+
+use super::{Events, inert};
+use crate::lisp::{Object, Reader, Symbol};
+use crate::load::{Loader, Result, history};
+
+const WITHOUT_ARGUMENTS: &str = "U Q PROGRAM LOGIC OOPS REDEF REDEF! REDEF+ REDEF- PSO PSO! PSOG";
+
+/// Their argument may be a whole event, on the next line.
+const TAKING_A_FORM: &str = "TRANS TRANS1 TRANS! TRANS*";
+
+/// They only show something.
+const QUERIES: &str = "
+    Q DOC XDOC HELP MORE MORE-DOC ARGS PROPS PE PE! PF PL PL2 PR PR! PC PCB PCB! PCS PBT PSO PSO! PSOG
+    TRANS TRANS1 TRANS! TRANS*";
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|it| it == name)
+}
+
+impl Loader {
+    /// Takes the arguments of the command `keyword`: most have the rest of their line. Returns what
+    /// to carry out, which is a list for a command that undoes others.
+    pub(in crate::load) fn read_command(&mut self, keyword: Symbol, reader: &mut Reader) -> Object {
+        let name = keyword.name();
+        if history::undoes(name) {
+            let has_argument = name != "U" && !reader.is_at_line_end();
+            let argument = has_argument.then(|| reader.read(&self.package(), self).ok()?).flatten();
+            return Object::form(Symbol::acl2(name), argument.map(|(form, _)| form));
+        }
+        if is_among(TAKING_A_FORM, name) {
+            reader.skip();
+        } else if !is_among(WITHOUT_ARGUMENTS, name) {
+            while !reader.is_at_line_end() && reader.skip() {}
+        }
+        keyword.into()
+    }
+}
+
+impl Events<'_> {
+    /// An atom in an event's place is a keyword command, or only shows its value.
+    pub(super) fn command(&mut self, atom: &Object) -> Result<()> {
+        match atom.as_symbol().filter(|it| it.is_keyword()).map(Symbol::name) {
+            Some(mode @ ("PROGRAM" | "LOGIC")) => {
+                self.loader.scope.is_program_mode = mode == "PROGRAM"
+            }
+            Some(name) if !is_among(QUERIES, name) && !inert::is_inert(name) => {
+                self.warn(self.fault(format!("the command {atom} is skipped")))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

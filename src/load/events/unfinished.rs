@@ -1,0 +1,79 @@
+//! Events in which `...` or `XXX` still stands for what a student is to write.
+
+use super::Events;
+use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+use crate::load::definition::Kind;
+use crate::load::prose::{CONJECTURES, DEFINITIONS};
+
+fn head_name(form: &Object) -> &'static str {
+    form.car().as_symbol().map_or("", Symbol::name)
+}
+
+impl Events<'_> {
+    /// If `event` is unfinished, makes that the fault of what it defines or states.
+    pub(super) fn set_aside_if_unfinished(&mut self, event: &Object) -> bool {
+        let head = head_name(event);
+        let is_conjecture = CONJECTURES.contains(&head);
+        let is_definition = DEFINITIONS.contains(&head) || head == "MUTUAL-RECURSION";
+        let is_own = event.place().is_some() && !self.loader.books.is_trusted();
+        if !is_own || !(is_conjecture || is_definition) {
+            return false;
+        }
+        let Some((hole, place)) = self.hole(event, self.place) else { return false };
+        let fault = |what: &str| {
+            Diagnostic::new(
+                format!("{what} is unfinished: `{hole}` is still to be filled in"),
+                place,
+            )
+        };
+        if is_conjecture {
+            let fault = fault(&format!("this {head}"));
+            let (claims, warnings) = (self.loaded.claims.len(), self.loaded.warnings.len());
+            // Whatever else is wrong with it comes of the hole.
+            _ = self.dispatch(event);
+            self.loaded.warnings.truncate(warnings);
+            self.loaded.claims[claims..].iter_mut().for_each(|it| it.fault = Some(fault.clone()));
+            self.warn(fault);
+            return true;
+        }
+        let names: Vec<&Object> = match event.nth(1) {
+            _ if head == "MUTUAL-RECURSION" => event.cdr().iter().map(|it| it.nth(1)).collect(),
+            Object::Cons(_) => event.cdr().iter().map(Object::car).collect(),
+            name => vec![name],
+        };
+        for name in names.into_iter().filter_map(Object::as_symbol) {
+            let fault = fault(name.name());
+            let recogniser = self.loader.package.intern(&format!("{}P", name.name()));
+            let name = if head == "DEFDATA" { recogniser } else { name };
+            if self.current(name).is_none() {
+                self.loader.names.tick();
+                self.bind(self.definition(name, self.place, Kind::Faulty(fault.clone())));
+            }
+            self.warn(fault);
+        }
+        true
+    }
+
+    /// The first placeholder in `form`, which stands at `place`.
+    fn hole(&self, form: &Object, place: Place) -> Option<(&'static str, Place)> {
+        if let Some(name) = form.as_symbol().map(Symbol::name) {
+            return self.is_placeholder(name, place).then_some((name, place));
+        }
+        let in_tail = |tail: &Object| deep(|| self.hole(tail.car(), tail.place().unwrap_or(place)));
+        form.tails().find_map(in_tail)
+    }
+
+    /// No Lisp reads bare dots as a name. `xxx` is a name like any other, so only ACL2s files, and
+    /// only capitals, make it a placeholder.
+    fn is_placeholder(&self, name: &str, place: Place) -> bool {
+        let is_run_of = |mark| name.len() >= 3 && name.bytes().all(|byte| byte == mark);
+        let is_written_so = || {
+            let line = self.loader.world.sources.locate(place);
+            let mut words = line.line_bytes().split(|byte| b" \t()'`,".contains(byte));
+            words
+                .any(|word| word.split(|byte| b";#".contains(byte)).next() == Some(name.as_bytes()))
+        };
+        let is_letters = (is_run_of(b'X') || is_run_of(b'?')) && self.loader.reads_acl2s();
+        (is_run_of(b'.') || is_letters) && is_written_so()
+    }
+}

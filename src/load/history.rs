@@ -1,0 +1,127 @@
+//! The commands of a file so far, so that `:u` and its kin can undo them.
+
+use std::ops::Range;
+
+use super::names::{BindingId, Time};
+use super::{Loaded, Loader, Result, syntax};
+use crate::lisp::{Diagnostic, Object, Place, Symbol};
+
+/// Events that bind no name and yet change ACL2's world, by how their names start.
+const SETTINGS: [&str; 10] = [
+    "DEF",
+    "SET-",
+    "ADD-",
+    "IN-THEORY",
+    "INCLUDE-BOOK",
+    "VERIFY-",
+    "MODELING-",
+    "ACL2S-DEFAULTS",
+    "PROGRAM",
+    "LOGIC",
+];
+
+/// These change the session and not the world.
+const SESSION_SETTINGS: [&str; 3] =
+    ["SET-GAG-MODE", "SET-GUARD-CHECKING", "SET-INHIBIT-OUTPUT-LST"];
+
+/// How things stood before a top-level form.
+pub struct Landmark {
+    place: Place,
+    time: Time,
+    binding: BindingId,
+    claims: usize,
+    is_program_mode: bool,
+}
+
+/// As in ACL2, a form that leaves the world as it was, such as `thm` or `check=`, is no command of
+/// its own: it is undone with the one before it.
+#[derive(Default)]
+pub struct History(Vec<Landmark>);
+
+/// A stretch of text that was undone, up to the command that undid it.
+pub type Undone = Range<Place>;
+
+impl History {
+    /// Notes the form that was just loaded, which starts with `head`, if it changed the world.
+    pub fn record(&mut self, before: Landmark, head: &str, loader: &Loader, loaded: &Loaded) {
+        let is_setting =
+            SETTINGS.iter().any(|it| head.starts_with(it)) && !SESSION_SETTINGS.contains(&head);
+        if is_setting
+            || loader.names.bound_since(before.binding).next().is_some()
+            || loaded.claims[before.claims..].iter().any(|claim| claim.name.is_some())
+        {
+            self.0.push(before);
+        }
+    }
+
+    /// The index of the command that `which` describes: a name, a number from 1, `:x` or `:x-2`.
+    fn find(&self, which: &Object, loader: &Loader, loaded: &Loaded) -> Option<usize> {
+        let last = self.0.len().checked_sub(1)?;
+        let name = match which {
+            Object::Int(number) => {
+                return usize::try_from(*number).ok()?.checked_sub(1).filter(|it| *it <= last);
+            }
+            _ => which.as_symbol()?,
+        };
+        if name.is_keyword() {
+            return match name.name() {
+                "X" | "MAX" | "HERE" => Some(last),
+                other => last.checked_sub(other.strip_prefix("X-")?.parse().ok()?),
+            };
+        }
+        if let Some(definition) = loader.names.get(name, loader.names.now()) {
+            return self.0.iter().rposition(|it| it.time < definition.time);
+        }
+        let claim = loaded.claims.iter().rposition(|claim| claim.name == Some(name))?;
+        self.0.iter().rposition(|it| it.claims <= claim)
+    }
+}
+
+/// Whether a command of this name undoes others.
+pub fn undoes(name: &str) -> bool {
+    matches!(name, "U" | "UBT" | "UBT!" | "UBT?" | "UBU" | "UBU!" | "UBU?")
+}
+
+impl Loader {
+    pub(super) fn landmark(&self, place: Place, loaded: &Loaded) -> Landmark {
+        Landmark {
+            place,
+            time: self.names.now(),
+            binding: self.names.mark(),
+            claims: loaded.claims.len(),
+            is_program_mode: self.scope.is_program_mode,
+        }
+    }
+
+    /// Carries out `(u)`, `(ubt 'which)` or `(ubu 'which)`, where the quote is optional.
+    pub(super) fn undo(
+        &mut self,
+        command: &Object,
+        place: Place,
+        history: &mut History,
+        loaded: &mut Loaded,
+    ) -> Result<()> {
+        let name = command.car().as_symbol().map_or("", Symbol::name);
+        let which = match command.nth(1) {
+            _ if name == "U" => Symbol::keyword("X").into(),
+            quoted if syntax::head(quoted) == "QUOTE" => quoted.nth(1).clone(),
+            which => which.clone(),
+        };
+        let found = history.find(&which, self, loaded).ok_or_else(|| {
+            let message = match name {
+                "U" => "there is nothing to undo".to_owned(),
+                _ => format!("nothing is undone: {} names no earlier event", syntax::show(&which)),
+            };
+            Diagnostic::new(message, place)
+        })?;
+        let first = found + usize::from(name.starts_with("UBU"));
+        if let Some(landmark) = history.0.drain(first..).next() {
+            self.names.end(&self.names.bound_since(landmark.binding).collect::<Vec<_>>());
+            self.books.forget_inclusions();
+            self.scope.is_program_mode = landmark.is_program_mode;
+            self.undone.push(landmark.place..place);
+            loaded.claims.truncate(landmark.claims);
+        }
+        Ok(())
+    }
+}
