@@ -30,6 +30,8 @@ pub struct Landmark {
     time: Time,
     binding: BindingId,
     claims: usize,
+    functions: usize,
+    tests: usize,
     is_program_mode: bool,
 }
 
@@ -89,6 +91,8 @@ impl Loader {
             time: self.names.now(),
             binding: self.names.mark(),
             claims: loaded.claims.len(),
+            functions: loaded.functions.len(),
+            tests: loaded.tests.len(),
             is_program_mode: self.scope.is_program_mode,
         }
     }
@@ -121,6 +125,8 @@ impl Loader {
             self.scope.is_program_mode = landmark.is_program_mode;
             self.undone.push(landmark.place..place);
             loaded.claims.truncate(landmark.claims);
+            loaded.functions.truncate(landmark.functions);
+            loaded.tests.truncate(landmark.tests);
         }
         Ok(())
     }

@@ -37,6 +37,9 @@ pub struct Test {
 impl Loader {
     /// Translates a form that has no variables, and all that it reaches, in the test's place.
     pub fn ground_term(&mut self, form: &Object, test: &Test) -> Result<Term> {
+        if let Some(hole) = self.hole(form, test.place) {
+            return Err(hole.fault("this test"));
+        }
         self.open.move_to(test.time);
         let term = self.translate(form, Context::open(test.time, test.place))?;
         if let Some(name) = term.free_variables().first() {

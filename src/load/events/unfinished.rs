@@ -1,9 +1,22 @@
 //! Events in which `...` or `XXX` still stands for what a student is to write.
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+use crate::lisp::{Diagnostic, Object, Place, Symbol, deep, form_length};
+use crate::load::Loader;
 use crate::load::definition::Kind;
 use crate::load::prose::{CONJECTURES, DEFINITIONS};
+
+pub struct Hole {
+    name: &'static str,
+    place: Place,
+}
+
+impl Hole {
+    pub fn fault(&self, what: &str) -> Diagnostic {
+        let message = format!("{what} is unfinished: `{}` is still to be filled in", self.name);
+        Diagnostic::new(message, self.place)
+    }
+}
 
 fn head_name(form: &Object) -> &'static str {
     form.car().as_symbol().map_or("", Symbol::name)
@@ -19,21 +32,18 @@ impl Events<'_> {
         if !is_own || !(is_conjecture || is_definition) {
             return false;
         }
-        let Some((hole, place)) = self.hole(event, self.place) else { return false };
-        let fault = |what: &str| {
-            Diagnostic::new(
-                format!("{what} is unfinished: `{hole}` is still to be filled in"),
-                place,
-            )
-        };
+        let Some(hole) = self.loader.hole(event, self.place) else { return false };
         if is_conjecture {
-            let fault = fault(&format!("this {head}"));
+            let fault = hole.fault(&format!("this {head}"));
             let (claims, warnings) = (self.loaded.claims.len(), self.loaded.warnings.len());
+            let tests = self.loaded.tests.len();
             // Whatever else is wrong with it comes of the hole.
             _ = self.dispatch(event);
             self.loaded.warnings.truncate(warnings);
             self.loaded.claims[claims..].iter_mut().for_each(|it| it.fault = Some(fault.clone()));
-            self.warn(fault);
+            if self.loaded.claims.len() == claims && self.loaded.tests.len() == tests {
+                self.warn(fault);
+            }
             return true;
         }
         let names: Vec<&Object> = match event.nth(1) {
@@ -42,7 +52,7 @@ impl Events<'_> {
             name => vec![name],
         };
         for name in names.into_iter().filter_map(Object::as_symbol) {
-            let fault = fault(name.name());
+            let fault = hole.fault(name.name());
             let recogniser = self.loader.package.intern(&format!("{}P", name.name()));
             let name = if head == "DEFDATA" { recogniser } else { name };
             if self.current(name).is_none() {
@@ -53,11 +63,13 @@ impl Events<'_> {
         }
         true
     }
+}
 
+impl Loader {
     /// The first placeholder in `form`, which stands at `place`.
-    fn hole(&self, form: &Object, place: Place) -> Option<(&'static str, Place)> {
+    pub(in crate::load) fn hole(&self, form: &Object, place: Place) -> Option<Hole> {
         if let Some(name) = form.as_symbol().map(Symbol::name) {
-            return self.is_placeholder(name, place).then_some((name, place));
+            return self.is_placeholder(name, place).then_some(Hole { name, place });
         }
         let in_tail = |tail: &Object| deep(|| self.hole(tail.car(), tail.place().unwrap_or(place)));
         form.tails().find_map(in_tail)
@@ -68,12 +80,12 @@ impl Events<'_> {
     fn is_placeholder(&self, name: &str, place: Place) -> bool {
         let is_run_of = |mark| name.len() >= 3 && name.bytes().all(|byte| byte == mark);
         let is_written_so = || {
-            let line = self.loader.world.sources.locate(place);
-            let mut words = line.line_bytes().split(|byte| b" \t()'`,".contains(byte));
-            words
-                .any(|word| word.split(|byte| b";#".contains(byte)).next() == Some(name.as_bytes()))
+            let at = self.world.sources.locate(place);
+            let text = &at.file.bytes[at.offset..];
+            let form = &text[..form_length(text).unwrap_or(0)];
+            form.windows(name.len()).any(|word| word == name.as_bytes())
         };
-        let is_letters = (is_run_of(b'X') || is_run_of(b'?')) && self.loader.reads_acl2s();
+        let is_letters = (is_run_of(b'X') || is_run_of(b'?')) && self.reads_acl2s();
         (is_run_of(b'.') || is_letters) && is_written_so()
     }
 }
