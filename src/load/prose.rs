@@ -2,7 +2,7 @@
 
 use super::definition::Kind;
 use super::{Loaded, Loader, unknown};
-use crate::lisp::{Diagnostic, Object, Place, Reader, latin1};
+use crate::lisp::{Diagnostic, Object, Package, Place, Reader, latin1};
 
 pub const CONJECTURES: [&str; 7] =
     ["DEFTHM", "DEFTHMD", "THM", "TEST?", "PROPERTY", "CHECK=", "CHECK"];
@@ -50,7 +50,7 @@ fn name_in(word: &[u8]) -> String {
 impl Loader {
     /// Whether the text being read is a student's, rather than a book's or plain ACL2.
     pub(super) fn reads_acl2s(&self) -> bool {
-        self.package.name().starts_with("ACL2S")
+        Package::is_of_acl2s(self.package.name())
     }
 
     /// Whether a list that starts with `word` is surely meant as an event.

@@ -215,7 +215,7 @@ impl Parser<'_> {
     }
 
     fn refuse_lookalike(&self, word: &[u8], start: usize) -> Result<(), Diagnostic> {
-        match pasted::lookalike(word, self.package.name().starts_with("ACL2S")) {
+        match pasted::lookalike(word, Package::is_of_acl2s(self.package.name())) {
             Some(pasted::Lookalike { offset, message, help }) => {
                 Err(Diagnostic::new(message, self.file.place(start + offset)).with_help(help))
             }

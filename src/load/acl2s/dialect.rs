@@ -132,6 +132,7 @@ impl Loader {
         let mut reader = Reader::new(Sources::default().add("", bytes.to_vec()));
         let mut usage = Usage::default();
         loop {
+            while self.skip_prose(&mut reader) != Ok(false) {}
             match reader.read(&Package::acl2(), &mut &self.world.packages) {
                 Ok(Some((event, _))) if name_of(event.car()) != "IN-PACKAGE" => usage.note(&event),
                 Ok(_) => break,
