@@ -26,6 +26,10 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub fn lower(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

@@ -30,7 +30,9 @@ pub enum Command {
     /// Look for counterexamples to the conjectures in files
     #[command(after_help = "Examples:
   pythia check merge.lisp
-  pythia check merge.lisp --only merge-ordered --scope 4 --bitwidth 3")]
+  pythia check merge.lisp --only merge-ordered --scope 4 --bitwidth 3
+  pythia check homework.lisp --watch
+  pythia check submissions --against course.lisp")]
     Check(Check),
     /// Print the values of expressions, as ACL2 would
     #[command(after_help = "Example:\n  pythia eval --load merge.lisp \"(my-merge '(1 3) '(2))\"")]
@@ -48,7 +50,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// Files of ACL2 events; `-` is standard input
+    /// Files of ACL2 or ACL2s events, or folders of them; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Check just this conjecture, or the one on this line; repeatable
@@ -57,6 +59,18 @@ pub struct Check {
     /// Find up to N different counterexamples; 0 for all
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub count: usize,
+    /// Also look for inputs on which guard verification must fail
+    #[arg(long)]
+    pub guards: bool,
+    /// Also look for inputs on which a function loops, or its measure does not decrease
+    #[arg(long)]
+    pub termination: bool,
+    /// Check this file's conjectures and tests on each FILE's definitions, in place of its own
+    #[arg(long, value_name = "FILE")]
+    pub against: Option<PathBuf>,
+    /// Check again whenever a file is saved
+    #[arg(long)]
+    pub watch: bool,
     /// Exit with status 3 on `unknown` as well
     #[arg(long)]
     pub strict: bool,

@@ -54,6 +54,15 @@ impl Console {
         self.is_searching.store(false, Ordering::Relaxed);
     }
 
+    /// Forgets an earlier run, and clears it from a terminal.
+    pub fn start_afresh(&mut self) {
+        self.status = Status::Clean;
+        self.interrupt.lower();
+        if self.shows_results() {
+            _ = console::Term::stdout().clear_screen();
+        }
+    }
+
     /// The limits of a search that starts now.
     pub fn limits(&self, extent: &Extent, default_time: Option<Duration>) -> Limits {
         self.limits_of(extent.time(default_time), extent.rlimit)

@@ -2,7 +2,7 @@
 
 use super::trace::{Observer, Tracer};
 use crate::budget::{Limits, Meter};
-use crate::lisp::{Object, Printer, Symbol};
+use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, Native, Primitive, Term, TermKind, World};
 
 const UNITS: u64 = 200_000;
@@ -11,7 +11,7 @@ const UNITS: u64 = 200_000;
 pub struct Completion {
     /// The call, as written.
     pub form: Object,
-    argument: Object,
+    pub argument: Object,
     reading: Reading,
 }
 
@@ -25,9 +25,8 @@ enum Reading {
 }
 
 impl Completion {
-    /// As in "treats 'a as 0".
-    pub fn describe(&self, printer: &Printer) -> String {
-        let argument = printer.print(&self.argument.as_constant_form());
+    /// As in "treats 'a as 0", given the argument as it should be shown.
+    pub fn describe(&self, argument: &str) -> String {
         match self.reading {
             Reading::Zero => format!("treats {argument} as 0"),
             Reading::EmptyList => format!("treats {argument} as an empty list"),

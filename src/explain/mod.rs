@@ -15,5 +15,5 @@ pub use blame::{Blame, blame};
 pub use completion::completions;
 pub use difference::first_difference;
 pub use generalise::Extent;
-pub use replay::replay;
+pub use replay::{failing_test, replay};
 pub use suspect::Suspect;

@@ -1,17 +1,47 @@
-//! A form that has ACL2 confirm a counterexample.
+//! Forms that have ACL2 or ACL2s confirm a counterexample.
 
 use crate::lisp::{Object, Symbol, sym};
+use crate::logic::{Conjecture, TermKind};
+use crate::repair::rewrite;
 
 /// The theorem that `formula` is false at these values. A proof evaluates it without regard to
 /// guards, multiple values or stobjs, any of which could stop it at the prompt.
 pub fn replay(formula: &Object, variables: &[Symbol], values: &[Object]) -> Object {
-    let pairs = variables
-        .iter()
-        .zip(values)
-        .map(|(name, value)| Object::form(*name, [value.as_constant_form()]));
-    let instance = match variables {
-        [] => formula.clone(),
-        _ => Object::form(sym!("LET"), [Object::list(pairs), formula.clone()]),
+    let pairs = variables.iter().copied().zip(values.iter().map(Object::as_constant_form));
+    Object::form(sym!("THM"), [Object::form(sym!("NOT"), [bound(formula, pairs.collect())])])
+}
+
+/// A `check=` that fails for as long as the conclusion is false at these values.
+pub fn failing_test(conjecture: &Conjecture, values: &[Object]) -> Object {
+    let Conjecture { world, package, conclusion, variables, .. } = conjecture;
+    let (form, free) = (world.form_of(conclusion), conclusion.free_variables());
+    let pairs = variables.iter().zip(values).filter(|(name, _)| free.contains(name));
+    let pairs: Vec<_> = pairs.map(|(name, value)| (*name, world.records.form_of(value))).collect();
+    let value_of = |part: &Object| {
+        pairs.iter().find(|(name, _)| part.as_symbol() == Some(*name)).map(|(_, it)| it.clone())
     };
-    Object::form(sym!("THM"), [Object::form(sym!("NOT"), [instance])])
+    // Values can take the variables' places only in a nest of plain calls.
+    let binds = conclusion.subterms().any(|it| matches!(it.kind(), TermKind::Let(..)));
+    let sides = if binds || form.leaves().any(is_clause_keyword) {
+        [bound(&form, pairs.clone()), Object::T]
+    } else {
+        let instance = rewrite(&form, &value_of);
+        match instance.car().as_symbol().map(Symbol::name) {
+            Some("EQUAL" | "==" | "=") => [instance.nth(1).clone(), instance.nth(2).clone()],
+            _ => [instance, Object::T],
+        }
+    };
+    Object::form(package.intern("CHECK="), sides)
+}
+
+fn is_clause_keyword(atom: &Object) -> bool {
+    atom.as_symbol().is_some_and(|it| matches!(it.name(), "COND" | "CASE" | "MATCH" | "CASE-MATCH"))
+}
+
+fn bound(form: &Object, pairs: Vec<(Symbol, Object)>) -> Object {
+    if pairs.is_empty() {
+        return form.clone();
+    }
+    let pairs = pairs.into_iter().map(|(name, value)| Object::form(name, [value]));
+    Object::form(sym!("LET"), [Object::list(pairs), form.clone()])
 }

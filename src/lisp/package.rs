@@ -98,6 +98,11 @@ impl Package {
         imported.unwrap_or_else(|| Symbol::with_home(&definition.name, name))
     }
 
+    /// Whether this is `ACL2S`, or the package of one of its modes.
+    pub fn is_acl2s(&self) -> bool {
+        self.name().split(' ').next() == Some("ACL2S")
+    }
+
     /// Whether `symbol` is written here without a prefix.
     pub fn sees(&self, symbol: Symbol) -> bool {
         symbol.package_name() == self.name() || self.intern(symbol.name()) == symbol

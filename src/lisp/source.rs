@@ -84,6 +84,11 @@ impl Sources {
         file
     }
 
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let files = self.0.read().unwrap_or_else(PoisonError::into_inner).clone();
+        files.into_iter().map(|file| file.name.clone())
+    }
+
     /// Requires a place from one of these files.
     pub fn locate(&self, place: Place) -> Location {
         let files = self.0.read().unwrap_or_else(PoisonError::into_inner);

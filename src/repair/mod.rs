@@ -6,16 +6,19 @@
 mod candidates;
 mod edits;
 mod forms;
+mod idiom;
 mod judge;
 mod roles;
 mod workshop;
 
+pub use forms::rewrite;
 pub use workshop::Workshop;
 
 use itertools::Itertools;
 
 use crate::concrete::Example;
 use crate::lisp::Object;
+use crate::load::Claim;
 use crate::search::{Findings, Goal};
 use judge::{Judge, Proposal};
 
@@ -55,6 +58,9 @@ pub fn suggest(workshop: &mut Workshop, examples: Vec<Example>) -> Vec<Suggestio
         && proposal.score > best_score.map_or(LEAST_SCORE, |best| best - MAX_SCORE_GAP)
     {
         let Proposal { added, edit, theorem, .. } = proposal.clone();
+        let Claim { form, package, .. } = workshop.claim;
+        let added = added.iter().map(|it| idiom::respell(it, form, package)).collect_vec();
+        let theorem = if added.is_empty() { theorem } else { forms::with_hypotheses(form, &added) };
         let units = if suggestions.is_empty() { FIRST_CHECK_UNITS } else { LATER_CHECK_UNITS };
         let Some(goal) = workshop.goal(&theorem) else { continue };
         let findings = workshop.search(&goal, units);

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::text::{printer, scope};
-use super::{Heading, Report};
-use crate::explain::{Advice, Extent, Suspect, replay};
+use super::text::printer;
+use super::{Heading, Report, Searched, Voice, scope};
+use crate::explain::{Advice, Extent, Suspect, failing_test, replay};
 use crate::lisp::{Object, sym};
 use crate::logic::Conjecture;
 use crate::repair::Suggestion;
@@ -22,6 +22,7 @@ pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
         .into_iter()
         .chain(generalisation(conjecture, advice))
         .collect_vec();
+    lines.extend(test_form(report).iter().flat_map(|it| titled("as a test", it, conjecture)));
     if in_full {
         lines.extend(advice.suspect.iter().flat_map(|suspect| path(conjecture, suspect)));
         lines.extend(
@@ -70,6 +71,15 @@ pub fn replay_form(report: &Report) -> Option<Object> {
     ))
 }
 
+/// For the first counterexample of an ACL2s conjecture.
+pub fn test_form(report: &Report) -> Option<Object> {
+    let Searched { goal, findings, .. } = report.result.as_ref().ok()?;
+    let conjecture = &goal.conjecture;
+    let first = findings.counterexamples.first()?;
+    (conjecture.package.is_acl2s() && conjecture.interpretations.is_empty())
+        .then(|| failing_test(conjecture, &first.values))
+}
+
 /// The conjecture's event with another formula, ready to paste.
 pub fn event(heading: &Heading, formula: &Object) -> Object {
     let Some(old) = &heading.event else { return Object::form(sym!("THM"), [formula.clone()]) };
@@ -97,7 +107,7 @@ pub fn checked(Suggestion { goal, findings, .. }: &Suggestion) -> String {
         .as_ref()
         .filter(|it| !it.vacuous && goal.conjecture.interpretations.is_empty())
     {
-        Some(coverage) => format!("no counterexample {}", scope(goal, coverage)),
+        Some(coverage) => format!("no counterexample {}", scope::words(goal, coverage)),
         None => format!("no counterexample in {} tests", findings.tally.satisfying),
     }
 }
@@ -145,11 +155,6 @@ fn given(conjecture: &Conjecture) -> &'static str {
     if conjecture.hypotheses.is_empty() { "" } else { ", given the hypotheses" }
 }
 
-fn place_of(conjecture: &Conjecture, form: Option<&Object>) -> String {
-    let place = form.and_then(Object::place).map(|place| conjecture.world.sources.locate(place));
-    place.map(|location| format!(", at {location}")).unwrap_or_default()
-}
-
 fn suspect_branch(conjecture: &Conjecture, suspect: &Suspect) -> String {
     let printer = printer(conjecture);
     let names =
@@ -157,16 +162,15 @@ fn suspect_branch(conjecture: &Conjecture, suspect: &Suspect) -> String {
     let name = printer.print(&names.unwrap_or(Object::NIL));
     let (test, outcome) =
         (printer.print(&suspect.test), if suspect.truth { "holds" } else { "fails" });
-    format!("{name}{}, where {test} {outcome}", place_of(conjecture, Some(&suspect.test)))
+    format!("{name}{}, where {test} {outcome}", Voice::of(conjecture).at(suspect.test.place()))
 }
 
 /// The calls that lead to the suspect branch, each indented below its caller.
 pub fn path(conjecture: &Conjecture, suspect: &Suspect) -> Vec<String> {
-    let printer = printer(conjecture);
+    let voice = Voice::of(conjecture);
     let calls = suspect.path.iter().map(|call| {
         let name = conjecture.world.function(call.function).name;
-        let form = Object::form(name, call.arguments.iter().map(Object::as_constant_form));
-        format!("{}{}", printer.print(&form), place_of(conjecture, call.site.as_ref()))
+        voice.call(name, &call.arguments) + &voice.at(call.site.as_ref().and_then(Object::place))
     });
     let mut steps = calls.collect_vec();
     if let Some(hidden) = steps.len().checked_sub(MAX_PATH).filter(|hidden| *hidden > 1) {
@@ -175,7 +179,7 @@ pub fn path(conjecture: &Conjecture, suspect: &Suspect) -> Vec<String> {
     steps.push(format!(
         "in {}, gives {}",
         suspect_branch(conjecture, suspect),
-        printer.print(&suspect.arm)
+        voice.form(&suspect.arm)
     ));
     let steps = steps.into_iter().enumerate().map(|(depth, step)| format!("  {:depth$}{step}", ""));
     ["path to the branch that failing inputs take most:".to_owned()]

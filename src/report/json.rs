@@ -2,16 +2,13 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Report, Searched, Verdict};
+use super::{Label, Report, Searched, Verdict};
 use crate::lisp::{Object, Sources};
 use crate::logic::Conjecture;
 use crate::search::{Coverage, Goal};
 
 pub fn report(report: &Report, sources: &Sources) -> Value {
-    let location = &report.heading.location;
-    let mut line = json!({
-        "name": report.heading.name, "file": location.file.name, "line": location.line,
-    });
+    let mut line = label(&report.heading.label);
     let rest = match &report.result {
         Ok(searched) => findings(searched),
         Err(fault) => json!({
@@ -23,6 +20,14 @@ pub fn report(report: &Report, sources: &Sources) -> Value {
         merge(&mut line, advice(report, &searched.goal.conjecture));
     }
     line
+}
+
+pub fn label(Label { name, location, submission }: &Label) -> Value {
+    let mut keys = json!({"name": name, "file": location.file.name, "line": location.line});
+    if let Some(submission) = submission {
+        keys["submission"] = submission.as_str().into();
+    }
+    keys
 }
 
 fn advice(report: &Report, conjecture: &Conjecture) -> Value {
@@ -41,6 +46,9 @@ fn advice(report: &Report, conjecture: &Conjecture) -> Value {
     }
     if let Some(form) = super::advice::replay_form(report) {
         keys["replay"] = printer.print(&form).into();
+    }
+    if let Some(form) = super::advice::test_form(report) {
+        keys["test"] = printer.print(&form).into();
     }
     if !report.advice.conflict.is_empty() {
         keys["conflict"] = print_all(&report.advice.conflict);

@@ -8,12 +8,15 @@ pub mod html;
 pub mod json;
 pub mod picture;
 mod result;
+pub mod scope;
+pub mod summary;
+mod table;
 pub mod text;
 mod voice;
 
 pub use diagnostic::{Severity, render};
 pub use finding::Audited;
-pub use result::{Heading, Report, Searched, Verdict};
+pub use result::{Heading, Label, Report, Searched, Verdict};
 pub use voice::Voice;
 
 /// `text` with control codes spelled out, so that a user's text cannot drive a terminal.

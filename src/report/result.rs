@@ -1,20 +1,48 @@
 //! The result of checking one conjecture.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::printable;
 use crate::explain::Advice;
-use crate::lisp::{Diagnostic, Location, Object};
+use crate::lisp::{Diagnostic, Location, Object, Sources};
 use crate::search::{Counterexample, Coverage, Findings, Goal};
+
+/// What a result is about: a conjecture, a function or a test.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub name: String,
+    pub location: Location,
+    /// The file whose definitions were checked, if another file states what should hold of them.
+    pub submission: Option<String>,
+}
+
+impl Label {
+    pub fn unsupported(&self, cause: &Diagnostic, sources: &Sources) -> String {
+        printable(&format!("{self} is unsupported: {}", cause.summary(sources)))
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.location, self.name)?;
+        match self.submission.as_ref().filter(|it| **it != self.location.file.name) {
+            Some(submission) => write!(f, " (for {submission})"),
+            None => Ok(()),
+        }
+    }
+}
 
 /// Which conjecture a result is about.
 #[derive(Clone, Debug)]
 pub struct Heading {
-    pub name: String,
-    pub location: Location,
-    /// As written; an event only if it has a name.
+    pub label: Label,
+    /// As written; an event only if it is more than a `thm`.
     pub formula: Object,
     pub event: Option<Object>,
+    /// Whether its author would know it by its text rather than by a name.
+    pub needs_source: bool,
 }
 
 pub struct Searched {

@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Report, Searched, Verdict, Voice, printable};
+use super::{Report, Searched, Verdict, Voice, printable, scope};
 use crate::explain::{Blame, blame, completions, first_difference};
-use crate::lisp::{Object, Printer, Sources};
+use crate::lisp::{Location, Object, Printer, Sources, form_length};
 use crate::logic::Conjecture;
-use crate::search::{Coverage, Goal};
 
 /// A form longer than this does not push the other values out of sight.
 const MAX_ALIGNED: usize = 48;
@@ -17,6 +16,8 @@ const MAX_COMPLETIONS: usize = 3;
 /// Two values are short enough to compare by eye up to this many conses.
 const MAX_COMPARABLE: usize = 6;
 
+const MAX_SOURCE_LINES: usize = 8;
+
 /// Prints forms and values for people to read.
 pub fn printer(conjecture: &Conjecture) -> Printer {
     Voice::of(conjecture).printer()
@@ -24,12 +25,25 @@ pub fn printer(conjecture: &Conjecture) -> Printer {
 
 /// The verdict, without the advice. `in_full` notes every completion.
 pub fn report(report: &Report, sources: &Sources, in_full: bool) -> String {
-    let heading = format!("{}: {}", report.heading.location, report.heading.name);
-    let lines = match &report.result {
-        Ok(searched) => findings(heading, searched, in_full),
-        Err(fault) => vec![format!("{heading} is unsupported: {}", fault.summary(sources))],
+    let label = &report.heading.label;
+    let mut lines = match &report.result {
+        Ok(searched) => findings(label.to_string(), searched, in_full),
+        Err(fault) => vec![label.unsupported(fault, sources)],
     };
+    if report.heading.needs_source {
+        lines.splice(1..1, source(&label.location));
+    }
     lines.iter().map(|line| printable(line)).join("\n")
+}
+
+/// The form at `location`, as it was typed.
+fn source(location: &Location) -> Vec<String> {
+    let bytes = &location.file.bytes[location.offset..];
+    let text = String::from_utf8_lossy(&bytes[..form_length(bytes).unwrap_or(0)]);
+    let lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).collect_vec();
+    let more = (lines.len() > MAX_SOURCE_LINES).then_some(" ...");
+    let shown = lines.into_iter().take(MAX_SOURCE_LINES).chain(more);
+    shown.map(|line| format!("  | {}", line.trim_end().replace('\t', "    "))).collect()
 }
 
 fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> {
@@ -44,12 +58,9 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
         }
         Verdict::NoneInScope(coverage) => {
             let mut lines =
-                vec![format!("{heading}: no counterexample {}.", scope(goal, coverage))];
-            if !coverage.complete && !goal.alphabet.kinds.is_empty() {
-                let samples = goal.alphabet.kinds.iter().flat_map(|kind| kind.samples());
-                let printer = goal.conjecture.package.printer().lower_case();
-                let samples = samples.map(|atom| printer.print(&atom)).join(" ");
-                lines.push(format!("  other atoms covered: {samples}"));
+                vec![format!("{heading}: no counterexample {}.", scope::words(goal, coverage))];
+            if !coverage.complete {
+                lines.extend(scope::other_atoms(goal).map(|line| format!("  {line}")));
             }
             if coverage.vacuous && tally.satisfying > 0 && !coverage.complete {
                 lines.push(
@@ -70,24 +81,6 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
             format!("  {} of {} inputs tested met the hypotheses.", tally.satisfying, tally.tested),
         ],
     }
-}
-
-/// How far a claim reaches, as in "with up to 3 conses and 4-bit integers".
-pub fn scope(goal: &Goal, coverage: &Coverage) -> String {
-    if coverage.complete {
-        return "of any size".to_owned();
-    }
-    let printer = goal.conjecture.package.printer().lower_case();
-    let conses = |count: usize| format!("{count} cons{}", if count == 1 { "" } else { "es" });
-    let sizes = match coverage.scope.conses.iter().all_equal_value() {
-        Ok(count) => conses(*count),
-        Err(_) => {
-            let names = goal.conjecture.variables.iter().map(|name| printer.print(&(*name).into()));
-            let each = names.zip(&coverage.scope.conses);
-            each.map(|(name, count)| format!("{} in {name}", conses(*count))).join(", ")
-        }
-    };
-    format!("with up to {sizes} and {}-bit integers", coverage.scope.bitwidth)
 }
 
 /// `x = '(0)` for each variable.
@@ -136,7 +129,7 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
             "  note: {}{} {}",
             printer.print(&lean.form),
             at.unwrap_or_default(),
-            lean.describe(&printer)
+            lean.describe(&voice.value(&lean.argument))
         ));
     }
     if leans.len() > shown {

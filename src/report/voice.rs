@@ -19,6 +19,10 @@ impl Voice {
         Voice { world: conjecture.world.clone(), package: conjecture.package.clone() }
     }
 
+    pub fn is_acl2s(&self) -> bool {
+        self.package.is_acl2s()
+    }
+
     /// For people to read.
     pub fn printer(&self) -> Printer {
         self.package.printer().lower_case().abbreviated(MAX_SHOWN)

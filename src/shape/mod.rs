@@ -12,6 +12,7 @@ mod grammar;
 mod minimise;
 mod primitives;
 mod scope;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod unfold;

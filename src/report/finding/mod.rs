@@ -6,15 +6,14 @@ mod test;
 
 use serde_json::{Map, Value, json};
 
-use super::json::merge;
-use super::{Voice, printable};
+use super::json::{label, merge};
+use super::{Label, Voice, printable};
 use crate::audit::{Finding, Inputs};
-use crate::lisp::Location;
+use crate::lisp::Object;
 
 /// A finding about one function, conjecture or test.
 pub struct Audited {
-    pub name: String,
-    pub location: Location,
+    pub label: Label,
     pub voice: Voice,
     pub finding: Finding,
 }
@@ -57,7 +56,7 @@ impl Audited {
         let Account { headline, inputs, lines, .. } = self.account();
         let inputs =
             inputs.iter().map(|(name, it)| format!("    {}", self.voice.binding(*name, it)));
-        let heading = format!("{}: {} {headline}.", self.location, self.name);
+        let heading = format!("{} {headline}.", self.label);
         let all =
             [heading].into_iter().chain(inputs).chain(lines.iter().map(|it| format!("  {it}")));
         all.map(|line| printable(&line)).collect()
@@ -66,13 +65,12 @@ impl Audited {
     pub fn json(&self) -> Value {
         let Account { headline, inputs, keys, .. } = self.account();
         let binding = |(name, value): &(_, _)| {
-            (self.voice.exact(&crate::lisp::Object::Symbol(*name)), self.voice.exact(value).into())
+            (self.voice.exact(&Object::Symbol(*name)), self.voice.exact(value).into())
         };
-        let mut line = json!({
-            "finding": self.kind(), "name": self.name, "file": self.location.file.name,
-            "line": self.location.line, "message": format!("{} {headline}", self.name),
-            "bindings": inputs.iter().map(binding).collect::<Map<_, _>>(),
-        });
+        let mut line = json!({"finding": self.kind()});
+        merge(&mut line, label(&self.label));
+        line["message"] = format!("{} {headline}", self.label.name).into();
+        line["bindings"] = inputs.iter().map(binding).collect::<Map<_, _>>().into();
         merge(&mut line, keys);
         line
     }

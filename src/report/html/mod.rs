@@ -7,7 +7,7 @@ mod section;
 use itertools::Itertools;
 
 use super::picture::{self, escape};
-use super::{Report, Verdict, text};
+use super::{Audited, Label, Report, Verdict, scope, text};
 use crate::lisp::Sources;
 
 const STYLE: &str = include_str!("page.css");
@@ -25,6 +25,7 @@ pub struct Page {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     False,
+    Finding(&'static str),
     NoneInScope,
     Vacuous,
     Unknown,
@@ -34,17 +35,27 @@ enum Outcome {
 impl Page {
     pub fn add(&mut self, report: &Report, sources: &Sources) {
         let (outcome, gist) = gist(report, sources);
-        let gist = escape(&picture::cut(&gist, MAX_GIST));
+        self.add_row(&report.heading.label, outcome, &gist, &section::body(report, sources));
+    }
+
+    pub fn add_finding(&mut self, audited: &Audited) {
+        let body =
+            markup::listing(&audited.label.location, "source") + &markup::block(&audited.lines());
+        self.add_row(&audited.label, Outcome::Finding(audited.kind()), &audited.headline(), &body);
+    }
+
+    fn add_row(&mut self, label: &Label, outcome: Outcome, gist: &str, body: &str) {
+        let gist = escape(&picture::cut(gist, MAX_GIST));
         self.outcomes.push(outcome);
         let (id, badge) = (format!("c{}", self.outcomes.len()), outcome.badge(""));
-        let name = escape(&report.heading.name);
-        let place = escape(&report.heading.location.to_string());
+        let name = escape(&label.name);
+        let owner = label.submission.as_ref().map(|it| format!(", for {it}")).unwrap_or_default();
+        let place = escape(&format!("{}{owner}", label.location));
         self.rows += &format!(
             "<tr><td>{badge}</td><td><a href=\"#{id}\">{name}</a><br><span class=\"place\">{place}</span></td><td>{gist}</td></tr>\n"
         );
         self.sections += &format!(
-            "<section id=\"{id}\">\n<h2>{name} {badge}</h2>\n<p class=\"place\">{place}</p>\n{}</section>\n",
-            section::body(report, sources)
+            "<section id=\"{id}\">\n<h2>{name} {badge}</h2>\n<p class=\"place\">{place}</p>\n{body}</section>\n"
         );
     }
 
@@ -92,7 +103,7 @@ fn gist(report: &Report, sources: &Sources) -> (Outcome, String) {
             (Outcome::False, text::bindings(&searched.goal.conjecture, &found[0].values).join(", "))
         }
         Verdict::NoneInScope(coverage) => {
-            let scope = text::scope(&searched.goal, coverage);
+            let scope = scope::words(&searched.goal, coverage);
             match coverage.vacuous {
                 true => (Outcome::Vacuous, format!("no input {scope} satisfies the hypotheses")),
                 false => (Outcome::NoneInScope, format!("no counterexample {scope}")),
@@ -106,6 +117,7 @@ impl Outcome {
     fn badge(self, prefix: &str) -> String {
         let (class, words) = match self {
             Outcome::False => ("bad", "false"),
+            Outcome::Finding(kind) => ("bad", kind),
             Outcome::NoneInScope => ("good", "none in scope"),
             Outcome::Vacuous => ("open", "vacuous"),
             Outcome::Unknown => ("open", "unknown"),

@@ -14,7 +14,7 @@ const MAX_COUNTEREXAMPLES: usize = 10;
 const WIDTH: usize = 88;
 
 pub fn body(report: &Report, sources: &Sources) -> String {
-    let mut html = listing(&report.heading.location, "source");
+    let mut html = listing(&report.heading.label.location, "source");
     let refuted = report.result.as_ref().ok().filter(|it| !it.findings.counterexamples.is_empty());
     let Some(searched) = refuted else {
         let verdict = text::report(report, sources, true);
@@ -35,6 +35,9 @@ pub fn body(report: &Report, sources: &Sources) -> String {
         html += &heading("Replay");
         html += &paragraph("ACL2 confirms the counterexample by proving this:");
         html += &block(&laid_out(conjecture, &form));
+    }
+    if let Some(form) = advice::test_form(report) {
+        html += &(heading("As a test") + &block(&laid_out(conjecture, &form)));
     }
     html += &repairs(report, conjecture);
     for (index, other) in found.iter().enumerate().take(MAX_COUNTEREXAMPLES).skip(1) {

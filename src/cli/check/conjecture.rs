@@ -1,0 +1,127 @@
+//! Searches one conjecture, and reports its verdict with advice.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::agenda::Task;
+use super::file::FileRun;
+use crate::budget::Limits;
+use crate::cli::arguments::{Check, Format};
+use crate::cli::{Fatal, Status, pictures};
+use crate::eval::Stuck;
+use crate::explain::{Advice, advise};
+use crate::load::Claim;
+use crate::logic::Conjecture;
+use crate::repair::Workshop;
+use crate::report::summary::Outcome;
+use crate::report::{
+    Heading, Report, Searched, Severity, Verdict, advice, json, printable, scope, text,
+};
+use crate::search::{Goal, Options, search};
+
+/// For all that follows a verdict. It stays under a second, with room to end its last search.
+const ADVICE_TIME: Duration = Duration::from_millis(900);
+const ADVICE_UNITS: u64 = 4_000_000;
+
+impl FileRun<'_, '_> {
+    pub fn check_conjecture(&mut self, task: &Task, claim: &Claim) -> Result<(), Fatal> {
+        let heading = Heading {
+            label: self.label(task),
+            formula: claim.form.clone(),
+            event: claim.event.clone(),
+            needs_source: claim.name.is_none() && claim.package.is_acl2s(),
+        };
+        let result = self.loader.conjecture(claim).map(|found| self.search(found, &task.name));
+        self.conjecture_time.spend(result.as_ref().map_or(Duration::ZERO, |it| it.time));
+        if let Err(fault) = &result {
+            self.show_once(fault, Severity::Error);
+        }
+        let mut report = Report { heading, result, advice: Advice::default() };
+        self.show(&mut report, claim)?;
+        if self.run.arguments.report.is_some() {
+            self.run.page.add(&report, &self.loader.world().sources);
+        }
+        self.counts.add(Outcome::of(&report));
+        self.conclude(&report)?;
+        let met_no_value =
+            |it: &Searched| matches!(it.findings.tally.stuck, Some(Stuck::Undefined(_)));
+        if report.result.as_ref().is_ok_and(|it| claim.checks_contracts || met_no_value(it)) {
+            self.audit_claim(task, claim)?;
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, conjecture: Conjecture, name: &str) -> Searched {
+        let (run, share) = (&mut *self.run, self.conjecture_time.share());
+        let Check { extent, engine, count, .. } = run.arguments;
+        run.variables.extend(&conjecture.variables);
+        let (started, limits) = (Instant::now(), run.console.limits(extent, Some(share)));
+        let bounds = extent.bounds(&conjecture.variables);
+        let goal = Arc::new(Goal::new(conjecture, bounds, extent.seed).on(extent.solver));
+        let count = if *count == 0 { usize::MAX } else { *count };
+        let options = Options { engine: *engine, count, jobs: run.jobs, limits };
+        if let Some(findings) = run.drawer.search(&goal, &options, run.console) {
+            return Searched { goal, findings, time: started.elapsed() };
+        }
+        let progress = run.console.progress();
+        let findings = search(&goal, &options, &mut |so_far| {
+            progress.update(|| {
+                let covered =
+                    so_far.coverage.as_ref().map(|c| format!(", none {}", scope::words(&goal, c)));
+                let (seconds, tested) = (started.elapsed().as_secs(), so_far.tally.tested);
+                format!("{name}: {seconds} s, {tested} tested{}", covered.unwrap_or_default())
+            });
+        });
+        Searched { goal, findings, time: started.elapsed() }
+    }
+
+    /// Text shows the verdict before the advice is worked out; a JSON line waits for it.
+    fn show(&mut self, report: &mut Report, claim: &Claim) -> Result<(), Fatal> {
+        let Check { output, explain, no_repair, extent, .. } = self.run.arguments;
+        let (console, world) = (&*self.run.console, self.loader.world().clone());
+        if output.format == Format::Text {
+            console.result(&text::report(report, &world.sources, *explain))?;
+        }
+        if let Ok(searched) = &report.result {
+            for found in &searched.findings.counterexamples {
+                pictures::draw(output, &searched.goal.conjecture, &found.values, console)?;
+            }
+            let deadline = extent.time(Some(ADVICE_TIME)).map(|_| Instant::now() + ADVICE_TIME);
+            let limits =
+                Limits { units: Some(ADVICE_UNITS), deadline, cancel: console.interrupt().clone() };
+            let mut workshop =
+                Workshop::new(&mut self.loader, claim, &searched.goal, limits, self.run.jobs);
+            report.advice = advise(&mut workshop, &searched.findings, !no_repair);
+        }
+        match output.format {
+            Format::Text => advice::lines(report, *explain)
+                .iter()
+                .try_for_each(|line| console.result(&printable(line)))?,
+            Format::Json => console.json(&json::report(report, &world.sources))?,
+        }
+        Ok(())
+    }
+
+    /// Sets the exit status and writes the files that were asked for.
+    fn conclude(&mut self, report: &Report) -> Result<(), Fatal> {
+        let run = &mut *self.run;
+        let Ok(searched) = &report.result else {
+            run.console.note_status(Status::Incomplete);
+            return Ok(());
+        };
+        let Searched { goal, findings, .. } = searched;
+        let asked_for_scope = goal.bounds.conses.iter().any(Option::is_some);
+        run.console.note_status(match searched.verdict() {
+            Verdict::False(_) => Status::Found,
+            Verdict::Unknown(_) if run.arguments.strict || asked_for_scope => Status::Incomplete,
+            _ if asked_for_scope && !findings.cover_bounds(goal) => Status::Incomplete,
+            _ => Status::Clean,
+        });
+        let name = &report.heading.label.name;
+        run.emitter.model(name, goal, run.console)?;
+        findings
+            .counterexamples
+            .iter()
+            .try_for_each(|it| run.emitter.instance(name, goal, &it.values))
+    }
+}

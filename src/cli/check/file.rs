@@ -1,0 +1,112 @@
+//! Checks one file: loads it, and works through its conjectures, functions and tests.
+
+use std::path::PathBuf;
+
+use super::Run;
+use super::agenda::{self, Allowance, Subject, Task};
+use super::paths::File;
+use crate::cli::arguments::Format;
+use crate::cli::{Fatal, input};
+use crate::lisp::Diagnostic;
+use crate::load::{Loaded, Loader};
+use crate::report::summary::{Counts, Outcome};
+use crate::report::{Severity, printable};
+
+pub struct FileRun<'r, 'a> {
+    pub run: &'r mut Run<'a>,
+    pub loader: Loader,
+    /// The file's name, if the conjectures and tests come from another one.
+    pub submission: Option<String>,
+    pub conjecture_time: Allowance,
+    pub audit_time: Allowance,
+    pub counts: Counts,
+    /// The faults that have been reported, since many tasks may meet the same.
+    shown: Vec<Diagnostic>,
+}
+
+pub fn check(run: &mut Run, file: &File) -> Result<(), Fatal> {
+    let name = file.path.to_string_lossy();
+    let Some((loader, own, course)) = load(run, file) else {
+        run.summary.of(&name).add(Outcome::Unreadable);
+        return Ok(());
+    };
+    run.sources.extend(loader.world().sources.names().map(PathBuf::from).filter(|it| it.is_file()));
+    let faults = [&own].into_iter().chain(&course);
+    let mut this = FileRun {
+        run,
+        loader,
+        submission: course.as_ref().map(|_| name.to_string()),
+        conjecture_time: Allowance::new(0),
+        audit_time: Allowance::new(0),
+        counts: Counts::default(),
+        shown: faults.flat_map(|it| it.syntax_errors.iter().chain(&it.warnings)).cloned().collect(),
+    };
+    own.syntax_errors.iter().for_each(|_| this.counts.add(Outcome::SyntaxError));
+    let functions = this.audited(&own.functions);
+    let mut tasks =
+        agenda::tasks(course.as_ref().unwrap_or(&own), functions, &this.loader.world().sources);
+    // A folder may well hold files of definitions alone.
+    if tasks.is_empty() && !file.is_in_folder {
+        let empty = this.run.arguments.against.as_ref().unwrap_or(&file.path);
+        this.run.console.error(&format_args!("{} has no conjecture to check", empty.display()));
+    }
+    tasks.retain(|task| this.run.selection.picks(task));
+    let done = this.work_through(&tasks).and_then(|()| this.close(&name));
+    this.run.summary.of(&name).absorb(&this.counts);
+    done
+}
+
+/// The file, and after it the one of `--against`.
+fn load(run: &mut Run, file: &File) -> Option<(Loader, Loaded, Option<Loaded>)> {
+    let mut loader = input::loader(&run.arguments.loading, run.console)?;
+    let own = input::load(&mut loader, &file.path, run.console)?;
+    let course = match &run.arguments.against {
+        Some(path) => Some(input::load(&mut loader, path, run.console)?),
+        None => None,
+    };
+    Some((loader, own, course))
+}
+
+impl FileRun<'_, '_> {
+    fn work_through(&mut self, tasks: &[Task]) -> Result<(), Fatal> {
+        let count = |is: &dyn Fn(Subject) -> bool| tasks.iter().filter(|it| is(it.subject)).count();
+        self.conjecture_time = Allowance::new(count(&|it| matches!(it, Subject::Claim(_))));
+        self.audit_time = Allowance::new(count(&|it| match it {
+            Subject::Claim(claim) => claim.checks_contracts,
+            other => matches!(other, Subject::Function(_)),
+        }));
+        for task in tasks {
+            match task.subject {
+                Subject::Claim(claim) => self.check_conjecture(task, claim)?,
+                Subject::Function(function) => self.audit_function(task, function)?,
+                Subject::Test(test) => self.run_test(task, test)?,
+            }
+            if self.run.console.interrupt().is_raised() {
+                return Ok(());
+            }
+        }
+        if self.run.arguments.only.is_empty() {
+            for fault in self.loader.faults_in_bodies() {
+                self.show_once(&fault, Severity::Warning);
+            }
+        }
+        Ok(())
+    }
+
+    /// Tests that pass and functions without a fault print nothing of their own.
+    fn close(&self, name: &str) -> Result<(), Fatal> {
+        if self.run.arguments.output.format == Format::Text
+            && let Some(words) = self.counts.quiet_successes()
+        {
+            self.run.console.result(&printable(&format!("{name}: {words}.")))?;
+        }
+        Ok(())
+    }
+
+    pub fn show_once(&mut self, fault: &Diagnostic, severity: Severity) {
+        if !self.shown.contains(fault) {
+            self.run.console.diagnostic(fault, severity, &self.loader.world().sources);
+            self.shown.push(fault.clone());
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! `pythia check`.
+
+mod agenda;
+mod audit;
+mod conjecture;
+mod file;
+mod paths;
+mod watch;
+
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::thread::available_parallelism;
+
+use super::arguments::{Check, Format};
+use super::drawing::Drawer;
+use super::emit::Emitter;
+use super::{Console, Fatal, pictures};
+use crate::lisp::Symbol;
+use crate::report::html::Page;
+use crate::report::summary::Summary;
+use agenda::Selection;
+
+pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
+    pictures::refuse_drawing_in_json(&arguments.output)?;
+    match arguments.watch {
+        true => watch::run(arguments, console),
+        false => run_once(arguments, console, &mut BTreeSet::new()),
+    }
+}
+
+/// What lasts from one file to the next.
+struct Run<'a> {
+    arguments: &'a Check,
+    console: &'a mut Console,
+    jobs: usize,
+    drawer: Drawer,
+    emitter: Emitter<'a>,
+    page: Page,
+    summary: Summary,
+    selection: Selection<'a>,
+    /// Those of every conjecture searched so far.
+    variables: Vec<Symbol>,
+    /// Every file that was read.
+    sources: &'a mut BTreeSet<PathBuf>,
+}
+
+fn run_once(
+    arguments: &Check,
+    console: &mut Console,
+    sources: &mut BTreeSet<PathBuf>,
+) -> Result<(), Fatal> {
+    let jobs = arguments.jobs.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let Some(drawer) = Drawer::new(&arguments.drawing, console) else { return Ok(()) };
+    if let Some(path) = &arguments.against {
+        let unreadable = |cause| Fatal::Usage(format!("cannot read {}: {cause}", path.display()));
+        std::fs::read(path).map_err(unreadable)?;
+    }
+    let (files, faults) = paths::expand(arguments);
+    faults.iter().for_each(|fault| console.error(fault));
+    let mut run = Run {
+        arguments,
+        drawer,
+        console,
+        jobs,
+        emitter: Emitter::new(&arguments.output),
+        page: Page::default(),
+        summary: Summary::default(),
+        selection: Selection::new(&arguments.only),
+        variables: Vec::new(),
+        sources,
+    };
+    for (done, file) in (1..).zip(&files) {
+        let checked = file::check(&mut run, file);
+        // After each file, since Ctrl-C ends the process at once while the next one loads.
+        if let Some(path) = &arguments.report {
+            let is_whole = checked.is_ok() && done == files.len();
+            pictures::write_page(path, &run.page, is_whole, run.console)?;
+        }
+        checked?;
+        if run.console.interrupt().is_raised() {
+            break;
+        }
+    }
+    if files.len() > 1 || files.iter().any(|file| file.is_in_folder) {
+        run.close()?;
+    }
+    if run.console.interrupt().is_raised() { Ok(()) } else { run.refuse_idle_flags() }
+}
+
+impl Run<'_> {
+    /// Standard output holds only results when a program reads it.
+    fn close(&self) -> Result<(), Fatal> {
+        let table = self.summary.table();
+        match self.arguments.output.format {
+            Format::Text => self.console.result(&format_args!("\n{table}"))?,
+            Format::Json => self.console.remark(&table),
+        }
+        Ok(())
+    }
+
+    fn refuse_idle_flags(&self) -> Result<(), Fatal> {
+        let stray = |flag: &str, name: Option<&str>| {
+            let name = name.filter(|_| !self.variables.is_empty())?;
+            Some(format!("`{flag}` names {name}, which no conjecture has as a variable"))
+        };
+        let unmatched = self.selection.unmatched();
+        let fault = stray("--pred", self.drawer.stray_variable(&self.variables))
+            .or(unmatched.map(|name| format!("`--only {name}` matches no conjecture")))
+            .or(stray("--scope", self.arguments.extent.stray_variable(&self.variables)));
+        fault.map_or(Ok(()), |cause| Err(Fatal::Usage(cause)))
+    }
+}

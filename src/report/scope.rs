@@ -1,0 +1,105 @@
+//! A covered scope in words: conses and bits for ACL2, lengths and ranges for ACL2s.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use num_bigint::BigInt;
+
+use super::Voice;
+use crate::budget::Meter;
+use crate::search::{Coverage, Goal};
+use crate::shape::{AtomKind, ShapeId, Shapes};
+
+/// Wider ranges are easier to read in bits.
+const MAX_SPELLED_BITWIDTH: u32 = 32;
+
+/// How far a claim reaches, as in "with up to 3 conses and 4-bit integers".
+pub fn words(goal: &Goal, coverage: &Coverage) -> String {
+    let voice = Voice::of(&goal.conjecture);
+    if coverage.complete {
+        return "of any size".to_owned();
+    }
+    if voice.is_acl2s() {
+        return in_lengths(goal, coverage, &voice);
+    }
+    let sizes = match coverage.scope.conses.iter().all_equal_value() {
+        Ok(count) => conses(*count),
+        Err(_) => {
+            let each = goal.conjecture.variables.iter().zip(&coverage.scope.conses);
+            each.map(|(name, count)| format!("{} in {}", conses(*count), voice.name(*name)))
+                .join(", ")
+        }
+    };
+    format!("with up to {sizes} and {}-bit integers", coverage.scope.bitwidth)
+}
+
+/// What the scope holds besides integers and symbols, if it is not complete.
+pub fn other_atoms(goal: &Goal) -> Option<String> {
+    let (voice, kinds) = (Voice::of(&goal.conjecture), &goal.alphabet.kinds);
+    let samples = |kinds: &[AtomKind]| {
+        kinds.iter().flat_map(|kind| kind.samples()).map(|atom| voice.form(&atom)).join(" ")
+    };
+    if !voice.is_acl2s() {
+        return (!kinds.is_empty()).then(|| format!("other atoms covered: {}", samples(kinds)));
+    }
+    let shapes = goal.shapes(&Meter::unlimited());
+    Some(match shapes.reachable().any(|id| shapes[id].atoms.ratios) {
+        true if kinds.contains(&AtomKind::Ratios) => {
+            format!("rationals were tried too: {}", samples(&[AtomKind::Ratios]))
+        }
+        true => "no other rationals were tried: nothing here tells them from symbols".to_owned(),
+        false => "no other rationals were tried: the hypotheses allow none".to_owned(),
+    })
+}
+
+fn conses(count: usize) -> String {
+    format!("{count} cons{}", if count == 1 { "" } else { "es" })
+}
+
+fn in_lengths(goal: &Goal, coverage: &Coverage, voice: &Voice) -> String {
+    let shapes = goal.shapes(&Meter::unlimited());
+    let mut groups = IndexMap::<String, Vec<String>>::new();
+    let variables = goal.conjecture.variables.iter().zip(&shapes.variables);
+    for ((name, shape), most) in variables.zip(&coverage.scope.conses) {
+        if let Some(size) = size(shapes, *shape, *most) {
+            groups.entry(size).or_default().push(voice.name(*name));
+        }
+    }
+    let has_several = groups.len() > 1;
+    let sizes = groups.into_iter().map(|(size, names)| match has_several {
+        true => format!("{size} ({})", names.join(", ")),
+        false => size,
+    });
+    let has_integers = shapes.reachable().any(|id| shapes[id].atoms.integers.is_some());
+    let integers = has_integers.then(|| match coverage.scope.bitwidth {
+        bits if bits > MAX_SPELLED_BITWIDTH => format!("integers of {bits} bits"),
+        bits => {
+            let half = BigInt::from(1) << bits.saturating_sub(1);
+            format!("integers from {} to {}", -&half, &half - 1)
+        }
+    });
+    match sizes.chain(integers).collect_vec().split_last() {
+        None => "with the constants that it mentions, and a few others".to_owned(),
+        Some((only, [])) => format!("with {only}"),
+        Some((last, others)) => format!("with {} and {last}", others.join(", ")),
+    }
+}
+
+/// The values of `shape` that surely have at most `most` conses; `None` if all do.
+fn size(shapes: &Shapes, shape: ShapeId, most: usize) -> Option<String> {
+    if shapes.max_conses(shape).is_some_and(|all| all <= most) {
+        return None;
+    }
+    let lists = |length: usize, noun: &str| {
+        format!("lists of up to {length} {noun}{}", if length == 1 { "" } else { "s" })
+    };
+    let Some(elements) = shapes.list_elements(shape).filter(|_| shapes[shape].is_list_like) else {
+        return Some(format!("values of up to {}", conses(most)));
+    };
+    let largest =
+        elements.iter().try_fold(0, |so_far, id| Some(shapes.max_conses(*id)?.max(so_far)));
+    Some(match largest {
+        Some(largest) if most > largest => lists(most / (1 + largest), "element"),
+        None if elements.contains(&Shapes::ANY) => lists(most, "atom"),
+        _ => format!("lists of up to {} in all", conses(most)),
+    })
+}
