@@ -12,6 +12,7 @@ use super::drawing::Drawing;
 use super::pictures::{PictureFiles, page_path};
 use crate::circuit::Backend;
 use crate::lisp::Symbol;
+use crate::load::Dialect;
 use crate::search::Engine;
 use crate::shape::Bounds;
 
@@ -134,6 +135,9 @@ pub struct Loading {
     /// The folder of `:dir :system` [default: $ACL2_SYSTEM_BOOKS, else the installed ACL2's]
     #[arg(long, value_name = "DIR")]
     pub system_books: Option<PathBuf>,
+    /// The language of files that name no package [default: inferred]
+    #[arg(long)]
+    pub dialect: Option<Dialect>,
 }
 
 /// How far to search.
@@ -190,6 +194,20 @@ impl ValueEnum for Engine {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for Dialect {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Dialect::Acl2, Dialect::Acl2s, Dialect::Beginner]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Dialect::Acl2 => "acl2",
+            Dialect::Acl2s => "acl2s",
+            Dialect::Beginner => "beginner",
+        }))
     }
 }
 

@@ -15,6 +15,9 @@ pub fn loader(loading: &Loading, console: &mut Console) -> Option<Loader> {
     if let Some(folder) = &loading.system_books {
         loader.set_system_books(folder.clone());
     }
+    if let Some(dialect) = loading.dialect {
+        loader.set_dialect(dialect);
+    }
     for path in &loading.load {
         load(&mut loader, path, console)?;
     }

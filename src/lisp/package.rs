@@ -100,7 +100,7 @@ impl Package {
 
     /// Whether this is `ACL2S`, or the package of one of its modes.
     pub fn is_acl2s(&self) -> bool {
-        self.name().split(' ').next() == Some("ACL2S")
+        Package::is_of_acl2s(self.name())
     }
 
     /// Whether `symbol` is written here without a prefix.

@@ -6,6 +6,7 @@ use super::text::printer;
 use super::{Heading, Report, Searched, Voice, scope};
 use crate::explain::{Advice, Extent, Suspect, failing_test, replay};
 use crate::lisp::{Object, sym};
+use crate::load::restate;
 use crate::logic::Conjecture;
 use crate::repair::Suggestion;
 
@@ -43,7 +44,7 @@ pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
         Some([best, others @ ..]) => {
             let title =
                 format!("help: {}; then there is {}", change(conjecture, best), checked(best));
-            lines.extend(titled(&title, &event(&report.heading, &best.theorem), conjecture));
+            lines.extend(titled(&title, &event(&report.heading, best), conjecture));
             lines.extend(
                 others.iter().map(|other| format!("help: or {}", change(conjecture, other))),
             );
@@ -80,13 +81,17 @@ pub fn test_form(report: &Report) -> Option<Object> {
         .then(|| failing_test(conjecture, &first.values))
 }
 
-/// The conjecture's event with another formula, ready to paste.
-pub fn event(heading: &Heading, formula: &Object) -> Object {
-    let Some(old) = &heading.event else { return Object::form(sym!("THM"), [formula.clone()]) };
-    Object::dotted(
-        [old.nth(0), old.nth(1), formula].map(Object::clone),
-        old.cdr().cdr().cdr().clone(),
-    )
+/// The conjecture's event as repaired, ready to paste.
+pub fn event(heading: &Heading, Suggestion { added, edit, theorem, .. }: &Suggestion) -> Object {
+    let edit = edit.as_ref().map(|(old, new)| (old, new));
+    match &heading.event {
+        Some(old) if let Some(property) = restate(old, added, edit) => property,
+        Some(old) if *old.nth(2) == heading.formula => {
+            let start = [old.nth(0), old.nth(1), theorem].map(Object::clone);
+            Object::dotted(start, old.cdr().cdr().cdr().clone())
+        }
+        _ => Object::form(sym!("THM"), [theorem.clone()]),
+    }
 }
 
 pub fn change(conjecture: &Conjecture, suggestion: &Suggestion) -> String {

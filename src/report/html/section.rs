@@ -73,7 +73,7 @@ fn repairs(report: &Report, conjecture: &Conjecture) -> String {
     let mut items = suggestions.iter().map(|suggestion| {
         let change = escape(&advice::change(conjecture, suggestion));
         let checked = escape(&advice::checked(suggestion));
-        let event = laid_out(conjecture, &advice::event(&report.heading, &suggestion.theorem));
+        let event = laid_out(conjecture, &advice::event(&report.heading, suggestion));
         format!(
             "<li><p><strong>{change}</strong>; then there is {checked}.</p>\n{}</li>\n",
             block(&event)
