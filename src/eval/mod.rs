@@ -52,7 +52,7 @@ impl Stuck {
             Stuck::OutOfFuel(None) => "the evaluation did not finish".to_owned(),
             Stuck::TooLarge => "a value grew too large to compute".to_owned(),
             Stuck::Undefined(id) if world.function(id).is_outside_contract => {
-                format!("{} is called outside its contract", name(id).name())
+                format!("{} is called outside its contract", name(id))
             }
             Stuck::Undefined(id) => format!("the logic does not determine {}", name(id)),
             Stuck::Unspecified | Stuck::Demands(_) => "the logic leaves a value open".to_owned(),

@@ -18,6 +18,8 @@ const WITHIN_ACL2S: [&str; 4] = [ACL2S, "ACL2S-SHARED", "CGEN", "DEFDATA"];
 /// Names of ACL2 to which Beginner mode gives other meanings.
 const BEGINNERS_OWN: [&str; 8] =
     ["LISTP", "ENDP", "FIRST", "REST", "SECOND", "THIRD", "LEN", "REV"];
+/// Courses define a type `bit` of their own, which later versions of ACL2s allow.
+const LEFT_FREE: &str = "BITP";
 const WITHOUT_IMPORTS: [&str; 5] =
     [COMMON_LISP, KEYWORD, "ACL2-PC", "ACL2-INPUT-CHANNEL", "ACL2-OUTPUT-CHANNEL"];
 
@@ -77,7 +79,10 @@ impl Package {
             let lists = [COMMON_LISP_NAMES, EXPORTED_NAMES, ACL2S_IMPORTS];
             let own = if Package::is_for_beginners(name) { &BEGINNERS_OWN[..] } else { &[] };
             let names = lists.into_iter().flat_map(str::split_ascii_whitespace);
-            Package::new(name, names.filter(|it| !own.contains(it)).map(Symbol::acl2))
+            Package::new(
+                name,
+                names.filter(|it| !own.contains(it) && *it != LEFT_FREE).map(Symbol::acl2),
+            )
         };
         Some(BUILT[index].get_or_init(build).clone())
     }

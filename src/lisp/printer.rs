@@ -11,11 +11,12 @@ pub struct Printer {
     package: Package,
     lower_case: bool,
     limit: usize,
+    hides_acl2s: bool,
 }
 
 impl Printer {
     pub(super) fn new(package: Package) -> Printer {
-        Printer { package, lower_case: false, limit: usize::MAX }
+        Printer { package, lower_case: false, limit: usize::MAX, hides_acl2s: false }
     }
 
     /// Writes symbols as people type them.
@@ -26,6 +27,11 @@ impl Printer {
     /// Writes `...` for the rest of each open list after about `limit` characters.
     pub fn abbreviated(self, limit: usize) -> Printer {
         Printer { limit, ..self }
+    }
+
+    /// For messages, which do not know the reader's package: ACL2s's symbols get no prefix.
+    pub fn for_messages() -> Printer {
+        Printer { hides_acl2s: true, ..Printer::new(Package::acl2()) }
     }
 
     pub fn print(&self, object: &Object) -> String {
@@ -119,9 +125,10 @@ impl Printer {
     }
 
     fn write_symbol(&self, symbol: Symbol, out: &mut String) {
+        let is_hidden = self.hides_acl2s && Package::is_of_acl2s(symbol.package_name());
         if symbol.is_keyword() {
             out.push(':');
-        } else if !self.package.sees(symbol) {
+        } else if !is_hidden && !self.package.sees(symbol) {
             self.write_name(symbol.package_name(), out);
             out.push_str("::");
         }

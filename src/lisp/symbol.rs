@@ -7,7 +7,7 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use rustc_hash::FxHashMap;
 
 use super::package::{ACL2, COMMON_LISP, KEYWORD, is_common_lisp_name};
-use super::{Object, Package};
+use super::{Object, Printer};
 
 /// A symbol: a home package and a name. Ordered as by ACL2's `symbol<`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,7 +67,7 @@ impl Symbol {
     pub const NIL: Symbol = Symbol(0);
     pub const T: Symbol = Symbol(1);
 
-    /// The symbol whose home is `package`. To respect imports, use [`Package::intern`].
+    /// The symbol whose home is `package`. To respect imports, use [`super::Package::intern`].
     pub fn with_home(package: &str, name: &str) -> Symbol {
         TABLE.intern(package, name)
     }
@@ -128,7 +128,7 @@ impl PartialOrd for Symbol {
 
 impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Package::acl2().printer().print(&Object::Symbol(*self)))
+        f.write_str(&Printer::for_messages().print(&Object::Symbol(*self)))
     }
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Result;
-use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
+use crate::lisp::{Diagnostic, Object, Place, Printer, Symbol};
 
 /// The name at the head of `form`, or `""` unless it is a symbol of the `ACL2` package.
 pub fn head(form: &Object) -> &'static str {
@@ -12,7 +12,7 @@ pub fn head(form: &Object) -> &'static str {
 
 /// `form` in backticks, short enough for a message.
 pub fn show(form: &Object) -> String {
-    format!("`{}`", Package::acl2().printer().lower_case().abbreviated(50).print(form))
+    format!("`{}`", Printer::for_messages().lower_case().abbreviated(50).print(form))
 }
 
 pub fn is_constant_name(symbol: Symbol) -> bool {

@@ -68,7 +68,7 @@ impl Usage {
             let head = name_of(form.car());
             self.called.insert(head);
             let mut parts = form.iter().filter(|it| it.is_cons());
-            if head.starts_with("DEF") {
+            if head.starts_with("DEF") && !name_of(form.nth(1)).is_empty() {
                 self.defined.insert(name_of(form.nth(1)));
                 if head.starts_with("DEFUN") || head == "DEFMACRO" {
                     // Its parameters are no call.
@@ -94,9 +94,10 @@ impl Usage {
         let is_acl2s = has_event(&|it| contract::is_definer(it) || EVENTS.contains(&it))
             || calls(&|it| TELLING_NAMES.contains(&it))
             || (has_event(&|it| it == "CHECK=" || it == "TEST?") && calls(&is_embedded));
-        // Where `listp` is ACL2's, students have other ways to ask for a true list.
+        // Only beginners ask for a true list by `listp`, or are free to define ACL2's names.
+        let redefines = self.defined.iter().any(|it| prelude::is_built_in(Symbol::acl2(it)));
         let is_beginners = self.events.contains("DEFUNC")
-            && self.called.contains("LISTP")
+            && (self.called.contains("LISTP") || redefines)
             && !["TLP", "TRUE-LISTP", "DEFINEC"].iter().any(|it| self.called.contains(it));
         match (is_acl2s && !self.includes_cgen, is_beginners) {
             (false, _) => Dialect::Acl2,

@@ -19,7 +19,7 @@
 
 (defmacro app (&rest lists)
   (cond ((atom lists) nil)
-        ((atom (cdr lists)) `(bin-app ,(car lists) nil))
+        ((atom (cdr lists)) (car lists))
         ((atom (cddr lists)) (cons 'bin-app lists))
         (t `(bin-app ,(car lists) (app ,@(cdr lists))))))
 

@@ -100,6 +100,15 @@ pub fn shorthand(event: &Object) -> Option<Object> {
             form!("(defthm @rest)", rest)
         }
         "TEST-THEN-SKIP-PROOFS" => form!("(progn @rest)", rest),
+        "MAKE-N-ARY-MACRO" => form!(
+            "(defmacro $name (&rest terms)
+               (cond ((atom terms) $unit)
+                     ((atom (cdr terms)) (car terms))
+                     (t (xxxjoin '$binary terms))))",
+            name,
+            binary = event.nth(2),
+            unit = event.nth(3)
+        ),
         "DEFNATRANGE" => range(&Object::Int(0), event.nth(2)),
         "DEFINTRANGE" => range(event.nth(2), event.nth(3)),
         _ => return None,

@@ -4,6 +4,7 @@ use super::typed::Site;
 use super::{keyword_name, name_of};
 use crate::lisp::{Diagnostic, Object, Place, Symbol, deep, sym};
 use crate::load::library::template::{all, form};
+use crate::load::macros::Effort;
 use crate::load::names::Time;
 use crate::load::syntax::{self, show};
 use crate::load::{Loader, Result};
@@ -37,6 +38,8 @@ impl Way {
 struct Matcher<'a> {
     loader: &'a mut Loader,
     site: Site<'a>,
+    /// Charged for each clause, since alternatives repeat their result.
+    effort: &'a mut Effort,
 }
 
 impl Loader {
@@ -46,6 +49,7 @@ impl Loader {
         form: &Object,
         time: Time,
         place: Place,
+        effort: &mut Effort,
     ) -> Option<Result<Object>> {
         let head = form.car().as_symbol().filter(|it| it.name() == "MATCH")?;
         if !self.knows_acl2s(head) || self.names.get(head, time).is_some() {
@@ -55,7 +59,7 @@ impl Loader {
             return Some(Err(Diagnostic::new("MATCH needs a value, and then clauses", place)));
         }
         let package = &self.world.packages.get(head.package_name())?;
-        let mut matcher = Matcher { loader: self, site: Site { package, time, place } };
+        let mut matcher = Matcher { loader: self, site: Site { package, time, place }, effort };
         let (subject, clauses) = (form.nth(1), form.cdr().cdr());
         Some(match subject.is_cons() {
             false => matcher.clauses(subject, clauses),
@@ -98,6 +102,7 @@ impl Matcher<'_> {
 
     /// A list of one form. Nested clauses take the same subject apart, and do not fall through.
     fn result(&mut self, subject: &Object, results: &Object, mut way: Way) -> Result<Object> {
+        self.effort.charge(0, results, sym!("MATCH"), self.site.place)?;
         let operator = results.car().car();
         let is_clause = keyword_name(operator).is_some()
             || name_of(operator) == "&"

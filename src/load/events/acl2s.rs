@@ -30,7 +30,7 @@ impl Events<'_> {
             _ => match acl2s::shorthand(event) {
                 Some(plain) => return Some(self.run(&plain)),
                 // A call at the top level only shows its value.
-                None if head.name() == "MATCH" && loader.knows_acl2s(head) => {}
+                None if matches!(head.name(), "MATCH" | "B*") && loader.knows_acl2s(head) => {}
                 None => _ = loader.embedded(head).filter(|_| !head.name().starts_with("DEF"))?,
             },
         }

@@ -19,7 +19,7 @@ fn run(loader: &Loader, term: &Term) -> Result<Object, String> {
 }
 
 /// The value of a closed term, or why it has none.
-fn evaluate(loader: &mut Loader, text: &str) -> Result<Object, String> {
+pub(super) fn evaluate(loader: &mut Loader, text: &str) -> Result<Object, String> {
     let term = loader.term(text).map_err(|fault| fault.summary(&loader.world.sources))?;
     run(loader, &term)
 }

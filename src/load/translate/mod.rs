@@ -180,7 +180,9 @@ impl Translator<'_> {
         }
         let Context { time, place, .. } = self.context;
         let expansion = self.loader.library_term(form, time, place);
-        if let Some(expansion) = expansion.or_else(|| self.loader.match_term(form, time, place)) {
+        if let Some(expansion) =
+            expansion.or_else(|| self.loader.match_term(form, time, place, &mut self.effort))
+        {
             self.effort.depth += 1;
             let term = expansion.and_then(|expansion| self.term(&expansion));
             self.effort.depth -= 1;
