@@ -29,6 +29,15 @@ fn rev_rev() {
 }
 
 #[test]
+fn homework() {
+    let faulty = pythia("check acl2-samples/homework.lisp --rlimit 400000");
+    assert_eq!(faulty.status, 1, "{faulty}");
+    insta::assert_snapshot!(faulty);
+    let repaired = pythia("check acl2-samples/homework-repaired.lisp --rlimit 400000");
+    assert_eq!(repaired.status, 0, "{repaired}");
+}
+
+#[test]
 fn jvm() {
     check_sample("jvm", "--scope 6 --bitwidth 2");
 }

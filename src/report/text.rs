@@ -62,6 +62,9 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
             if !coverage.complete {
                 lines.extend(scope::other_atoms(goal).map(|line| format!("  {line}")));
             }
+            if goal.conjecture.package.is_acl2s() && !coverage.complete && tally.satisfying > 0 {
+                lines.push(format!("  {} tests that meet the hypotheses passed", tally.satisfying));
+            }
             if coverage.vacuous && tally.satisfying > 0 && !coverage.complete {
                 lines.push(
                     "  warning: only larger inputs, which were sampled, satisfy the hypotheses."
