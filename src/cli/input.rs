@@ -36,11 +36,15 @@ pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<L
         loader.load_file(path).map_err(|fault| fault.to_string())
     };
     let loaded = loaded.inspect_err(|cause| console.error(cause)).ok()?;
+    report_faults(&loaded, loader, console);
+    Some(loaded)
+}
+
+pub fn report_faults(loaded: &Loaded, loader: &Loader, console: &mut Console) {
     loaded.syntax_errors.iter().for_each(|fault| refuse(fault, loader, console));
     for warning in &loaded.warnings {
         console.diagnostic(warning, Severity::Warning, &loader.world().sources);
     }
-    Some(loaded)
 }
 
 /// Reports input that cannot be used.

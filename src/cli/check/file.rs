@@ -59,11 +59,11 @@ pub fn check(run: &mut Run, file: &File) -> Result<(), Fatal> {
 /// The file, and after it the one of `--against`.
 fn load(run: &mut Run, file: &File) -> Option<(Loader, Loaded, Option<Loaded>)> {
     let mut loader = input::loader(&run.arguments.loading, run.console)?;
+    // A submission that is broken or barely begun does not show its dialect.
+    run.course.iter().for_each(|(_, text)| loader.enter_dialect_of(text));
     let own = input::load(&mut loader, &file.path, run.console)?;
-    let course = match &run.arguments.against {
-        Some(path) => Some(input::load(&mut loader, path, run.console)?),
-        None => None,
-    };
+    let course = run.course.as_ref().map(|(name, text)| loader.load_text(name, text.clone()));
+    course.iter().for_each(|course| input::report_faults(course, &loader, run.console));
     Some((loader, own, course))
 }
 

@@ -34,6 +34,8 @@ struct Run<'a> {
     arguments: &'a Check,
     console: &'a mut Console,
     jobs: usize,
+    /// The name and text of the file of `--against`.
+    course: Option<(String, Vec<u8>)>,
     drawer: Drawer,
     emitter: Emitter<'a>,
     page: Page,
@@ -52,14 +54,19 @@ fn run_once(
 ) -> Result<(), Fatal> {
     let jobs = arguments.jobs.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let Some(drawer) = Drawer::new(&arguments.drawing, console) else { return Ok(()) };
-    if let Some(path) = &arguments.against {
+    let read = |path: &PathBuf| {
         let unreadable = |cause| Fatal::Usage(format!("cannot read {}: {cause}", path.display()));
-        std::fs::read(path).map_err(unreadable)?;
-    }
+        Ok::<_, Fatal>((
+            path.to_string_lossy().into_owned(),
+            std::fs::read(path).map_err(unreadable)?,
+        ))
+    };
+    let course = arguments.against.as_ref().map(read).transpose()?;
     let (files, faults) = paths::expand(arguments);
     faults.iter().for_each(|fault| console.error(fault));
     let mut run = Run {
         arguments,
+        course,
         drawer,
         console,
         jobs,

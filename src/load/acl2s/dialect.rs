@@ -120,7 +120,7 @@ impl Loader {
     }
 
     /// Enters the package in which the named file with these contents starts.
-    pub(in crate::load) fn enter_dialect_of(&mut self, bytes: &[u8]) {
+    pub fn enter_dialect_of(&mut self, bytes: &[u8]) {
         let package = match self.acl2s.chosen.or_else(|| Dialect::marked_in(bytes)) {
             Some(dialect) => dialect.package(),
             None if Package::is_of_acl2s(self.package.name()) => self.package(),
