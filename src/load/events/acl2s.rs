@@ -19,8 +19,8 @@ impl Events<'_> {
             }
             "PROPERTY" => self.property(event),
             "TEST?" => self.claim(None, event.cdr()).is_only_tested = true,
-            "CHECK=" => return Some(self.test(head, event, 2)),
-            "CHECK" if loader.knows_acl2s(head) => return Some(self.test(head, event, 1)),
+            "CHECK=" => self.test(head, event, 2),
+            "CHECK" if loader.knows_acl2s(head) => self.test(head, event, 1),
             "INCLUDE-BOOK" if loader.is_embedded_book(event) => loader.acl2s.is_on = true,
             "MODELING-START" | "MODELING-VALIDATE-DEFS" => loader.acl2s.waives_contracts = true,
             "MODELING-ADMIT-DEFS" | "MODELING-ADMIT-ALL" => loader.acl2s.waives_contracts = false,
@@ -51,13 +51,13 @@ impl Events<'_> {
         claim.is_only_tested = true;
     }
 
-    fn test(&mut self, head: Symbol, event: &Object, arity: usize) -> Result<()> {
+    fn test(&mut self, head: Symbol, event: &Object, arity: usize) {
         let sides: Vec<Object> = event.cdr().iter().cloned().collect();
         if sides.len() != arity {
-            return Err(self.fault(syntax::wrong_arity(head, arity, arity, sides.len())));
+            // Not a skipped event, which would be suspected of defining the names in it.
+            return self.warn(self.fault(syntax::wrong_arity(head, arity, arity, sides.len())));
         }
         let (package, time) = (self.loader.package(), self.loader.names.now());
         self.loaded.tests.push(Test { place: self.place, package, sides, time });
-        Ok(())
     }
 }

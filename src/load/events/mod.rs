@@ -20,7 +20,7 @@ use super::definition::Kind;
 use super::macros::{Effort, Macro};
 use super::names::BindingId;
 use super::{Loaded, Loader, Result, prelude, prose, syntax};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+use crate::lisp::{Diagnostic, Object, Place, Printer, Symbol, deep};
 
 /// What ends with a file or an `encapsulate`.
 #[derive(Default)]
@@ -106,7 +106,8 @@ impl Events<'_> {
     /// Names the event and its place, since the cause may lie in some macro's body.
     fn in_place(&self, event: &Object, cause: &Diagnostic) -> Diagnostic {
         let at = self.loader.world.sources.locate(self.place);
-        let message = format!("the {} at {at}, which was skipped: {cause}", event.car());
+        let head = Printer::for_messages().print(event.car());
+        let message = format!("the {head} at {at}, which was skipped: {cause}");
         Diagnostic::new(message, self.place)
     }
 
