@@ -35,6 +35,8 @@ pub struct Defun {
     pub body: Body,
     pub contract: Option<Contract>,
     pub is_program: Cell<bool>,
+    /// Its mode as defined. A later event may bring it into the logic, with a measure of its own.
+    pub was_program: bool,
     /// Set when it is called, with the epoch of attachments that the id is for.
     pub id: Cell<Option<(usize, FunctionId)>>,
 }
@@ -58,8 +60,16 @@ impl Kind {
         let formals = syntax::variables(event.nth(2), place)?;
         let body = Body::parse(event.cdr().cdr().cdr(), place)?;
         let mode = body.xarg("MODE").and_then(Object::as_symbol);
-        let is_program = mode.map_or(default_is_program, |mode| mode.name() == "PROGRAM").into();
-        Ok(Kind::Function(Defun { formals, body, contract: None, is_program, id: Cell::new(None) }))
+        let was_program = mode.map_or(default_is_program, |mode| mode.name() == "PROGRAM");
+        let is_program = was_program.into();
+        Ok(Kind::Function(Defun {
+            formals,
+            body,
+            contract: None,
+            is_program,
+            was_program,
+            id: Cell::new(None),
+        }))
     }
 
     /// Parses `(defconst name form)`, which may end in a documentation string.

@@ -6,7 +6,7 @@ use super::Events;
 use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
 use crate::load::books::Role;
 use crate::load::definition::{Definition, Kind};
-use crate::load::{OwnFunction, Result, prelude, syntax};
+use crate::load::{OwnFunction, Result, measure, prelude, syntax};
 
 impl Events<'_> {
     /// Defines the functions at one time, so that each can call the others.
@@ -48,6 +48,15 @@ impl Events<'_> {
         if self.current(name).is_none() && !prelude::is_built_in(name) {
             self.loader.names.tick();
             self.bind(self.definition(name, self.place, Kind::Skipped(event)));
+        }
+    }
+
+    /// A setting of how termination is proved ends with its file or `encapsulate`.
+    pub(super) fn note_setting(&mut self, event: &Object) {
+        if let Some((name, kind)) = measure::setting(event) {
+            self.loader.names.tick();
+            let binding = self.loader.names.bind(self.definition(name, self.place, kind));
+            self.loader.scope.locals.push(binding);
         }
     }
 

@@ -133,6 +133,7 @@ impl Events<'_> {
         if let Some(expansion) = self.loader.defdata_event(event, self.place) {
             return self.run(&expansion?);
         }
+        self.note_setting(event);
         if let Some(expansion) = self.loader.library_event(event, self.place) {
             return self.run(&expansion?);
         }
