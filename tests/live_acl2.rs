@@ -9,7 +9,10 @@ use std::fs;
 fn acl2_admits_the_samples_definitions() {
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/acl2-samples")).unwrap() {
         let path = entry.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "lisp") {
+        // That sample is about rejected definitions, and has a test of its own.
+        if path.extension().is_some_and(|extension| extension == "lisp")
+            && !path.ends_with("admissions.lisp")
+        {
             let text = fs::read_to_string(&path).unwrap().replace("(defthm ", "(skipped ");
             let script =
                 format!("(defmacro skipped (&rest parts) (list 'quote (len parts))) {text}");
