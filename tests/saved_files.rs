@@ -54,6 +54,7 @@ const INTERLUDES: &[&str] = &[
     "Lemma 1:\n(implies (tlp x)\n  (== x x))\nC1. (not (consp x)\n      ) { Def len, C2 }\nQED",
     "(double 3)\n(+ 1 2)\n42 t *a* 'b #\\a\n...",
     "'(thm nil)\n`(a ,b\n(thm nil))",
+    "(definition of len, C2)\n(local\n (defconst *a* 1))\n(double 1.5)",
     "; café → λ",
 ];
 

@@ -15,7 +15,7 @@ pub use diagnostic::Diagnostic;
 pub use object::{Complex, Cons, Object};
 pub use package::{Package, Packages};
 pub use printer::Printer;
-pub use reader::{ReadContext, Reader, form_length, read_all};
+pub use reader::{Head, ReadContext, Reader, form_length, read_all};
 pub use serialized::Serialized;
 pub use source::{Location, Place, SourceFile, Sources};
 pub use symbol::Symbol;

@@ -2,7 +2,7 @@
 
 use super::definition::Kind;
 use super::{Loaded, Loader, unknown};
-use crate::lisp::{Diagnostic, Object, Package, Place, Reader, latin1};
+use crate::lisp::{Diagnostic, Head, Object, Package, Place, Reader, form_length, latin1};
 
 pub const CONJECTURES: [&str; 7] =
     ["DEFTHM", "DEFTHMD", "THM", "TEST?", "PROPERTY", "CHECK=", "CHECK"];
@@ -33,6 +33,11 @@ const OTHER_EVENTS: [&str; 10] = [
     "TIME$",
 ];
 
+/// How the names of most other events start, and the words of prose that start likewise.
+const EVENT_FAMILIES: [&str; 7] =
+    ["DEF", "SET-", "WITH-", "MUST-", "IN-THEORY", "VERIFY-", "TEST-THEN-"];
+const ENGLISH: [&str; 6] = ["DEF.", "DEFINIT", "DEFINED", "DEFAULT", "PROPERLY", "PROPERTI"];
+
 fn events() -> impl Iterator<Item = &'static str> {
     CONJECTURES.into_iter().chain(DEFINITIONS).chain(OTHER_EVENTS)
 }
@@ -53,28 +58,40 @@ impl Loader {
         Package::is_of_acl2s(self.package.name())
     }
 
-    /// Whether a list that starts with `word` is surely meant as an event.
-    fn is_event(&self, word: &[u8]) -> bool {
+    fn kind_of_head(&self, word: &[u8]) -> Head {
         let name = name_in(word);
-        let own = self.names.get(self.package.intern(&name), self.names.now());
-        events().any(|event| event == name)
-            || (name.starts_with("DEF") && name.contains('-'))
-            || own.is_some_and(|it| matches!(it.kind, Kind::Macro(_)))
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|it| name.starts_with(it));
+        let is_slip = || name.len() > 5 && misspelt_event(&name).is_some();
+        match self.names.get(self.package.intern(&name), self.names.now()).map(|it| &it.kind) {
+            _ if events().any(|event| event == name) => Head::Event,
+            _ if starts(&["DEF"]) && name.contains('-') => Head::Event,
+            Some(Kind::Macro(_)) => Head::Event,
+            _ if name == "DEF" || starts(&ENGLISH) => Head::Word,
+            _ if starts(&EVENT_FAMILIES) || name == "LD" || name == "LOCAL" || is_slip() => {
+                Head::Code
+            }
+            _ => Head::Word,
+        }
     }
 
     /// Passes over the prose that comes next, if any does.
     pub(super) fn skip_prose(&self, reader: &mut Reader) -> Result<bool, Diagnostic> {
-        reader.skip_prose(&|word| self.is_event(word))
+        let is_defined = |word: &[u8]| {
+            self.names.get(self.package.intern(&name_in(word)), self.names.now()).is_some()
+        };
+        reader.skip_prose(&|word| match self.kind_of_head(word) {
+            Head::Word if is_defined(word) => Head::Code,
+            kind => kind,
+        })
     }
 
-    /// Whether the list at `place` is a bare expression or an aside, whose faults harm nothing.
+    /// Whether the list at `place` is a balanced expression or aside, whose faults harm nothing.
     pub(super) fn is_aside(&self, place: Place) -> bool {
-        let is_aside = |word: &[u8]| {
-            let name = name_in(word);
-            let is_slip = name.len() > 4 && misspelt_event(&name).is_some();
-            !(self.is_event(word) || is_slip || name == "LD" || name.starts_with("DEF"))
-        };
-        self.reads_acl2s() && self.world.sources.locate(place).head().is_some_and(is_aside)
+        self.reads_acl2s() && {
+            let at = self.world.sources.locate(place);
+            at.head().is_some_and(|word| self.kind_of_head(word) == Head::Word)
+                && form_length(&at.file.bytes[at.offset..]).is_some()
+        }
     }
 
     /// It may yet be an event, so it is loaded, but in silence.

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::definition::{Definition, Kind};
 use super::prose::{CONJECTURES, DEFINITIONS};
-use super::{Loaded, Loader, syntax};
-use crate::lisp::{Diagnostic, Object, Place, latin1};
+use super::{Loaded, Loader};
+use crate::lisp::{Diagnostic, Object, Place, Symbol, latin1};
 use crate::logic::Term;
 
 /// Whether `form` is an event that never holds another.
@@ -47,9 +47,9 @@ impl Loader {
         else {
             return self.load_event(form, place, loaded);
         };
-        let fault =
-            Diagnostic::new(format!("this {} is closed too late", syntax::show(form.car())), place)
-                .with_related(swallowed.place(), "a `)` is probably missing before this");
+        let head = form.car().as_symbol().map_or("", Symbol::name).to_lowercase();
+        let fault = Diagnostic::new(format!("this `{head}` is closed too late"), place)
+            .with_related(swallowed.place(), "a `)` is probably missing before this");
         self.note_unreadable(place, &fault);
         loaded.syntax_errors.push(fault);
         for event in swallowed.iter() {

@@ -17,6 +17,7 @@ pub(super) use atom::CHARACTER_NAMES;
 pub use lexer::form_length;
 pub(super) use lexer::is_constituent;
 use lexer::{Prefix, Token};
+pub use saved::Head;
 
 use super::{
     Complex, Diagnostic, Location, Object, Package, Packages, Place, SourceFile, Symbol, deep,

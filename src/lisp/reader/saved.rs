@@ -3,6 +3,17 @@
 use super::{Reader, form_length, layout, surplus_close};
 use crate::lisp::{Diagnostic, Location};
 
+/// What the first word of a list says of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Head {
+    /// It is an event, even amid prose.
+    Event,
+    /// It is code where it stands alone.
+    Code,
+    /// It may be prose.
+    Word,
+}
+
 impl Reader {
     /// Passes over Eclipse's header, if it comes next. Returns a reader at its last `in-package`.
     pub fn skip_header(&mut self) -> Option<Reader> {
@@ -17,17 +28,19 @@ impl Reader {
     }
 
     /// Passes over a heading, a quoted list or a stretch of prose, and says whether one came next.
-    /// `is_event` tells by a list's first word whether it is surely code.
-    pub fn skip_prose(&mut self, is_event: &dyn Fn(&[u8]) -> bool) -> Result<bool, Diagnostic> {
+    /// `kind` tells what a list is by its first word.
+    pub fn skip_prose(&mut self, kind: &dyn Fn(&[u8]) -> Head) -> Result<bool, Diagnostic> {
         let (text, previous_end) = (&self.file.bytes[..], self.offset);
         let at = layout::after_blank(text, previous_end);
         let form_end = || Some(at + form_length(&text[at..])?);
-        let prose_end = || layout::prose_end(text, at, is_event);
+        let prose_end = || layout::prose_end(text, at, &|word| kind(word) == Head::Event);
         let follows_list = text[..previous_end].ends_with(b")");
         let end = match text[at..] {
             [] | [b')', ..] | [b'#', b'|', ..] => return Ok(false),
             [b'#', ..] if layout::is_conditional(text, at) => return Ok(false),
-            [b'(', ..] if layout::head_at(text, at).is_some_and(is_event) => return Ok(false),
+            [b'(', ..] if layout::head_at(text, at).is_some_and(|it| kind(it) != Head::Word) => {
+                return Ok(false);
+            }
             // It may be an aside that is never closed, and must not take the events after it along.
             [b'(', ..] => match prose_end() {
                 end if form_end().is_some_and(|form_end| form_end <= end) => return Ok(false),

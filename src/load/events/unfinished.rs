@@ -40,7 +40,10 @@ impl Events<'_> {
             // Whatever else is wrong with it comes of the hole.
             _ = self.dispatch(event);
             self.loaded.warnings.truncate(warnings);
-            self.loaded.claims[claims..].iter_mut().for_each(|it| it.fault = Some(fault.clone()));
+            for claim in &mut self.loaded.claims[claims..] {
+                claim.name = claim.name.filter(|name| name.name() != hole.name);
+                claim.fault = Some(fault.clone());
+            }
             if self.loaded.claims.len() == claims && self.loaded.tests.len() == tests {
                 self.warn(fault);
             }
