@@ -139,6 +139,7 @@ impl Loader {
                 others.extend(self.record_functions(&clique, member.name, fields));
             }
             if member.is_named {
+                others.extend(self.values_constant(member));
                 let first = clique.first(index);
                 others.extend(self.enumerators(member, first.as_ref()));
                 let known = Known { recogniser: member.recogniser, first };
@@ -146,6 +147,16 @@ impl Loader {
             }
         }
         Ok(form!("(progn (mutual-recursion @recognisers) @others)", recognisers, others))
+    }
+
+    /// A type that is a choice among constants lists them in `*name-values*`.
+    fn values_constant(&self, member: &parse::Member) -> Option<Object> {
+        let Type::Union(choices) = &member.of else { return None };
+        let value = |it: &Type| if let Type::Constant(it) = it { Some(it.clone()) } else { None };
+        let values: Vec<Object> = choices.iter().map(value).collect::<Option<_>>()?;
+        let name = self.derived_name("*", member.name, "-VALUES*");
+        let is_free = self.names.get(name, self.names.now()).is_none();
+        is_free.then(|| form!("(defconst $name (quote (@values)))", name, values))
     }
 
     fn defdata_alias(&mut self, event: &Object, place: Place) -> Result<Object> {
