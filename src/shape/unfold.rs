@@ -17,6 +17,9 @@ const GROUND_FUEL: u64 = 10_000;
 /// The largest counter that is followed down to zero.
 const MAX_COUNTER: u64 = 64;
 
+/// Unfolding costs the square of what is visible, so a larger table would take all the units.
+const MAX_VISIBLE: u64 = 512;
+
 /// A recursive function that is being unfolded.
 struct Frame {
     function: FunctionId,
@@ -166,7 +169,10 @@ impl<'a> Unfolder<'a> {
             let opens_none = !summary.takes_apart.contains(&true);
             let drives = |i: usize| opens_none || summary.takes_apart[i];
             let driving = (0..arguments.len()).filter(|&i| drives(i));
-            let visible = driving.map(|i| self.visible_size(arguments[i])).sum();
+            let visible: u64 = driving.map(|i| self.visible_size(arguments[i])).sum();
+            if visible > MAX_VISIBLE {
+                return Expr::ANY;
+            }
             let caller = self.frames.iter().rfind(|frame| frame.function == function);
             // Unfolding ends because what is visible of the arguments shrinks.
             if visible == 0 || caller.is_some_and(|caller| caller.visible <= visible) {
