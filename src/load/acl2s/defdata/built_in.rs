@@ -2,13 +2,14 @@
 
 use super::Known;
 use crate::lisp::{Object, Package, Packages, Sources, read_all};
+use crate::load::library::template::fill;
 
 /// Each name, with its enumerator's value at 0 where that is known.
 const TYPES: &[(&str, &str)] = &[
     ("ALL", "nil"),
-    ("ALL-BUT-NIL", ""),
+    ("ALL-BUT-NIL", "0"),
     ("EMPTY", ""),
-    ("ATOM", ""),
+    ("ATOM", "nil"),
     ("BOOL", "t"),
     ("BOOLEAN", "t"),
     ("NAT", "0"),
@@ -21,44 +22,44 @@ const TYPES: &[(&str, &str)] = &[
     ("NON-0-INTEGER", "1"),
     ("ODD", "1"),
     ("EVEN", "0"),
-    ("Z", ""),
+    ("Z", "0"),
     ("RATIONAL", "0"),
     ("POS-RATIONAL", "1"),
     ("NEG-RATIONAL", "-1"),
     ("NON-NEG-RATIONAL", "0"),
-    ("NON-POS-RATIONAL", ""),
+    ("NON-POS-RATIONAL", "-1"),
     ("NON-0-RATIONAL", "1"),
     ("RATIO", "1/2"),
     ("POS-RATIO", "1/2"),
     ("NEG-RATIO", "-1/2"),
-    ("COMPLEX-RATIONAL", ""),
+    ("COMPLEX-RATIONAL", "#c(1 1)"),
     ("ACL2-NUMBER", "0"),
-    ("CHARACTER", ""),
-    ("STANDARD-CHAR", ""),
-    ("STRING", ""),
+    ("CHARACTER", "#\\Newline"),
+    ("STANDARD-CHAR", "#\\Newline"),
+    ("STRING", "\"A\""),
     ("STANDARD-STRING", ""),
     ("SYMBOL", "a"),
     ("PROPER-SYMBOL", "a"),
     ("NON-KEYWORD-SYMBOL", "a"),
     ("KEYWORD", ":a"),
     ("VAR", "x"),
-    ("WF-KEY", ""),
+    ("WF-KEY", "1"),
     ("LEX", "0"),
-    ("QUOTE", ""),
-    ("CONS", ""),
-    ("ACONS", ""),
-    ("PROPER-CONS", ""),
-    ("IMPROPER-CONS", ""),
-    ("LIST", ""),
+    ("QUOTE", "'nil"),
+    ("CONS", "(nil)"),
+    ("ACONS", "((nil))"),
+    ("PROPER-CONS", "(nil)"),
+    ("IMPROPER-CONS", "(nil . 1)"),
+    ("LIST", "(nil)"),
     ("TL", "nil"),
     ("TRUE-LIST", "nil"),
-    ("NE-TL", ""),
-    ("NON-EMPTY-TRUE-LIST", ""),
+    ("NE-TL", "(nil)"),
+    ("NON-EMPTY-TRUE-LIST", "(nil)"),
     ("TRUE-LIST-LIST", "nil"),
     ("ATOM-LIST", "nil"),
     ("BOOLEAN-LIST", "nil"),
     ("NAT-LIST", "nil"),
-    ("NON-EMPTY-NAT-LIST", ""),
+    ("NON-EMPTY-NAT-LIST", "(0)"),
     ("POS-LIST", "nil"),
     ("INTEGER-LIST", "nil"),
     ("RATIONAL-LIST", "nil"),
@@ -90,10 +91,11 @@ pub fn find(name: &str, acl2s: &Package) -> Option<Known> {
         "STANDARD-CHAR" => acl2s.intern("STANDARD-CHAR-P"),
         _ => acl2s.intern(&format!("{name}P")),
     };
-    Some(Known { recogniser, first: atom(first, acl2s) })
+    Some(Known { recogniser, first: read(first, acl2s) })
 }
 
-fn atom(text: &str, package: &Package) -> Option<Object> {
+/// Its places are dropped, since they belong to no loaded file.
+fn read(text: &str, package: &Package) -> Option<Object> {
     let file = Sources::default().add("type", text.into());
-    read_all(file, package, &Packages::default()).ok()?.pop()
+    read_all(file, package, &Packages::default()).ok()?.first().map(|it| fill(it, &[]))
 }

@@ -14,6 +14,9 @@ use crate::logic::Record;
 
 pub const TAG: &str = "0TAG";
 
+/// A case for each set of absent fields gives an exact shape, but doubles the code with each field.
+const MAX_CASE_SPLITS: usize = 5;
+
 /// A key of the record. One whose value is `nil` is left out.
 struct Slot {
     key: Symbol,
@@ -40,10 +43,20 @@ fn after(slot: &Slot, body: Object) -> Object {
 
 /// Whether `x` has these slots alone, and each value passes its test.
 fn layout_test(slots: &[Slot], test: impl Fn(&Type, &Object) -> Object) -> Object {
+    let is_by_cases = slots.iter().filter(|slot| slot.may_be_absent).count() <= MAX_CASE_SPLITS;
     slots.iter().rfold(form!("(eq x nil)"), |rest, slot| {
         let (here, present) =
             (starts_with(slot), all([form!("(cdar x)"), test(&slot.of, &form!("(cdar x)"))]));
         let absent = if slot.may_be_absent { test(&slot.of, &Object::NIL) } else { Object::NIL };
+        if slot.may_be_absent && is_by_cases {
+            return form!(
+                "(if $here (and $present (let ((x (cdr x))) $rest)) (and $absent $rest))",
+                here,
+                present,
+                absent,
+                rest
+            );
+        }
         let rest = after(slot, rest);
         form!("(and (if $here $present $absent) $rest)", here, present, absent, rest)
     })
