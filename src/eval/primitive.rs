@@ -101,6 +101,7 @@ pub(super) fn cost<'a>(objects: impl IntoIterator<Item = &'a Object>) -> i64 {
         match object {
             Object::String(bytes) => 2 + bytes.len() as u64 / 16,
             Object::Cons(_) => 4 * object.conses() as u64,
+            Object::Ratio(_) if number::size_in_bits(object) <= 32 => 8,
             _ if is_fraction(object) => 24 + 32 * words + 8 * words * words,
             _ => 2 + words + words * words / 64,
         }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
@@ -64,7 +65,30 @@ fn operands(x: &Object, y: &Object) -> Operands {
     }
 }
 
+/// Top and bottom of each, if all four are so small that sums of their products fit a word.
+fn small_fractions(x: &Object, y: &Object) -> Option<[i64; 4]> {
+    let parts = |it: &Object| match it {
+        Object::Int(n) => Some((i32::try_from(*n).ok()?, 1)),
+        Object::Ratio(n) => n.numer().to_i32().zip(n.denom().to_i32()),
+        _ => None,
+    };
+    let ((a, b), (c, d)) = parts(x).zip(parts(y))?;
+    Some([a, b, c, d].map(i64::from))
+}
+
+/// Requires a positive `bottom`.
+fn reduced(top: i64, bottom: i64) -> Object {
+    let divisor = top.gcd(&bottom);
+    match (top / divisor, bottom / divisor) {
+        (top, 1) => Object::Int(top),
+        (top, bottom) => Object::Ratio(Arc::new(BigRational::new_raw(top.into(), bottom.into()))),
+    }
+}
+
 pub fn add(x: &Object, y: &Object) -> Object {
+    if let Some([a, b, c, d]) = small_fractions(x, y) {
+        return reduced(a * d + c * b, b * d);
+    }
     match operands(x, y) {
         Operands::Integers(a, b) => (a + b).into(),
         Operands::Rationals(a, b) => (a + b).into(),
@@ -73,6 +97,9 @@ pub fn add(x: &Object, y: &Object) -> Object {
 }
 
 pub fn multiply(x: &Object, y: &Object) -> Object {
+    if let Some([a, b, c, d]) = small_fractions(x, y) {
+        return reduced(a * c, b * d);
+    }
     match operands(x, y) {
         Operands::Integers(a, b) => (a * b).into(),
         Operands::Rationals(a, b) => (a * b).into(),
@@ -96,6 +123,9 @@ pub fn reciprocal(x: &Object) -> Object {
 
 /// ACL2's `<`: by real part, then by imaginary part.
 pub fn compare(x: &Object, y: &Object) -> Ordering {
+    if let Some([a, b, c, d]) = small_fractions(x, y) {
+        return (a * d).cmp(&(c * b));
+    }
     match operands(x, y) {
         Operands::Integers(a, b) => a.cmp(&b),
         Operands::Rationals(a, b) => a.cmp(&b),

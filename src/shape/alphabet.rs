@@ -118,6 +118,18 @@ impl Alphabet {
         })
     }
 
+    /// The symbols worth trying: a few fresh ones, those mentioned, and odd ones if names matter.
+    pub fn symbols(&self) -> Vec<Symbol> {
+        let mentioned = self.mentioned.iter().chain(self.built_in.iter().take(24));
+        let mut symbols = self.fresh_symbols().take(4).collect_vec();
+        symbols.extend(mentioned.filter_map(Object::as_symbol));
+        if !self.fresh_symbols_are_interchangeable() {
+            let twins = symbols.iter().take(6).map(|symbol| Symbol::keyword(symbol.name()));
+            symbols.extend(twins.chain(["", "a", "NIL"].map(Symbol::keyword)).collect_vec());
+        }
+        symbols
+    }
+
     /// Whether a scope's fresh symbols can stand in for each other, so that assignments that
     /// differ only by renaming them need no separate check.
     pub fn fresh_symbols_are_interchangeable(&self) -> bool {

@@ -33,11 +33,15 @@ pub struct Atoms {
     pub constants: Vec<Object>,
     pub integers: Option<Range>,
     pub ratios: bool,
+    /// The range that the floor of each of those ratios lies in.
+    pub ratio_floors: Range,
     pub complexes: bool,
     pub characters: bool,
     pub strings: bool,
     /// Every symbol but `nil` and `t`, which are allowed only as `constants`.
     pub symbols: bool,
+    /// Symbols that a test of their names rules out, among those that engines try.
+    pub refused_symbols: Vec<Symbol>,
     /// ACL2's bad atoms: those that are no number, character, string or symbol.
     pub others: bool,
 }
@@ -53,6 +57,7 @@ impl Atoms {
             strings: true,
             symbols: true,
             others: true,
+            ..Atoms::default()
         }
     }
 
@@ -66,12 +71,14 @@ impl Atoms {
                 Object::Int(_) | Object::BigInt(_) => (self.integers.as_ref())
                     .zip(object.as_integer())
                     .is_some_and(|(range, n)| range.contains(&n)),
-                Object::Ratio(_) => self.ratios,
+                Object::Ratio(n) => {
+                    self.ratios && self.ratio_floors.contains(&n.floor().to_integer())
+                }
                 Object::Complex(_) => self.complexes,
                 Object::Char(_) => self.characters,
                 Object::String(_) => self.strings,
                 Object::Symbol(Symbol::NIL | Symbol::T) | Object::Cons(_) => false,
-                Object::Symbol(_) => self.symbols,
+                Object::Symbol(symbol) => self.symbols && !self.refused_symbols.contains(symbol),
             }
     }
 }

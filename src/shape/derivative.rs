@@ -5,12 +5,13 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use num_bigint::BigInt;
+use num_rational::BigRational;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::condition::{Condition, Conditions, Form};
 use super::expression::{Expr, Kind, Node};
 use super::{Atoms, Range};
-use crate::lisp::{Object, deep, number};
+use crate::lisp::{Object, Symbol, deep, number};
 use crate::logic::Primitive;
 
 /// A conjunct that would make more alternatives than this is dropped.
@@ -79,7 +80,8 @@ impl Conditions<'_> {
         if product.len() > MAX_ALTERNATIVES { pairs } else { product }
     }
 
-    pub fn atoms(&mut self, condition: Condition) -> Atoms {
+    /// `symbols` are those to ask about by name.
+    pub fn atoms(&mut self, condition: Condition, symbols: &[Symbol]) -> Atoms {
         let mut constants = Vec::new();
         for (expr, value) in [(Expr::NIL, Object::NIL), (Expr::T, Object::T)] {
             if self.substitute(condition, expr, Expr::HEAD) != Condition::FALSE {
@@ -87,17 +89,67 @@ impl Conditions<'_> {
             }
         }
         let integers = self.integers(condition, &mut constants);
+        let ratios = self.ratios(condition, &mut constants);
         let mut allows = |kind| self.allows_most(condition, kind, &mut constants);
-        Atoms {
+        let mut atoms = Atoms {
             integers,
-            ratios: allows(Kind::Ratio),
+            ratios: ratios.is_some(),
+            ratio_floors: ratios.unwrap_or_default(),
             complexes: allows(Kind::Complex),
             characters: allows(Kind::Character),
             strings: allows(Kind::String),
             symbols: allows(Kind::Symbol),
+            refused_symbols: Vec::new(),
             others: allows(Kind::Other),
             constants,
+        };
+        if atoms.symbols && self.tests_names(condition) {
+            let is_refused = |symbol: &Symbol| {
+                let symbol = self.unfolder.exprs.quote(*symbol);
+                self.substitute(condition, symbol, Expr::HEAD) == Condition::FALSE
+            };
+            atoms.refused_symbols = symbols.iter().copied().filter(is_refused).collect();
         }
+        atoms
+    }
+
+    /// Whether it asks more of a symbol than whether it is a certain one.
+    fn tests_names(&mut self, condition: Condition) -> bool {
+        let parts = self.on_atom(condition, Kind::Symbol);
+        let is_other =
+            |form: &Form| matches!(form, Form::Test(it, _) if self.comparison(*it).is_none());
+        parts.iter().any(|&part| is_other(&self[part]))
+    }
+
+    /// The range of their floors, unless they can be listed. No comparison changes between two
+    /// constants, so the number halfway stands for all that lie there.
+    fn ratios(&mut self, condition: Condition, listed: &mut Vec<Object>) -> Option<Range> {
+        let parts = self.on_atom(condition, Kind::Ratio);
+        let marks = self.compared(&parts).map(|value| number::complex(value).re);
+        let marks: Vec<BigRational> = marks.sorted().dedup().collect();
+        if marks.is_empty() {
+            return self.may_hold(&parts, None).then(Range::default);
+        }
+        let allows = |n: &BigRational| self.may_hold(&parts, Some(&n.clone().into()));
+        let ends = [None].into_iter().chain(marks.iter().map(Some)).chain([None]);
+        let gaps = ends.tuple_windows().filter(|gap| {
+            allows(&match *gap {
+                (Some(lo), Some(hi)) => (lo + hi) / BigInt::from(2),
+                (Some(lo), None) => lo + BigInt::from(1),
+                _ => &marks[0] - BigInt::from(1),
+            })
+        });
+        let gaps: Vec<(Option<&BigRational>, Option<&BigRational>)> = gaps.collect();
+        let range = gaps.first().zip(gaps.last()).map(|((lo, _), (_, hi))| Range {
+            lo: lo.map(|lo| lo.floor().to_integer()),
+            hi: hi.map(|hi| hi.ceil().to_integer() - 1),
+        });
+        let is_covered = |n: &BigRational| {
+            range.as_ref().is_some_and(|range| range.contains(&n.floor().to_integer()))
+        };
+        let alone = marks.iter().filter(|n| !n.is_integer() && !is_covered(n) && allows(n));
+        listed.extend(alone.cloned().map(Object::from));
+        range
     }
 
     /// Whether atoms of `kind` that go unmentioned may be allowed. If not, lists those that are.
@@ -153,15 +205,19 @@ impl Conditions<'_> {
     }
 
     /// If `expr` compares the atom with a constant: that constant, and how the atom must stand
-    /// to it. Only integers are put in order.
+    /// to it. Only rationals are put in order.
     fn comparison(&self, expr: Expr) -> Option<(&Object, std::cmp::Ordering)> {
         use std::cmp::Ordering::*;
         let exprs = &self.unfolder.exprs;
         let Node::Primitive(primitive, sides) = &exprs[expr] else { return None };
         match (primitive, &exprs[sides[0]], &exprs[*sides.get(1)?]) {
             (Primitive::Equal, Node::Atom(_), Node::Constant(c)) => Some((c, Equal)),
-            (Primitive::Less, Node::Atom(Kind::Integer), Node::Constant(c)) => Some((c, Less)),
-            (Primitive::Less, Node::Constant(c), Node::Atom(Kind::Integer)) => Some((c, Greater)),
+            (Primitive::Less, Node::Atom(Kind::Integer | Kind::Ratio), Node::Constant(c)) => {
+                Some((c, Less))
+            }
+            (Primitive::Less, Node::Constant(c), Node::Atom(Kind::Integer | Kind::Ratio)) => {
+                Some((c, Greater))
+            }
             _ => None,
         }
     }

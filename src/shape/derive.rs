@@ -4,16 +4,19 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::Atoms;
 use super::condition::{Condition, Conditions};
 use super::expression::{Expr, Node};
 use super::minimise::State;
 use super::unfold::Unfolder;
+use super::{Alphabet, Atoms};
 use crate::budget::Meter;
 use crate::logic::Conjecture;
 
 const MAX_UNITS: u64 = 300_000;
 const MAX_STATES: usize = 600;
+
+/// How many symbols are put to a test of their names.
+const MAX_SYMBOLS: usize = 64;
 
 /// How many times bounds are passed from one variable to another.
 const ROUNDS: usize = 4;
@@ -44,6 +47,8 @@ fn explore(conjecture: &Conjecture, conditions: &mut Conditions) -> (Vec<State>,
     let mut found = IndexSet::<_, FxBuildHasher>::from_iter([Condition::TRUE]);
     let roots = of_variables(conjecture, conditions);
     let roots = roots.into_iter().map(|root| found.insert_full(root).0).collect();
+    let symbols = Alphabet::of(conjecture).symbols();
+    let symbols = &symbols[..symbols.len().min(MAX_SYMBOLS)];
     let mut states = vec![State::any()];
     while let Some(&condition) = found.get_index(states.len()) {
         if states.len() > MAX_STATES || meter.spend(10).is_err() {
@@ -53,7 +58,7 @@ fn explore(conjecture: &Conjecture, conditions: &mut Conditions) -> (Vec<State>,
         let mut number = |condition| found.insert_full(condition).0;
         let conses = conditions.conses(condition).into_iter();
         let conses = conses.map(|(car, cdr)| (number(car), number(cdr))).collect();
-        states.push(State { atoms: conditions.atoms(condition), conses });
+        states.push(State { atoms: conditions.atoms(condition, symbols), conses });
     }
     (states, roots)
 }
@@ -91,7 +96,7 @@ fn unknown_for(condition: Condition, conditions: &mut Conditions) -> Expr {
     if !conditions.conses(condition).is_empty() {
         return Expr::ANY;
     }
-    let mut atoms: Atoms = conditions.atoms(condition);
+    let mut atoms: Atoms = conditions.atoms(condition, &[]);
     let exprs = &mut conditions.unfolder.exprs;
     match (atoms.integers.take(), &std::mem::take(&mut atoms.constants)[..]) {
         _ if !atoms.is_empty() => Expr::ANY,

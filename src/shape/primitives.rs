@@ -61,6 +61,22 @@ impl Unfolder<'_> {
             (P::Less, &[x, y]) => self.less(x, y),
             (P::Add, &[x, y]) => self.add(x, y),
             (P::Negate, &[x]) if !self.exprs.is_closed(x) => self.keep(primitive, arguments),
+            // A name is kept so that it can be tested once the hole is a certain symbol.
+            (P::SymbolName | P::SymbolPackageName, &[x]) if self.exprs.is_exact(x) => {
+                match self.exprs[x] {
+                    Node::Hole | Node::Head | Node::Atom(Kind::Symbol) => {
+                        self.keep(primitive, arguments)
+                    }
+                    Node::Primitive(P::Car | P::Cdr, _) => self.keep(primitive, arguments),
+                    _ => Expr::ANY,
+                }
+            }
+            (P::Coerce, &[x, kind])
+                if matches!(self.exprs[x], Node::Primitive(P::SymbolName, _))
+                    && self.exprs.constant(kind).is_some() =>
+            {
+                self.keep(primitive, arguments)
+            }
             (P::Negate | P::Multiply | P::Reciprocal, _) => Expr::NUMBER,
             _ => Expr::ANY,
         }

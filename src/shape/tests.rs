@@ -21,12 +21,18 @@ fn show(shapes: &Shapes, id: ShapeId, is_definition: bool) -> String {
     }
     let end = |end: &Option<_>| end.iter().join("");
     let range = atoms.integers.iter().map(|Range { lo, hi }| format!("[{}..{}]", end(lo), end(hi)));
+    let ratio = match &atoms.ratio_floors {
+        Range { lo: None, hi: None } => "ratio".to_owned(),
+        Range { lo, hi } => format!("ratio[{}..{}]", end(lo), end(hi)),
+    };
+    let refused = atoms.refused_symbols.iter().map(|symbol| format!(" not {symbol}"));
+    let symbol = format!("symbol{}", refused.format(""));
     let kinds = [
-        (atoms.ratios, "ratio"),
+        (atoms.ratios, &*ratio),
         (atoms.complexes, "complex"),
         (atoms.characters, "character"),
         (atoms.strings, "string"),
-        (atoms.symbols, "symbol"),
+        (atoms.symbols, &*symbol),
         (atoms.others, "other"),
     ];
     let kinds = kinds.iter().filter(|kind| kind.0).map(|kind| kind.1.to_owned());
@@ -109,8 +115,25 @@ fn grammars() {
         "(true-listp x) (equal (length x) 2) (signed-byte-p 8 (nth 1 x))",
         "(or (booleanp x) (and (rationalp x) (< 0 x)))",
         "(integer-listp x) (stringp (car x))",
+        "(rationalp x) (or (and (< 1/2 x) (<= x 3)) (equal x -3/2))",
+        "(symbolp x) (not (keywordp x))",
     ];
     let shown = cases.map(|case| format!("{case}\n  {}", grammar(&assuming(case))));
+    insta::assert_snapshot!(shown.join("\n"));
+}
+
+#[test]
+fn grammars_of_defdata() {
+    let types = "(in-package \"ACL2S\")
+        (defdata share (range rational (0 < _ <= 1)))
+        (defdata exam (record (points . nat) (share . share) (late . bool)))
+        (defdata marks (map nat (enum '(pass fail))))
+        (defdata sum (oneof var (list sum '+ sum)))
+        (definec is-short (x :marks) :bool (endp (cdr x)))";
+    let shown = ["(examp x)", "(marksp x) (is-short x)", "(sump x)"].map(|case| {
+        let text = format!("{types} (thm (implies (and {case}) (equal x 0)))");
+        format!("{case}\n  {}", grammar(&conjecture(&text)))
+    });
     insta::assert_snapshot!(shown.join("\n"));
 }
 
@@ -146,7 +169,7 @@ fn random_text(rng: &mut Rng, sort: char, depth: u32, calls: &'static str) -> St
         (_, 0) => "(consp x);(integerp @);(natp @);(symbolp @);(null @);(< @ %);!;!",
         _ => {
             "(and ? ?);(or ? ?);(not ?);(if ? ? ?);(equal @ %);(equal @ @);(< @ @);(< % @);(<= @ %);\
-             (member @ '(0 2 a));(member @ @);(true-listp @);(rationalp @);(below @ @);(ordered @);!"
+             (member @ '(0 2 a));(member @ @);(true-listp @);(rationalp @);(keywordp @);(below @ @);(ordered @);!"
         }
     };
     let template = rng.choice(templates.split(';').collect_vec()).unwrap();

@@ -5,11 +5,14 @@ use itertools::Itertools;
 use num_rational::BigRational;
 
 use crate::concrete::Problem;
-use crate::concrete::interval::{HORIZON, Interval, integer, word};
+use crate::concrete::interval::{HORIZON, Interval, integer, saturated, word};
 use crate::lisp::{Complex, Object, Symbol};
 use crate::shape::{AtomKind, Atoms};
 
 const MAX_STRING: usize = 200;
+
+/// A range of up to this many integers may be drawn from evenly.
+const MAX_EVEN_RANGE: i128 = 1 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -26,6 +29,9 @@ enum Kind {
 pub struct Menu {
     pub integers: Interval,
     pub constants: Vec<Object>,
+    ratio_floors: Interval,
+    symbols: Vec<Symbol>,
+    refused_symbols: Vec<Symbol>,
     /// With repeats, the likelier ones more often.
     kinds: Vec<Kind>,
 }
@@ -35,18 +41,31 @@ impl Menu {
         let integers = Interval::around(atoms.integers.as_ref()).within(problem.bounds);
         let constants = atoms.constants.iter().filter(|atom| problem.bounds.admit_atom(atom));
         let constants = constants.cloned().collect_vec();
+        let mut symbols = if atoms.symbols { problem.alphabet.symbols() } else { Vec::new() };
+        if symbols.iter().any(|symbol| !atoms.refused_symbols.contains(symbol)) {
+            symbols.retain(|symbol| !atoms.refused_symbols.contains(symbol));
+        }
         let if_seen = |kind| 1 + 2 * usize::from(problem.alphabet.kinds.contains(&kind));
+        // Between close bounds, nearly every rational is a ratio.
+        let of_ratios = if integers.len() <= 2 { 24 } else { if_seen(AtomKind::Ratios) };
         let kinds = [
             (Kind::Integer, !integers.is_empty(), 12),
             (Kind::Constant, !constants.is_empty(), 3),
             (Kind::Symbol, atoms.symbols, 6),
-            (Kind::Ratio, atoms.ratios, if_seen(AtomKind::Ratios)),
+            (Kind::Ratio, atoms.ratios, of_ratios),
             (Kind::Character, atoms.characters, if_seen(AtomKind::Characters)),
             (Kind::String, atoms.strings, if_seen(AtomKind::Strings)),
             (Kind::Complex, atoms.complexes, 1),
         ];
         let repeat = |(kind, allowed, weight)| vec![kind; usize::from(allowed) * weight];
-        Menu { integers, constants, kinds: kinds.into_iter().flat_map(repeat).collect() }
+        Menu {
+            integers,
+            constants,
+            ratio_floors: Interval::around(Some(&atoms.ratio_floors)),
+            symbols,
+            refused_symbols: atoms.refused_symbols.clone(),
+            kinds: kinds.into_iter().flat_map(repeat).collect(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,12 +80,17 @@ impl Menu {
         let has = |kind| self.kinds.contains(&kind);
         self.constants.contains(atom)
             || match atom {
-                Object::Ratio(_) => has(Kind::Ratio),
+                Object::Ratio(n) => {
+                    has(Kind::Ratio)
+                        && self.ratio_floors.contains(saturated(&n.floor().to_integer()))
+                }
                 Object::Complex(_) => has(Kind::Complex),
                 Object::Char(_) => has(Kind::Character),
                 Object::String(_) => has(Kind::String),
                 Object::Symbol(symbol) => {
-                    has(Kind::Symbol) && ![Symbol::NIL, Symbol::T].contains(symbol)
+                    has(Kind::Symbol)
+                        && ![Symbol::NIL, Symbol::T].contains(symbol)
+                        && !self.refused_symbols.contains(symbol)
                 }
                 _ => word(atom).is_some_and(|n| self.integers.contains(n)),
             }
@@ -76,7 +100,6 @@ impl Menu {
 pub struct AtomSource {
     pub rng: Rng,
     integers: Vec<i128>,
-    symbols: Vec<Symbol>,
     characters: Vec<u8>,
     strings: Vec<Vec<u8>>,
     ratios: Vec<Object>,
@@ -91,6 +114,9 @@ pub struct AtomSource {
     small: Interval,
     step: i128,
     is_wild: bool,
+    /// Whether all of a short range is equally likely.
+    is_even: bool,
+    last_ratio: Option<BigRational>,
     earlier_integers: Vec<i128>,
     earlier_strings: Vec<Vec<u8>>,
 }
@@ -108,16 +134,9 @@ impl AtomSource {
         let strings = atoms().chain(quoted).filter_map(text).filter(|s| s.len() <= MAX_STRING);
         let strings = strings.chain([b"a".to_vec()]).collect_vec();
         let characters = atoms().filter_map(code).chain(strings.iter().flatten().copied());
-        let mut symbols = alphabet.fresh_symbols().take(4).collect_vec();
-        symbols.extend(atoms().filter_map(Object::as_symbol));
-        if !alphabet.fresh_symbols_are_interchangeable() {
-            let twins = symbols.iter().take(6).map(|symbol| Symbol::keyword(symbol.name()));
-            symbols.extend(twins.chain(["", "a", "NIL"].map(Symbol::keyword)).collect_vec());
-        }
         AtomSource {
             rng: Rng::with_seed(problem.seed),
             integers: atoms().filter_map(word).chain([0]).collect(),
-            symbols,
             characters: characters.chain(*b"b").unique().collect(),
             ratios: atoms().filter(|atom| matches!(atom, Object::Ratio(_))).cloned().collect(),
             strings,
@@ -128,6 +147,8 @@ impl AtomSource {
             small: Interval { lo: 0, hi: 1 },
             step: 0,
             is_wild: false,
+            is_even: false,
+            last_ratio: None,
             earlier_integers: Vec::new(),
             earlier_strings: Vec::new(),
         }
@@ -142,6 +163,7 @@ impl AtomSource {
         (self.taste, self.variety, self.is_wild) =
             (rng.u64(..), pick(rng, &[2, 2, 3, 4, 8, 64]), is_wild);
         (self.mixing, self.echoing) = (pick(rng, &[0, 0, 2, 16]), pick(rng, &[0, 0, 3, 8, 12]));
+        (self.is_even, self.last_ratio) = (self.bias(u64::MAX).is_multiple_of(3), None);
         self.earlier_integers.clear();
         self.earlier_strings.clear();
     }
@@ -173,16 +195,25 @@ impl AtomSource {
             Kind::Integer => integer(self.integer(menu.integers)),
             Kind::Constant => pick(&mut self.rng, &menu.constants),
             Kind::Symbol => {
-                let at = self.favourite(self.symbols.len());
-                self.symbols[at].into()
+                let at = self.favourite(menu.symbols.len());
+                menu.symbols[at].into()
             }
             Kind::Ratio if !self.ratios.is_empty() && self.rng.bool() => {
                 pick(&mut self.rng, &self.ratios)
             }
-            Kind::Ratio => self.ratio().into(),
+            Kind::Ratio => {
+                let mut ratio = self.ratio(menu.ratio_floors);
+                // Ratios whose sum is whole are otherwise rare.
+                if let Some(last) = self.last_ratio.take().filter(|_| self.rng.bool()) {
+                    ratio = ratio.floor() + last.ceil() - last;
+                }
+                self.last_ratio.insert(ratio).clone().into()
+            }
             Kind::Character => Object::Char(self.character()),
             Kind::String => self.string(size).into(),
-            Kind::Complex if self.rng.bool() => Complex::new(self.ratio(), self.ratio()).into(),
+            Kind::Complex if self.rng.bool() => {
+                Complex::new(self.ratio(Interval::ALL), self.ratio(Interval::ALL)).into()
+            }
             Kind::Complex => {
                 let [re, im] = [self.rng.i32(-2..3), pick(&mut self.rng, &[1, -1, 2])];
                 let part = |n: i32| BigRational::from_integer(n.into());
@@ -195,6 +226,9 @@ impl AtomSource {
         let rng = &mut self.rng;
         let nudge = pick(rng, &[0, 0, 0, 0, 1, -1, 1, -1, 2, -2]);
         let n = match self.earlier_integers.last() {
+            _ if self.is_even && (9..=MAX_EVEN_RANGE).contains(&range.len()) => {
+                rng.i128(range.lo..=range.hi)
+            }
             Some(last) if rng.u8(..16) < self.echoing => match rng.u8(..8) {
                 0 | 1 => *last,
                 2..5 => pick(rng, &self.earlier_integers),
@@ -235,9 +269,10 @@ impl AtomSource {
         if range.lo < 0 && rng.u8(..3) == 0 { -magnitude } else { magnitude }
     }
 
-    fn ratio(&mut self) -> BigRational {
+    fn ratio(&mut self, floors: Interval) -> BigRational {
         let bottom = pick(&mut self.rng, &[2, 2, 2, 3, 3, 4, 5, 7, 10, 100]);
         let whole = self.integer(Interval::of_width(32)) - i128::from(self.rng.u8(..4) == 0);
+        let whole = floors.fold(whole).clamp(-HORIZON >> 8, HORIZON >> 8);
         BigRational::new((whole * bottom + self.rng.i128(1..bottom)).into(), bottom.into())
     }
 
