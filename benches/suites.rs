@@ -8,7 +8,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const SUITES: [&str; 2] = ["novice", "deep"];
+const SUITES: [&str; 3] = ["novice", "deep", "acl2s"];
 
 #[derive(Default)]
 struct Totals {
@@ -52,6 +52,11 @@ fn run(folder: &Path, flags: &[String]) -> Result<Totals, Box<dyn Error>> {
         }
         for result in serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>() {
             let result = result?;
+            if cases.get(result["name"].as_str().unwrap_or_default()).is_none()
+                || result.get("verdict").is_none()
+            {
+                continue;
+            }
             let text = |key: &str| result[key].as_str().unwrap_or_default();
             let (seconds, scope) =
                 (result["seconds"].as_f64().unwrap_or_default(), &result["scope"]);

@@ -19,6 +19,8 @@ fn refute(suite: &str) -> Vec<(String, Value, Value)> {
         for line in
             pythia_with(&fixed.into_iter().chain(only.iter().map(String::as_str)).collect_vec(), "")
                 .json()
+                .into_iter()
+                .filter(|line| line.get("verdict").is_some())
         {
             let name = line["name"].as_str().unwrap();
             assert_eq!(line["verdict"], "counterexample", "{name}");
@@ -55,4 +57,9 @@ fn novice_falls_to_counterexamples_no_larger_than_its_witnesses() {
 #[test]
 fn deep_falls() {
     assert_eq!(refute("deep").len(), 35);
+}
+
+#[test]
+fn acl2s_falls() {
+    assert_eq!(refute("acl2s").len(), 33);
 }

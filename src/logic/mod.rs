@@ -4,6 +4,7 @@ mod conjecture;
 mod primitive;
 mod records;
 mod term;
+mod trusting;
 mod world;
 
 pub use conjecture::{Conjecture, Interpretation};

@@ -27,6 +27,7 @@ pub struct Goal {
     pub seed: u64,
     pub backend: Backend,
     shapes: OnceLock<(Shapes, u64)>,
+    trusting: OnceLock<Option<Box<Goal>>>,
 }
 
 impl Goal {
@@ -38,6 +39,7 @@ impl Goal {
             seed,
             backend: Backend::default(),
             shapes: OnceLock::new(),
+            trusting: OnceLock::new(),
         }
     }
 
@@ -54,6 +56,14 @@ impl Goal {
         // A stop shows at the caller's next charge.
         _ = meter.spend(*cost);
         shapes
+    }
+
+    /// The goal without the tests of contracts, if it has any.
+    pub(super) fn trusting(&self) -> Option<&Goal> {
+        let goal =
+            |conjecture| Goal::new(conjecture, self.bounds.clone(), self.seed).on(self.backend);
+        let derive = || self.conjecture.trusting_contracts().map(goal).map(Box::new);
+        self.trusting.get_or_init(derive).as_deref()
     }
 
     pub fn circuit(&self, meter: &Meter) -> Circuit {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{Coverage, Goal, concrete, relational, symbolic};
 use crate::budget::{Meter, Stop};
 use crate::concrete::{Outcome, Tally, Tester, deepen, enumerate, fuzz, sample};
+use crate::eval::Stuck;
 use crate::lisp::Object;
 
 /// A family of tactics.
@@ -91,7 +92,24 @@ impl Tactic {
     }
 
     /// Runs until the meter stops it or it has nothing left to try.
+    ///
+    /// A contract reads all of its arguments at every call, which undoes laziness and makes a
+    /// recursion quadratic. So a tactic that only finds goes without, until that misleads it.
     pub fn run(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+        use Tactic::*;
+        if matches!(self, Narrow | Sample | Mutate | SymbolicDeepen | SymbolicWiden)
+            && let Some(trusting) = goal.trusting()
+        {
+            outlet.trust = Trust::Given;
+            let ended = self.run_on(trusting, outlet);
+            if std::mem::replace(&mut outlet.trust, Trust::None) != Trust::Betrayed {
+                ended?;
+            }
+        }
+        self.run_on(goal, outlet)
+    }
+
+    fn run_on(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
         match self {
             Tactic::Enumerate => enumerate(&goal.alphabet, &goal.bounds, &mut |values| {
                 outlet.propose(values).map(drop)
@@ -123,6 +141,15 @@ pub struct Log {
     pub tally: Tally,
 }
 
+/// Whether a tactic takes contracts to hold without testing them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trust {
+    None,
+    Given,
+    /// One of its candidates broke a contract.
+    Betrayed,
+}
+
 /// Where a tactic sends its candidates and claims.
 pub struct Outlet {
     pub meter: Meter,
@@ -130,11 +157,18 @@ pub struct Outlet {
     log: Rc<RefCell<Log>>,
     /// How many more counterexamples are worth reporting.
     wanted: usize,
+    trust: Trust,
 }
 
 impl Outlet {
     pub fn new(goal: &Goal, meter: Meter, log: Rc<RefCell<Log>>, wanted: usize) -> Outlet {
-        Outlet { tester: Tester::new(&goal.conjecture, &meter), meter, log, wanted }
+        Outlet {
+            tester: Tester::new(&goal.conjecture, &meter),
+            meter,
+            log,
+            wanted,
+            trust: Trust::None,
+        }
     }
 
     /// Tests a candidate, which must lie within the goal's bounds.
@@ -156,6 +190,11 @@ impl Outlet {
 
     fn record(&mut self, values: &[Object], outcome: Outcome) -> Result<Outcome, Stop> {
         self.tally(outcome);
+        if self.trust == Trust::Given && matches!(outcome, Outcome::Undecided(Stuck::Undefined(_)))
+        {
+            self.trust = Trust::Betrayed;
+            return Err(Stop::Cancelled);
+        }
         if outcome == Outcome::Refutes {
             self.report(Event::Refuted(values.to_vec()));
             self.wanted -= 1;
@@ -166,8 +205,11 @@ impl Outlet {
         Ok(outcome)
     }
 
+    /// Without its contracts a conjecture may hold where it has no value, so that is no claim.
     pub fn covered(&mut self, coverage: Coverage) {
-        self.report(Event::Covered(coverage));
+        if self.trust == Trust::None {
+            self.report(Event::Covered(coverage));
+        }
     }
 
     fn report(&self, event: Event) {

@@ -195,3 +195,23 @@ fn concrete_agrees_with_brute_force() {
 fn relational_agrees_with_brute_force() {
     agrees_with_brute_force(Engine::Relational, 40);
 }
+
+#[test]
+fn nothing_rests_on_a_value_outside_a_contract() {
+    let findings = |claim: &str, engine| {
+        let text = format!(
+            "(in-package \"ACL2S\") (definec f (n :nat) :int (+ n 1))
+             (thm (implies (integerp x) {claim}))"
+        );
+        run(&goal(&text, [0, 0]), engine, 1)
+    };
+    for engine in [Engine::Symbolic, Engine::Concrete, Engine::Relational] {
+        // By the body alone, the first would be false and the second true.
+        for claim in ["(posp (f x))", "(< x (f x))"] {
+            let Findings { counterexamples, coverage, .. } = findings(claim, engine);
+            assert_eq!((counterexamples, coverage), (vec![], None), "{engine:?} {claim}");
+        }
+        let found = findings("(equal (f x) 1)", engine).counterexamples;
+        assert_eq!(found[0].values, [Object::Int(1)], "{engine:?}");
+    }
+}

@@ -1,0 +1,66 @@
+//! A conjecture without the tests of its functions' contracts.
+//!
+//! Wherever the original has a value, the result has the same one, so it has every counterexample
+//! of the original. It may have more, and it may hold where the original has no value: it serves to
+//! find candidates, and never to claim a scope.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::{Conjecture, Function, FunctionId, Meaning, Term, TermKind, World};
+use crate::lisp::deep;
+
+impl Conjecture {
+    /// `None` if there is no such test.
+    pub fn trusting_contracts(&self) -> Option<Conjecture> {
+        let world = &self.world;
+        let own = world.reachable(&self.formula).into_iter().map(|id| (id, world.function(id)));
+        let own: Vec<_> = own.filter_map(|(id, it)| Some((id, it, it.body()?))).collect();
+        let is_tested = |term: &Term| valued_branch(term, world).is_some();
+        own.iter().any(|(.., body)| body.subterms().any(is_tested)).then_some(())?;
+        let copy = |function: &Function| {
+            let (formals, meaning) = (function.formals.clone(), OnceLock::new());
+            world.add(Function { formals, meaning, ..*function })
+        };
+        let copies = own.iter().map(|(id, function, _)| (*id, copy(function))).collect();
+        let trusting = |term: &Term| without_tests(term, world, &copies);
+        for (id, _, body) in &own {
+            world.function(copies[id]).meaning.get_or_init(|| Meaning::Defined(trusting(body)));
+        }
+        Some(Conjecture {
+            formula: trusting(&self.formula),
+            hypotheses: self.hypotheses.iter().map(trusting).collect(),
+            conclusion: trusting(&self.conclusion),
+            ..self.clone()
+        })
+    }
+}
+
+/// The body, if `term` is the test of a contract around it.
+fn valued_branch<'a>(term: &'a Term, world: &World) -> Option<&'a Term> {
+    let TermKind::If([_, then, otherwise]) = term.kind() else { return None };
+    let TermKind::Call(id, _) = otherwise.kind() else { return None };
+    world.function(*id).is_outside_contract.then_some(then)
+}
+
+fn without_tests(term: &Term, world: &World, copies: &FxHashMap<FunctionId, FunctionId>) -> Term {
+    let part = |term: &Term| deep(|| without_tests(term, world, copies));
+    if let Some(branch) = valued_branch(term, world) {
+        return part(branch);
+    }
+    Term::new(match term.kind() {
+        TermKind::Var(_) | TermKind::Quote(_) => return term.clone(),
+        TermKind::If(parts) => TermKind::If(parts.each_ref().map(part)),
+        TermKind::Or(parts) => TermKind::Or(parts.each_ref().map(part)),
+        TermKind::Let(bindings, body) => {
+            TermKind::Let(bindings.iter().map(|(name, it)| (*name, part(it))).collect(), part(body))
+        }
+        TermKind::Primitive(primitive, arguments) => {
+            TermKind::Primitive(*primitive, arguments.iter().map(part).collect())
+        }
+        TermKind::Call(id, arguments) => {
+            TermKind::Call(*copies.get(id).unwrap_or(id), arguments.iter().map(part).collect())
+        }
+    })
+}
