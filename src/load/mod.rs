@@ -7,6 +7,7 @@ mod acl2s;
 mod books;
 mod definition;
 mod events;
+mod guards;
 mod history;
 mod library;
 mod lists;
@@ -44,6 +45,7 @@ pub use acl2s::{Dialect, restate};
 use books::Books;
 use definition::Definition;
 use events::Scope;
+pub use guards::{Checked, Demand, Mark, Marks, Site, instantiate};
 use meaning::Evaluator;
 pub use measure::{Clique, Measure, Member};
 use names::{Names, Time};
@@ -65,6 +67,7 @@ pub struct Loader {
     evaluator: Evaluator,
     books: Books,
     library: library::Library,
+    guard_requests: guards::Requests,
     types: acl2s::defdata::Types,
     acl2s: acl2s::Acl2s,
     /// The events that were not understood, which may explain an unknown name.
@@ -132,6 +135,7 @@ impl Loader {
             library: library::Library::default(),
             types: Default::default(),
             acl2s: acl2s::Acl2s::default(),
+            guard_requests: guards::Requests::default(),
             skipped: Vec::new(),
             undone: Vec::new(),
             own_text: None,

@@ -134,6 +134,7 @@ impl Events<'_> {
             return self.run(&expansion?);
         }
         self.note_setting(event);
+        self.loader.guard_requests.note(head, event);
         if let Some(expansion) = self.loader.library_event(event, self.place) {
             return self.run(&expansion?);
         }

@@ -66,8 +66,9 @@ impl Function {
         if let Some(body) = forms.last_mut().filter(|it| it.leaves().any(|leaf| *leaf == own_name))
             && !self.arguments.is_on("NO-FUNCTION")
         {
-            *body =
-                form!("(let (($own_name '$name)) $body)", own_name, name = self.name, body = *body);
+            let rest =
+                form!("((($own_name '$name)) $body)", own_name, name = self.name, body = *body);
+            *body = Object::cons_at(form!("let"), rest, body.place());
         }
         form!(
             "(defun $name $formals $declaration @forms)",

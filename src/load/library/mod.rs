@@ -165,7 +165,7 @@ impl Loader {
         package.unwrap_or(Package::acl2()).intern(name)
     }
 
-    fn affixed(&self, prefix: &str, name: Symbol, suffix: &str) -> Symbol {
+    pub(super) fn affixed(&self, prefix: &str, name: Symbol, suffix: &str) -> Symbol {
         self.symbol_beside(name, &format!("{prefix}{}{suffix}", name.name()))
     }
 }

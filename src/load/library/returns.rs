@@ -12,7 +12,7 @@ use super::template::{PRIVATE, all, form, forwarding_macro, substitute};
 use crate::lisp::{Object, Symbol};
 use crate::load::definition::Kind;
 use crate::load::syntax::{head, keyword_value, show};
-use crate::load::{Loader, Result};
+use crate::load::{Loader, Result, guards};
 
 pub struct Signature {
     pub name: Symbol,
@@ -51,29 +51,8 @@ fn faulty(message: &str) -> Object {
 
 /// What a type declaration says of `x`.
 fn type_test(spec: &Object, x: &Object) -> Object {
-    let (first, second) = (spec.nth(1), spec.nth(2));
-    let is_open = |bound: &Object| matches!(name_of(bound), "*" | "NIL");
-    match (name_of(spec), head(spec)) {
-        ("T", _) => Object::T,
-        (
-            kind @ ("INTEGER" | "RATIONAL" | "STRING" | "CHARACTER" | "SYMBOL" | "CONS" | "BIT"),
-            _,
-        ) => {
-            form!("($test $x)", test = Symbol::acl2(&format!("{kind}P")), x)
-        }
-        ("UNSIGNED-BYTE", _) => form!("(natp $x)", x),
-        (_, "UNSIGNED-BYTE") if first.is_integer() => {
-            form!("(unsigned-byte-p $first $x)", first, x)
-        }
-        (_, "SIGNED-BYTE") if first.is_integer() => form!("(signed-byte-p $first $x)", first, x),
-        (_, "SATISFIES") => form!("($first $x)", first, x),
-        (_, "INTEGER") if !first.is_cons() && !second.is_cons() => all([
-            form!("(integerp $x)", x),
-            if is_open(first) { Object::T } else { form!("(<= $first $x)", first, x) },
-            if is_open(second) { Object::T } else { form!("(<= $x $second)", second, x) },
-        ]),
-        _ => faulty(&format!("the type {} is not supported in `:hyp :guard`", show(spec))),
-    }
+    let message = || format!("the type {} is not supported in `:hyp :guard`", show(spec));
+    guards::type_test(spec, x).unwrap_or_else(|| faulty(&message()))
 }
 
 impl Signature {

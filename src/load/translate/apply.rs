@@ -123,7 +123,7 @@ impl Translator<'_> {
     }
 
     /// None for a macro, and for a helper that ACL2 lacks.
-    fn arity(&mut self, name: Symbol) -> Option<usize> {
+    pub(super) fn arity(&mut self, name: Symbol) -> Option<usize> {
         let text = name.acl2_name();
         let core = CORE_FUNCTIONS.iter().find(|it| it.0 == text).map(|it| it.1);
         core.or(Primitive::from_name(text).map(|it| it.arity())).or_else(|| {

@@ -86,10 +86,11 @@ impl Translator<'_> {
         bindings: Vec<(Symbol, Term)>,
         forms: &Object,
     ) -> Result<Term> {
-        Body::parse(forms, self.context.place)?;
+        let Body { declarations, .. } = Body::parse(forms, self.context.place)?;
         let outer = self.context.bound.len();
         self.context.bound.extend(bindings.iter().map(|(name, _)| *name));
         let body = self.first(forms.tails().last().unwrap_or(forms))?;
+        let body = self.under_types(&declarations, body)?;
         self.context.bound.truncate(outer);
         Ok(bind(bindings, body))
     }

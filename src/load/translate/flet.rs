@@ -34,6 +34,10 @@ impl Translator<'_> {
         body
     }
 
+    pub(super) fn is_local(&self, name: Symbol) -> bool {
+        self.flets.iter().any(|it| it.name == name)
+    }
+
     /// The call, if `name` is a local function.
     pub(super) fn local_call(&mut self, name: Symbol, arguments: &Object) -> Result<Option<Term>> {
         let Some(function) = self.flets.iter().rfind(|it| it.name == name) else { return Ok(None) };

@@ -2,6 +2,7 @@
 
 mod apply;
 mod binding;
+mod checking;
 mod flet;
 mod operators;
 mod special;
@@ -14,6 +15,7 @@ use super::syntax::{self, show};
 use super::{Loader, Result, unknown};
 use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
 use crate::logic::{Primitive, Term};
+pub(super) use operators::path;
 
 /// No limit on the number of arguments.
 const MANY: usize = usize::MAX;
@@ -66,8 +68,8 @@ pub fn is_core_form(name: &str) -> bool {
 impl Loader {
     /// The functions that the term calls may still lack their bodies.
     pub(super) fn translate(&mut self, form: &Object, context: Context) -> Result<Term> {
-        Translator { loader: self, context, effort: Effort::default(), flets: Vec::new() }
-            .term(form)
+        let (effort, flets) = (Effort::default(), Vec::new());
+        Translator { loader: self, context, effort, flets, checker: None }.term(form)
     }
 }
 
@@ -77,6 +79,8 @@ struct Translator<'a> {
     effort: Effort,
     /// The local functions in scope, innermost last.
     flets: Vec<flet::LocalFunction>,
+    /// Present if calls are to be marked with what they require.
+    checker: Option<checking::Checker>,
 }
 
 impl Translator<'_> {
@@ -147,7 +151,12 @@ impl Translator<'_> {
     /// A fault in a body spoils only its own branch, which a macro's run may never take.
     fn application_or_fault(&mut self, form: &Object) -> Result<Term> {
         let bound = self.context.bound.len();
-        self.application(form).or_else(|fault| {
+        let term = if self.checker.is_some() {
+            self.checked_application(form)
+        } else {
+            self.application(form)
+        };
+        term.or_else(|fault| {
             if self.context.owner.is_none() || self.effort.is_exhausted {
                 return Err(fault);
             }
@@ -183,6 +192,7 @@ impl Translator<'_> {
         if let Some(expansion) =
             expansion.or_else(|| self.loader.match_term(form, time, place, &mut self.effort))
         {
+            self.enter_own_macro();
             self.effort.depth += 1;
             let term = expansion.and_then(|expansion| self.term(&expansion));
             self.effort.depth -= 1;
@@ -211,6 +221,9 @@ impl Translator<'_> {
             Kind::Macro(it) => {
                 let expansion =
                     self.loader.expand(&definition, it, form, place, &mut self.effort)?;
+                if definition.time == Time::PRELUDE {
+                    self.enter_own_macro();
+                }
                 self.effort.depth += 1;
                 let term = self.term(&expansion);
                 self.effort.depth -= 1;

@@ -1,17 +1,112 @@
-//! Words for a fault of guard.
+//! Words for a broken guard or contract.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::Account;
 use crate::audit::guard::Fault;
-use crate::report::Voice;
+use crate::lisp::{Object, Package, Symbol, deep};
+use crate::load::{Demand, Site};
+use crate::report::json::merge;
+use crate::report::{Voice, text};
 
 /// `noun` is "contract" or "guard".
-pub fn account<'a>(fault: &'a Fault, _noun: &str, _voice: &Voice) -> Account<'a> {
-    Account {
-        headline: "fails".to_owned(),
-        inputs: &fault.inputs,
-        lines: Vec::new(),
-        keys: json!({}),
+pub fn account<'a>(fault: &'a Fault, noun: &str, voice: &Voice) -> Account<'a> {
+    let Site { demand, call, place, .. } = &fault.site;
+    let [requires, missing] =
+        [&fault.requires, &fault.missing].map(|it| in_dialect(it, &voice.package));
+    let location = voice.world.sources.locate(*place);
+    let mut keys = json!({
+        "call": voice.exact(call), "call_file": location.file.name, "call_line": location.line,
+    });
+    let mut lines = Vec::new();
+    if let Some((function, arguments)) = &fault.within {
+        lines.push(format!("while running {}", voice.call(*function, arguments)));
+        let call = Object::form(*function, arguments.iter().map(Object::as_constant_form));
+        keys["within"] = voice.exact(&call).into();
+    }
+    if *demand == Demand::Output {
+        lines.extend(text::aligned(&[
+            (voice.form(call), voice.value(&fault.values[0])),
+            (voice.form(&requires), "nil".to_owned()),
+        ]));
+        let (value, requires) = (voice.exact(&fault.values[0]), voice.exact(&requires));
+        merge(&mut keys, json!({ "value": value, "requires": requires }));
+    } else {
+        lines.push(format!("in {}, at {location}:", voice.form(call)));
+        lines.extend(argument_rows(fault, voice).iter().map(|row| format!("  {row}")));
+        keys["arguments"] = fault.values.iter().map(|it| voice.exact(it)).collect();
+    }
+    let stated = match demand {
+        Demand::Guard(name) | Demand::Input(name) => {
+            let heading = Object::form(*name, fault.site.formals.iter().map(|it| (*it).into()));
+            let [heading, shown] =
+                [&heading, &requires].map(|it| voice.form(&local(it, fault, voice)));
+            lines.push(format!("{heading} requires {shown}"));
+            Some(local(&requires, fault, voice))
+        }
+        Demand::Assertion => {
+            lines.push(format!("this requires {}", voice.form(&missing)));
+            Some(missing.clone())
+        }
+        _ => None,
+    };
+    if let Some(stated) = stated {
+        merge(
+            &mut keys,
+            json!({ "requires": voice.exact(&stated), "missing": voice.exact(&missing) }),
+        );
+        if *demand != Demand::Assertion && !fault.inputs.is_empty() {
+            lines.push(format!("missing hypothesis: {}", voice.form(&missing)));
+        }
+    }
+    Account { headline: headline(*demand, noun, voice), inputs: &fault.inputs, lines, keys }
+}
+
+fn headline(demand: Demand, noun: &str, voice: &Voice) -> String {
+    match demand {
+        Demand::Guard(name) => format!("calls {} outside its {noun}", voice.name(name)),
+        Demand::Input(name) => format!("calls {} outside its input contract", voice.name(name)),
+        Demand::Output => "breaks its output contract".to_owned(),
+        Demand::Match => "has a match in which no clause fits".to_owned(),
+        Demand::Unreachable => "reaches an error".to_owned(),
+        Demand::Assertion => "asserts something false".to_owned(),
+    }
+}
+
+/// Constants speak for themselves.
+fn argument_rows(fault: &Fault, voice: &Voice) -> Vec<String> {
+    let pairs = fault.site.arguments.iter().zip(&fault.values);
+    let rows = pairs.map(|(form, value)| match fault.site.demand {
+        Demand::Match => ("the value".to_owned(), voice.value(value)),
+        _ => (voice.form(form), voice.value(value)),
+    });
+    text::aligned(&rows.filter(|(form, value)| form != value).unique().collect_vec())
+}
+
+/// `form` with the callee's parameters in the reader's package, so that they need no prefix.
+fn local(form: &Object, fault: &Fault, voice: &Voice) -> Object {
+    let is_formal = |name| fault.site.formals.contains(&name);
+    crate::load::instantiate(form, &|name| {
+        is_formal(name).then(|| voice.package.intern(name.name()).into())
+    })
+}
+
+/// ACL2s has shorter words for two common tests.
+fn in_dialect(form: &Object, package: &Package) -> Object {
+    let head = |form: &Object| form.car().as_symbol().map_or("", Symbol::acl2_name);
+    if !package.name().starts_with("ACL2S") || !form.is_cons() {
+        return form.clone();
+    }
+    match head(form) {
+        "TRUE-LISTP" => Object::cons(package.intern("TLP").into(), form.cdr().clone()),
+        "NOT" if head(form.nth(1)) == "EQUAL" => {
+            Object::cons(package.intern("!=").into(), form.nth(1).cdr().clone())
+        }
+        "OR" => {
+            let parts = form.cdr().iter().map(|it| deep(|| in_dialect(it, package)));
+            Object::cons(form.car().clone(), Object::list(parts))
+        }
+        _ => form.clone(),
     }
 }

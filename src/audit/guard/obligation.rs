@@ -1,0 +1,52 @@
+//! Formulas that say that every requirement on the path through a term is met.
+
+use crate::lisp::deep;
+use crate::load::{Checked, Mark, Marks};
+use crate::logic::{Term, TermKind};
+
+/// The obligations of the hypotheses, and those of the conclusion under the hypotheses. They are
+/// apart so that the search for the second can draw its inputs from all the hypotheses.
+pub fn formulas(Checked { term, marks, .. }: &Checked) -> [Term; 2] {
+    let (mut hypotheses, mut conclusion) = (Vec::new(), term);
+    while let TermKind::If([test, then, otherwise]) = conclusion.kind() {
+        match (then.is_t() && otherwise.is_nil(), otherwise.is_t()) {
+            (true, _) => conclusion = test,
+            (_, true) => {
+                hypotheses.push(test.clone());
+                conclusion = then;
+            }
+            _ => break,
+        }
+    }
+    let hypotheses = Term::and(hypotheses);
+    let (given, rest) = (marks.value(&hypotheses), obligation(marks, conclusion));
+    [obligation(marks, &hypotheses), if rest.is_t() { rest } else { Term::implies(given, rest) }]
+}
+
+/// It is the constant `t` if there is nothing to check.
+fn obligation(marks: &Marks, term: &Term) -> Term {
+    let of = |term: &Term| deep(|| obligation(marks, term));
+    let branches = |test: &Term, then: Term, otherwise: Term| match then.is_t() && otherwise.is_t()
+    {
+        true => of(test),
+        false => all([of(test), Term::branch(marks.value(test), then, otherwise)]),
+    };
+    match (marks.of(term), term.kind()) {
+        (Some(Mark::Require(_, _, conjuncts)), _) => all(conjuncts.iter().cloned()),
+        (_, TermKind::If([test, then, otherwise])) => branches(test, of(then), of(otherwise)),
+        (_, TermKind::Or([first, second])) => branches(first, Term::quote(true), of(second)),
+        (_, TermKind::Let(bindings, body)) => {
+            let inner = of(body);
+            let free = inner.free_variables();
+            let used = bindings.iter().filter(|(name, _)| free.contains(name));
+            let used: Vec<_> = used.map(|(name, it)| (*name, marks.value(it))).collect();
+            let inner = if used.is_empty() { inner } else { Term::new(TermKind::Let(used, inner)) };
+            all(bindings.iter().map(|(_, value)| of(value)).chain([inner]))
+        }
+        _ => all(term.children().map(of)),
+    }
+}
+
+fn all(terms: impl IntoIterator<Item = Term>) -> Term {
+    Term::and(terms.into_iter().filter(|term| !term.is_t()).collect::<Vec<_>>())
+}
