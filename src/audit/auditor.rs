@@ -29,12 +29,8 @@ pub struct Auditor<'a> {
 
 impl Auditor<'_> {
     /// The smallest inputs found on which `formula` is `nil`, for its free variables only. All that
-    /// it reaches must have been translated. The search may use all that is left of the budget.
-    pub fn refute(&mut self, package: &Package, formula: Term) -> Option<Inputs> {
-        self.refute_on_part(package, formula, 1)
-    }
-
-    /// As [`Auditor::refute`], on one of `parts` equal parts of what is left.
+    /// it reaches must have been translated. The search gets one of `parts` equal parts of what
+    /// is left of the budget.
     pub fn refute_on_part(
         &mut self,
         package: &Package,

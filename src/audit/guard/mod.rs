@@ -8,7 +8,7 @@ mod walk;
 use super::{Auditor, Inputs};
 use crate::budget::Meter;
 use crate::lisp::{Object, Package, Symbol};
-use crate::load::{Checked, Claim, OwnFunction, Site, Test};
+use crate::load::{Checked, Claim, Loader, OwnFunction, Site, Test};
 use walk::Walker;
 
 /// For the walk that finds which requirement some inputs break.
@@ -34,8 +34,7 @@ pub struct Fault {
 }
 
 /// Whether `--guards` covers a function without a contract. `all` are the file's, in order.
-pub fn is_audited(function: &OwnFunction, all: &[OwnFunction], auditor: &Auditor) -> bool {
-    let loader = &auditor.loader;
+pub fn is_audited(function: &OwnFunction, all: &[OwnFunction], loader: &Loader) -> bool {
     let is_guarded = |it: &OwnFunction| loader.has_guard_obligations(it) && loader.is_guarded(it);
     // `defun-inline` defines one function under two names.
     let is_twin = function.name.name().ends_with("INLINE")

@@ -19,11 +19,15 @@ const CONTRACT_PARTS: u32 = 4;
 impl FileRun<'_, '_> {
     /// Those of a file's functions that the flags or their contracts ask an audit of.
     pub fn audited<'f>(&mut self, all: &'f [OwnFunction]) -> Vec<&'f OwnFunction> {
+        let is_guarded = |it: &&OwnFunction| {
+            self.run.arguments.guards && guard::is_audited(it, all, &self.loader)
+        };
+        self.guarded = all.iter().filter(is_guarded).map(|it| (it.name, it.place)).collect();
         all.iter().filter(|it| self.run.arguments.termination || self.has_guard_audit(it)).collect()
     }
 
     fn has_guard_audit(&self, function: &OwnFunction) -> bool {
-        function.has_contract() || self.run.arguments.guards
+        function.has_contract() || self.guarded.contains(&(function.name, function.place))
     }
 
     pub fn audit_function(&mut self, task: &Task, function: &OwnFunction) -> Result<(), Fatal> {

@@ -7,7 +7,7 @@ use super::agenda::{self, Allowance, Subject, Task};
 use super::paths::File;
 use crate::cli::arguments::Format;
 use crate::cli::{Fatal, input};
-use crate::lisp::Diagnostic;
+use crate::lisp::{Diagnostic, Place, Symbol};
 use crate::load::{Loaded, Loader};
 use crate::report::summary::{Counts, Outcome};
 use crate::report::{Severity, printable};
@@ -20,6 +20,8 @@ pub struct FileRun<'r, 'a> {
     pub conjecture_time: Allowance,
     pub audit_time: Allowance,
     pub counts: Counts,
+    /// The functions that `--guards` covers.
+    pub guarded: Vec<(Symbol, Place)>,
     /// The faults that have been reported, since many tasks may meet the same.
     shown: Vec<Diagnostic>,
 }
@@ -38,6 +40,7 @@ pub fn check(run: &mut Run, file: &File) -> Result<(), Fatal> {
         submission: course.as_ref().map(|_| name.to_string()),
         conjecture_time: Allowance::new(0),
         audit_time: Allowance::new(0),
+        guarded: Vec::new(),
         counts: Counts::default(),
         shown: faults.flat_map(|it| it.syntax_errors.iter().chain(&it.warnings)).cloned().collect(),
     };

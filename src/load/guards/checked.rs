@@ -97,8 +97,9 @@ impl Marks {
     pub fn value(&self, term: &Term) -> Term {
         let value = |term: &Term| deep(|| self.value(term));
         let values = |terms: &[Term]| terms.iter().map(value).collect();
-        let bare = Term::new(match (self.of(term), term.kind()) {
-            (Some(Mark::Then(_, last)), _) => return value(last),
+        let written = |bare| term.source().into_iter().cloned().fold(bare, Term::with_source);
+        written(Term::new(match (self.of(term), term.kind()) {
+            (Some(Mark::Then(_, last)), _) => return written(value(last)),
             (Some(Mark::Require(..)), _) => return Term::quote(true),
             (_, TermKind::Var(_) | TermKind::Quote(_)) => return term.clone(),
             (_, TermKind::If(parts)) => TermKind::If(parts.each_ref().map(value)),
@@ -108,7 +109,6 @@ impl Marks {
             }
             (_, TermKind::Primitive(it, terms)) => TermKind::Primitive(*it, values(terms)),
             (_, TermKind::Call(it, terms)) => TermKind::Call(*it, values(terms)),
-        });
-        term.source().into_iter().cloned().fold(bare, Term::with_source)
+        }))
     }
 }

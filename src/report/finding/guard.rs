@@ -33,8 +33,10 @@ pub fn account<'a>(fault: &'a Fault, noun: &str, voice: &Voice) -> Account<'a> {
         let (value, requires) = (voice.exact(&fault.values[0]), voice.exact(&requires));
         merge(&mut keys, json!({ "value": value, "requires": requires }));
     } else {
-        lines.push(format!("in {}, at {location}:", voice.form(call)));
-        lines.extend(argument_rows(fault, voice).iter().map(|row| format!("  {row}")));
+        let rows = argument_rows(fault, voice);
+        let colon = if rows.is_empty() { "" } else { ":" };
+        lines.push(format!("in {}, at {location}{colon}", voice.form(call)));
+        lines.extend(rows.iter().map(|row| format!("  {row}")));
         keys["arguments"] = fault.values.iter().map(|it| voice.exact(it)).collect();
     }
     let stated = match demand {
