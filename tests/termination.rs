@@ -69,3 +69,10 @@ fn acl2_rejects_just_the_functions_with_findings() {
         }
     }
 }
+
+#[test]
+fn an_error_inside_a_macro_ends_a_program_mode_loop() {
+    let text = "(defmacro insist (x) `(or ,x (er hard 'f \"no\")))
+(defun f (n) (declare (xargs :mode :program)) (if (= n 0) 1 (list (insist (< 0 n)) (f (- n 1)))))";
+    assert_eq!(common::check(text, "--termination --rlimit 20000").status, 0);
+}

@@ -112,8 +112,14 @@ impl Loader {
         let is_program =
             defuns().any(|it| it.was_program) || self.setting("DEFUN-MODE", time).is_some();
         let mut run = reached.iter().filter_map(|id| self.names.of_function(*id));
+        // A user's macro may hide any of them.
+        let is_macro = |leaf: &Object| {
+            let definition = leaf.as_symbol().and_then(|name| self.names.get(name, time));
+            definition.is_some_and(|it| matches!(it.kind, Kind::Macro(_)))
+        };
+        let may_act = |form: &Object| mentions(form, EFFECTS) || form.leaves().any(is_macro);
         let acts = |it: &Rc<Definition>| {
-            it.time != Time::PRELUDE && defun(it).is_some_and(|it| mentions(&it.body.form, EFFECTS))
+            it.time != Time::PRELUDE && defun(it).is_some_and(|it| may_act(&it.body.form))
         };
         if is_program && run.any(acts) {
             return None;

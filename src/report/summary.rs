@@ -79,8 +79,9 @@ impl Counts {
             all => Some(format!("{passed} of {all} tests pass")),
         };
         let plural = if sound == 1 { "" } else { "s" };
+        let other = if self.of(Outcome::Fault) > 0 { "other " } else { "" };
         let functions =
-            (sound > 0).then(|| format!("no fault was found in {sound} function{plural}"));
+            (sound > 0).then(|| format!("no fault was found in {sound} {other}function{plural}"));
         Some(tests.into_iter().chain(functions).join("; ")).filter(|words| !words.is_empty())
     }
 }

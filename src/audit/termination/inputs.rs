@@ -16,7 +16,7 @@ pub fn pool(clique: &Clique) -> Vec<Object> {
     let [zero, one, minus_one, two] = [0, 1, -1, 2].map(Object::Int);
     let list = |items: &[i64]| Object::list(items.iter().copied().map(Object::Int));
     let half = number::reciprocal(&two);
-    let everyday = [zero, Object::NIL, one.clone(), minus_one.clone(), list(&[0]), two, half];
+    let everyday = [zero, minus_one.clone(), one.clone(), Object::NIL, list(&[0]), two, half];
     let terms = clique.members.iter().flat_map(|member| member.body.subterms());
     let constants = terms.filter_map(Term::as_constant).unique().take(MAX_CONSTANTS);
     let near =

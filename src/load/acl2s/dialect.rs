@@ -59,9 +59,8 @@ impl Usage {
         let head = name_of(event.car());
         self.events.insert(head);
         if matches!(head, "INCLUDE-BOOK" | "LD") {
-            let book = event.nth(1).as_text().unwrap_or_default();
             self.includes_books |= !embedded::is_own_book(event);
-            self.includes_cgen |= book.contains("cgen/") || book.contains("defdata/");
+            self.includes_cgen |= embedded::is_for_plain_acl2(event);
         }
         let mut pending = vec![event];
         while let Some(form) = pending.pop() {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use crate::lisp::{Object, Package, Symbol};
+use crate::lisp::{Object, Package, Place, Symbol};
 use crate::load::definition::Definition;
 use crate::load::prelude::{self, Index};
 use crate::load::{Loader, syntax};
@@ -55,10 +55,22 @@ impl Loader {
     }
 
     /// Whether the event includes one of ACL2s's own books, for which the embedded names stand in.
-    /// A certified book gets the real one, on whose every name it may rely.
-    pub(in crate::load) fn is_embedded_book(&self, event: &Object) -> bool {
-        is_own_book(event) && !self.books.is_trusted()
+    /// A certified book gets the real one, on whose every name it may rely. So does plain ACL2
+    /// that asks for a part of ACL2s that is certified, since that brings other libraries along.
+    pub(in crate::load) fn is_embedded_book(&self, event: &Object, place: Place) -> bool {
+        let gets_real_part = !self.package.is_acl2s()
+            && is_for_plain_acl2(event)
+            && self
+                .books
+                .find(event, ".lisp", place)
+                .is_ok_and(|it| it.with_extension("cert").is_file());
+        is_own_book(event) && !self.books.is_trusted() && !gets_real_part
     }
+}
+
+/// Whether the event includes a book that brings `defdata` or `test?` into plain ACL2.
+pub fn is_for_plain_acl2(event: &Object) -> bool {
+    event.nth(1).as_text().is_some_and(|book| book.contains("cgen/") || book.contains("defdata/"))
 }
 
 pub fn is_own_book(event: &Object) -> bool {

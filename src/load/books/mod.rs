@@ -98,7 +98,7 @@ impl Books {
     }
 
     /// The file that `(include-book "name" :dir dir)` or `ld` means.
-    fn find(&self, event: &Object, suffix: &str, place: Place) -> Result<PathBuf> {
+    pub(super) fn find(&self, event: &Object, suffix: &str, place: Place) -> Result<PathBuf> {
         let fault = |message| Diagnostic::new(message, place);
         let name = event.nth(1).as_text();
         let name = name.ok_or_else(|| fault(format!("{} needs a file's name", event.car())))?;

@@ -21,7 +21,13 @@ impl Events<'_> {
             "TEST?" => self.claim(None, event.cdr()).is_only_tested = true,
             "CHECK=" => self.test(head, event, 2),
             "CHECK" if loader.knows_acl2s(head) => self.test(head, event, 1),
-            "INCLUDE-BOOK" if loader.is_embedded_book(event) => loader.acl2s.is_on = true,
+            "INCLUDE-BOOK" if loader.is_embedded_book(event, self.place) => {
+                loader.acl2s.is_on = true
+            }
+            "INCLUDE-BOOK" if acl2s::is_for_plain_acl2(event) => {
+                loader.acl2s.is_on = true;
+                return None;
+            }
             "MODELING-START" | "MODELING-VALIDATE-DEFS" => loader.acl2s.waives_contracts = true,
             "MODELING-ADMIT-DEFS" | "MODELING-ADMIT-ALL" => loader.acl2s.waives_contracts = false,
             "SET-ACL2S-PROPERTY-TABLE-CHECK-CONTRACTS?" => {

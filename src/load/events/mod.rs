@@ -138,6 +138,11 @@ impl Events<'_> {
         if let Some(expansion) = self.loader.library_event(event, self.place) {
             return self.run(&expansion?);
         }
+        if self.loader.is_library_name(head, self.loader.names.now(), &["/acl2s/"])
+            && let Some(outcome) = self.acl2s_event(head, event)
+        {
+            return outcome;
+        }
         let definition = self.loader.names.get(head, self.loader.names.now()).cloned();
         if let Some(definition) = definition.or_else(|| self.loader.built_in_event(head)) {
             return match &definition.kind {
@@ -154,9 +159,6 @@ impl Events<'_> {
                 Kind::Function(_) => Ok(()),
                 _ => Err(self.loader.unusable(&definition, self.place)),
             };
-        }
-        if let Some(outcome) = self.acl2s_event(head, event) {
-            return outcome;
         }
         // Matching by name alone forgives a package that fails to import an event.
         match head.name() {
