@@ -108,7 +108,7 @@ impl Loader {
         let Kind::Function(defun) = &function.definition.kind else { return false };
         self.guard_requests.0.get(&function.name) != Some(&false)
             && !defun.is_program.get()
-            && self.is_written(&defun.body.form)
+            && (!defun.body.form.is_cons() || self.is_written(&defun.body.form))
     }
 
     /// Whether the file gives the function a guard, or asks for its verification.

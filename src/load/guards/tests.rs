@@ -68,12 +68,12 @@ fn each_guard_agrees_with_acl2s_obligation() {
     let mut script = format!(
         "(set-guard-checking :none) (set-ignore-ok t) (set-irrelevant-formals-ok t)
          (defconst *objects* '{OBJECTS})
-         (defun differs (term tuples state) (declare (xargs :mode :program :stobjs state))
+         (defun differs (f tuples state) (declare (xargs :mode :program :stobjs state))
            (cond ((endp tuples) nil)
-                 ((mv-let (error value) (magic-ev term (pairlis$ '(a b c) (car tuples)) state t nil)
+                 ((mv-let (error value) (magic-ev-fncall f (take 3 (car tuples)) state t nil)
                     (or error (not value)))
                   (car tuples))
-                 (t (differs term (cdr tuples) state))))
+                 (t (differs f (cdr tuples) state))))
          (defun extend (x) (and (consp x) (append (pairlis-x2 *objects* (car x)) (extend (cdr x)))))
          (defun tuples (n) (declare (xargs :mode :program))
            (if (zp n) '(nil) (extend (tuples (1- n)))))"
@@ -86,11 +86,10 @@ fn each_guard_agrees_with_acl2s_obligation() {
             .count();
         script += &format!(
             "(defun call{n} (a b c) (declare (xargs :verify-guards nil)) {call})
-             (defun guard{n} (a b c) {guard})
-             (cw \"~%@~x0 ~x1~%\"
-                 (differs (list 'iff '(guard{n} a b c) (guard-theorem 'call{n} :limited nil (w state) state))
-                          (tuples {arity}) state)
-                 '{call})\n"
+             (make-event
+               `(defun agree{n} (a b c)
+                  (iff {guard} ,(guard-theorem 'call{n} :limited nil (w state) state))))
+             (cw \"~%@~x0 ~x1~%\" (differs 'agree{n} (tuples {arity}) state) '{call})\n"
         );
     }
     let mut acl2 =
