@@ -62,6 +62,10 @@ fn variant(name: &str, arguments: &Object) -> Option<Guard> {
         _ => return None,
     };
     let stem = stem.trim_end_matches('$');
+    if (stem, test) == ("REMOVE-DUPLICATES", "EQUAL") {
+        // Unlike the function of that name, it takes strings too.
+        return entry("LENGTH", count);
+    }
     let suffix = if test == "EQUAL" { "" } else { "-EXEC" };
     entry(&format!("{stem}-{test}{suffix}"), count)
 }

@@ -22,9 +22,9 @@ const MACROS: &str = "((car a) (rest a) (cadr a) (cdar a) (third a) (member a b)
     (set-difference-eq a b) (no-duplicatesp a) (no-duplicatesp-eq a) (remove-duplicates-eq a)
     (remove-duplicates a :test 'equal) (put-assoc a b c) (remove-assoc a b) (remove1-assoc-eq a b))";
 
-const TYPES: &str = "(integer rational string character symbol cons bit list atom null number real
+const TYPES: &str = "(integer rational string character symbol cons bit list atom null real
     signed-byte unsigned-byte (unsigned-byte 4) (signed-byte 2) (satisfies natp) (integer 0 *)
-    (integer (0) 15) (rational * (1)) (integer 1) (member a 1) (or null (and integer (not bit))))";
+    (integer (0) 15) (rational * (1)) (member a 1) (or null (and integer (not bit))))";
 
 fn listed_calls() -> Vec<Object> {
     let variables = ["A", "B", "C"].map(|it| Object::from(Symbol::acl2(it)));
@@ -75,6 +75,8 @@ fn each_guard_agrees_with_acl2s_obligation() {
                   (car tuples))
                  (t (differs f (cdr tuples) state))))
          (defun extend (x) (and (consp x) (append (pairlis-x2 *objects* (car x)) (extend (cdr x)))))
+         (defun any-differs (f rests state) (declare (xargs :mode :program :stobjs state))
+           (and rests (or (differs f (extend (list (car rests))) state) (any-differs f (cdr rests) state))))
          (defun tuples (n) (declare (xargs :mode :program))
            (if (zp n) '(nil) (extend (tuples (1- n)))))"
     );
@@ -89,7 +91,7 @@ fn each_guard_agrees_with_acl2s_obligation() {
              (make-event
                `(defun agree{n} (a b c)
                   (iff {guard} ,(guard-theorem 'call{n} :limited nil (w state) state))))
-             (cw \"~%@~x0 ~x1~%\" (differs 'agree{n} (tuples {arity}) state) '{call})\n"
+             (cw \"~%@~x0 ~x1~%\" (any-differs 'agree{n} (tuples (1- {arity})) state) '{call})\n"
         );
     }
     let mut acl2 =

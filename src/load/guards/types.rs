@@ -18,7 +18,6 @@ pub fn type_test(spec: &Object, x: &Object) -> Option<Object> {
             _,
         ) => recogniser(kind),
         ("ATOM" | "NULL", _) => form!("($spec $x)", spec, x),
-        ("NUMBER", _) => recogniser("ACL2-NUMBER"),
         ("REAL", _) => recogniser("RATIONAL"),
         ("SIGNED-BYTE", _) => recogniser("INTEGER"),
         ("UNSIGNED-BYTE", _) => recogniser("NAT"),
