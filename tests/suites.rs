@@ -6,9 +6,6 @@ use common::pythia_with;
 use itertools::Itertools;
 use serde_json::Value;
 
-/// False, but not known to fall to the search yet.
-const UNREACHED: [&str; 1] = ["THREE-POINTS-DECIDE"];
-
 /// For each false conjecture, its name, the listed witness and the bindings found.
 fn refute(suite: &str) -> Vec<(String, Value, Value)> {
     let path = format!("{}/benches/{suite}/expected.json", env!("CARGO_MANIFEST_DIR"));
@@ -16,7 +13,6 @@ fn refute(suite: &str) -> Vec<(String, Value, Value)> {
     let mut found = Vec::new();
     for (file, cases) in expected.as_object().unwrap() {
         let names = cases.as_object().unwrap().iter().filter(|(_, case)| case["truth"] == "false");
-        let names = names.filter(|(name, _)| !UNREACHED.contains(&name.as_str()));
         let only = names.map(|(name, _)| format!("--only={name}")).collect_vec();
         let path = format!("benches/{suite}/{file}");
         let fixed = ["check", &path, "--format=json", "--no-repair", "--rlimit=150000000"];
@@ -65,5 +61,5 @@ fn deep_falls() {
 
 #[test]
 fn acl2s_falls() {
-    assert_eq!(refute("acl2s").len(), 33 - UNREACHED.len());
+    assert_eq!(refute("acl2s").len(), 33);
 }

@@ -16,7 +16,7 @@ pub use enumerate::enumerate;
 pub use examples::{Example, examples};
 pub use narrow::{Claim, Coverer, deepen};
 pub use problem::{Problem, Sink};
-pub use sample::{fuzz, sample};
+pub use sample::{breed, fuzz, sample};
 pub use shrink::shrink;
 pub use simplicity::Size;
 pub use tester::{Outcome, Tally, Tester};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Coverage, Goal, concrete, relational, symbolic};
 use crate::budget::{Meter, Stop};
-use crate::concrete::{Outcome, Tally, Tester, deepen, enumerate, fuzz, sample};
+use crate::concrete::{Outcome, Tally, Tester, breed, deepen, enumerate, fuzz, sample};
 use crate::eval::Stuck;
 use crate::lisp::Object;
 
@@ -42,6 +42,7 @@ pub enum Tactic {
     Narrow,
     Sample,
     Mutate,
+    Breed,
     NarrowExhaust,
     SymbolicDeepen,
     SymbolicWiden,
@@ -52,11 +53,12 @@ pub enum Tactic {
 
 impl Tactic {
     /// Cheapest first.
-    const ALL: [Tactic; 10] = [
+    const ALL: [Tactic; 11] = [
         Tactic::Enumerate,
         Tactic::Narrow,
         Tactic::Sample,
         Tactic::Mutate,
+        Tactic::Breed,
         Tactic::NarrowExhaust,
         Tactic::SymbolicDeepen,
         Tactic::SymbolicWiden,
@@ -71,6 +73,7 @@ impl Tactic {
             | Tactic::Narrow
             | Tactic::Sample
             | Tactic::Mutate
+            | Tactic::Breed
             | Tactic::NarrowExhaust => Engine::Concrete,
             Tactic::SymbolicDeepen | Tactic::SymbolicWiden | Tactic::SymbolicCover => {
                 Engine::Symbolic
@@ -85,7 +88,7 @@ impl Tactic {
         match self {
             Tactic::Enumerate | Tactic::RelationalSample | Tactic::RelationalExhaust => 1,
             Tactic::NarrowExhaust => 2,
-            Tactic::SymbolicCover | Tactic::Sample => 4,
+            Tactic::SymbolicCover | Tactic::Sample | Tactic::Breed => 4,
             Tactic::Narrow | Tactic::SymbolicWiden => 6,
             Tactic::Mutate | Tactic::SymbolicDeepen => 12,
         }
@@ -117,6 +120,7 @@ impl Tactic {
             Tactic::Narrow => concrete::run(goal, outlet, |problem, sink| deepen(problem, sink)),
             Tactic::Sample => concrete::run(goal, outlet, |problem, sink| sample(problem, sink)),
             Tactic::Mutate => concrete::run(goal, outlet, |problem, sink| fuzz(problem, sink)),
+            Tactic::Breed => concrete::run(goal, outlet, |problem, sink| breed(problem, sink)),
             Tactic::NarrowExhaust => concrete::cover(goal, outlet),
             Tactic::SymbolicDeepen => symbolic::deepen(goal, outlet),
             Tactic::SymbolicWiden => symbolic::widen(goal, outlet),

@@ -1,6 +1,7 @@
 //! Random testing: inputs drawn from the shapes, and mutants of those that did something new.
 
 mod atoms;
+mod breed;
 mod fuzz;
 mod grow;
 mod mutate;
@@ -8,6 +9,7 @@ mod runner;
 
 use std::ops::Range;
 
+pub use breed::breed;
 pub use fuzz::fuzz;
 pub use grow::Sampler;
 pub use runner::Runner;

@@ -43,6 +43,44 @@ impl Sampler<'_> {
         self.wrap(input, at)
     }
 
+    /// Gives one variable the value that it has in `other`, or a value made of both of its values.
+    pub fn cross(&mut self, input: &mut Vec<Node>, other: &[Node]) -> Option<()> {
+        let shapes = self.shapes();
+        let variable = self.atoms.rng.usize(..shapes.variables.len());
+        let value = |input: &[Node]| {
+            std::iter::successors(subtree(input, 0), |last| subtree(input, last.end)).nth(variable)
+        };
+        let (own, foreign) = (value(input)?, value(other)?);
+        let recursive =
+            own.clone().find(|at| shapes.same_cycle(input[*at].shape, input[*at].shape));
+        let takes_whole = shapes.variables.len() > 1 && self.atoms.rng.bool();
+        let Some(at) = recursive.filter(|_| !takes_whole) else {
+            input.splice(own, other[foreign].iter().cloned());
+            return Some(());
+        };
+        let (shape, old) = (input[at].shape, subtree(input, at)?);
+        let from = foreign.into_iter().find(|at| other[*at].shape == shape)?;
+        let (left, right) = (input[old.clone()].to_vec(), &other[subtree(other, from)?]);
+        let slot = |part: &[Node], from: usize| {
+            subtree(part, (from..part.len()).find(|at| part[*at].shape == shape)?)
+        };
+        let mut joined = self.fresh(shape, 1);
+        match slot(&joined, 1).and_then(|first| Some((slot(&joined, first.end)?, first))) {
+            // A tree gets them as two branches; a list gets one after the other.
+            Some((second, first)) => {
+                joined.splice(second, right.iter().cloned());
+                joined.splice(first, left);
+            }
+            None => {
+                let end = subtree(&left, left.iter().rposition(|node| node.shape == shape)?)?;
+                joined = left;
+                joined.splice(end, right.iter().cloned());
+            }
+        }
+        input.splice(old, joined);
+        Some(())
+    }
+
     /// A node in `range`, at or after a random place.
     fn find(
         &mut self,

@@ -56,13 +56,8 @@ impl<'a> Runner<'a> {
         self.problem.meter.spend(2 + input.len() as u64 / 4 + 2 * boxes)
     }
 
-    /// What the run made stays on the heap until the next test.
-    pub fn test(
-        &mut self,
-        input: &[Node],
-        observer: &mut impl Observer,
-        sink: &mut dyn Sink,
-    ) -> Result<Outcome, Stop> {
+    /// Makes `input` the latest, with the values that hypotheses equate its variables to.
+    pub fn prepare(&mut self, input: &[Node]) -> Result<(), Stop> {
         self.machine.heap.release(self.empty);
         self.build(input)?;
         let fuel = self.allowance.fuel();
@@ -74,7 +69,27 @@ impl<'a> Runner<'a> {
                 Err(_) => {}
             }
         }
-        self.machine.start(self.verdict, &self.values, fuel);
+        Ok(())
+    }
+
+    /// Whether a term has a value other than `nil` on the latest input.
+    pub fn meets(&mut self, term: Entry) -> Result<bool, Stop> {
+        self.machine.start(term, &self.values, self.allowance.fuel());
+        match self.machine.resume() {
+            Err(Stuck::Stopped(stop)) => Err(stop),
+            result => Ok(result.is_ok_and(|value| value != Value::NIL)),
+        }
+    }
+
+    /// What the run made stays on the heap until the next test.
+    pub fn test(
+        &mut self,
+        input: &[Node],
+        observer: &mut impl Observer,
+        sink: &mut dyn Sink,
+    ) -> Result<Outcome, Stop> {
+        self.prepare(input)?;
+        self.machine.start(self.verdict, &self.values, self.allowance.fuel());
         let outcome = Outcome::of(self.machine.resume_watched(observer))?;
         self.allowance.note(outcome);
         if outcome != Outcome::Refutes {
