@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::budget::{Limits, Meter};
+use crate::budget::Meter;
 use crate::circuit::{Backend, Circuit};
 use crate::lisp::{Object, number};
 use crate::logic::Conjecture;
@@ -17,7 +17,8 @@ const CIRCUIT_BYTES: usize = 200 << 20;
 /// The ladder of scopes ends here, at 64 bits, or with the target.
 const LAST_STEP: usize = 125;
 
-const SHAPE_UNITS: u64 = 100_000;
+/// About as many tactics share the cost of the shapes.
+const SHAPE_PAYERS: u64 = 8;
 
 #[derive(Debug)]
 pub struct Goal {
@@ -47,14 +48,14 @@ impl Goal {
         Goal { backend, ..self }
     }
 
-    /// Derived once. Every caller pays for that, so units do not depend on who came first.
+    /// Derived once. Every caller pays a part of that, so units do not depend on who came first.
     pub fn shapes(&self, meter: &Meter) -> &Shapes {
         let (shapes, cost) = self.shapes.get_or_init(|| {
-            let own = Meter::new(Limits::of_units(SHAPE_UNITS));
+            let own = Meter::unlimited();
             (Shapes::of(&self.conjecture, &own), own.spent())
         });
         // A stop shows at the caller's next charge.
-        _ = meter.spend(*cost);
+        _ = meter.spend(cost / SHAPE_PAYERS);
         shapes
     }
 

@@ -100,7 +100,7 @@ impl Tactic {
     /// recursion quadratic. So a tactic that only finds goes without, until that misleads it.
     pub fn run(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
         use Tactic::*;
-        if matches!(self, Narrow | Sample | Mutate | SymbolicDeepen | SymbolicWiden)
+        if matches!(self, Narrow | Sample | Mutate | Breed | SymbolicDeepen | SymbolicWiden)
             && let Some(trusting) = goal.trusting()
         {
             outlet.trust = Trust::Given;

@@ -10,9 +10,10 @@ use super::minimise::State;
 use super::unfold::Unfolder;
 use super::{Alphabet, Atoms};
 use crate::budget::Meter;
-use crate::logic::Conjecture;
+use crate::logic::{Conjecture, Term, TermKind};
 
-const MAX_UNITS: u64 = 300_000;
+/// For each of at most two attempts.
+const MAX_UNITS: u64 = 100_000;
 const MAX_STATES: usize = 600;
 
 /// How many symbols are put to a test of their names.
@@ -26,15 +27,41 @@ const MAX_IGNORED: usize = 2;
 
 /// The states, of which the first allows everything, and the state of each variable.
 pub fn derive(conjecture: &Conjecture, meter: &Meter) -> (Vec<State>, Vec<usize>) {
-    let meter = meter.portion(MAX_UNITS);
+    let attempt = |conjecture: &Conjecture| {
+        let meter = meter.portion(MAX_UNITS);
+        (derive_on(conjecture, &meter), meter.spend(0).is_ok())
+    };
+    let (whole, is_finished) = attempt(conjecture);
+    // One hard hypothesis must not cost the variables their types.
+    let typed = (!is_finished).then(|| with_types_alone(conjecture)).flatten();
+    typed.map(|it| attempt(&it)).filter(|(_, is_finished)| *is_finished).map_or(whole, |it| it.0)
+}
+
+/// Keeps the hypotheses that call no function, and the first recogniser of each variable. `None`
+/// if there are no others.
+fn with_types_alone(conjecture: &Conjecture) -> Option<Conjecture> {
+    let mut typed = Vec::new();
+    let is_type = |hypothesis: &&Term| match hypothesis.kind() {
+        TermKind::Call(_, arguments) if let [argument] = &arguments[..] => {
+            let is_first = matches!(argument.kind(), TermKind::Var(_)) && !typed.contains(argument);
+            typed.push(argument.clone());
+            is_first
+        }
+        _ => hypothesis.callees().next().is_none(),
+    };
+    let hypotheses = conjecture.hypotheses.iter().filter(is_type).cloned().collect_vec();
+    (hypotheses.len() < conjecture.hypotheses.len())
+        .then(|| Conjecture { hypotheses, ..conjecture.clone() })
+}
+
+fn derive_on(conjecture: &Conjecture, meter: &Meter) -> (Vec<State>, Vec<usize>) {
     let mut ignored = Vec::new();
     loop {
         let mut conditions =
             Conditions::new(Unfolder::new(conjecture, ignored.clone(), meter.clone()));
         let (states, roots) = explore(conjecture, &mut conditions);
-        let may_retry = states.len() > MAX_STATES
-            && ignored.len() < MAX_IGNORED
-            && meter.spent() < MAX_UNITS / 2;
+        let may_retry =
+            states.len() > MAX_STATES && ignored.len() < MAX_IGNORED && meter.spend(0).is_ok();
         match may_retry.then(|| conditions.most_tested()).flatten() {
             Some((function, tests)) if tests > MAX_STATES / 4 => ignored.push(function),
             _ => return (states, roots),

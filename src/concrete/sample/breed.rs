@@ -67,8 +67,7 @@ pub fn breed(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
         return Ok(());
     }
     let (mut runner, mut sampler) = (Runner::new(problem), Sampler::new(problem)?);
-    let compile = |demand: &&Term| runner.machine.compile(demand, &conjecture.variables);
-    let demands: Vec<Entry> = demands.iter().map(compile).collect();
+    let demands: Vec<Entry> = demands.iter().map(|demand| runner.compile(demand)).collect();
     let all = Profile::MAX >> (Profile::BITS as usize - demands.len());
     let (mut population, mut input) = (Population::default(), Vec::new());
     let mut rng = fastrand::Rng::with_seed(problem.seed.rotate_left(32) ^ 1);

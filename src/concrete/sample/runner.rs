@@ -6,6 +6,7 @@ use crate::concrete::tester::{Allowance, strict_verdict};
 use crate::concrete::{Outcome, Problem, Sink};
 use crate::eval::{Entry, Machine, Mark, Observer, Stuck, Value};
 use crate::lisp::Object;
+use crate::logic::Term;
 
 pub struct Runner<'a> {
     problem: &'a Problem<'a>,
@@ -34,6 +35,14 @@ impl<'a> Runner<'a> {
             empty: machine.heap.mark(),
             machine,
         }
+    }
+
+    /// Makes a term over the conjecture's variables ready for [`Runner::meets`].
+    pub fn compile(&mut self, term: &Term) -> Entry {
+        self.machine.heap.release(self.empty);
+        let entry = self.machine.compile(term, &self.problem.conjecture.variables);
+        self.empty = self.machine.heap.mark();
+        entry
     }
 
     /// Puts `input` on the heap. The charge pays for making the input too.
