@@ -158,3 +158,17 @@ fn watching_follows_saves_renames_and_included_books() {
         ["FIRST-SAVE none-in-scope", "SECOND-SAVE counterexample", "SECOND-SAVE none-in-scope"];
     assert_eq!(seen, expected);
 }
+
+#[test]
+fn no_test_is_offered_that_breaks_a_contract() {
+    let line =
+        &check("(test? (=> (tlp l) (== (* (len l) (/ (len l))) 1)))", "--format json").json()[0];
+    assert_eq!((&line["verdict"], line.get("test")), (&json!("counterexample"), None));
+}
+
+#[test]
+fn a_gap_below_a_mentioned_tolerance_is_found() {
+    let run =
+        check("(property (x y :rational) (=> (< x y) (<= (+ x 1/100) y)))", "--engine concrete");
+    assert!(run.status == 1 && run.stderr.is_empty(), "{run}");
+}

@@ -27,7 +27,11 @@ pub fn run(auditor: &mut Auditor, test: &Test) -> Result<Option<Fault>, Diagnost
         if let Some(breach) = guard::in_run(auditor, side, test) {
             return Ok(Some(Fault::Breach(breach)));
         }
-        let no_value = |stuck: Stuck| Diagnostic::new(stuck.describe(&world), side.place());
+        let no_value = |stuck: Stuck| {
+            let help = matches!(stuck, Stuck::OutOfFuel(_))
+                .then(|| "--termination looks for the cause".to_owned());
+            Diagnostic { help, ..Diagnostic::new(stuck.describe(&world), side.place()) }
+        };
         values.push((side.clone(), machine.evaluate(term, &[], &[], FUEL).map_err(no_value)?));
     }
     let passes = match &values[..] {

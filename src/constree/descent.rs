@@ -54,7 +54,6 @@ impl Descent {
     }
 
     fn reachable(&mut self, world: &World, id: FunctionId) -> &[FunctionId] {
-        let body = world.function(id).body();
-        self.reachable.entry(id).or_insert_with(|| body.map_or(Vec::new(), |b| world.reachable(b)))
+        self.reachable.entry(id).or_insert_with(|| world.reachable_from(id))
     }
 }

@@ -20,6 +20,8 @@ pub struct Advice {
     /// `None` if none were looked for.
     pub suggestions: Option<Vec<Suggestion>>,
     pub suspect: Option<Suspect>,
+    /// In ACL2s, a `check=` that fails on the first counterexample, and breaks no contract.
+    pub test: Option<Object>,
     /// Hypotheses that nothing in scope satisfies together, none of which could be left out.
     pub conflict: Vec<Object>,
 }
@@ -43,6 +45,6 @@ pub fn advise(workshop: &mut Workshop, findings: &Findings, wants_repairs: bool)
         generalisation: generalise(workshop, &first.values, &examples),
         suspect: suspect(&workshop.original.conjecture, &first.values, &examples, &workshop.meter),
         suggestions: wants_repairs.then(|| suggest(workshop, examples)),
-        conflict: Vec::new(),
+        ..Advice::default()
     }
 }

@@ -54,6 +54,12 @@ impl Printer {
         }
         let mut parts = form.iter();
         let opening = match head {
+            _ if form.car().as_symbol().is_some_and(|it| it.name() == "PROPERTY") => {
+                // Its name and its variables, as far as it has them.
+                let is_named = form.nth(1).as_symbol().is_some_and(|it| !it.is_keyword());
+                let start = parts.by_ref().take(2 + usize::from(is_named));
+                format!("({}", start.map(|part| self.print(part)).join(" "))
+            }
             "DEFTHM" | "DEFTHMD" | "LET" | "LET*" => {
                 format!("({}", parts.by_ref().take(2).map(|part| self.print(part)).join(" "))
             }

@@ -100,8 +100,8 @@ impl Loader {
         while let Some(&id) = reached.get(next) {
             // No cycle: the macros and constants in a body need only earlier functions.
             match world.function(id).meaning.get_or_init(|| self.translate_function(id)) {
-                Meaning::Defined(body) => {
-                    reached.extend(body.callees().filter(|id| seen.insert(*id)))
+                Meaning::Defined(_) => {
+                    reached.extend(world.outline(id).callees.iter().filter(|id| seen.insert(**id)))
                 }
                 Meaning::Faulty(fault) if is_strict => return Err(fault.clone()),
                 Meaning::Faulty(_) | Meaning::Open => {}

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::definition::{Definition, Kind};
 use super::names::Time;
 use super::translate::Context;
-use super::{Loader, Result, syntax};
+use super::{Claim, Loader, Result, syntax};
 use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
 use crate::logic::Term;
 
@@ -32,6 +32,13 @@ pub struct Test {
     /// Two forms whose values must be equal, or one whose value must be `t`.
     pub sides: Vec<Object>,
     pub(super) time: Time,
+}
+
+impl Claim {
+    /// A test that stands where this claim does.
+    pub fn test_of(&self, sides: Vec<Object>) -> Test {
+        Test { place: self.place, package: self.package.clone(), sides, time: self.time }
+    }
 }
 
 impl Loader {

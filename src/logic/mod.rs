@@ -1,6 +1,7 @@
 //! Terms, the world of definitions, and conjectures.
 
 mod conjecture;
+mod outline;
 mod primitive;
 mod records;
 mod term;
@@ -8,6 +9,7 @@ mod trusting;
 mod world;
 
 pub use conjecture::{Conjecture, Interpretation};
+pub use outline::Outline;
 pub use primitive::{Native, Primitive};
 pub use records::{Record, Records};
 pub use term::{Term, TermKind};

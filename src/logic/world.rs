@@ -1,10 +1,10 @@
 //! The world: every function that terms can call.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::{Native, Records, Term, TermKind};
+use super::{Native, Outline, Records, Term, TermKind};
 use crate::lisp::{Diagnostic, Object, Packages, Place, Sources, Symbol, deep, sym};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,26 +46,41 @@ pub struct World {
     pub packages: Packages,
     pub sources: Sources,
     pub records: Records,
-    functions: boxcar::Vec<Function>,
+    functions: boxcar::Vec<(Function, OnceLock<Outline>)>,
 }
 
 impl World {
     pub fn add(&self, function: Function) -> FunctionId {
-        FunctionId(self.functions.push(function) as u32)
+        FunctionId(self.functions.push((function, OnceLock::new())) as u32)
     }
 
     pub fn function(&self, id: FunctionId) -> &Function {
-        &self.functions[id.0 as usize]
+        &self.functions[id.0 as usize].0
+    }
+
+    /// That of the function's body; empty while it has none.
+    pub fn outline(&self, id: FunctionId) -> &Outline {
+        static EMPTY: LazyLock<Outline> = LazyLock::new(Outline::default);
+        let (function, outline) = &self.functions[id.0 as usize];
+        function.body().map_or(&EMPTY, |body| outline.get_or_init(|| Outline::of(body)))
     }
 
     /// The functions that `term` can reach, nearest first.
     pub fn reachable(&self, term: &Term) -> Vec<FunctionId> {
+        self.closure(term.callees())
+    }
+
+    /// The functions that the body of `id` can reach, nearest first.
+    pub fn reachable_from(&self, id: FunctionId) -> Vec<FunctionId> {
+        self.closure(self.outline(id).callees.iter().copied())
+    }
+
+    fn closure(&self, roots: impl Iterator<Item = FunctionId>) -> Vec<FunctionId> {
         let mut seen = FxHashSet::default();
-        let mut found: Vec<FunctionId> = term.callees().filter(|id| seen.insert(*id)).collect();
+        let mut found: Vec<FunctionId> = roots.filter(|id| seen.insert(*id)).collect();
         let mut next = 0;
         while let Some(&id) = found.get(next) {
-            let callees = self.function(id).body().into_iter().flat_map(Term::callees);
-            found.extend(callees.filter(|id| seen.insert(*id)));
+            found.extend(self.outline(id).callees.iter().filter(|id| seen.insert(**id)));
             next += 1;
         }
         found

@@ -46,6 +46,8 @@ const RELATIONS: [(&str, f64, f64); 4] = [
 /// For treating as a number or a list a variable that is used as neither, or the reverse.
 const UNFORESEEN_COST: f64 = 2.0;
 
+const STRANGER_COST: f64 = 3.0;
+
 const MAX_VARIABLES: usize = 10;
 const MAX_NEIGHBOURS: usize = 120;
 const MAX_CONSTANTS: usize = 7;
@@ -97,7 +99,10 @@ impl Candidates {
             neighbours.into_iter().filter(|(_, arity)| (1..=3).contains(arity)).take(MAX_NEIGHBOURS)
         {
             let Some(call) = candidates.predicate(workshop, name, arity) else { continue };
-            let cost = 0.15 * (arity - 1) as f64;
+            let is_reached = reached.iter().any(|id| conjecture.world.function(*id).name == name);
+            // In ACL2s contracts name the types that matter, and every other type has a recogniser too.
+            let is_stranger = conjecture.package.is_acl2s() && arity == 1 && !is_reached;
+            let cost = 0.15 * (arity - 1) as f64 + if is_stranger { STRANGER_COST } else { 0.0 };
             if is_predicate(&candidates.predicates[call].0, &conjecture.world, &mut Vec::new()) {
                 candidates.apply(
                     call,
@@ -105,9 +110,7 @@ impl Candidates {
                     tuples(arity),
                     [cost, cost + if arity == 1 { 1.5 } else { 0.3 }],
                 );
-            } else if arity == 1
-                && reached.iter().any(|id| conjecture.world.function(*id).name == name)
-            {
+            } else if arity == 1 && is_reached {
                 views.push(name);
             }
         }

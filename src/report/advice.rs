@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::text::printer;
-use super::{Heading, Report, Searched, Voice, scope};
-use crate::explain::{Advice, Extent, Suspect, failing_test, replay};
+use super::{Heading, Report, Voice, scope};
+use crate::explain::{Advice, Extent, Suspect, replay};
 use crate::lisp::{Object, sym};
 use crate::load::restate;
 use crate::logic::Conjecture;
@@ -23,7 +23,7 @@ pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
         .into_iter()
         .chain(generalisation(conjecture, advice))
         .collect_vec();
-    lines.extend(test_form(report).iter().flat_map(|it| titled("as a test", it, conjecture)));
+    lines.extend(advice.test.iter().flat_map(|it| titled("as a test", it, conjecture)));
     if in_full {
         lines.extend(advice.suspect.iter().flat_map(|suspect| path(conjecture, suspect)));
         lines.extend(
@@ -70,15 +70,6 @@ pub fn replay_form(report: &Report) -> Option<Object> {
         &conjecture.variables,
         &searched.findings.counterexamples.first()?.values,
     ))
-}
-
-/// For the first counterexample of an ACL2s conjecture.
-pub fn test_form(report: &Report) -> Option<Object> {
-    let Searched { goal, findings, .. } = report.result.as_ref().ok()?;
-    let conjecture = &goal.conjecture;
-    let first = findings.counterexamples.first()?;
-    (conjecture.package.is_acl2s() && conjecture.interpretations.is_empty())
-        .then(|| failing_test(conjecture, &first.values))
 }
 
 /// The conjecture's event as repaired, ready to paste.

@@ -47,8 +47,8 @@ fn advice(report: &Report, conjecture: &Conjecture) -> Value {
     if let Some(form) = super::advice::replay_form(report) {
         keys["replay"] = printer.print(&form).into();
     }
-    if let Some(form) = super::advice::test_form(report) {
-        keys["test"] = printer.print(&form).into();
+    if let Some(form) = &report.advice.test {
+        keys["test"] = printer.print(form).into();
     }
     if !report.advice.conflict.is_empty() {
         keys["conflict"] = print_all(&report.advice.conflict);

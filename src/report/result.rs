@@ -87,6 +87,7 @@ impl Searched {
             }
             Some(coverage) if is_worth_claiming(coverage) => Verdict::NoneInScope(coverage),
             _ => Verdict::Unknown(match (stuck, stop) {
+                (Some(stuck), _) if self.goal.conjecture.variables.is_empty() => stuck,
                 (Some(stuck), _) => format!("{stuck} on {} of the inputs", tally.undecided),
                 _ if self.findings.is_drawn => {
                     "none among the model's instances that were drawn, which cover no scope".into()

@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 
 use super::Voice;
 use crate::budget::Meter;
+use crate::lisp::Object;
 use crate::search::{Coverage, Goal};
 use crate::shape::{AtomKind, ShapeId, Shapes};
 
@@ -35,16 +36,19 @@ pub fn words(goal: &Goal, coverage: &Coverage) -> String {
 /// What the scope holds besides integers and symbols, if it is not complete.
 pub fn other_atoms(goal: &Goal) -> Option<String> {
     let (voice, kinds) = (Voice::of(&goal.conjecture), &goal.alphabet.kinds);
-    let samples = |kinds: &[AtomKind]| {
-        kinds.iter().flat_map(|kind| kind.samples()).map(|atom| voice.form(&atom)).join(" ")
-    };
     if !voice.is_acl2s() {
-        return (!kinds.is_empty()).then(|| format!("other atoms covered: {}", samples(kinds)));
+        let samples =
+            kinds.iter().flat_map(|kind| kind.samples()).map(|it| voice.form(&it)).join(" ");
+        return (!kinds.is_empty()).then(|| format!("other atoms covered: {samples}"));
     }
     let shapes = goal.shapes(&Meter::unlimited());
-    Some(match shapes.reachable().any(|id| shapes[id].atoms.ratios) {
+    let atoms = || shapes.reachable().map(|id| &shapes[id].atoms);
+    atoms().find(|atoms| atoms.ratios || atoms.integers.is_some())?;
+    Some(match atoms().any(|atoms| atoms.ratios) {
         true if kinds.contains(&AtomKind::Ratios) => {
-            format!("rationals were tried too: {}", samples(&[AtomKind::Ratios]))
+            let is_ratio = |atom: &Object| atom.is_rational() && !atom.is_integer();
+            let ratios = goal.alphabet.leaves(&goal.bounds).into_iter().filter(is_ratio);
+            format!("rationals were tried too: {}", ratios.map(|it| voice.form(&it)).join(" "))
         }
         true => "no other rationals were tried: nothing here tells them from symbols".to_owned(),
         false => "no other rationals were tried: the hypotheses allow none".to_owned(),

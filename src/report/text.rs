@@ -79,10 +79,21 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
             }
             lines
         }
-        Verdict::Unknown(reason) => vec![
-            format!("{heading} is unknown: {reason}."),
-            format!("  {} of {} inputs tested met the hypotheses.", tally.satisfying, tally.tested),
-        ],
+        Verdict::Unknown(reason) => {
+            // An input on which the run got stuck is not known to meet the hypotheses, or to fail them.
+            let decided = tally.tested - tally.undecided;
+            let other = if tally.undecided == 0 { "" } else { " other" };
+            let met = format!(
+                "  {} of {decided}{other} inputs tested met the hypotheses.",
+                tally.satisfying
+            );
+            let has_inputs =
+                !goal.conjecture.variables.is_empty() && (decided > 0 || tally.tested == 0);
+            [format!("{heading} is unknown: {reason}.")]
+                .into_iter()
+                .chain(has_inputs.then_some(met))
+                .collect()
+        }
     }
 }
 

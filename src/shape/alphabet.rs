@@ -5,7 +5,7 @@ use num_rational::BigRational;
 
 use super::Bounds;
 use crate::lisp::{Complex, Object, Package, Symbol};
-use crate::logic::{Conjecture, Primitive, Term, TermKind};
+use crate::logic::{Conjecture, Outline, Primitive};
 
 /// A kind of atom that is in a scope only if some function can tell it from a fresh symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,18 +78,16 @@ pub struct Alphabet {
 impl Alphabet {
     pub fn of(conjecture: &Conjecture) -> Alphabet {
         let world = &conjecture.world;
-        let functions =
-            world.reachable(&conjecture.formula).into_iter().map(|id| world.function(id));
-        let (built_in, own): (Vec<_>, Vec<_>) = functions.partition(|function| function.built_in);
-        let own = || [&conjecture.formula].into_iter().chain(own.iter().filter_map(|f| f.body()));
-        let built_in = || built_in.iter().filter_map(|function| function.body());
+        let functions = world.reachable(&conjecture.formula).into_iter();
+        let (built_in, own): (Vec<_>, Vec<_>) =
+            functions.partition(|id| world.function(*id).built_in);
+        let formula = Outline::of(&conjecture.formula);
+        let own = || [&formula].into_iter().chain(own.iter().map(|id| world.outline(*id)));
+        let all = || own().chain(built_in.iter().map(|id| world.outline(*id)));
         let mentioned = atoms(own());
-        let kinds = own().chain(built_in()).flat_map(Term::subterms).flat_map(|t| match t.kind() {
-            TermKind::Primitive(primitive, _) => AtomKind::seen_by(*primitive),
-            _ => &[],
-        });
+        let kinds = all().flat_map(|it| &it.primitives).flat_map(|it| AtomKind::seen_by(*it));
         Alphabet {
-            built_in: atoms(own().chain(built_in())).split_off(mentioned.len()),
+            built_in: atoms(all()).split_off(mentioned.len()),
             mentioned,
             kinds: kinds.copied().unique().sorted().collect(),
             package: conjecture.package.clone(),
@@ -137,8 +135,8 @@ impl Alphabet {
     }
 }
 
-fn atoms<'a>(bodies: impl Iterator<Item = &'a Term>) -> Vec<Object> {
-    let constants = bodies.flat_map(Term::subterms).filter_map(Term::as_constant);
+fn atoms<'a>(bodies: impl Iterator<Item = &'a Outline>) -> Vec<Object> {
+    let constants = bodies.flat_map(|it| &it.constants);
     let mut seen = rustc_hash::FxHashSet::from_iter([&Object::NIL, &Object::T]);
     let (mut visited, mut found) = (rustc_hash::FxHashSet::default(), Vec::new());
     for constant in constants {

@@ -45,9 +45,8 @@ impl<'a> Summaries<'a> {
 
     fn is_recursive(&mut self, id: FunctionId) -> bool {
         *self.recursive.entry(id).or_insert_with(|| {
-            let Some(body) = self.world.function(id).body() else { return false };
-            body.callees().any(|callee| callee == id) || self.meter.spend(0).is_err() || {
-                let reached = self.world.reachable(body);
+            self.world.outline(id).callees.contains(&id) || self.meter.spend(0).is_err() || {
+                let reached = self.world.reachable_from(id);
                 self.meter.spend(reached.len() as u64).is_err() || reached.contains(&id)
             }
         })

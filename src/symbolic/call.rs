@@ -68,10 +68,8 @@ impl Calls {
     }
 
     fn reaches(&mut self, from: FunctionId, to: FunctionId) -> bool {
-        let world = &self.world;
-        let reachable =
-            || world.function(from).body().into_iter().flat_map(|body| world.reachable(body));
-        self.reach.entry(from).or_insert_with(|| reachable().collect()).contains(&to)
+        let reachable = || self.world.reachable_from(from).into_iter().collect();
+        self.reach.entry(from).or_insert_with(reachable).contains(&to)
     }
 
     /// Small functions are part of their callers, so that a part of an argument is seen to be one.
@@ -82,9 +80,9 @@ impl Calls {
         let world = self.world.clone();
         let function = world.function(id);
         let is_small = |body: &Term| body.subterms().nth(MAX_INLINED_SIZE).is_none();
-        let is_shallow = |body: &Term| world.reachable(body).len() <= MAX_INLINED_SIZE / 2;
+        let is_shallow = || world.reachable_from(id).len() <= MAX_INLINED_SIZE / 2;
         let is_inlined = function.native.is_none()
-            && function.body().is_some_and(|body| is_small(body) && is_shallow(body))
+            && function.body().is_some_and(|body| is_small(body) && is_shallow())
             && !self.reaches(id, id);
         self.inlined.insert(id, is_inlined);
         is_inlined

@@ -77,7 +77,7 @@ impl FileRun<'_, '_> {
     }
 
     /// Does `work` on one of `parts` parts of a conjecture's budget.
-    fn audit<T>(&mut self, parts: u32, work: impl FnOnce(&mut Auditor) -> T) -> T {
+    pub fn audit<T>(&mut self, parts: u32, work: impl FnOnce(&mut Auditor) -> T) -> T {
         let Check { extent, engine, .. } = self.run.arguments;
         let limits = self.run.console.limits(extent, Some(self.audit_time.share())).part(0, parts);
         work(&mut Auditor {

@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::agenda::Task;
 use super::file::FileRun;
+use crate::audit::guard;
 use crate::budget::Limits;
 use crate::cli::arguments::{Check, Format};
 use crate::cli::{Fatal, Status, pictures};
 use crate::eval::Stuck;
-use crate::explain::{Advice, advise};
+use crate::explain::{Advice, advise, failing_test};
+use crate::lisp::Object;
 use crate::load::Claim;
 use crate::logic::Conjecture;
 use crate::repair::Workshop;
@@ -92,7 +94,9 @@ impl FileRun<'_, '_> {
             let mut workshop =
                 Workshop::new(&mut self.loader, claim, &searched.goal, limits, self.run.jobs);
             report.advice = advise(&mut workshop, &searched.findings, !no_repair);
+            report.advice.test = self.failing_test(searched, claim);
         }
+        let console = &*self.run.console;
         match output.format {
             Format::Text => advice::lines(report, *explain)
                 .iter()
@@ -100,6 +104,22 @@ impl FileRun<'_, '_> {
             Format::Json => console.json(&json::report(report, &world.sources))?,
         }
         Ok(())
+    }
+
+    /// One that breaks a contract would fail for that reason, whatever is mended.
+    fn failing_test(
+        &mut self,
+        Searched { goal, findings, .. }: &Searched,
+        claim: &Claim,
+    ) -> Option<Object> {
+        let first = findings.counterexamples.first()?;
+        (claim.package.is_acl2s() && goal.conjecture.interpretations.is_empty()).then_some(())?;
+        let form = failing_test(&goal.conjecture, &first.values);
+        let test = claim.test_of(form.cdr().iter().cloned().collect());
+        let breach = self.audit(1, |auditor| {
+            test.sides.iter().find_map(|side| guard::in_run(auditor, side, &test))
+        });
+        breach.is_none().then_some(form)
     }
 
     /// Sets the exit status and writes the files that were asked for.

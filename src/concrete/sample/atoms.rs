@@ -102,7 +102,7 @@ pub struct AtomSource {
     integers: Vec<i128>,
     characters: Vec<u8>,
     strings: Vec<Vec<u8>>,
-    ratios: Vec<Object>,
+    ratios: Vec<BigRational>,
     /// Chooses the few kinds, symbols and characters that this sample favours.
     taste: u64,
     /// How many it favours.
@@ -126,6 +126,8 @@ impl AtomSource {
         let alphabet = problem.alphabet;
         let atoms = || alphabet.mentioned.iter().chain(alphabet.built_in.iter().take(24));
         let code = |atom: &Object| if let Object::Char(code) = atom { Some(*code) } else { None };
+        let ratio =
+            |atom: &Object| if let Object::Ratio(n) = atom { Some((**n).clone()) } else { None };
         let text = |object: &Object| match object {
             Object::String(bytes) => Some(bytes.to_vec()),
             Object::Cons(_) => object.iter().map(code).collect(),
@@ -138,7 +140,7 @@ impl AtomSource {
             rng: Rng::with_seed(problem.seed),
             integers: atoms().filter_map(word).chain([0]).collect(),
             characters: characters.chain(*b"b").unique().collect(),
-            ratios: atoms().filter(|atom| matches!(atom, Object::Ratio(_))).cloned().collect(),
+            ratios: atoms().filter_map(ratio).collect(),
             strings,
             taste: 0,
             variety: 1,
@@ -199,7 +201,10 @@ impl AtomSource {
                 menu.symbols[at].into()
             }
             Kind::Ratio if !self.ratios.is_empty() && self.rng.bool() => {
-                pick(&mut self.rng, &self.ratios)
+                // A tolerance that is mentioned is often crossed by a fraction or a multiple of it.
+                let (top, bottom) = pick(&mut self.rng, &[(1, 1), (1, 1), (1, 2), (-1, 2), (3, 2)]);
+                let factor = BigRational::new_raw(top.into(), bottom.into());
+                (pick(&mut self.rng, &self.ratios) * factor).into()
             }
             Kind::Ratio => {
                 let mut ratio = self.ratio(menu.ratio_floors);

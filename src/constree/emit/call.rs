@@ -136,9 +136,10 @@ impl Translator<'_> {
 
     pub fn reaches(&mut self, from: FunctionId, to: FunctionId) -> bool {
         let world = self.world;
-        let callees = self.reachable.entry(from).or_insert_with(|| {
-            world.function(from).body().into_iter().flat_map(|b| world.reachable(b)).collect()
-        });
+        let callees = self
+            .reachable
+            .entry(from)
+            .or_insert_with(|| world.reachable_from(from).into_iter().collect());
         callees.contains(&to)
     }
 }

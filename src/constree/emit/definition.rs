@@ -235,10 +235,8 @@ impl Translator<'_> {
 
     /// The first of the functions known to call `function` and to be called by it.
     fn recursion_of(&self, function: FunctionId) -> FunctionId {
-        let calls_back = |other: &&FunctionId| {
-            let body = self.world.function(**other).body();
-            body.is_some_and(|body| self.world.reachable(body).contains(&function))
-        };
+        let calls_back =
+            |other: &&FunctionId| self.world.reachable_from(**other).contains(&function);
         let callees = self.reachable.get(&function).into_iter().flatten();
         callees.sorted().find(calls_back).copied().unwrap_or(function)
     }

@@ -36,8 +36,8 @@ pub fn body(report: &Report, sources: &Sources) -> String {
         html += &paragraph("ACL2 confirms the counterexample by proving this:");
         html += &block(&laid_out(conjecture, &form));
     }
-    if let Some(form) = advice::test_form(report) {
-        html += &(heading("As a test") + &block(&laid_out(conjecture, &form)));
+    if let Some(form) = &report.advice.test {
+        html += &(heading("As a test") + &block(&laid_out(conjecture, form)));
     }
     html += &repairs(report, conjecture);
     for (index, other) in found.iter().enumerate().take(MAX_COUNTEREXAMPLES).skip(1) {
