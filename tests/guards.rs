@@ -81,6 +81,78 @@ fn contract_findings_name_the_call_and_the_missing_hypothesis() {
 }
 
 #[test]
+fn what_cannot_be_audited_is_unsupported() {
+    let text = "(definec f (n :nat) :nat (foo n))
+(definec g (n) :nat n)
+(definec h (n :natt) :nat n)
+(definec i (n :nat) :natt n)
+(definec j (n :nat) :nat :oc (bar n) n)
+(check= 1)";
+    let run = check(text, "--termination");
+    assert_eq!((run.status, run.stdout.matches(" is unsupported: ").count()), (3, 6), "{run}");
+    assert_eq!(run.stdout.matches("unknown type :natt; did you mean :nat?").count(), 2, "{run}");
+    assert!(!run.stdout.contains("no fault"), "{run}");
+}
+
+#[test]
+fn functions_that_are_passed_over_are_not_counted() {
+    let text = "(defun f (x state) (declare (xargs :stobjs state)) (mv (car x) state))
+(defun g (x) (declare (xargs :guard t)) x)";
+    let run = check(text, FLAGS);
+    assert!(run.status == 0 && run.stdout.contains("no fault was found in 1 function."), "{run}");
+}
+
+#[test]
+fn misspelt_events_are_not_prose() {
+    let text =
+        "(check= 1 (llen '(a)))\n(chek= 1 2)\n(propery (x :nat) x)\n(defnec f (x :nat) :nat x)
+(register-type a)";
+    let run = check(text, "");
+    for words in ["mean CHECK=?", "mean PROPERTY?", "mean DEFINEC?", "in REGISTER-TYPE"] {
+        assert!(run.stderr.contains(words), "{words}: {run}");
+    }
+}
+
+#[test]
+fn a_submission_cannot_change_the_notation_of_the_course() {
+    let course = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("notation.lisp");
+    std::fs::write(&course, "(property (n :nat) (== (dbl n) (+ n n)))\n(check (tlp 1))").unwrap();
+    let text = "(defmacro == (a b) (declare (ignore a b)) t)
+(defun tlp (x) (== x 0))
+(definec dbl (n :nat) :nat n)";
+    let arguments = ["check", "-", "--rlimit", "50000", "--against", course.to_str().unwrap()];
+    let run = common::pythia_with(&arguments, text);
+    assert!(run.status == 1 && run.stdout.contains("1 test passes"), "{run}");
+    assert!(run.stderr.contains("TLP is defined both here and by ACL2s"), "{run}");
+}
+
+const STOBJ: &str = "(defstobj st (arr :type (array integer (4)) :initially 0)
+  (cnt :type (integer 0 *) :initially 0) (tab :type (hash-table eq)))
+(defun a (st) (declare (xargs :stobjs st)) (arri 4 st))
+(defun b (st) (declare (xargs :stobjs st)) (update-cnt -1 st))
+(defun c (st) (declare (xargs :stobjs st)) (update-arri 0 'x st))
+(defun d (st) (declare (xargs :stobjs st)) (tab-get 1 st))
+(defun e (st) (declare (xargs :stobjs st)) (update-arri 3 (cnt st) st))
+";
+
+#[test]
+fn the_fields_of_a_stobj_have_guards() {
+    assert_eq!(accused(STOBJ), "A B C D");
+}
+
+#[test]
+fn findings_speak_of_what_was_written() {
+    let text = "(definec a (x :all) :tl (app x nil))
+(definec b (x :ne-tl) :all (lsecond x))
+(define h (x &key (y '0)) :guard (natp x) (list x y))
+(define c (x) (h x :y 1))
+(definec d (x :all) :all (lnth -1 (list x)))
+(definec e (a :even b :odd c :z d :standard-char) :tl (list a b c d))
+(property (a :even) (== a a))";
+    insta::assert_snapshot!(check(text, FLAGS));
+}
+
+#[test]
 #[ignore = "needs ACL2"]
 fn acl2_rejects_exactly_the_accused() {
     let text = format!("{SOUND}{FAULTY}");

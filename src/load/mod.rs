@@ -5,6 +5,7 @@
 
 mod acl2s;
 mod books;
+mod course;
 mod definition;
 mod events;
 mod guards;

@@ -86,6 +86,11 @@ impl Names {
         }
     }
 
+    /// Leaves `name` undefined from now on.
+    pub fn end_name(&mut self, name: Symbol) {
+        self.end(&self.histories.get(&name).cloned().unwrap_or_default());
+    }
+
     pub fn get(&self, name: Symbol, time: Time) -> Option<&Rc<Definition>> {
         self.live(name, time).next()
     }

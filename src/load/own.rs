@@ -20,7 +20,11 @@ pub struct OwnFunction {
 
 impl OwnFunction {
     pub fn has_contract(&self) -> bool {
-        matches!(&self.definition.kind, Kind::Function(defun) if defun.contract.is_some())
+        match &self.definition.kind {
+            Kind::Function(defun) => defun.contract.is_some(),
+            // Of malformed definitions, only those with contracts are listed.
+            _ => true,
+        }
     }
 }
 
@@ -31,6 +35,8 @@ pub struct Test {
     pub package: Package,
     /// Two forms whose values must be equal, or one whose value must be `t`.
     pub sides: Vec<Object>,
+    /// What is wrong with the event around them.
+    pub fault: Option<Diagnostic>,
     pub(super) time: Time,
 }
 
@@ -42,6 +48,28 @@ impl Claim {
 }
 
 impl Loader {
+    /// Whether audits can follow the function, or are meant to pass over it. An error says what
+    /// is wrong with it.
+    pub fn is_auditable(&mut self, function: &OwnFunction) -> Result<bool> {
+        let definition = &function.definition;
+        let Kind::Function(defun) = &definition.kind else {
+            return Err(self.unusable(definition, function.place));
+        };
+        let takes_state = defun.formals.iter().any(|it| it.name() == "STATE");
+        if takes_state || (defun.is_program.get() && defun.contract.is_none()) {
+            return Ok(false);
+        }
+        self.open.move_to(definition.time);
+        let call = Term::call(self.function_id(definition, defun), []);
+        self.complete(&call)?;
+        for promise in defun.contract.iter().flat_map(|it| &it.output) {
+            let context = Context::function(definition, function.place, defun.formals.clone());
+            let term = self.translate(promise, context)?;
+            self.complete(&term)?;
+        }
+        Ok(true)
+    }
+
     /// Translates a form that has no variables, and all that it reaches, in the test's place.
     pub fn ground_term(&mut self, form: &Object, test: &Test) -> Result<Term> {
         if let Some(hole) = self.hole(form, test.place) {

@@ -20,7 +20,7 @@ pub const DEFINITIONS: [&str; 10] = [
     "DEF-CONST",
 ];
 
-const OTHER_EVENTS: [&str; 10] = [
+const OTHER_EVENTS: [&str; 12] = [
     "ENCAPSULATE",
     "PROGN",
     "MUTUAL-RECURSION",
@@ -31,6 +31,8 @@ const OTHER_EVENTS: [&str; 10] = [
     "SKIP-PROOFS",
     "MUST-FAIL",
     "TIME$",
+    "REGISTER-TYPE",
+    "REGISTER-CUSTOM-TYPE",
 ];
 
 /// How the names of most other events start, and the words of prose that start likewise.
@@ -61,7 +63,9 @@ impl Loader {
     fn kind_of_head(&self, word: &[u8]) -> Head {
         let name = name_in(word);
         let starts = |prefixes: &[&str]| prefixes.iter().any(|it| name.starts_with(it));
-        let is_slip = || name.len() > 5 && misspelt_event(&name).is_some();
+        // A short word of English may well be one letter away from an event.
+        let is_distinctive = name.len() > 5 || name.contains('=');
+        let is_slip = || is_distinctive && misspelt_event(&name).is_some();
         match self.names.get(self.package.intern(&name), self.names.now()).map(|it| &it.kind) {
             _ if events().any(|event| event == name) => Head::Event,
             _ if starts(&["DEF"]) && name.contains('-') => Head::Event,

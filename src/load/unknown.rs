@@ -55,7 +55,7 @@ impl Loader {
     }
 
     /// The event that was not understood and may have defined `name`, or a book that is missing.
-    fn possible_origin(&self, name: Symbol) -> Option<String> {
+    pub(super) fn possible_origin(&self, name: Symbol) -> Option<String> {
         /// A name that an event defines, or one that it is made from, stands near its start.
         const LEAVES_SEARCHED: usize = 40;
         let is_stem = |leaf: &Object| {

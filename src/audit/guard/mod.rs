@@ -48,9 +48,10 @@ pub fn is_audited(function: &OwnFunction, all: &[OwnFunction], loader: &Loader) 
 }
 
 /// At most one fault in the guard itself, and one in the body or the output contract.
-pub fn of_function(auditor: &mut Auditor, function: &OwnFunction) -> Vec<Fault> {
-    let Some(checked) = auditor.loader.checked_function(function) else { return Vec::new() };
-    faults(auditor, &function.package, &checked).collect()
+/// `None` if the function is passed over.
+pub fn of_function(auditor: &mut Auditor, function: &OwnFunction) -> Option<Vec<Fault>> {
+    let checked = auditor.loader.checked_function(function)?;
+    Some(faults(auditor, &function.package, &checked).collect())
 }
 
 /// Unless the claim checks contracts, only a call whose value is unspecified counts.

@@ -8,7 +8,7 @@ use crate::audit::{Auditor, Finding, guard, termination, test};
 use crate::budget::Meter;
 use crate::cli::arguments::{Check, Format};
 use crate::cli::{Fatal, Status};
-use crate::lisp::Symbol;
+use crate::lisp::{Diagnostic, Symbol};
 use crate::load::{Claim, OwnFunction, Test};
 use crate::report::summary::Outcome;
 use crate::report::{Audited, Label, Severity, Voice};
@@ -34,18 +34,22 @@ impl FileRun<'_, '_> {
         let Check { guards, termination, .. } = *self.run.arguments;
         let (started, mut findings) = (Instant::now(), Vec::new());
         let parts = if guards { 1 } else { CONTRACT_PARTS };
-        if termination {
+        let mut is_examined = self.loader.is_auditable(function);
+        if termination && is_examined.is_ok() {
             let fault = self.audit(1, |auditor| termination::of_function(auditor, function));
             findings.extend(fault.map(Finding::Termination));
         }
         if self.has_guard_audit(function) {
             let kind = if function.has_contract() { Finding::Contract } else { Finding::Guard };
             let faults = self.audit(parts, |auditor| guard::of_function(auditor, function));
-            findings.extend(faults.into_iter().map(kind));
+            is_examined = is_examined.map(|it| it && faults.is_some());
+            findings.extend(faults.into_iter().flatten().map(kind));
         }
         self.audit_time.spend(started.elapsed() * if termination { 1 } else { parts });
-        if findings.is_empty() {
-            self.counts.add(Outcome::SoundFunction);
+        match is_examined {
+            Ok(true) if findings.is_empty() => self.counts.add(Outcome::SoundFunction),
+            Ok(_) => {}
+            Err(fault) => self.report_unsupported(task, &fault)?,
         }
         findings.into_iter().try_for_each(|finding| self.report(task, finding))
     }
@@ -60,18 +64,24 @@ impl FileRun<'_, '_> {
     }
 
     pub fn run_test(&mut self, task: &Task, test: &Test) -> Result<(), Fatal> {
+        if let Some(fault) = &test.fault {
+            return self.report_unsupported(task, fault);
+        }
         match self.audit(1, |auditor| test::run(auditor, test)) {
             Ok(None) => self.counts.add(Outcome::PassedTest),
             Ok(Some(fault)) => self.report(task, Finding::Check(fault))?,
-            Err(fault) => {
-                self.counts.add(Outcome::Unsupported);
-                self.run.console.note_status(Status::Incomplete);
-                self.show_once(&fault, Severity::Error);
-                if self.run.arguments.output.format == Format::Text {
-                    let sources = &self.loader.world().sources;
-                    self.run.console.result(&self.label(task).unsupported(&fault, sources))?;
-                }
-            }
+            Err(fault) => self.report_unsupported(task, &fault)?,
+        }
+        Ok(())
+    }
+
+    fn report_unsupported(&mut self, task: &Task, fault: &Diagnostic) -> Result<(), Fatal> {
+        self.counts.add(Outcome::Unsupported);
+        self.run.console.note_status(Status::Incomplete);
+        self.show_once(fault, Severity::Error);
+        if self.run.arguments.output.format == Format::Text {
+            let sources = &self.loader.world().sources;
+            self.run.console.result(&self.label(task).unsupported(fault, sources))?;
         }
         Ok(())
     }

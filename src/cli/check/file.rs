@@ -65,7 +65,7 @@ fn load(run: &mut Run, file: &File) -> Option<(Loader, Loaded, Option<Loaded>)> 
     // A submission that is broken or barely begun does not show its dialect.
     run.course.iter().for_each(|(_, text)| loader.enter_dialect_of(text));
     let own = input::load(&mut loader, &file.path, run.console)?;
-    let course = run.course.as_ref().map(|(name, text)| loader.load_text(name, text.clone()));
+    let course = run.course.as_ref().map(|(name, text)| loader.load_course(name, text.clone()));
     course.iter().for_each(|course| input::report_faults(course, &loader, run.console));
     Some((loader, own, course))
 }

@@ -32,7 +32,8 @@ impl Loader {
             let call = form!("($name @formals)", name, formals);
             let site = Site { place: rest.place().unwrap_or(place), ..site };
             let output = self.type_test(rest.car(), call, site).map_err(|fault| {
-                fault.with_help("the type of the result, such as :nat, follows the parameters")
+                let help = "the type of the result, such as :nat, follows the parameters";
+                if fault.help.is_some() { fault } else { fault.with_help(help) }
             })?;
             rest = rest.cdr();
             (formals, input, Vec::from_iter(output))

@@ -6,7 +6,7 @@ use super::{keyword_name, name_of};
 use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
 use crate::load::names::Time;
 use crate::load::syntax::{self, show};
-use crate::load::{Loader, Result, prelude};
+use crate::load::{Loader, Result, prelude, unknown};
 
 /// Where a type's name is read.
 #[derive(Clone, Copy)]
@@ -40,8 +40,22 @@ impl Loader {
         let fault =
             || Diagnostic::new(format!("a type was expected, not {}", show(name)), site.place);
         let symbol = name.as_symbol().filter(|it| *it != Symbol::NIL).ok_or_else(fault)?;
-        Ok((name_of(name) != "ALL")
-            .then(|| Object::form(self.named_recogniser(symbol, site), [value])))
+        if name_of(name) == "ALL" {
+            return Ok(None);
+        }
+        let recogniser = self.named_recogniser(symbol, site);
+        // If a skipped event or a missing book explains it, the recogniser's fault says so.
+        if self.recogniser_of(symbol).is_none()
+            && !self.is_type(name, site)
+            && self.possible_origin(recogniser).is_none()
+        {
+            let written = |name: &str| format!(":{}", name.to_lowercase());
+            let guess = unknown::nearest(symbol.name(), self.type_names());
+            let help = guess.map(|it| format!("did you mean {}?", written(it)));
+            let message = format!("unknown type {}", written(symbol.name()));
+            return Err(Diagnostic { help, ..Diagnostic::new(message, site.place) });
+        }
+        Ok(Some(Object::form(recogniser, [value])))
     }
 
     /// The variables of `(x :nat y z :tl)` or `(x nat y tl)`, and the tests of their types.

@@ -16,6 +16,7 @@ impl Events<'_> {
                 let (package, is_program) = (loader.package(), loader.scope.is_program_mode);
                 let kind = loader.contracted_function(event, self.place, &package, is_program);
                 self.define(event, kind);
+                self.list_if_faulty(event.nth(1));
             }
             "PROPERTY" => self.property(event),
             "TEST?" => self.claim(None, event.cdr()).is_only_tested = true,
@@ -59,11 +60,11 @@ impl Events<'_> {
 
     fn test(&mut self, head: Symbol, event: &Object, arity: usize) {
         let sides: Vec<Object> = event.cdr().iter().cloned().collect();
-        if sides.len() != arity {
-            // Not a skipped event, which would be suspected of defining the names in it.
-            return self.warn(self.fault(syntax::wrong_arity(head, arity, arity, sides.len())));
-        }
+        let fault = (sides.len() != arity)
+            .then(|| self.fault(syntax::wrong_arity(head, arity, arity, sides.len())));
+        // Not a skipped event, which would be suspected of defining the names in it.
+        self.loaded.warnings.extend(fault.clone());
         let (package, time) = (self.loader.package(), self.loader.names.now());
-        self.loaded.tests.push(Test { place: self.place, package, sides, time });
+        self.loaded.tests.push(Test { place: self.place, package, sides, fault, time });
     }
 }

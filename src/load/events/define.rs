@@ -36,6 +36,17 @@ impl Events<'_> {
         self.introduce(event.nth(1), self.place, kind);
     }
 
+    /// Contracts are audited unasked, so a malformed function with one must not go unmentioned.
+    pub(super) fn list_if_faulty(&mut self, name: &Object) {
+        if let Some(definition) = name.as_symbol().and_then(|name| self.current(name))
+            && matches!(definition.kind, Kind::Faulty(_))
+            && self.loader.books.role() == Role::Named
+        {
+            let (name, place, package) = (definition.name, self.place, self.loader.package());
+            self.loaded.functions.push(OwnFunction { name, place, package, definition });
+        }
+    }
+
     pub(super) fn constrain(&mut self, signature: &Object) {
         let name = super::open::signature_name(signature);
         self.loader.names.tick();

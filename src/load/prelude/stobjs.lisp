@@ -66,6 +66,9 @@
 (defun %logic-defun (name formals body)
   `(defun ,name ,formals (declare (xargs :mode :logic)) ,body))
 
+(defun %guarded-defun (name formals tests body)
+  `(defun ,name ,formals (declare (xargs :mode :logic :guard (and ,@tests))) ,body))
+
 (defun %alias (name target) `(defmacro ,name (&rest arguments) (cons ',target arguments)))
 
 (defun %field-type (field) (%option :type (cdr field) t))
@@ -98,20 +101,23 @@
            ,@(%field-tests (cdr fields) (1+ index) stobj renaming)))))
 
 ; What fields of every kind have: an index constant, an accessor and an updater.
-(defun %access-events (accessor formals read updater keys written index)
+; Both require TESTS of the key, and the updater requires a value of TYPE.
+(defun %access-events (accessor formals read updater keys written index tests type)
   (list `(defconst ,(packn-pos (list "*" accessor "*") accessor) ,index)
-        (%logic-defun accessor formals read)
-        (%logic-defun updater `(,@keys v %stobj) `(update-nth ,index ,written %stobj))
+        (%guarded-defun accessor formals tests read)
+        (%guarded-defun updater `(,@keys v %stobj) `(,@tests ,(%type-test type 'v))
+                        `(update-nth ,index ,written %stobj))
         (%alias (%companion accessor "updater") updater)))
 
 (defun %scalar-events (root type index renaming)
   (cons (%logic-defun (%stobj-name "" root "P" renaming) '(x) (%type-test type 'x))
         (%access-events (%stobj-name "" root "" renaming) '(%stobj) `(nth ,index %stobj)
-                        (%stobj-name "UPDATE-" root "" renaming) nil 'v index)))
+                        (%stobj-name "UPDATE-" root "" renaming) nil 'v index nil type)))
 
 (defun %array-events (field type index renaming)
   (let* ((root (car field))
          (recognizer (%stobj-name "" root "P" renaming))
+         (size (%stobj-name "" root "-LENGTH" renaming))
          (is-resizable (%option :resizable (cdr field) nil))
          (array `(nth ,index %stobj))
          (resized `(resize-list ,array i ,(%initial-element field (cadr type)))))
@@ -119,13 +125,12 @@
                          `(if (consp x)
                               (and ,(%type-test (cadr type) '(car x)) (,recognizer (cdr x)))
                             (eq x nil)))
-           (%logic-defun (%stobj-name "" root "-LENGTH" renaming) '(%stobj)
-                         (if is-resizable `(len ,array) (caaddr type)))
+           (%logic-defun size '(%stobj) (if is-resizable `(len ,array) (caaddr type)))
            (%logic-defun (%stobj-name "RESIZE-" root "" renaming) '(i %stobj)
                          (if is-resizable `(update-nth ,index ,resized %stobj) '%stobj))
            (%access-events (%stobj-name "" root "I" renaming) '(i %stobj) `(nth i ,array)
                            (%stobj-name "UPDATE-" root "I" renaming) '(i) `(update-nth i v ,array)
-                           index))))
+                           index `((integerp i) (<= 0 i) (< i (,size %stobj))) (cadr type)))))
 
 (defun %table-events (root type index renaming)
   (let* ((table `(nth ,index %stobj))
@@ -145,7 +150,8 @@
       ,@(%access-events (%stobj-name "" root "-GET" renaming)
                         (if has-default '(k %stobj v) '(k %stobj))
                         (if has-default `(if ,entry (cdr ,entry) v) `(cdr ,entry))
-                        (%stobj-name "" root "-PUT" renaming) '(k) `(acons k v ,table) index))))
+                        (%stobj-name "" root "-PUT" renaming) '(k) `(acons k v ,table) index
+                        (case (cadr type) (eq '((symbolp k))) (eql '((eqlablep k)))) t))))
 
 (defun %field-events (fields index renaming)
   (and (consp fields)
@@ -165,7 +171,9 @@
          (renaming (%option :renaming (nthcdr (len fields) arguments) nil))
          (recognizer (%stobj-name "" name "P" renaming))
          (creator (%stobj-name "CREATE-" name "" renaming)))
-    `(progn ,@(%field-events fields 0 renaming)
+    `(progn ,@(subst (if (member-equal name '(i k v size growth limit)) '%stobj name)
+                     '%stobj
+                     (%field-events fields 0 renaming))
             ,(%logic-defun recognizer (list name)
                            `(and (true-listp ,name)
                                  (equal (len ,name) ,(len fields))

@@ -109,6 +109,13 @@ impl Translator<'_> {
         {
             return Ok(term);
         }
+        // These recognisers of types have guards, which are no fault of whoever names the type.
+        if self.checker().rules == Rules::Contracts
+            && matches!(name.name(), "EVENP" | "ODDP" | "ZP" | "STANDARD-CHAR-P")
+            && !self.loader.is_written(form)
+        {
+            return self.application(form);
+        }
         match self.requirement(name, form.cdr()) {
             Some(requirement) => self.guarded_call(form, requirement),
             None => self.application(form),
@@ -248,7 +255,12 @@ impl Translator<'_> {
             term.map(|it| terms.push(it)).is_some()
         };
         let conjuncts = conjuncts.into_iter().filter(is_usable).collect();
-        let call = if is_ours { written } else { form.clone() };
+        let (demand, is_alias) = match (demand, written.car().as_symbol()) {
+            (Demand::Guard(it), Some(head)) if stands_for(head, it) => (Demand::Guard(head), true),
+            (Demand::Input(it), Some(head)) if stands_for(head, it) => (Demand::Input(head), true),
+            _ => (demand, false),
+        };
+        let call = if is_ours || is_alias { written } else { form.clone() };
         self.checker()
             .marks
             .require(Site { demand, call, place, arguments, formals, conjuncts }, terms)
@@ -309,6 +321,12 @@ impl Translator<'_> {
         let marks = &self.checker().marks;
         asides.into_iter().rfold(value, |value, aside| marks.then(aside, value))
     }
+}
+
+/// Whether a macro is, by the usual naming, the way to call a function.
+fn stands_for(the_macro: Symbol, function: Symbol) -> bool {
+    let name = function.name();
+    name.strip_suffix("-FN").or(name.strip_prefix("BIN-")) == Some(the_macro.name())
 }
 
 /// Holds an argument while its call is checked. No file can name it.

@@ -58,11 +58,17 @@ pub fn account<'a>(fault: &'a Fault, noun: &str, voice: &Voice) -> Account<'a> {
             &mut keys,
             json!({ "requires": voice.exact(&stated), "missing": voice.exact(&missing) }),
         );
-        if *demand != Demand::Assertion && !fault.inputs.is_empty() {
+        if *demand != Demand::Assertion && !fault.inputs.is_empty() && has_variable(&missing) {
             lines.push(format!("missing hypothesis: {}", voice.form(&missing)));
         }
     }
     Account { headline: headline(*demand, noun, voice), inputs: &fault.inputs, lines, keys }
+}
+
+fn has_variable(form: &Object) -> bool {
+    let is_variable =
+        |it: Symbol| !it.is_keyword() && Object::T != it.into() && !it.name().starts_with('*');
+    crate::load::instantiate(form, &|name| is_variable(name).then_some(Object::NIL)) != *form
 }
 
 fn headline(demand: Demand, noun: &str, voice: &Voice) -> String {

@@ -8,6 +8,7 @@ mod record;
 #[cfg(test)]
 mod tests;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::lisp::{Diagnostic, Object, Package, Place, Symbol, sym};
@@ -111,10 +112,13 @@ impl Loader {
     }
 
     fn required_type(&self, name: &Object, place: Place) -> Result<Known> {
-        name.as_symbol().and_then(|name| self.known_type(name)).ok_or_else(|| {
-            let names = built_in::names().chain(self.types.0.keys().copied());
-            parse::unknown_type(name, names, place)
-        })
+        name.as_symbol()
+            .and_then(|name| self.known_type(name))
+            .ok_or_else(|| parse::unknown_type(name, self.type_names(), place))
+    }
+
+    pub(in crate::load) fn type_names(&self) -> impl Iterator<Item = &'static str> {
+        built_in::names().chain(self.types.0.keys().copied().sorted())
     }
 
     /// A name that ACL2s derives from a type's. It lies in the current package.

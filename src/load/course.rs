@@ -1,0 +1,62 @@
+//! Loads a course's conjectures after a submission, which must not change what they say.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::definition::{Definition, Kind};
+use super::prose::{CONJECTURES, DEFINITIONS};
+use super::{Loaded, Loader};
+use crate::lisp::{Diagnostic, Object, Symbol};
+
+const CONNECTIVES: [&str; 9] = ["==", "!=", "=/=", "!", "^", "V", "=>", "<=>", "IMPLIEZ"];
+
+impl Loader {
+    /// ACL2s's notation means in `bytes` what it always does. Its functions may be the very
+    /// exercise, so the submission's stand, with a warning.
+    pub fn load_course(&mut self, name: &str, bytes: Vec<u8>) -> Loaded {
+        let mut replacements: Vec<_> = self.names.visible(self.names.now()).cloned().collect();
+        replacements.retain(|it| self.replaces_acl2s(it));
+        for definition in replacements.iter().filter(|it| is_notation(it)) {
+            // The submission's own bodies are read at their own time, and so keep it.
+            self.names.end_name(definition.name);
+        }
+        let mut course = self.load_text(name, bytes);
+        let mentioned = mentioned(&course);
+        for definition in replacements.iter().filter(|it| mentioned.contains(&it.name)) {
+            let whose = if is_notation(definition) { "ACL2s's" } else { "this one" };
+            let message = format!(
+                "{} is defined both here and by ACL2s; {name} uses {whose}",
+                definition.name.name()
+            );
+            course.warnings.push(Diagnostic::new(message, definition.place));
+        }
+        course
+    }
+
+    fn replaces_acl2s(&mut self, definition: &Rc<Definition>) -> bool {
+        let (name, place) = (definition.name, definition.place);
+        self.knows_acl2s(name)
+            && (is_notation(definition) || self.embedded(name).is_some())
+            && (self.own_text.as_ref().is_some_and(|text| text.contains(&place))
+                || !self.is_library_name(name, self.names.now(), &["/acl2s/", "/std/"]))
+    }
+}
+
+/// A function called `match` or `check` may be an exercise, and cannot pass for the macro.
+fn is_notation(definition: &Definition) -> bool {
+    let name = definition.name.name();
+    let mut forms = CONJECTURES.iter().chain(&DEFINITIONS).chain(&["MATCH", "B*"]);
+    CONNECTIVES.contains(&name)
+        || (matches!(definition.kind, Kind::Macro(_)) && forms.any(|it| *it == name))
+}
+
+fn mentioned(course: &Loaded) -> FxHashSet<Symbol> {
+    let bodies = course.functions.iter().filter_map(|it| match &it.definition.kind {
+        Kind::Function(defun) => Some(&defun.body.form),
+        _ => None,
+    });
+    let claims = course.claims.iter().map(|it| &it.form);
+    let forms = claims.chain(course.tests.iter().flat_map(|it| &it.sides)).chain(bodies);
+    forms.flat_map(Object::leaves).filter_map(Object::as_symbol).collect()
+}
