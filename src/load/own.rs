@@ -43,7 +43,13 @@ pub struct Test {
 impl Claim {
     /// A test that stands where this claim does.
     pub fn test_of(&self, sides: Vec<Object>) -> Test {
-        Test { place: self.place, package: self.package.clone(), sides, time: self.time }
+        Test {
+            place: self.place,
+            package: self.package.clone(),
+            sides,
+            fault: None,
+            time: self.time,
+        }
     }
 }
 
