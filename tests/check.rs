@@ -204,3 +204,15 @@ fn a_constant_with_shared_parts_is_not_walked_as_a_tree() {
                 (thm (implies (natp x) (not (equal x *c*))))";
     assert_eq!(verdicts(text, "--rlimit 50000"), ["none-in-scope"]);
 }
+
+#[test]
+fn recursion_that_swaps_its_arguments_ends_in_the_solver() {
+    let text = "(defun shuffle (x y acc)
+  (cond ((and (endp x) (endp y)) acc)
+        ((endp y) (shuffle y x acc))
+        ((endp x) (shuffle x (cdr y) (cons (car y) acc)))
+        (t (shuffle x nil (shuffle acc nil y)))))
+(thm (implies (and (true-listp x) (true-listp y))
+              (equal (shuffle x y nil) (if (endp x) (revappend y nil) (revappend x y)))))";
+    assert_eq!(check(text, "--engine symbolic --rlimit 100000").status, 0);
+}

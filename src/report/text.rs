@@ -180,7 +180,7 @@ pub fn difference(a: &Object, b: &Object, voice: &Voice) -> Option<String> {
     (a != b && a.conses().min(b.conses()) > MAX_COMPARABLE && is_plain(a) && is_plain(b)).then(
         || {
             let (selector, a, b) = first_difference(a, b, voice.package.intern("_").into());
-            let (at, a, b) = (voice.form(&selector), voice.value(&a), voice.value(&b));
+            let (at, a, b) = (voice.form(&selector), voice.value(a), voice.value(b));
             format!("they first differ at {at}: {a} against {b}")
         },
     )

@@ -68,6 +68,8 @@ impl Executor<'_> {
         if let Some(known) = self.selections.get(&id) {
             return *known;
         }
+        // A choice can lead back to itself, through a recursive call on the same arguments.
+        self.selections.insert(id, false);
         let is_one = match self.graph.node(id).clone() {
             Node::Constant(constant) => !constant.is_cons(),
             Node::Input(position) => self.inputs.is_untyped(position),
