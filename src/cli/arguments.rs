@@ -8,8 +8,10 @@ use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::alloy::Alloy;
+use super::check::Shard;
 use super::drawing::Drawing;
 use super::pictures::{PictureFiles, page_path};
+use super::summary::{Summarise, junit_path};
 use crate::circuit::Backend;
 use crate::lisp::Symbol;
 use crate::load::Dialect;
@@ -47,6 +49,9 @@ pub enum Command {
   pythia alloy lists.als
   pythia alloy lists.als --command show --count 0 --symmetry off")]
     Alloy(Alloy),
+    /// Combine the JSON lines of shards or of interrupted runs
+    #[command(after_help = "Example:\n  pythia summary shard-*.jsonl --junit results.xml")]
+    Summary(Summarise),
 }
 
 #[derive(Debug, Args)]
@@ -84,6 +89,12 @@ pub struct Check {
     /// Write the results as one self-contained web page
     #[arg(long, value_name = "FILE.html", value_parser = page_path)]
     pub report: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE.xml", value_parser = junit_path)]
+    pub junit: Option<PathBuf>,
+    /// Do only the Ith of N disjoint parts of the work, counting from 1
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
     /// Which tactics to use
     #[arg(long, default_value = "auto")]
     pub engine: Engine,

@@ -10,6 +10,7 @@ mod eval;
 mod input;
 mod instances;
 mod pictures;
+mod summary;
 
 use std::io;
 use std::path::PathBuf;
@@ -49,6 +50,7 @@ pub fn run() -> ExitCode {
     let ran = match &arguments.command {
         Command::Check(arguments) => check::run(arguments, &mut console),
         Command::Alloy(arguments) => alloy::run(arguments, &mut console),
+        Command::Summary(arguments) => summary::run(arguments, &mut console),
         Command::Eval(arguments) => eval::run(arguments, &mut console),
         Command::Instances(arguments) => instances::run(arguments, &mut console),
     };

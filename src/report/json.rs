@@ -22,8 +22,11 @@ pub fn report(report: &Report, sources: &Sources) -> Value {
     line
 }
 
-pub fn label(Label { name, location, submission }: &Label) -> Value {
+pub fn label(Label { name, location, repeat, submission }: &Label) -> Value {
     let mut keys = json!({"name": name, "file": location.file.name, "line": location.line});
+    if *repeat > 0 {
+        keys["repeat"] = (*repeat).into();
+    }
     if let Some(submission) = submission {
         keys["submission"] = submission.as_str().into();
     }

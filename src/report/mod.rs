@@ -6,6 +6,8 @@ mod diagnostic;
 mod finding;
 pub mod html;
 pub mod json;
+pub mod junit;
+pub mod ledger;
 pub mod picture;
 mod result;
 pub mod scope;

@@ -14,6 +14,8 @@ use crate::search::{Counterexample, Coverage, Findings, Goal};
 pub struct Label {
     pub name: String,
     pub location: Location,
+    /// How many earlier subjects have the same name and line.
+    pub repeat: usize,
     /// The file whose definitions were checked, if another file states what should hold of them.
     pub submission: Option<String>,
 }

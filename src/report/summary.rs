@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use serde_json::{Map, Value, json};
 
 use super::table::Table;
 use super::{Report, Verdict};
@@ -36,6 +37,19 @@ impl Outcome {
     /// `kind` is as in JSON.
     pub fn of_finding(kind: &str) -> Outcome {
         if kind == "check" { Outcome::FailedTest } else { Outcome::Fault }
+    }
+
+    /// For those that have a JSON line.
+    fn key(self) -> Option<&'static str> {
+        Some(match self {
+            Outcome::False => "counterexample",
+            Outcome::NoneInScope => "none-in-scope",
+            Outcome::Unknown => "unknown",
+            Outcome::Unsupported => "unsupported",
+            Outcome::FailedTest => "check",
+            Outcome::Fault => "other-finding",
+            _ => return None,
+        })
     }
 
     fn column(self) -> Option<&'static str> {
@@ -98,6 +112,19 @@ impl Summary {
         let mut total = Counts::default();
         self.0.values().for_each(|counts| total.absorb(counts));
         total
+    }
+
+    /// The counts in all, and those of each file.
+    pub fn json(&self) -> Value {
+        let counts = |counts: &Counts| {
+            let each = counts
+                .0
+                .iter()
+                .filter_map(|(it, count)| Some((it.key()?.to_owned(), (*count).into())));
+            Value::Object(each.collect())
+        };
+        let files: Map<_, _> = self.0.iter().map(|(name, it)| (name.clone(), counts(it))).collect();
+        json!({"total": counts(&self.total()), "files": files})
     }
 
     /// A row for each file, and a column for each kind of result that occurred.

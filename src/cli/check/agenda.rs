@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::cli::arguments::is_named;
 use crate::lisp::{Location, Package, Place, Sources, Symbol, form_length};
@@ -16,6 +17,8 @@ const LEAST_TIME: Duration = Duration::from_millis(200);
 pub struct Task<'a> {
     pub name: String,
     pub location: Location,
+    /// How many earlier tasks have the same name and line.
+    pub repeat: usize,
     pub package: &'a Package,
     pub subject: Subject<'a>,
     symbol: Option<Symbol>,
@@ -46,7 +49,7 @@ impl<'a> Subject<'a> {
         let location = sources.locate(self.place());
         let name = symbol.map(|name| package.printer().print(&name.into()));
         let name = name.unwrap_or_else(|| format!("{stem}-{}", location.line));
-        Task { name, location, package, subject: self, symbol }
+        Task { name, location, repeat: 0, package, subject: self, symbol }
     }
 }
 
@@ -61,7 +64,12 @@ pub fn tasks<'a>(
     let all = (functions.into_iter().map(Subject::Function))
         .merge_by(stated.tests.iter().map(Subject::Test), is_first)
         .merge_by(stated.claims.iter().map(Subject::Claim), is_first);
-    all.map(|subject| subject.task(sources)).collect()
+    let mut seen = FxHashMap::default();
+    let number = |task: Task<'a>| {
+        let count = seen.entry((task.name.clone(), task.location.line)).or_default();
+        Task { repeat: std::mem::replace(count, *count + 1), ..task }
+    };
+    all.map(|subject| subject.task(sources)).map(number).collect()
 }
 
 /// The tasks that `--only` picks.

@@ -111,11 +111,10 @@ impl FileRun<'_, '_> {
         if run.arguments.report.is_some() {
             run.page.add_finding(&audited);
         }
-        match run.arguments.output.format {
-            Format::Text => run.console.result(&audited.lines().join("\n"))?,
-            Format::Json => run.console.json(&audited.json())?,
+        if run.arguments.output.format == Format::Text {
+            run.console.result(&audited.lines().join("\n"))?;
         }
-        Ok(())
+        run.publish(|| audited.json())
     }
 
     pub fn label(&self, task: &Task) -> Label {
@@ -123,6 +122,7 @@ impl FileRun<'_, '_> {
         Label {
             name: name.clone(),
             location: location.clone(),
+            repeat: task.repeat,
             submission: self.submission.clone(),
         }
     }

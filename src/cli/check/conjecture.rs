@@ -96,14 +96,11 @@ impl FileRun<'_, '_> {
             report.advice = advise(&mut workshop, &searched.findings, !no_repair);
             report.advice.test = self.failing_test(searched, claim);
         }
-        let console = &*self.run.console;
-        match output.format {
-            Format::Text => advice::lines(report, *explain)
-                .iter()
-                .try_for_each(|line| console.result(&printable(line)))?,
-            Format::Json => console.json(&json::report(report, &world.sources))?,
+        if output.format == Format::Text {
+            let lines = advice::lines(report, *explain);
+            lines.iter().try_for_each(|line| self.run.console.result(&printable(line)))?;
         }
-        Ok(())
+        self.run.publish(|| json::report(report, &world.sources))
     }
 
     /// One that breaks a contract would fail for that reason, whatever is mended.

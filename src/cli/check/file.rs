@@ -26,10 +26,12 @@ pub struct FileRun<'r, 'a> {
     shown: Vec<Diagnostic>,
 }
 
-pub fn check(run: &mut Run, file: &File) -> Result<(), Fatal> {
+/// `position` is the file's among those of the run.
+pub fn check(run: &mut Run, file: &File, position: usize) -> Result<(), Fatal> {
     let name = file.path.to_string_lossy();
     let Some((loader, own, course)) = load(run, file) else {
         run.summary.of(&name).add(Outcome::Unreadable);
+        run.note_error(&name, 1, "the file cannot be read");
         return Ok(());
     };
     run.sources.extend(loader.world().sources.names().map(PathBuf::from).filter(|it| it.is_file()));
@@ -44,7 +46,11 @@ pub fn check(run: &mut Run, file: &File) -> Result<(), Fatal> {
         counts: Counts::default(),
         shown: faults.flat_map(|it| it.syntax_errors.iter().chain(&it.warnings)).cloned().collect(),
     };
-    own.syntax_errors.iter().for_each(|_| this.counts.add(Outcome::SyntaxError));
+    for fault in &own.syntax_errors {
+        this.counts.add(Outcome::SyntaxError);
+        let line = fault.place.map_or(1, |place| this.loader.world().sources.locate(place).line);
+        this.run.note_error(&name, line, &fault.message);
+    }
     let functions = this.audited(&own.functions);
     let mut tasks =
         agenda::tasks(course.as_ref().unwrap_or(&own), functions, &this.loader.world().sources);
@@ -54,6 +60,10 @@ pub fn check(run: &mut Run, file: &File) -> Result<(), Fatal> {
         this.run.console.error(&format_args!("{} has no conjecture to check", empty.display()));
     }
     tasks.retain(|task| this.run.selection.picks(task));
+    if let Some(shard) = this.run.arguments.shard {
+        let numbered = tasks.into_iter().enumerate();
+        tasks = numbered.filter(|(at, _)| shard.holds(position, *at)).map(|(_, it)| it).collect();
+    }
     let done = this.work_through(&tasks).and_then(|()| this.close(&name));
     this.run.summary.of(&name).absorb(&this.counts);
     done

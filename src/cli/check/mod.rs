@@ -5,19 +5,26 @@ mod audit;
 mod conjecture;
 mod file;
 mod paths;
+mod shard;
 mod watch;
+
+pub use shard::Shard;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::thread::available_parallelism;
 
+use serde_json::Value;
+
 use super::arguments::{Check, Format};
 use super::drawing::Drawer;
-use super::emit::Emitter;
+use super::emit::{Emitter, write_whole};
 use super::{Console, Fatal, pictures};
 use crate::lisp::Symbol;
 use crate::report::html::Page;
+use crate::report::junit;
+use crate::report::ledger::{Entry, Ledger};
 use crate::report::summary::Summary;
 use agenda::Selection;
 
@@ -40,6 +47,8 @@ struct Run<'a> {
     emitter: Emitter<'a>,
     page: Page,
     summary: Summary,
+    /// Kept only for `--junit`.
+    ledger: Ledger,
     selection: Selection<'a>,
     /// Those of every conjecture searched so far.
     variables: Vec<Symbol>,
@@ -73,16 +82,20 @@ fn run_once(
         emitter: Emitter::new(&arguments.output),
         page: Page::default(),
         summary: Summary::default(),
+        ledger: Ledger::default(),
         selection: Selection::new(&arguments.only),
         variables: Vec::new(),
         sources,
     };
     for (done, file) in (1..).zip(&files) {
-        let checked = file::check(&mut run, file);
+        let checked = file::check(&mut run, file, done - 1);
         // After each file, since Ctrl-C ends the process at once while the next one loads.
         if let Some(path) = &arguments.report {
             let is_whole = checked.is_ok() && done == files.len();
             pictures::write_page(path, &run.page, is_whole, run.console)?;
+        }
+        if let Some(path) = &arguments.junit {
+            write_whole(path, &junit::document(&run.ledger))?;
         }
         checked?;
         if run.console.interrupt().is_raised() {
@@ -96,6 +109,29 @@ fn run_once(
 }
 
 impl Run<'_> {
+    /// Prints a result's JSON line, or keeps it, as far as the flags ask for either.
+    fn publish(&mut self, line: impl FnOnce() -> Value) -> Result<(), Fatal> {
+        let Check { output, junit, shard, .. } = self.arguments;
+        if output.format != Format::Json && junit.is_none() {
+            return Ok(());
+        }
+        let mut line = line();
+        if let Some(shard) = shard {
+            line["shard"] = shard.to_string().into();
+        }
+        if output.format == Format::Json {
+            self.console.json(&line)?;
+        }
+        if junit.is_some() {
+            self.ledger.add(serde_json::from_value(line).map_err(std::io::Error::from)?);
+        }
+        Ok(())
+    }
+
+    fn note_error(&mut self, file: &str, line: usize, message: &str) {
+        self.ledger.add(Entry::of_error(file, line, message.to_owned()));
+    }
+
     /// Standard output holds only results when a program reads it.
     fn close(&self) -> Result<(), Fatal> {
         let table = self.summary.table();
