@@ -172,3 +172,26 @@ fn a_gap_below_a_mentioned_tolerance_is_found() {
         check("(property (x y :rational) (=> (< x y) (<= (+ x 1/100) y)))", "--engine concrete");
     assert!(run.status == 1 && run.stderr.is_empty(), "{run}");
 }
+
+#[test]
+fn ordered_sets_need_no_book() {
+    let text = "(check= (set::mergesort '(b 2 a 2 (1) \"s\")) '(2 \"s\" a b (1)))
+(check= (set::union '(1 3) '(2 3)) '(1 2 3))
+(check= (set::union '(3 1) '(2)) '(2))
+(check= (set::difference '(1 2 3) (set::insert 2 nil)) (set::delete 2 '(1 2 3)))
+(property (x y :tl) (set::subset (set::intersect x y) (set::union y x)))";
+    let run = check(text, "--rlimit 50000");
+    assert!(run.status == 0 && run.stdout.contains("4 of 4 tests pass"), "{run}");
+}
+
+#[test]
+fn a_clause_that_is_passed_over_is_not_blamed() {
+    let text =
+        "(definec has (e :all l :tl) :bool (match l (nil nil) ((!e . &) t) (& (has e (cdr l)))))
+(property (e :all l :tl) (has e l))";
+    let run = check(text, "--rlimit 20000");
+    assert!(
+        run.stdout.contains("in (has nil nil)") && !run.stdout.contains("  (has e (cdr l))  "),
+        "{run}"
+    );
+}

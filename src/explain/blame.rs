@@ -107,12 +107,20 @@ impl<'a> Walker<'a> {
         self.frame = frame;
         let (mut pending, mut operands) = (vec![term], Vec::new());
         while let Some(next) = pending.pop() {
-            let is_bound = |name| self.frame.variables.contains(name);
+            let is_inner = !std::ptr::eq(next, term);
             match next.kind() {
-                _ if std::ptr::eq(next, term) => pending.extend(next.children()),
-                _ if !next.free_variables().iter().all(is_bound) => {}
+                _ if !next.free_variables().iter().all(|it| self.frame.variables.contains(it)) => {}
                 TermKind::Var(_) => operands.push(next),
-                _ if is_written_call(next) => operands.push(next),
+                _ if is_inner && is_written_call(next) => operands.push(next),
+                // A clause that a macro's own test passes over plays no part.
+                TermKind::If([test, then, otherwise])
+                    if !is_written_call(test) && test.children().next().is_some() =>
+                {
+                    pending.push(test);
+                    pending.extend(
+                        self.value(test).map(|it| if it.is_nil() { otherwise } else { then }),
+                    );
+                }
                 _ => pending.extend(next.children()),
             }
         }

@@ -1,5 +1,6 @@
 //! Packages: what a name means where it is read.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use itertools::Itertools;
@@ -12,6 +13,7 @@ pub(super) const COMMON_LISP: &str = "COMMON-LISP";
 pub(super) const KEYWORD: &str = "KEYWORD";
 const ACL2_USER: &str = "ACL2-USER";
 const ACL2S: &str = "ACL2S";
+const SETS: &str = "SET";
 /// Those of ACL2s's Beginner, Bare Bones and Theorem Proving Beginner modes.
 const FOR_BEGINNERS: [&str; 3] = ["ACL2S B", "ACL2S BB", "ACL2S T"];
 const WITHIN_ACL2S: [&str; 4] = [ACL2S, "ACL2S-SHARED", "CGEN", "DEFDATA"];
@@ -61,6 +63,20 @@ impl Package {
 
     pub fn beginner() -> Package {
         Package::of_acl2s(FOR_BEGINNERS[0]).expect("it is built in")
+    }
+
+    /// That of the ordered sets, as far as ACL2s users see it.
+    pub fn sets() -> Package {
+        static BUILT: LazyLock<Package> = LazyLock::new(|| {
+            let names = [COMMON_LISP_NAMES, EXPORTED_NAMES]
+                .into_iter()
+                .flat_map(str::split_ascii_whitespace);
+            Package::new(
+                SETS,
+                names.filter(|it| !["UNION", "DELETE"].contains(it)).map(Symbol::acl2),
+            )
+        });
+        BUILT.clone()
     }
 
     pub fn is_of_acl2s(name: &str) -> bool {
@@ -131,6 +147,7 @@ impl Package {
 pub struct Packages {
     defined: RwLock<FxHashMap<String, Package>>,
     knows_all: bool,
+    offers_sets: AtomicBool,
 }
 
 impl Packages {
@@ -147,14 +164,22 @@ impl Packages {
             ACL2 => Some(Package::acl2()),
             ACL2_USER => Some(USER.clone()),
             _ if self.knows_all || WITHOUT_IMPORTS.contains(&name) => Some(Package::new(name, [])),
+            SETS if self.offers_sets.load(Ordering::Relaxed) => {
+                self.defined(name).or_else(|| Some(Package::sets()))
+            }
             _ => self.defined(name).or_else(|| Package::of_acl2s(name)),
         }
     }
 
     /// As `get`, but without ACL2s's packages, which a `defpkg` may still replace.
     pub fn fixed(&self, name: &str) -> Option<Package> {
-        let is_replaceable = WITHIN_ACL2S.contains(&name);
+        let is_replaceable = WITHIN_ACL2S.contains(&name) || name == SETS;
         if is_replaceable { self.defined(name) } else { self.get(name) }
+    }
+
+    /// From now on `SET` needs no `defpkg`, as in ACL2s.
+    pub fn offer_sets(&self) {
+        self.offers_sets.store(true, Ordering::Relaxed);
     }
 
     fn defined(&self, name: &str) -> Option<Package> {

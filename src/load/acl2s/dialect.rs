@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{contract, embedded, name_of};
-use crate::lisp::{Object, Package, Reader, Sources, Symbol, latin1};
+use crate::lisp::{Object, Package, Packages, Reader, Sources, Symbol, latin1};
 use crate::load::{Loader, prelude};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +115,9 @@ impl Loader {
 
     pub(in crate::load) fn enter(&mut self, package: Package) {
         self.acl2s.is_on |= Package::is_of_acl2s(package.name());
+        if package.is_acl2s() {
+            self.world.packages.offer_sets();
+        }
         self.package = package;
     }
 
@@ -130,10 +133,11 @@ impl Loader {
 
     fn inferred_dialect(&self, bytes: &[u8]) -> Dialect {
         let mut reader = Reader::new(Sources::default().add("", bytes.to_vec()));
-        let mut usage = Usage::default();
+        // Only names matter here, and which packages exist depends on the answer.
+        let (mut usage, packages) = (Usage::default(), Packages::all_without_imports());
         loop {
             while self.skip_prose(&mut reader) != Ok(false) {}
-            match reader.read(&Package::acl2(), &mut &self.world.packages) {
+            match reader.read(&Package::acl2(), &mut &packages) {
                 Ok(Some((event, _))) if name_of(event.car()) != "IN-PACKAGE" => usage.note(&event),
                 Ok(_) => break,
                 Err(_) => {}

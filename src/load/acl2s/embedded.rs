@@ -12,6 +12,7 @@ static ACL2S: LazyLock<Index> =
     LazyLock::new(|| prelude::index(&[include_str!("everyday.lisp"), include_str!("types.lisp")]));
 static BEGINNER: LazyLock<Index> =
     LazyLock::new(|| prelude::index(&[include_str!("beginner.lisp")]));
+static SETS: LazyLock<Index> = LazyLock::new(|| prelude::index(&[include_str!("sets.lisp")]));
 
 pub fn defines(name: &str) -> bool {
     ACL2S.contains_key(name)
@@ -19,6 +20,9 @@ pub fn defines(name: &str) -> bool {
 
 /// The text that defines `name`, and the package to read it in.
 fn text_of(name: Symbol) -> Option<(&'static str, Package)> {
+    if let Some(text) = SETS.get(name.name()).filter(|_| name.package_name() == "SET") {
+        return Some((text, Package::sets()));
+    }
     let is_beginners = Package::is_for_beginners(name.package_name());
     match BEGINNER.get(name.name()).filter(|_| is_beginners) {
         Some(text) => Some((text, Package::beginner())),
