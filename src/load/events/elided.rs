@@ -14,7 +14,12 @@ impl Events<'_> {
     /// `(record-expansion written expansion)`.
     pub(super) fn recorded_expansion(&mut self, event: &Object) -> Result<()> {
         if inert::is_elided(event.nth(2)) {
-            return self.run(event.nth(1));
+            // A macro made this local event, and ACL2 took it. A name that it fails to define
+            // here is reported where it is needed.
+            let warnings = self.loaded.warnings.len();
+            let outcome = self.run(event.nth(1));
+            self.loaded.warnings.truncate(warnings);
+            return outcome;
         }
         let outer = self.written.replace(event.nth(1).clone());
         let outcome = self.run(event.nth(2));
