@@ -32,7 +32,7 @@ impl Console {
         // Without a handler Ctrl-C still ends the process, so a failure here is no fault.
         _ = ctrlc::set_handler(move || {
             if flag.is_raised() || !has_news.load(Ordering::Relaxed) {
-                std::process::exit(130);
+                super::acl2::leftovers::exit_on(signal_hook::consts::SIGINT);
             }
             flag.raise();
         });
@@ -52,6 +52,12 @@ impl Console {
     /// Loading may wait for input, and has nothing to print if it is interrupted.
     pub fn begin_loading(&self) {
         self.is_searching.store(false, Ordering::Relaxed);
+    }
+
+    /// The interrupt, for work outside a search that watches it and reports it.
+    pub fn watched_interrupt(&self) -> &Cancel {
+        self.is_searching.store(true, Ordering::Relaxed);
+        &self.interrupt
     }
 
     /// Forgets an earlier run, and clears it from a terminal.

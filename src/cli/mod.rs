@@ -1,5 +1,6 @@
 //! The command line. Nothing else in the crate prints or exits.
 
+mod acl2;
 mod alloy;
 mod arguments;
 mod check;
