@@ -17,7 +17,7 @@ pub use package::{Package, Packages};
 pub use printer::Printer;
 pub use reader::{Head, ReadContext, Reader, form_length, read_all};
 pub use serialized::Serialized;
-pub use source::{Location, Place, SourceFile, Sources};
+pub use source::{Location, Place, SourceFile, Sources, is_export};
 pub use symbol::Symbol;
 pub(crate) use symbol::sym;
 

@@ -18,6 +18,13 @@ pub struct SourceFile {
     line_starts: OnceLock<Vec<usize>>,
 }
 
+/// Whether the text was written by a running ACL2, so that its lines mean nothing to anyone.
+pub fn is_export(text: &[u8]) -> bool {
+    const START: &[u8] = b"(:PYTHIA-EXPORT";
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_start();
+    text.get(..START.len()).is_some_and(|start| start.eq_ignore_ascii_case(START))
+}
+
 impl SourceFile {
     pub fn place(&self, offset: usize) -> Place {
         Place(self.start.saturating_add(offset as u32))

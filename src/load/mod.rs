@@ -8,6 +8,7 @@ mod books;
 mod course;
 mod definition;
 mod events;
+pub mod export;
 mod guards;
 mod history;
 mod library;
@@ -67,6 +68,7 @@ pub struct Loader {
     scope: Scope,
     evaluator: Evaluator,
     books: Books,
+    expansions: export::Expansions,
     library: library::Library,
     guard_requests: guards::Requests,
     types: acl2s::defdata::Types,
@@ -133,6 +135,7 @@ impl Loader {
             package: Package::acl2(),
             scope: Scope::default(),
             books: Books::default(),
+            expansions: export::Expansions::default(),
             library: library::Library::default(),
             types: Default::default(),
             acl2s: acl2s::Acl2s::default(),

@@ -10,7 +10,7 @@ use crate::lisp::Symbol;
 use crate::logic::FunctionId;
 
 /// A point of the load. The clock ticks at each definition and at the end of each scope.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(u32);
 
 impl Time {

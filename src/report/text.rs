@@ -135,14 +135,11 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
     let leans = completions(conjecture, values);
     let shown = if in_full { leans.len() } else { MAX_COMPLETIONS };
     for lean in leans.iter().take(shown) {
-        let at = lean
-            .form
-            .place()
-            .map(|place| format!(", at {},", conjecture.world.sources.locate(place)));
+        let at = voice.at(lean.form.place());
         lines.push(format!(
             "  note: {}{} {}",
             printer.print(&lean.form),
-            at.unwrap_or_default(),
+            if at.is_empty() { at } else { at + "," },
             lean.describe(&voice.value(&lean.argument))
         ));
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::lisp::{Object, Package, Place, Printer, Symbol};
+use crate::lisp::{Object, Package, Place, Printer, Symbol, is_export};
 use crate::logic::{Conjecture, World};
 
 /// Forms and values in explanations are cut off here. Bindings never are, since users paste them.
@@ -57,7 +57,9 @@ impl Voice {
 
     /// `, at file:line`, or nothing.
     pub fn at(&self, place: Option<Place>) -> String {
-        place.map(|place| format!(", at {}", self.world.sources.locate(place))).unwrap_or_default()
+        let location = place.map(|place| self.world.sources.locate(place));
+        let location = location.filter(|it| !is_export(&it.file.bytes));
+        location.map(|it| format!(", at {it}")).unwrap_or_default()
     }
 
     /// As ACL2 prints it, for JSON.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::OpenFile;
 use super::certificate::{Certificate, Expansions, Fit};
-use crate::lisp::{Diagnostic, Object, Package, Place, Reader, SourceFile, Symbol};
+use crate::lisp::{Diagnostic, Object, Package, Place, Reader, SourceFile, Symbol, is_export};
 use crate::load::events::{Scope, inert};
 use crate::load::history::{self, History};
 use crate::load::{Loaded, Loader};
@@ -28,6 +28,9 @@ impl Loader {
         bytes: Vec<u8>,
         is_file: bool,
     ) -> Loaded {
+        if is_export(&bytes) {
+            return self.load_export(&path.to_string_lossy(), bytes, None);
+        }
         // The last file's scope stays open until now, so that `term` sees its local events.
         self.end_scope(Scope::default());
         self.enter_dialect_of(&bytes);

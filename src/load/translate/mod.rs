@@ -20,6 +20,8 @@ pub(super) use operators::path;
 /// No limit on the number of arguments.
 const MANY: usize = usize::MAX;
 
+const MAX_EXPORTED_DEPTH: usize = 1_000;
+
 /// Where a form stands.
 pub struct Context {
     time: Time,
@@ -110,6 +112,7 @@ impl Translator<'_> {
         let outer = self.context.place;
         self.context.place = place.unwrap_or(outer);
         let term = match form {
+            _ if let Some(meaning) = self.exported_expansion(form) => self.expanded(&meaning),
             Object::Symbol(name) => self.symbol(*name),
             Object::Cons(_) => deep(|| self.application_or_fault(form)),
             _ => Ok(Term::quote(form.clone())),
@@ -117,6 +120,21 @@ impl Translator<'_> {
         self.context.place = outer;
         let is_written = place.is_some() || self.effort.depth == 0;
         Ok(if is_written { term?.with_source(form.clone()) } else { term? })
+    }
+
+    fn exported_expansion(&self, form: &Object) -> Option<Object> {
+        self.loader.expansions.of(form, self.context.time).filter(|_| self.context.owner.is_none())
+    }
+
+    /// Only a damaged export can make expansions nest without end.
+    fn expanded(&mut self, meaning: &Object) -> Result<Term> {
+        if self.effort.depth > MAX_EXPORTED_DEPTH {
+            return Err(self.fault("the spellings of this conjecture lead in a circle"));
+        }
+        self.effort.depth += 1;
+        let term = deep(|| self.term(meaning));
+        self.effort.depth -= 1;
+        term
     }
 
     fn symbol(&mut self, name: Symbol) -> Result<Term> {

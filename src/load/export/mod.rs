@@ -1,0 +1,199 @@
+//! Reads what a running ACL2 has exported. `docs/export-format.md` describes it.
+
+mod book;
+mod origin;
+mod sugar;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::definition::{Definition, Kind};
+use super::names::Time;
+use super::open::undetermined;
+use super::syntax::{self, keyword_value};
+use super::{Claim, Loaded, Loader, Result};
+use crate::lisp::{
+    Diagnostic, Object, Package, Packages, Place, Reader, Serialized, SourceFile, Symbol, sym,
+};
+use crate::logic::World;
+pub use book::book_files;
+use origin::Origin;
+use sugar::{Spelling, sugar};
+
+const VERSION: i64 = 1;
+
+/// For the conjecture at each time, the forms whose meaning only ACL2 knew, with that meaning.
+#[derive(Default)]
+pub struct Expansions(FxHashMap<Time, Vec<(Object, Object)>>);
+
+impl Expansions {
+    pub(super) fn of(&self, form: &Object, time: Time) -> Option<Object> {
+        self.0.get(&time)?.iter().find(|(written, _)| written == form).map(|(_, it)| it.clone())
+    }
+}
+
+impl Loader {
+    /// With the name and text of the `source` that ACL2 loaded, conjectures get their places there.
+    /// Reading ends at the first damage, since a later record might rest on a lost one.
+    pub fn load_export(
+        &mut self,
+        name: &str,
+        bytes: Vec<u8>,
+        source: Option<(&str, Vec<u8>)>,
+    ) -> Loaded {
+        let mut origin = source.map(|(name, text)| Origin::of(self.world.sources.add(name, text)));
+        let (file, mut loaded) = (self.world.sources.add(name, bytes), Loaded::default());
+        let (start, mut records) = (file.place(0), records(file, self.world.clone()));
+        self.names.tick();
+        let read = require_header(records.next(), start).and_then(|()| {
+            records.try_for_each(|record| {
+                let (record, place) = record?;
+                self.load_record(&record, place, origin.as_mut(), &mut loaded)
+            })
+        });
+        loaded.syntax_errors.extend(read.err().map(|fault| Diagnostic {
+            message: format!("this export cannot be used from here on: {}", fault.message),
+            help: Some("export it again with this Pythia's book".to_owned()),
+            ..fault
+        }));
+        loaded
+    }
+
+    fn load_record(
+        &mut self,
+        record: &Object,
+        place: Place,
+        origin: Option<&mut Origin>,
+        loaded: &mut Loaded,
+    ) -> Result<()> {
+        let fault = |what: &str| Diagnostic::new(what, place);
+        let (subject, keys) = (record.nth(1), record.cdr().cdr());
+        if !syntax::is_keyword_list(record) {
+            return Err(fault("a record is a list of keywords with values"));
+        }
+        let field = |key: &str| {
+            keyword_value(keys, key).ok_or_else(|| fault(&format!("the record lacks :{key}")))
+        };
+        let name = || subject.as_symbol().ok_or_else(|| fault("the record's name is no symbol"));
+        match record.car().as_symbol().map_or("", Symbol::name) {
+            "PACKAGE" => {
+                let imports: Option<Vec<_>> =
+                    field("IMPORTS")?.iter().map(Object::as_symbol).collect();
+                let (name, imports) = subject
+                    .as_text()
+                    .zip(imports)
+                    .ok_or_else(|| fault("a package has a name and imports symbols"))?;
+                self.world.packages.define(Package::new(&name, imports));
+            }
+            "FUNCTION" => self.define_exported(name()?, field("FORMALS")?, keys, place)?,
+            "CONJECTURE" => {
+                let package =
+                    field("PACKAGE")?.as_text().and_then(|it| self.world.packages.get(&it));
+                self.package =
+                    package.ok_or_else(|| fault("the conjecture's package is unknown"))?;
+                let name = Some(name()?).filter(|it| *it != Symbol::NIL);
+                let index = keyword_value(keys, "FORM-INDEX")
+                    .and_then(|it| it.as_integer()?.try_into().ok());
+                let place = origin
+                    .zip(index)
+                    .and_then(|(origin, index)| origin.place(index, name))
+                    .unwrap_or(place);
+                loaded.claims.push(self.exported_claim(
+                    name,
+                    field("FORM")?,
+                    field("SPELLINGS")?,
+                    place,
+                ));
+            }
+            _ => {
+                return Err(fault(&format!("{} is no kind of record", syntax::show(record.car()))));
+            }
+        }
+        Ok(())
+    }
+
+    /// The functions before one conjecture appear together, so their order does not matter.
+    fn define_exported(
+        &mut self,
+        name: Symbol,
+        formals: &Object,
+        keys: &Object,
+        place: Place,
+    ) -> Result<()> {
+        let term = |key| keyword_value(keys, key).map(|term| sugar(term, &[]));
+        let guard = Object::form(
+            sym!("XARGS"),
+            [Symbol::keyword("GUARD").into(), term("GUARD").unwrap_or(Object::T)],
+        );
+        let body = term("BODY").unwrap_or_else(|| Object::form(undetermined(), [name.into()]));
+        let parts = [name.into(), formals.clone(), Object::form(sym!("DECLARE"), [guard]), body];
+        let kind = Kind::function(&Object::form(sym!("DEFUN"), parts), place, false)?;
+        self.names.bind(Rc::new(Definition { name, place, time: self.names.now(), kind }));
+        Ok(())
+    }
+
+    fn exported_claim(
+        &mut self,
+        name: Option<Symbol>,
+        form: &Object,
+        spellings: &Object,
+        place: Place,
+    ) -> Claim {
+        let spellings: Vec<Spelling> =
+            spellings.iter().map(|it| (it.nth(0).clone(), it.nth(1).clone())).collect();
+        let expansions =
+            spellings.iter().map(|(form, term)| (form.clone(), sugar(term, &spellings)));
+        let time = self.names.now();
+        self.expansions
+            .0
+            .insert(time, expansions.filter(|(form, meaning)| form != meaning).collect());
+        self.names.tick();
+        Claim {
+            name,
+            place,
+            package: self.package(),
+            form: form.clone(),
+            event: name.map(|name| Object::form(sym!("DEFTHM"), [name.into(), form.clone()])),
+            checks_contracts: false,
+            is_only_tested: true,
+            time,
+            fault: None,
+        }
+    }
+}
+
+/// Each is text, or in ACL2's binary format.
+fn records(
+    file: Arc<SourceFile>,
+    world: Arc<World>,
+) -> impl Iterator<Item = Result<(Object, Place)>> {
+    let (mut reader, packages) = (Reader::new(file.clone()), Packages::all_without_imports());
+    std::iter::from_fn(move || {
+        let place = reader.next_place();
+        let text = &file.bytes[world.sources.locate(place).offset..];
+        if !Serialized::starts(text) {
+            return reader.read(&Package::acl2(), &mut &packages).transpose();
+        }
+        let parsed =
+            Serialized::parse(text).map_err(|damage| Diagnostic::new(damage.to_string(), place));
+        Some(parsed.map(|(record, rest)| {
+            reader = Reader::at(world.sources.locate(file.place(file.bytes.len() - rest.len())));
+            (record.object(), place)
+        }))
+    })
+}
+
+fn require_header(first: Option<Result<(Object, Place)>>, start: Place) -> Result<()> {
+    let header = first.transpose()?.map_or(Object::NIL, |(header, _)| header);
+    match (header.car().as_symbol() == Some(Symbol::keyword("PYTHIA-EXPORT")), header.nth(1)) {
+        (true, Object::Int(VERSION)) => Ok(()),
+        (true, other) => {
+            let message =
+                format!("its format has version {other}, and this Pythia reads version {VERSION}");
+            Err(Diagnostic::new(message, start))
+        }
+        (false, _) => Err(Diagnostic::new("its header is missing", start)),
+    }
+}
