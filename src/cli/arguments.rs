@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::acl2::Through;
 use super::alloy::Alloy;
 use super::check::Shard;
 use super::drawing::Drawing;
@@ -103,6 +104,8 @@ pub struct Check {
     pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     pub drawing: Drawing,
+    #[command(flatten)]
+    pub through: Through,
     #[command(flatten)]
     pub loading: Loading,
     #[command(flatten)]

@@ -3,7 +3,8 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::arguments::Loading;
+use super::acl2;
+use super::arguments::{Check, Loading};
 use super::{Console, Status};
 use crate::lisp::Diagnostic;
 use crate::load::{Loaded, Loader};
@@ -38,6 +39,19 @@ pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<L
     let loaded = loaded.inspect_err(|cause| console.error(cause)).ok()?;
     report_faults(&loaded, loader, console);
     Some(loaded)
+}
+
+/// What ACL2 finds in the file, or `None` if it cannot be asked.
+pub fn load_through_acl2(
+    arguments: &Check,
+    path: &Path,
+    console: &mut Console,
+) -> Option<(Loader, Loaded)> {
+    console.begin_loading();
+    let mut loader = Loader::new();
+    let loaded = acl2::load(&mut loader, path, arguments, console)?;
+    report_faults(&loaded, &loader, console);
+    Some((loader, loaded))
 }
 
 pub fn report_faults(loaded: &Loaded, loader: &Loader, console: &mut Console) {

@@ -49,7 +49,7 @@ impl Transcript {
         }
     }
 
-    fn read(mut file: File) -> io::Result<Transcript> {
+    fn read(mut file: &File) -> io::Result<Transcript> {
         let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(KEPT_OUTPUT)))?;
         file.read_to_end(&mut bytes)?;
@@ -72,8 +72,20 @@ pub fn run(
     interrupt: &Cancel,
 ) -> Result<Transcript, Fault> {
     // Files without names cannot be left behind, and unlike pipes they never block.
-    let (mut input, output) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    input.write_all(script.as_ref())?;
+    let output = tempfile::tempfile()?;
+    run_into(&output, script.as_ref(), folder, limit, interrupt)
+}
+
+/// Like `run`, and `output` keeps all that ACL2 printed, however it ended.
+pub fn run_into(
+    output: &File,
+    script: &[u8],
+    folder: &Path,
+    limit: Option<Duration>,
+    interrupt: &Cancel,
+) -> Result<Transcript, Fault> {
+    let mut input = tempfile::tempfile()?;
+    input.write_all(script)?;
     input.rewind()?;
     let program = program()?;
     let mut command = Command::new(&program);

@@ -71,6 +71,10 @@ pub fn check(run: &mut Run, file: &File, position: usize) -> Result<(), Fatal> {
 
 /// The file, and after it the one of `--against`.
 fn load(run: &mut Run, file: &File) -> Option<(Loader, Loaded, Option<Loaded>)> {
+    if run.arguments.through.acl2 {
+        let (loader, own) = input::load_through_acl2(run.arguments, &file.path, run.console)?;
+        return Some((loader, own, None));
+    }
     let mut loader = input::loader(&run.arguments.loading, run.console)?;
     // A submission that is broken or barely begun does not show its dialect.
     run.course.iter().for_each(|(_, text)| loader.enter_dialect_of(text));

@@ -1,0 +1,228 @@
+; Loads a file with proofs skipped and exports its conjectures, for `pythia check --acl2`.
+; This is raw Lisp, which wraps some of ACL2's functions. It is loaded after export.lisp.
+; Lines that begin with @pythia tell src/cli/acl2/log.rs how far it has come.
+
+(in-package "ACL2")
+
+(defvar *pythia-channel* nil)   ; of the export
+(defvar *pythia-known* nil)     ; what the export holds
+(defvar *pythia-exported* nil)  ; (name . term) of each conjecture in it
+(defvar *pythia-demoted* nil)   ; (name . formula) of each whose rule classes ACL2 refused
+(defvar *pythia-input* nil)     ; the channel of the file being loaded
+(defvar *pythia-starts* nil)    ; the offsets of its top-level forms
+(defvar *pythia-index* nil)     ; of the form being run
+(defvar *pythia-command* nil)   ; that form
+(defvar *pythia-stage* nil)     ; :reading, :running or :done, for that form
+(defvar *pythia-checked* nil)   ; whether the file's conjectures are wanted
+(defvar *pythia-expanding* nil) ; whether a MAKE-EVENT is computing its event
+
+; Redefines NAME. In BODY, (original ...) calls what it was.
+(defmacro pythia-wrap (name formals &rest body)
+  `(let ((old (symbol-function ',name)))
+     (setf (symbol-function ',name)
+           (lambda ,formals
+             (flet ((original (&rest arguments) (apply old arguments)))
+               ,@body)))))
+
+(defun pythia-mark (word &optional (number 0))
+  (let ((stream (get-output-stream-from-channel *standard-co*)))
+    (format stream "~%@pythia ~a ~d~%" word number)
+    (finish-output stream)))
+
+(defun pythia-head-p (form prefixes)
+  (and (consp form)
+       (symbolp (car form))
+       (some (lambda (prefix) (eql 0 (search prefix (symbol-name (car form))))) prefixes)))
+
+; Conjectures.
+
+(defun pythia-in-book-p (state)
+  (global-val 'include-book-path (w state)))
+
+; False in an included book and in the second pass of an ENCAPSULATE.
+(defun pythia-first-pass-p (state)
+  (and (member (ld-skip-proofsp state) '(t nil)) (not (pythia-in-book-p state))))
+
+(defun pythia-occurs-p (part form)
+  (loop (cond ((equal part form) (return t))
+              ((atom form) (return nil))
+              ((pythia-occurs-p part (pop form)) (return t)))))
+
+; A macro may try a formula just to choose its expansion, so then only the user's own text counts.
+(defun pythia-wanted-p (form state)
+  (and *pythia-checked*
+       (pythia-first-pass-p state)
+       (or (not *pythia-expanding*) (pythia-occurs-p form *pythia-command*))))
+
+(defun pythia-export (name form term state)
+  (unless (and name
+               (equal term (getpropc name 'theorem))
+               (member (cons name term) *pythia-exported* :test #'equal))
+    (push (cons name term) *pythia-exported*)
+    (mv-let (known state)
+      (pythia-export-conjecture name form term (list :form-index *pythia-index*)
+                                *pythia-known* *pythia-channel* state)
+      (setq *pythia-known* known))
+    (pythia-flush)))
+
+(defun pythia-flush ()
+  (let ((stream (get-output-stream-from-channel *pythia-channel*)))
+    (finish-output stream)
+    (pythia-mark "exported" (file-position stream))))
+
+; Exports FORM if it is wanted, and says whether it is a term. Only a test may call a program.
+(defun pythia-state (name form is-test state)
+  (mv-let (erp term state)
+    (state-global-let*
+     ((inhibit-output-lst (remove 'error (f-get-global 'inhibit-output-lst state))))
+     (translate form t (not is-test) t (or name 'thm) (w state) state))
+    (cond (erp (when (pythia-first-pass-p state) (pythia-mark "failed")))
+          ((pythia-wanted-p form state) (pythia-export name form term state)))
+    (not erp)))
+
+(defmacro pythia-quietly (form)
+  `(state-global-let* ((inhibit-output-lst *valid-output-names*)
+                       (ld-skip-proofsp (or (ld-skip-proofsp state) t)))
+                      ,form))
+
+; A rule that never applies, so that theories can still name the theorem.
+(defparameter *pythia-idle-rule*
+  '((:rewrite :corollary (equal (hide (cons 'pythia x)) (cons 'pythia x)))))
+
+; The event succeeds whatever its hints and rule classes, lest it take an ENCAPSULATE down with it.
+(pythia-wrap defthm-fn (name form state classes instructions hints otf-flg event &rest more)
+  (flet ((admit (classes)
+           (pythia-quietly (apply #'original name form state classes nil nil nil event more))))
+    (cond ((or (pythia-in-book-p state) (not *pythia-input*))
+           (apply #'original name form state classes instructions hints otf-flg event more))
+          ((not (pythia-state name form nil state)) (value nil))
+          (t (mv-let (erp result state)
+               (if (member (cons name form) *pythia-demoted* :test #'equal)
+                   (mv t nil state)
+                 (admit classes))
+               (cond (erp (push (cons name form) *pythia-demoted*)
+                          (admit *pythia-idle-rule*)
+                          (value name))
+                     (t (value result))))))))
+
+(pythia-wrap thm-fn (form state &rest more)
+  (when (pythia-first-pass-p state) (pythia-state nil form nil state))
+  (value nil))
+
+; No proof is tried, so a theory that names a refused rule does no harm.
+(pythia-wrap in-theory-fn (expression state &rest more)
+  (if (pythia-in-book-p state)
+      (apply #'original expression state more)
+    (mv-let (erp result state)
+      (pythia-quietly (apply #'original expression state more))
+      (value (and (not erp) result)))))
+
+; With proofs skipped, what must fail would succeed.
+(defparameter *pythia-failures* '("MUST-FAIL" "MUST-NOT-"))
+
+(pythia-wrap protected-eval (form on-behalf-of ctx state &rest more)
+  (let* ((is-test (pythia-head-p form '("TEST?-FN")))
+         (is-idle (and (not (pythia-in-book-p state))
+                       (or is-test (pythia-head-p on-behalf-of *pythia-failures*)))))
+    (when (and is-test (pythia-first-pass-p state))
+      (pythia-state nil (unquote (cadr form)) t state))
+    (let ((*pythia-expanding* (or *pythia-expanding* (not (pythia-thm-p form)))))
+      (apply #'original (if is-idle ''(value-triple nil) form) on-behalf-of ctx state more))))
+
+(defun pythia-thm-p (form)
+  (case-match form (('er-progn ('with-output ':stack ':pop ('thm-fn . &)) . &) t)))
+
+; Commands.
+
+(defun pythia-command (form state)
+  (cond ((atom form) form)
+        ((or (pythia-head-p form '("CERTIFY-BOOK")) (pythia-head-p form *pythia-failures*))
+         '(value-triple nil))
+        ((and (eq (car form) 'test?) (consp (cdr form)) (not (getpropc 'test? 'macro-body)))
+         (when *pythia-checked* (pythia-state nil (cadr form) t state))
+         '(value-triple nil))
+        (t form)))
+
+(defun pythia-end-p (form)
+  (or (eq form :q)
+      (and (consp form) (member (car form) '(good-bye exit quit exit-ld)))
+      (equal form '(value :q))))
+
+; Says so if the last form failed. If it could not even be read, the rest of it is passed over.
+(defun pythia-close-command (stream state)
+  (case *pythia-stage*
+    (:reading (pythia-mark "unreadable")
+              (file-position stream (or (nth (1+ *pythia-index*) *pythia-starts*)
+                                        (file-length stream))))
+    (:running (let ((entry (car (ld-history state))))
+                (when (or (not (eq (ld-history-entry-input entry) *pythia-command*))
+                          (ld-history-entry-error-flg entry)
+                          (and (equal (ld-history-entry-stobjs-out entry) *error-triple-sig*)
+                               (car (ld-history-entry-value entry))))
+                  (pythia-mark "failed"))))))
+
+(pythia-wrap ld-read-command (state)
+  (if (not (and *pythia-input* (eq (standard-oi state) *pythia-input*)))
+      (original state)
+    (let ((stream (get-input-stream-from-channel *pythia-input*)))
+      (pythia-close-command stream state)
+      (f-put-global 'ld-skip-proofsp t state)
+      (f-put-global 'ld-error-action :continue state)
+      (setq *pythia-stage* :reading
+            *pythia-index* (let ((at (file-position stream)))
+                             (count-if (lambda (start) (< start at)) *pythia-starts*)))
+      (pythia-mark "form" *pythia-index*)
+      (mv-let (eofp erp keyp form state)
+        (original state)
+        (setq *pythia-stage* (if (or eofp erp) :done :running)
+              *pythia-command* form)
+        (cond ((or eofp (pythia-end-p form))
+               (setq *pythia-stage* :done)
+               (mv t nil nil nil state))
+              (t (when erp (pythia-mark "failed"))
+                 (setq *pythia-command* (pythia-command form state))
+                 (mv nil erp keyp *pythia-command* state)))))))
+
+; Files.
+
+(defun pythia-ld (input folder state)
+  (set-cbd-fn folder state)
+  (ld-fn `((standard-oi . ,input) (ld-skip-proofsp . t) (ld-error-action . :continue)
+           (ld-prompt . nil) (ld-verbose . nil) (ld-post-eval-print . nil)
+           (ld-user-stobjs-modified-warning . nil))
+         state nil))
+
+(defun pythia-load-text (path folder starts is-checked state)
+  (mv-let (channel state)
+    (open-input-channel path :object state)
+    (let ((*pythia-input* channel) (*pythia-starts* starts) (*pythia-checked* is-checked)
+          (*pythia-stage* :done))
+      (pythia-ld channel folder state)
+      (unless (eq *pythia-stage* :done) (pythia-mark "left")))))
+
+; Each command may define a package that the next needs in order to be read.
+(defun pythia-load-certificate (path folder state)
+  (mv-let (channel state)
+    (open-input-channel path :object state)
+    (let ((is-inside nil))
+      (loop (mv-let (eofp form state)
+              (read-object channel state)
+              (cond ((or eofp (eq form :end-portcullis-cmds)) (return))
+                    ((eq form :begin-portcullis-cmds) (setq is-inside t))
+                    (is-inside (pythia-ld (list form) folder state))))))))
+
+; Each of FILES is (kind path folder starts), where kind is :certificate, :definitions or :checked.
+(defun pythia-drive (export files state)
+  (mv-let (channel state)
+    (open-output-channel export :character state)
+    (setq *pythia-channel* channel)
+    (pythia-export-begin channel state)
+    (pythia-flush)
+    (loop for (kind path folder starts) in files
+          for number from 0
+          do (pythia-mark "file" number)
+          (if (eq kind :certificate)
+              (pythia-load-certificate path folder state)
+            (pythia-load-text path folder starts (eq kind :checked) state)))
+    (pythia-mark "end")
+    (value :invisible)))
