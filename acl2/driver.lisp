@@ -109,16 +109,24 @@
   (when (pythia-first-pass-p state) (pythia-state nil form nil state))
   (value nil))
 
-; No proof is tried, so a theory that names a refused rule does no harm.
-(pythia-wrap in-theory-fn (expression state &rest more)
+; No proof is tried, so a theory or a hint that names a refused rule does no harm.
+(defun pythia-forgive (function arguments state)
   (if (pythia-in-book-p state)
-      (apply #'original expression state more)
+      (apply function arguments)
     (mv-let (erp result state)
-      (pythia-quietly (apply #'original expression state more))
+      (pythia-quietly (apply function arguments))
       (value (and (not erp) result)))))
+
+(pythia-wrap in-theory-fn (&rest arguments)
+  (pythia-forgive #'original arguments *the-live-state*))
+(pythia-wrap translate-hints (&rest arguments)
+  (pythia-forgive #'original arguments *the-live-state*))
 
 ; With proofs skipped, what must fail would succeed.
 (defparameter *pythia-failures* '("MUST-FAIL" "MUST-NOT-"))
+
+(defun pythia-thm-p (form)
+  (case-match form (('er-progn ('with-output ':stack ':pop ('thm-fn . &)) . &) t)))
 
 (pythia-wrap protected-eval (form on-behalf-of ctx state &rest more)
   (let* ((is-test (pythia-head-p form '("TEST?-FN")))
@@ -128,9 +136,6 @@
       (pythia-state nil (unquote (cadr form)) t state))
     (let ((*pythia-expanding* (or *pythia-expanding* (not (pythia-thm-p form)))))
       (apply #'original (if is-idle ''(value-triple nil) form) on-behalf-of ctx state more))))
-
-(defun pythia-thm-p (form)
-  (case-match form (('er-progn ('with-output ':stack ':pop ('thm-fn . &)) . &) t)))
 
 ; Commands.
 

@@ -3,6 +3,9 @@
 
 A counterexample is therefore a bug in Pythia, unless the book states something false under
 skip-proofs, in a test? or after a defaxiom. Exit status: 1 on a counterexample, a crash or a hang.
+
+With --acl2, books are drawn until enough are found in which Pythia's own loader leaves a theorem
+unsupported or skips an event, and those are checked through `pythia check --acl2`.
 """
 
 import argparse
@@ -13,14 +16,19 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 Line = dict[str, Any]
 ORDINARY_STATUSES = (0, 1, 2, 3)
 ERROR = re.compile(r"(?<=^error: )(?!.* no conjecture to check).*|panicked.*\n.*", re.MULTILINE)
+WARNING = re.compile(r"(?<=^warning: ).*", re.MULTILINE)
+TOKEN = re.compile(r'''#\|.*?\|#|;[^\n]*|"(?:\\.|[^"\\])*"|#\\.|\([^\s()";]*|\)''', re.DOTALL)
+UNPROVED = ("skip-proofs", "test?")
 
 
 @dataclass
@@ -31,6 +39,7 @@ class Run:
     status: int | None
     theorems: list[Line]
     errors: list[str]
+    warnings: list[str]
 
 
 def certified_books(folder: Path) -> list[Path]:
@@ -38,18 +47,47 @@ def certified_books(folder: Path) -> list[Path]:
     return sorted(source for source in sources if source.is_file())
 
 
-def check(book: Path, options: argparse.Namespace) -> Run:
+def check(book: Path, options: argparse.Namespace, *flags: str) -> Run:
     command = [options.bin, "check", str(book), "--format", "json", "--jobs", "1"]
-    command += ["--rlimit", str(options.rlimit), "--system-books", str(options.books)]
-    try:
-        done = subprocess.run(command, capture_output=True, timeout=options.cap, check=False)
-        status, output, diagnostics = done.returncode, done.stdout, done.stderr
-    except subprocess.TimeoutExpired as late:
-        status, output, diagnostics = None, late.stdout or b"", late.stderr or b""
+    command += ["--system-books", str(options.books), *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        try:
+            output, diagnostics = child.communicate(timeout=options.cap)
+            status: int | None = child.returncode
+        except subprocess.TimeoutExpired:
+            child.terminate()  # Unlike SIGKILL, this lets Pythia end its ACL2.
+            output, diagnostics = child.communicate()
+            status = None
     lines = (json.loads(line) for line in output.split(b"\n")[:-1])
     theorems = [line for line in lines if "verdict" in line]
-    errors = re.findall(ERROR, diagnostics.decode(errors="replace"))
-    return Run(str(book.relative_to(options.books)), status, theorems, errors)
+    for line in theorems:
+        if line["verdict"] == "counterexample" and is_unproved(book, line["line"]):
+            line["verdict"] = "unproved"
+    said = diagnostics.decode(errors="replace")
+    name = str(book.relative_to(options.books))
+    return Run(name, status, theorems, ERROR.findall(said), WARNING.findall(said))
+
+
+def is_unproved(book: Path, line: int) -> bool:
+    """Whether a skip-proofs or a test? starts on this line, or encloses it."""
+    lines = book.read_text(encoding="latin-1").lower().split("\n")
+    heads: list[str] = []
+    for token in TOKEN.findall("\n".join(lines[: line - 1])):
+        if token == ")":
+            del heads[-1:]
+        elif token.startswith("("):
+            heads.append(token)
+    heads += [token for token in TOKEN.findall(lines[line - 1]) if token.startswith("(")]
+    return any(head[1:].split(":")[-1] in UNPROVED for head in heads)
+
+
+def beyond_the_loader(books: list[Path], options: argparse.Namespace) -> Iterator[Path]:
+    """The books that Pythia cannot fully read by itself."""
+    for book in books:
+        run = check(book, options, "--rlimit", "0", "--no-repair")
+        is_unsupported = any(line["verdict"] == "unsupported" for line in run.theorems)
+        if is_unsupported or any("skipped" in warning for warning in run.warnings):
+            yield book
 
 
 def cause(reason: str) -> str:
@@ -78,6 +116,11 @@ def report(runs: list[Run], causes_shown: int) -> bool:
         reasons = "".join(line.get("reason", "") for line in run.theorems)
         for error in [error for error in run.errors if error not in reasons][:1]:
             print(f"error in {run.book}: {error}")
+        for warning in [warning for warning in run.warnings if "failed in ACL2" in warning][:1]:
+            print(f"warning in {run.book}: {warning}")
+    for book, line in theorems:
+        if line["verdict"] == "unproved":
+            print(f"false, and never proved: {book}:{line['line']} {line['name']}")
     for run in hangs:
         print(f"OUT OF TIME {run.book}, after {len(run.theorems)} theorems")
     for run in crashes:
@@ -99,6 +142,7 @@ def main() -> int:
     parser.add_argument("books", type=Path, help="the folder of ACL2's community books")
     parser.add_argument("--bin", default="target/release/pythia")
     parser.add_argument("--count", type=int, default=500, help="books to draw")
+    parser.add_argument("--acl2", action="store_true", help="go through ACL2, where it is needed")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rlimit", type=int, default=2000, help="resource units for each theorem")
     parser.add_argument("--cap", type=float, default=120, help="seconds for each book")
@@ -111,8 +155,10 @@ def main() -> int:
     if not books:
         parser.error(f"there are no certified books in {options.books}")
     random.Random(options.seed).shuffle(books)
+    drawn = islice(beyond_the_loader(books, options) if options.acl2 else books, options.count)
+    flags = ["--rlimit", str(options.rlimit), *(["--acl2"] if options.acl2 else [])]
     with ThreadPoolExecutor(options.jobs) as pool:
-        runs = list(pool.map(lambda book: check(book, options), books[: options.count]))
+        runs = list(pool.map(lambda book: check(book, options, *flags), drawn))
     if options.out:
         options.out.write_text(json.dumps([asdict(run) for run in runs]))
     return 0 if report(runs, options.causes) else 1

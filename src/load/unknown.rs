@@ -3,9 +3,12 @@
 use super::definition::{Definition, Kind};
 use super::names::Time;
 use super::syntax::is_constant_name;
-use super::{Loader, prelude, translate};
-use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use super::{Loader, prelude, prose, translate};
+use crate::lisp::{Diagnostic, Object, Place, Symbol, sym};
 use crate::logic::Primitive;
+
+pub(super) const NOT_UNDERSTOOD: &str = "it is not understood";
+const TRY_ACL2: &str = "try `--acl2`, which has ACL2 itself load the file";
 
 /// The candidate that a slip of the fingers most likely turned into `name`.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
@@ -15,6 +18,12 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
     let close = distances
         .filter(|(distance, _)| *distance <= name.len().div_ceil(3).min(name.len().max(1) - 1));
     close.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+/// Whether the event was skipped for what Pythia lacks, rather than for a fault of its own.
+fn acl2_may_follow(head: Symbol, fault: &Diagnostic) -> bool {
+    head == sym!("MAKE-EVENT")
+        || fault.message.ends_with(NOT_UNDERSTOOD) && prose::misspelt_event(head.name()).is_none()
 }
 
 impl Loader {
@@ -33,9 +42,12 @@ impl Loader {
             return fault.with_related(Some(other.place), "defined here").with_help(help);
         }
         let book = self.possible_origin(name);
+        // A `make-event` may compute the name, and then nothing points to it.
+        let is_unfollowed = |(event, _): &(Object, _)| event.car() == &sym!("MAKE-EVENT").into();
+        let last_resort = self.skipped.iter().any(is_unfollowed).then(|| TRY_ACL2.to_owned());
         // Books have no slips of the fingers, and their macros mention much that is never run.
         if self.books.holds(place) {
-            return Diagnostic { help: book, ..fault };
+            return Diagnostic { help: book.or(last_resort), ..fault };
         }
         let built_in = Some(Symbol::acl2(name.name())).filter(|it| prelude::is_built_in(*it));
         let own = self.names.visible(time).map(|definition| definition.name);
@@ -50,7 +62,7 @@ impl Loader {
         let guess = nearest(name.name(), known).map(|known| format!("did you mean {known}?"));
         match (guess, book) {
             (Some(guess), Some(book)) => fault.with_help(format!("{book}, or {guess}")),
-            (guess, book) => Diagnostic { help: guess.or(book), ..fault },
+            (guess, book) => Diagnostic { help: guess.or(book).or(last_resort), ..fault },
         }
     }
 
@@ -75,8 +87,11 @@ impl Loader {
         let book = self.books.missing.as_ref().map(|fault| {
             format!("a book that was not included ({})", fault.summary(&self.world.sources))
         });
-        let origin = event.map(|(_, fault)| fault.message.clone()).or(book)?;
-        Some(format!("it may come from {origin}"))
+        let skipped = event.map(|(event, fault)| match event.car().as_symbol() {
+            Some(head) if acl2_may_follow(head, fault) => format!("{} ({TRY_ACL2})", fault.message),
+            _ => fault.message.clone(),
+        });
+        Some(format!("it may come from {}", skipped.or(book)?))
     }
 
     /// The fault of calling something that is no function or macro.
@@ -91,6 +106,12 @@ impl Loader {
             Kind::Constant(_) => format!("{name} is a constant, not a function"),
             Kind::Function(_) | Kind::Macro(_) => format!("{name} is not a constant"),
         };
-        Diagnostic::new(message, place).with_related(Some(definition.place), "introduced here")
+        let is_unknown = |event: Symbol| {
+            let is_it = |(skipped, _): &&(Object, _)| skipped.car().as_symbol() == Some(event);
+            self.skipped.iter().filter(is_it).any(|(_, fault)| acl2_may_follow(event, fault))
+        };
+        let help = matches!(definition.kind, Kind::Skipped(event) if is_unknown(event));
+        Diagnostic { help: help.then(|| TRY_ACL2.to_owned()), ..Diagnostic::new(message, place) }
+            .with_related(Some(definition.place), "introduced here")
     }
 }

@@ -260,9 +260,10 @@ impl Events<'_> {
             self.note_skipped(head, event.nth(1));
         }
         let fault = self.fault(format!("{head} is not understood, so this event is skipped"));
-        self.loader
-            .skipped
-            .push((event.clone(), self.in_place(event, &self.fault("it is not understood"))));
+        self.loader.skipped.push((
+            event.clone(),
+            self.in_place(event, &self.fault(super::unknown::NOT_UNDERSTOOD)),
+        ));
         let guess = prose::misspelt_event(head.name());
         self.warn(Diagnostic { help: guess.map(|it| format!("did you mean {it}?")), ..fault });
     }

@@ -1,0 +1,255 @@
+//! `pythia check --acl2`: its faults against stand-ins for ACL2, and its loading against the real one.
+
+mod common;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use common::Run;
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+
+/// A folder with an awkward name, which holds the user's files and the temporary ones.
+struct Site(TempDir);
+
+impl Site {
+    fn with(book: &str) -> Site {
+        let site = Site(tempfile::Builder::new().prefix("a \"b' é$").tempdir().unwrap());
+        fs::create_dir(site.path("tmp")).unwrap();
+        site.write("book.lisp", book);
+        site
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// A shell script takes ACL2's place. Another process writes it, since a file that a thread of
+    /// ours has open may be busy when it is run.
+    fn with_stand_in(script: &str) -> Site {
+        let site = Site::with("(thm (consp x))\n(loop-for-ever)\n");
+        site.write("script", &format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(site.path("script"), fs::Permissions::from_mode(0o755)).unwrap();
+        let copy = Command::new("cp").arg(site.path("script")).arg(site.path("acl2")).status();
+        assert!(copy.unwrap().success());
+        site
+    }
+
+    fn start(&self, arguments: &str) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pythia"));
+        command.args("check --rlimit 3000 --no-repair --format json".split(' '));
+        command.args(arguments.split(' ')).current_dir(self.0.path());
+        if self.path("script").exists() {
+            command.env("ACL2", "./acl2");
+        }
+        command.env("TMPDIR", self.path("tmp")).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(fs::File::open(self.path("book.lisp")).unwrap()).spawn().unwrap()
+    }
+
+    /// Also requires that no temporary file is left, nor the process named in `pid`.
+    fn finish(&self, child: Child) -> Run {
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(fs::read_dir(self.path("tmp")).unwrap().count(), 0);
+        if let Ok(pid) = fs::read_to_string(self.path("pid")) {
+            wait_until(|| {
+                let listed = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output();
+                matches!(listed.unwrap().stdout.trim_ascii(), [] | [b'Z', ..])
+            });
+        }
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        let status = output.status.code().unwrap();
+        Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    fn check(&self, arguments: &str) -> Run {
+        self.finish(self.start(arguments))
+    }
+}
+
+fn wait_until(holds: impl Fn() -> bool) {
+    let pause = || std::thread::sleep(Duration::from_millis(10));
+    assert!((0..6000).any(|_| holds() || (pause(), false).1));
+}
+
+/// Each conjecture's line and name, with `!` if it is false.
+fn verdicts(run: &Run) -> String {
+    let show = |line: &serde_json::Value| {
+        let mark = match line["verdict"].as_str().unwrap() {
+            "counterexample" => "!",
+            "unsupported" => "?",
+            _ => "",
+        };
+        format!("{}:{}{mark}", line["line"], line["name"].as_str().unwrap())
+    };
+    run.json().iter().map(show).collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn assert_says(run: &Run, status: i32, words: &[&str]) {
+    assert!(run.status == status && words.iter().all(|it| run.stderr.contains(it)), "{run}");
+}
+
+/// Exports the first form, and half a record of the second.
+const EXPORTS_ONE: &str = r#"
+    cd "$TMPDIR"/pythia-*/
+    echo '(:PYTHIA-EXPORT 1) (:CONJECTURE NIL :PACKAGE "ACL2" :FORM (CONSP X) :SPELLINGS NIL :FORM-INDEX 0)' > export.out
+    printf '@pythia file 0\n@pythia exported %d\n@pythia form 1\n' $(wc -c < export.out)
+    echo '(:FUNCTION' >> export.out
+    cd ../.."#;
+const HANGS: &str = "sleep 600 & echo $! > new-pid; mv new-pid pid; wait";
+
+#[test]
+fn acl2_is_missing_or_not_executable() {
+    let site = Site::with_stand_in("");
+    fs::set_permissions(site.path("acl2"), fs::Permissions::from_mode(0o644)).unwrap();
+    assert_says(&site.check("--acl2 book.lisp"), 2, &["cannot run ACL2", "Permission denied"]);
+    fs::remove_file(site.path("acl2")).unwrap();
+    assert_says(&site.check("--acl2 book.lisp"), 2, &["No such file", "set ACL2"]);
+}
+
+#[test]
+fn a_program_that_is_not_acl2_is_quoted() {
+    let run = Site::with_stand_in("echo no such image").check("--acl2 book.lisp");
+    assert_says(&run, 2, &["ACL2 stopped", "no such image"]);
+}
+
+#[test]
+fn what_came_before_a_death_is_checked() {
+    let site = Site::with_stand_in(&format!("{EXPORTS_ONE}\necho out of memory; kill -9 $$"));
+    let run = site.check("--acl2 book.lisp");
+    assert_says(&run, 2, &["ACL2 died", "out of memory", "book.lisp:2"]);
+    assert_eq!(verdicts(&run), "1:THM-1!");
+}
+
+#[test]
+fn a_hang_is_ended_with_all_its_processes() {
+    let run = Site::with_stand_in(HANGS).check("--acl2 --acl2-timeout 0.5 book.lisp");
+    assert_says(&run, 2, &["within 0.5 s", "--acl2-timeout"]);
+}
+
+#[test]
+fn signals_leave_nothing_behind() {
+    for (signal, status, words) in [(Signal::INT, 3, "interrupted"), (Signal::TERM, 143, "")] {
+        let site = Site::with_stand_in(HANGS);
+        let child = site.start("--acl2 book.lisp");
+        wait_until(|| site.path("pid").exists());
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_says(&site.finish(child), status, &[words]);
+    }
+}
+
+#[test]
+fn an_export_never_replaces_the_source() {
+    let site = Site::with_stand_in(EXPORTS_ONE);
+    assert_says(&site.check("--acl2 book.lisp --save-export book.lisp"), 2, &["cannot write"]);
+    assert!(fs::read_to_string(site.path("book.lisp")).unwrap().starts_with("(thm"));
+    assert_says(&site.check("--acl2 book.lisp - --save-export out"), 2, &["exactly one file"]);
+}
+
+#[test]
+fn the_flag_is_recommended_only_where_it_may_help() {
+    let recommends = |events: &str| {
+        let run = common::check(&format!("{events} (thm (frob x))"), "--format json");
+        assert!(verdicts(&run).ends_with('?'), "{run}");
+        run.to_string().contains("--acl2")
+    };
+    assert!(recommends("(make-event (er-progn (assign a 1) (value '(defun frob (x) x))))"));
+    assert!(recommends("(make-event (er-progn (assign a 1) (value (@ event))))"));
+    assert!(recommends("(defwidget frob)"));
+    assert!(!recommends("(defun frog (x) x)"));
+    assert!(!recommends("(defnu frob (x) x)"));
+    assert!(!recommends("(defun frob (x) ...)"));
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn each_conjecture_is_checked_once_in_its_own_world() {
+    let site = Site::with(
+        r#"(in-package "ACL2")
+        (include-book "sub/other")
+        (include-book "std/testing/must-fail" :dir :system)
+        (make-event (er-progn (assign a 1) (value `(defun f (x) (+ (other x) ,(@ a))))))
+        (encapsulate () (local (defun h (x) x))
+          (local (defthm first-h (equal (h x) x)))
+          (must-fail (thm (equal 1 2)))
+          (thm (< x (f x)))
+          (defthm kept (acl2-numberp (f x))))
+        (defun h (x) (list x))
+        (progn (defthm second-h (equal (h x) x)))
+        (must-fail (defthm never (equal x y)))
+        (defmacro probe () '(make-event (er-progn (thm (atom x)) (value '(defthm made (h x))))))
+        (probe)
+        (test? (natp (f x)))"#,
+    );
+    site.write("sub/other.lisp", "(in-package \"ACL2\") (defun other (x) x) (defthm o (other 1))");
+    let run = site.check("--acl2 book.lisp --save-export saved");
+    let expected = "6:FIRST-H 8:THM-8 9:KEPT 11:SECOND-H! 14:MADE 15:THM-15!";
+    assert_eq!((verdicts(&run).as_str(), run.status, run.stderr.as_str()), (expected, 1, ""));
+    assert_eq!(verdicts(&site.check("--acl2 -")), expected);
+    assert_eq!(verdicts(&site.check("saved")).matches('!').count(), 2);
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn a_false_conjecture_disturbs_nothing() {
+    let run = Site::with(
+        r#"(defun f (x) (if (consp x) (f (cdr x)) x))
+        (defthm a (stringp (f x)) :rule-classes :type-prescription :hints (("Goal" :use nothing)))
+        (defthm b (consp (f x)) :rule-classes :type-prescription)
+        (defthm c (equal (f x) 7) :rule-classes :definition)
+        (encapsulate () (defthmd d (equal x (car x))) (in-theory (enable (:linear d))))
+        (defun g (x) (declare (xargs :guard t :guard-hints (("Goal" :use (:linear d))))) (list (f x)))
+        (defthm e (atom (car (g x))) :hints (("Goal" :in-theory (disable a d))))"#,
+    )
+    .check("--acl2 book.lisp");
+    assert_eq!((verdicts(&run).as_str(), run.stderr.as_str()), ("2:A! 3:B! 4:C! 5:D! 7:E", ""));
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn the_portcullis_and_loaded_files_come_first() {
+    let site = Site::with("");
+    site.write("lib/defs.lsp", "(defun twice (x) (* 2 x)) (thm nil)");
+    site.write("src/cert.acl2", "(ld \"package.lsp\") (certify-book \"p\" ?)");
+    site.write("src/package.lsp", "(defpkg \"P\" '(defthm equal twice))");
+    site.write("src/p.lisp", "(in-package \"P\")\n(defthm same (equal (twice x) x))");
+    let run = site.check("--acl2 src/p.lisp --load lib/defs.lsp");
+    assert_eq!((verdicts(&run).as_str(), run.stderr.as_str()), ("2:SAME!", ""));
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn loading_goes_on_after_a_failure() {
+    let run = Site::with("(include-book \"gone\")\n(thm (nope x))\n(thm t)").check("--acl2 -");
+    assert_says(&run, 3, &["gone.lisp", "does not exist", "-:1", "NOPE", "-:2"]);
+    assert_eq!(verdicts(&run), "3:THM-3");
+    let run = Site::with("(no::such (thm nil))\n(thm t)").check("--acl2 -");
+    assert_says(&run, 2, &["cannot read this form", "-:1"]);
+    assert_eq!(verdicts(&run), "2:THM-2");
+    let run = Site::with(
+        "(defun f (x) (declare (xargs :mode :program)) (car x))\n(f 3)\n(break$)\n(thm t)",
+    )
+    .check("--acl2 -");
+    assert_says(&run, 3, &["-:2", "-:3"]);
+    assert_eq!(verdicts(&run), "4:THM-4");
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn leaving_the_loop_or_looping_is_reported() {
+    for (form, words) in [("(er-progn (value :q))", "left the file"), ("(sleep 600)", "within 8 s")]
+    {
+        let site = Site::with(&format!("(thm (consp x))\n{form}\n(thm t)"));
+        let run = site.check("--acl2 book.lisp --acl2-timeout 8");
+        assert_says(&run, 2, &[words, "book.lisp:2"]);
+        assert_eq!(verdicts(&run), "1:THM-1!");
+    }
+}
