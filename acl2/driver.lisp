@@ -12,6 +12,7 @@
 (defvar *pythia-starts* nil)    ; the offsets of its top-level forms
 (defvar *pythia-index* nil)     ; of the form being run
 (defvar *pythia-command* nil)   ; that form
+(defvar *pythia-end* nil)       ; the offset of its end
 (defvar *pythia-stage* nil)     ; :reading, :running or :done, for that form
 (defvar *pythia-checked* nil)   ; whether the file's conjectures are wanted
 (defvar *pythia-expanding* nil) ; whether a MAKE-EVENT is computing its event
@@ -159,7 +160,8 @@
     (:reading (pythia-mark "unreadable")
               (file-position stream (or (nth (1+ *pythia-index*) *pythia-starts*)
                                         (file-length stream))))
-    (:running (let ((entry (car (ld-history state))))
+    (:running (file-position stream *pythia-end*) ; An error in raw Lisp discards the input.
+              (let ((entry (car (ld-history state))))
                 (when (or (not (eq (ld-history-entry-input entry) *pythia-command*))
                           (ld-history-entry-error-flg entry)
                           (and (equal (ld-history-entry-stobjs-out entry) *error-triple-sig*)
@@ -179,8 +181,8 @@
       (pythia-mark "form" *pythia-index*)
       (mv-let (eofp erp keyp form state)
         (original state)
-        (setq *pythia-stage* (if (or eofp erp) :done :running)
-              *pythia-command* form)
+        (setq *pythia-stage* (if erp :done :running)
+              *pythia-end* (file-position stream))
         (cond ((or eofp (pythia-end-p form))
                (setq *pythia-stage* :done)
                (mv t nil nil nil state))

@@ -201,7 +201,7 @@ fn each_conjecture_is_checked_once_in_its_own_world() {
 #[ignore = "needs ACL2"]
 fn a_false_conjecture_disturbs_nothing() {
     let run = Site::with(
-        r#"(defun f (x) (if (consp x) (f (cdr x)) x))
+        r#"(defun f (x) (declare (xargs :guard t)) (if (consp x) (f (cdr x)) x))
         (defthm a (stringp (f x)) :rule-classes :type-prescription :hints (("Goal" :use nothing)))
         (defthm b (consp (f x)) :rule-classes :type-prescription)
         (defthm c (equal (f x) 7) :rule-classes :definition)
@@ -234,19 +234,20 @@ fn loading_goes_on_after_a_failure() {
     let run = Site::with("(no::such (thm nil))\n(thm t)").check("--acl2 -");
     assert_says(&run, 2, &["cannot read this form", "-:1"]);
     assert_eq!(verdicts(&run), "2:THM-2");
-    let run = Site::with(
-        "(defun f (x) (declare (xargs :mode :program)) (car x))\n(f 3)\n(break$)\n(thm t)",
-    )
-    .check("--acl2 -");
-    assert_says(&run, 3, &["-:2", "-:3"]);
-    assert_eq!(verdicts(&run), "4:THM-4");
+    let run = Site::with("(defun f (x) (declare (xargs :mode :program)) (car x))\n(f 3)\n(thm t)")
+        .check("--acl2 -");
+    assert_says(&run, 3, &["-:2"]);
+    assert_eq!(verdicts(&run), "3:THM-3");
 }
 
 #[test]
 #[ignore = "needs ACL2"]
 fn leaving_the_loop_or_looping_is_reported() {
-    for (form, words) in [("(er-progn (value :q))", "left the file"), ("(sleep 600)", "within 8 s")]
-    {
+    for (form, words) in [
+        ("(er-progn (value :q))", "left the file"),
+        ("(break$)", "Raw Lisp Break"),
+        ("(sleep 600)", "within 8 s"),
+    ] {
         let site = Site::with(&format!("(thm (consp x))\n{form}\n(thm t)"));
         let run = site.check("--acl2 book.lisp --acl2-timeout 8");
         assert_says(&run, 2, &[words, "book.lisp:2"]);

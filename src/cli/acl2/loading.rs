@@ -108,10 +108,10 @@ impl Session {
     /// Why ACL2 did not reach the end of the last file.
     fn early_end(&self) -> Diagnostic {
         let fault = |message: String| Diagnostic::new(message, None);
+        let words = Transcript { output: self.log.rest.clone() }.last_words();
         match &self.ending {
-            Ok(transcript) => {
-                fault(format!("ACL2 stopped before the file's end{}", transcript.last_words()))
-            }
+            Ok(_) => fault(format!("ACL2 stopped before the file's end{words}")),
+            Err(Fault::Died { status, .. }) => fault(format!("ACL2 died ({status}){words}")),
             Err(late @ Fault::TimedOut(_)) => {
                 fault(format!("{late}; `--acl2-timeout` gives it longer"))
             }

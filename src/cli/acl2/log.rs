@@ -29,6 +29,8 @@ pub struct Log {
     pub is_complete: bool,
     /// Each with ACL2's message.
     pub mishaps: Vec<(Position, Mishap, String)>,
+    /// What ACL2 printed after the driver's last line.
+    pub rest: String,
 }
 
 impl Log {
@@ -52,7 +54,7 @@ impl Log {
             }
             said.clear();
         }
-        log
+        Log { rest: said.join("\n"), ..log }
     }
 }
 
