@@ -2,7 +2,7 @@
 ; docs/export-format.md describes it.
 
 (in-package "ACL2")
-(include-book "names")
+(include-book "names" :load-compiled-file nil)
 (program)
 (set-state-ok t)
 

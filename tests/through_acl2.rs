@@ -4,79 +4,39 @@ mod common;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::Child;
 
 use common::Run;
+use common::site::{HANGS, Site, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
-use tempfile::TempDir;
-
-/// A folder with an awkward name, which holds the user's files and the temporary ones.
-struct Site(TempDir);
 
 impl Site {
     fn with(book: &str) -> Site {
-        let site = Site(tempfile::Builder::new().prefix("a \"b' é$").tempdir().unwrap());
-        fs::create_dir(site.path("tmp")).unwrap();
+        let site = Site::new();
         site.write("book.lisp", book);
         site
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    /// A shell script takes ACL2's place. Another process writes it, since a file that a thread of
-    /// ours has open may be busy when it is run.
+    /// A shell script takes ACL2's place.
     fn with_stand_in(script: &str) -> Site {
         let site = Site::with("(thm (consp x))\n(loop-for-ever)\n");
-        site.write("script", &format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(site.path("script"), fs::Permissions::from_mode(0o755)).unwrap();
-        let copy = Command::new("cp").arg(site.path("script")).arg(site.path("acl2")).status();
-        assert!(copy.unwrap().success());
+        site.write_program("acl2", script);
         site
     }
 
     fn start(&self, arguments: &str) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pythia"));
+        let mut command = self.command(env!("CARGO_BIN_EXE_pythia"));
         command.args("check --rlimit 3000 --no-repair --format json".split(' '));
-        command.args(arguments.split(' ')).current_dir(self.0.path());
         if self.path("script").exists() {
             command.env("ACL2", "./acl2");
         }
-        command.env("TMPDIR", self.path("tmp")).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.stdin(fs::File::open(self.path("book.lisp")).unwrap()).spawn().unwrap()
-    }
-
-    /// Also requires that no temporary file is left, nor the process named in `pid`.
-    fn finish(&self, child: Child) -> Run {
-        let output = child.wait_with_output().unwrap();
-        assert_eq!(fs::read_dir(self.path("tmp")).unwrap().count(), 0);
-        if let Ok(pid) = fs::read_to_string(self.path("pid")) {
-            wait_until(|| {
-                let listed = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output();
-                matches!(listed.unwrap().stdout.trim_ascii(), [] | [b'Z', ..])
-            });
-        }
-        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        let status = output.status.code().unwrap();
-        Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        let book = fs::File::open(self.path("book.lisp")).unwrap();
+        command.args(arguments.split(' ')).stdin(book).spawn().unwrap()
     }
 
     fn check(&self, arguments: &str) -> Run {
         self.finish(self.start(arguments))
     }
-}
-
-fn wait_until(holds: impl Fn() -> bool) {
-    let pause = || std::thread::sleep(Duration::from_millis(10));
-    assert!((0..6000).any(|_| holds() || (pause(), false).1));
 }
 
 /// Each conjecture's line and name, with `!` if it is false.
@@ -104,7 +64,6 @@ const EXPORTS_ONE: &str = r#"
     printf '@pythia file 0\n@pythia exported %d\n@pythia form 1\n' $(wc -c < export.out)
     echo '(:FUNCTION' >> export.out
     cd ../.."#;
-const HANGS: &str = "sleep 600 & echo $! > new-pid; mv new-pid pid; wait";
 
 #[test]
 fn acl2_is_missing_or_not_executable() {

@@ -8,6 +8,7 @@ use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::acl2::Through;
+use super::acl2::install::InstallBook;
 use super::alloy::Alloy;
 use super::check::Shard;
 use super::drawing::Drawing;
@@ -53,6 +54,9 @@ pub enum Command {
     /// Combine the JSON lines of shards or of interrupted runs
     #[command(after_help = "Example:\n  pythia summary shard-*.jsonl --junit results.xml")]
     Summary(Summarise),
+    /// Write out and certify the book that brings Pythia to the ACL2 prompt
+    #[command(after_help = "Example:\n  pythia install-book >> ~/acl2-customization.lsp")]
+    InstallBook(InstallBook),
 }
 
 #[derive(Debug, Args)]
@@ -96,6 +100,9 @@ pub struct Check {
     /// Do only the Ith of N disjoint parts of the work, counting from 1
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+    /// Answer the ACL2 book in this file, up to the first false conjecture, and print no results
+    #[arg(long, value_name = "FILE", hide = true)]
+    pub answer: Option<PathBuf>,
     /// Which tactics to use
     #[arg(long, default_value = "auto")]
     pub engine: Engine,

@@ -52,6 +52,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(arguments, &mut console),
         Command::Alloy(arguments) => alloy::run(arguments, &mut console),
         Command::Summary(arguments) => summary::run(arguments, &mut console),
+        Command::InstallBook(arguments) => acl2::install::run(arguments, &mut console),
         Command::Eval(arguments) => eval::run(arguments, &mut console),
         Command::Instances(arguments) => instances::run(arguments, &mut console),
     };

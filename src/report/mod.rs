@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod alloy;
+pub mod answer;
 mod diagnostic;
 mod finding;
 pub mod html;

@@ -3,9 +3,11 @@
 // Each test crate uses its own part of this module.
 #![allow(dead_code)]
 
+pub mod site;
+
 use std::fmt;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
@@ -27,9 +29,7 @@ pub fn run(program: &str, arguments: &[&str], input: &[u8]) -> Run {
         scope.spawn(move || stdin.write_all(input).ok());
         child.wait_with_output().unwrap()
     });
-    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-    let status = output.status.code().expect("killed by a signal");
-    Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Run::of(&output)
 }
 
 pub fn pythia_with(arguments: &[&str], input: &str) -> Run {
@@ -52,6 +52,12 @@ pub fn check(text: &str, flags: &str) -> Run {
 }
 
 impl Run {
+    pub fn of(output: &Output) -> Run {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        let status = output.status.code().expect("killed by a signal");
+        Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
     pub fn json(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

@@ -1,5 +1,6 @@
 //! Work that the installed ACL2 does for us.
 
+pub mod install;
 pub mod leftovers;
 mod loading;
 mod log;

@@ -25,6 +25,9 @@ use crate::search::{Goal, Options, search};
 const ADVICE_TIME: Duration = Duration::from_millis(900);
 const ADVICE_UNITS: u64 = 4_000_000;
 
+/// A goal from a failed proof gets this fraction of its conjecture's budget.
+const CHECKPOINT_PARTS: u32 = 4;
+
 impl FileRun<'_, '_> {
     pub fn check_conjecture(&mut self, task: &Task, claim: &Claim) -> Result<(), Fatal> {
         let heading = Heading {
@@ -35,7 +38,7 @@ impl FileRun<'_, '_> {
         };
         let result = self.loader.conjecture(claim).map(|found| self.search(found, &task.name));
         self.conjecture_time.spend(result.as_ref().map_or(Duration::ZERO, |it| it.time));
-        if let Err(fault) = &result {
+        if let (Err(fault), None) = (&result, &self.run.arguments.answer) {
             self.show_once(fault, Severity::Error);
         }
         let mut report = Report { heading, result, advice: Advice::default() };
@@ -45,6 +48,10 @@ impl FileRun<'_, '_> {
         }
         self.counts.add(Outcome::of(&report));
         self.conclude(&report)?;
+        if self.run.arguments.answer.is_some() {
+            self.run.answer.add(&report, &self.loader.world().sources, self.run.arguments.explain);
+            return Ok(());
+        }
         let met_no_value =
             |it: &Searched| matches!(it.findings.tally.stuck, Some(Stuck::Undefined(_)));
         if report.result.as_ref().is_ok_and(|it| claim.checks_contracts || met_no_value(it)) {
@@ -58,6 +65,8 @@ impl FileRun<'_, '_> {
         let Check { extent, engine, count, .. } = run.arguments;
         run.variables.extend(&conjecture.variables);
         let (started, limits) = (Instant::now(), run.console.limits(extent, Some(share)));
+        let limits =
+            if run.answer.has_conjecture() { limits.part(0, CHECKPOINT_PARTS) } else { limits };
         let bounds = extent.bounds(&conjecture.variables);
         let goal = Arc::new(Goal::new(conjecture, bounds, extent.seed).on(extent.solver));
         let count = if *count == 0 { usize::MAX } else { *count };
@@ -79,9 +88,11 @@ impl FileRun<'_, '_> {
 
     /// Text shows the verdict before the advice is worked out; a JSON line waits for it.
     fn show(&mut self, report: &mut Report, claim: &Claim) -> Result<(), Fatal> {
-        let Check { output, explain, no_repair, extent, .. } = self.run.arguments;
+        let Check { output, explain, no_repair, extent, answer, .. } = self.run.arguments;
+        let is_text = output.format == Format::Text && answer.is_none();
+        let repairs = !no_repair && !self.run.answer.has_conjecture();
         let (console, world) = (&*self.run.console, self.loader.world().clone());
-        if output.format == Format::Text {
+        if is_text {
             console.result(&text::report(report, &world.sources, *explain))?;
         }
         if let Ok(searched) = &report.result {
@@ -93,10 +104,10 @@ impl FileRun<'_, '_> {
                 Limits { units: Some(ADVICE_UNITS), deadline, cancel: console.interrupt().clone() };
             let mut workshop =
                 Workshop::new(&mut self.loader, claim, &searched.goal, limits, self.run.jobs);
-            report.advice = advise(&mut workshop, &searched.findings, !no_repair);
+            report.advice = advise(&mut workshop, &searched.findings, repairs);
             report.advice.test = self.failing_test(searched, claim);
         }
-        if output.format == Format::Text {
+        if is_text {
             let lines = advice::lines(report, *explain);
             lines.iter().try_for_each(|line| self.run.console.result(&printable(line)))?;
         }

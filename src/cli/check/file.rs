@@ -98,7 +98,7 @@ impl FileRun<'_, '_> {
                 Subject::Function(function) => self.audit_function(task, function)?,
                 Subject::Test(test) => self.run_test(task, test)?,
             }
-            if self.run.console.interrupt().is_raised() {
+            if self.run.console.interrupt().is_raised() || self.run.answer.is_refuted() {
                 return Ok(());
             }
         }

@@ -22,6 +22,7 @@ use super::drawing::Drawer;
 use super::emit::{Emitter, write_whole};
 use super::{Console, Fatal, pictures};
 use crate::lisp::Symbol;
+use crate::report::answer::Answer;
 use crate::report::html::Page;
 use crate::report::junit;
 use crate::report::ledger::{Entry, Ledger};
@@ -49,6 +50,8 @@ struct Run<'a> {
     summary: Summary,
     /// Kept only for `--junit`.
     ledger: Ledger,
+    /// Kept only for `--answer`.
+    answer: Answer,
     selection: Selection<'a>,
     /// Those of every conjecture searched so far.
     variables: Vec<Symbol>,
@@ -83,6 +86,7 @@ fn run_once(
         page: Page::default(),
         summary: Summary::default(),
         ledger: Ledger::default(),
+        answer: Answer::default(),
         selection: Selection::new(&arguments.only),
         variables: Vec::new(),
         sources,
@@ -93,6 +97,11 @@ fn run_once(
         if let Some(path) = &arguments.report {
             let is_whole = checked.is_ok() && done == files.len();
             pictures::write_page(path, &run.page, is_whole, run.console)?;
+        }
+        if let Some(path) =
+            arguments.answer.as_ref().filter(|_| !run.console.interrupt().is_raised())
+        {
+            std::fs::write(path, run.answer.bytes()).map_err(|it| Fatal::File(path.clone(), it))?;
         }
         if let Some(path) = &arguments.junit {
             write_whole(path, &junit::document(&run.ledger))?;

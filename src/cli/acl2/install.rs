@@ -1,0 +1,104 @@
+//! `pythia install-book`: writes out the book for the ACL2 prompt, and certifies it.
+
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs, io};
+
+use clap::Args;
+use itertools::Itertools;
+
+use super::process;
+use crate::cli::{Console, Fatal};
+use crate::load::export;
+
+const LIMIT: Duration = Duration::from_secs(600);
+
+/// Each comes after those that it includes.
+const FILES: [(&str, &str); 4] = [
+    ("answer.lisp", include_str!("../../../acl2/answer.lisp")),
+    ("failure.lisp", include_str!("../../../acl2/failure.lisp")),
+    ("host.lsp", include_str!("../../../acl2/host.lsp")),
+    ("pythia.lisp", include_str!("../../../acl2/pythia.lisp")),
+];
+
+#[derive(Debug, Args)]
+pub struct InstallBook {
+    /// Where to put it [default: $XDG_DATA_HOME/pythia, else ~/.local/share/pythia]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+pub fn run(arguments: &InstallBook, console: &mut Console) -> Result<(), Fatal> {
+    let folder = arguments.folder.clone().or_else(default_folder);
+    let folder = folder.ok_or_else(|| Fatal::Usage("there is no home folder; name one".into()))?;
+    let folder = path::absolute(&folder).map_err(|cause| Fatal::File(folder, cause))?;
+    let mut files = export::book_files();
+    files.push(("binary.lisp", binary_book()));
+    files.extend(FILES.map(|(name, text)| (name, text.to_owned())));
+    refuse_to_overwrite(&folder, &files)?;
+    write(&folder, &files).map_err(|cause| Fatal::File(folder.clone(), cause))?;
+    let books = files.iter().filter_map(|(name, _)| name.strip_suffix(".lisp")).collect_vec();
+    console.remark(&format_args!("Certifying the book in {} ...", folder.display()));
+    certify(&folder, &books, console)?;
+    console.remark(&"Load it at the ACL2 prompt, or in ~/acl2-customization.lsp, with:");
+    let book = string(&folder.join("pythia"));
+    Ok(console
+        .result(&format_args!("(include-book {book} :ttags (:pythia) :load-compiled-file nil)"))?)
+}
+
+fn default_folder() -> Option<PathBuf> {
+    let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    Some(data.or_else(|| Some(env::home_dir()?.join(".local/share")))?.join("pythia"))
+}
+
+fn string(path: &Path) -> String {
+    format!("\"{}\"", path.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+const BINARY_HEADER: &str = "; Written by `pythia install-book`.";
+
+fn binary_book() -> String {
+    // Without this path the book still looks on the PATH.
+    let path = string(&env::current_exe().unwrap_or_default());
+    format!("{BINARY_HEADER}\n\n(in-package \"ACL2\")\n\n(defconst *pythia-binary* {path})\n")
+}
+
+/// The books have common names, which a folder of the user's own may have too.
+fn refuse_to_overwrite(folder: &Path, files: &[(&str, String)]) -> Result<(), Fatal> {
+    let marker = fs::read(folder.join("binary.lisp")).unwrap_or_default();
+    match files.iter().map(|(name, _)| folder.join(name)).find(|path| path.exists()) {
+        Some(path) if !marker.starts_with(BINARY_HEADER.as_bytes()) => Err(Fatal::Usage(format!(
+            "{} is not of an earlier installation, and would be overwritten; name another folder",
+            path.display()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn write(folder: &Path, files: &[(&str, String)]) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    for (name, text) in files {
+        let path = folder.join(name);
+        match fs::remove_file(path.with_extension("cert")) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+            _ => fs::write(path, text)?,
+        }
+    }
+    Ok(())
+}
+
+/// Without compiling: GCL cannot compile in a folder whose name has a space, and the book is small.
+fn certify(folder: &Path, books: &[&str], console: &Console) -> Result<(), Fatal> {
+    let script =
+        books.iter().map(|it| format!("(certify-book \"{it}\" 0 nil :ttags (:pythia))\n(u)\n"));
+    let cancel = console.limits_of(None, None).cancel;
+    let transcript = process::run(script.collect::<String>(), folder, Some(LIMIT), &cancel)
+        .map_err(|fault| Fatal::Usage(fault.to_string()))?;
+    let Some(failed) = books.iter().find(|it| !folder.join(it).with_extension("cert").exists())
+    else {
+        return Ok(());
+    };
+    let log = folder.join("certify.log");
+    fs::write(&log, transcript.output).map_err(|cause| Fatal::File(log.clone(), cause))?;
+    Err(Fatal::Usage(format!("ACL2 did not certify {failed}.lisp; see {}", log.display())))
+}

@@ -1,0 +1,85 @@
+//! Results as one S-expression, for the book that runs Pythia from the ACL2 prompt.
+//!
+//! It is `(:PYTHIA-ANSWER FORMAT VERSION RESULT...)`. A result is
+//! `(VERDICT SUMMARY COUNTEREXAMPLES LINES)`, and a counterexample is `(ALIST . LINES)`.
+
+use itertools::Itertools;
+
+use super::{Report, Verdict, advice, printable, text};
+use crate::lisp::{Object, Package, Sources};
+
+const FORMAT: u32 = 1;
+
+#[derive(Default)]
+pub struct Answer {
+    results: Vec<String>,
+    is_refuted: bool,
+}
+
+impl Answer {
+    /// The first conjecture is the user's. Any others are goals from its failed proof.
+    pub fn has_conjecture(&self) -> bool {
+        !self.results.is_empty()
+    }
+
+    pub fn is_refuted(&self) -> bool {
+        self.is_refuted
+    }
+
+    pub fn add(&mut self, report: &Report, sources: &Sources, in_full: bool) {
+        let quote = |line: &str| string(&without_places(&printable(line), sources));
+        let quote_all = |lines: &[String]| lines.iter().map(|line| quote(line)).join("\n");
+        let text = text::report(report, sources, in_full);
+        let text =
+            text.strip_prefix(&printable(&report.heading.label.to_string())).unwrap_or(&text);
+        let mut lines = text.lines().map(str::to_owned);
+        let (summary, mut lines) = (lines.next().unwrap_or_default(), lines.collect_vec());
+        let mut counterexamples = Vec::new();
+        let verdict = match report.result.as_ref().map(|it| (it.verdict(), &it.goal.conjecture)) {
+            Err(_) => "UNSUPPORTED",
+            Ok((Verdict::Unknown(_), _)) => "UNKNOWN",
+            Ok((Verdict::NoneInScope(_), _)) => "NONE-IN-SCOPE",
+            Ok((Verdict::False(found), conjecture)) => {
+                let printer = Package::acl2().printer();
+                counterexamples.extend(found.iter().map(|one| {
+                    let pairs = conjecture.variables.iter().zip(&one.values);
+                    let alist = pairs.map(|(name, it)| Object::cons((*name).into(), it.clone()));
+                    let lines = text::counterexample(conjecture, &one.values, in_full);
+                    format!("({}\n{})", printer.print(&Object::list(alist)), quote_all(&lines))
+                }));
+                self.is_refuted = true;
+                lines.clear();
+                "FALSE"
+            }
+        };
+        lines.extend(advice::lines(report, in_full));
+        let (summary, found, lines) =
+            (quote(&summary), counterexamples.join("\n"), quote_all(&lines));
+        self.results.push(format!("(:{verdict} {summary}\n({found})\n({lines}))"));
+    }
+
+    /// In Latin-1, which is what ACL2 reads.
+    pub fn bytes(&self) -> Vec<u8> {
+        let (version, results) = (env!("CARGO_PKG_VERSION"), self.results.join("\n"));
+        let text = format!("(:PYTHIA-ANSWER {FORMAT} \"{version}\"\n{results})\n");
+        text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()
+    }
+}
+
+fn string(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// Drops each `, at file:line`, since the file is gone by the time that the user reads it.
+fn without_places(line: &str, sources: &Sources) -> String {
+    let leads = sources.names().flat_map(|name| [format!(", at {name}:"), format!(" at {name}:")]);
+    leads.fold(line.to_owned(), |line, lead| {
+        let mut parts = line.split(&lead);
+        let start = parts.next().unwrap_or_default().to_owned();
+        parts.fold(start, |kept, part| {
+            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
+            let is_aside = kept.trim_start().starts_with("note:");
+            kept + rest.strip_prefix(',').filter(|_| is_aside).unwrap_or(rest)
+        })
+    })
+}
