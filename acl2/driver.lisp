@@ -30,10 +30,8 @@
     (format stream "~%@pythia ~a ~d~%" word number)
     (finish-output stream)))
 
-(defun pythia-head-p (form prefixes)
-  (and (consp form)
-       (symbolp (car form))
-       (some (lambda (prefix) (eql 0 (search prefix (symbol-name (car form))))) prefixes)))
+(defun pythia-head-p (form names)
+  (and (consp form) (symbolp (car form)) (member (symbol-name (car form)) names :test #'equal)))
 
 ; Conjectures.
 
@@ -102,7 +100,11 @@
                    (mv t nil state)
                  (admit classes))
                (cond (erp (push (cons name form) *pythia-demoted*)
-                          (admit *pythia-idle-rule*)
+                          ; Only the name can be at fault now, which ACL2 will say.
+                          (when (and (mv-let (erp result state) (admit *pythia-idle-rule*) erp)
+                                     (pythia-first-pass-p state))
+                            (apply #'original name form state nil nil nil nil event more)
+                            (pythia-mark "failed"))
                           (value name))
                      (t (value result))))))))
 
@@ -124,7 +126,9 @@
   (pythia-forgive #'original arguments *the-live-state*))
 
 ; With proofs skipped, what must fail would succeed.
-(defparameter *pythia-failures* '("MUST-FAIL" "MUST-NOT-"))
+(defparameter *pythia-failures*
+  '("MUST-FAIL" "MUST-FAIL!" "MUST-FAIL-LOCAL" "MUST-FAIL-WITH-ERROR" "MUST-FAIL-WITH-HARD-ERROR"
+    "MUST-FAIL-WITH-SOFT-ERROR" "MUST-NOT-PROVE"))
 
 (defun pythia-thm-p (form)
   (case-match form (('er-progn ('with-output ':stack ':pop ('thm-fn . &)) . &) t)))
@@ -142,7 +146,8 @@
 
 (defun pythia-command (form state)
   (cond ((atom form) form)
-        ((or (pythia-head-p form '("CERTIFY-BOOK")) (pythia-head-p form *pythia-failures*))
+        ((or (pythia-head-p form '("CERTIFY-BOOK" "CERTIFY-BOOK!"))
+             (pythia-head-p form *pythia-failures*))
          '(value-triple nil))
         ((and (eq (car form) 'test?) (consp (cdr form)) (not (getpropc 'test? 'macro-body)))
          (when *pythia-checked* (pythia-state nil (cadr form) t state))

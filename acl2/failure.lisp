@@ -11,25 +11,32 @@
 
 (defconst *pythia-most-of-a-kind* 3)
 
+(defun pythia-theorem-ctx-p (ctx)
+  (or (and (consp ctx) (eq (car ctx) 'defthm)) (equal ctx "( THM ...)")))
+
+(defun pythia-new-failure (name form term world)
+  (make pythia-failure
+        :goal (make pythia-goal :name name :form (or form (untranslate term t world)) :term term)
+        :world world))
+
 ; Takes the arguments of PROVE. Nil unless that proves a THM or DEFTHM.
-(defun pythia-new-failure (term pspv hints ens world ctx state)
+(defun pythia-prover-failure (term pspv hints ens world ctx state)
   (declare (ignore hints ens state))
-  (let ((name (and (consp ctx) (eq (car ctx) 'defthm) (cdr ctx))))
-    (and (or name (equal ctx "( THM ...)"))
-         (make pythia-failure
-               :goal (make pythia-goal
-                           :name name
-                           :form (or (access prove-spec-var pspv :displayed-goal)
-                                     (untranslate term t world))
-                           :term term)
-               :world world))))
+  (and (pythia-theorem-ctx-p ctx)
+       (pythia-new-failure (and (consp ctx) (cdr ctx)) (access prove-spec-var pspv :displayed-goal)
+                           term world)))
+
+; Takes the arguments of PROOF-BUILDER, which runs :INSTRUCTIONS.
+(defun pythia-builder-failure (name form term classes instructions world state)
+  (declare (ignore classes instructions state))
+  (pythia-new-failure name form term world))
 
 ; The prover takes back a leap from before the first induction, unless it is told to go on.
 (defun pythia-add-leap (how clauses pspv failure)
   (if (or (access prove-spec-var pspv :otf-flg)
           (assoc-eq 'being-proved-by-induction (access prove-spec-var pspv :pool)))
       (change pythia-failure failure
-              :leaps (acons (msg "which it reached by ~@0" how)
+              :leaps (acons (msg "the prover generalised too far.  This goal, which it reached by ~@0" how)
                             (car clauses)
                             (access pythia-failure failure :leaps)))
     failure))
@@ -39,8 +46,11 @@
 
 (defun pythia-checkpoints (stack)
   (and (consp stack)
-       (acons (msg "the key checkpoint ~@0"
-                   (tilde-@-clause-id-phrase (access gag-info (car stack) :clause-id)))
+       (acons (let ((id (access gag-info (car stack) :clause-id)))
+                (msg "the prover ~#0~[generalised too far~/forced a hypothesis that need not hold~].  This ~
+                      goal, the key checkpoint ~@1"
+                     (min 1 (access clause-id id :forcing-round))
+                     (tilde-@-clause-id-phrase id)))
               (access gag-info (car stack) :clause)
               (pythia-checkpoints (cdr stack)))))
 

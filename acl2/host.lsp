@@ -98,6 +98,12 @@
       (unless result (format t "~&Pythia: stopped before it had an answer.~%")))
     (mv result state)))
 
+; Confirming
+
+(let ((original (symbol-function 'pythia-run)))
+  (setf (symbol-function 'pythia-run)
+        (lambda (&rest arguments) (values (ignore-errors (apply original arguments))))))
+
 ; Watching the prover
 ;
 ; ACL2's hook FINALIZE-EVENT-USER is told neither the conjecture nor the goals that come of
@@ -106,7 +112,7 @@
 
 (defvar *pythia-originals* nil)
 (defvar *pythia-attempt* nil) ; the PYTHIA-FAILURE of the proof under way, or just ended
-(defvar *pythia-failure* nil)
+(defvar *pythia-failure* nil) ; the last one; :UNPROVED if an event failed outside the prover since
 
 (defun pythia-last-failure (state)
   (mv *pythia-failure* state))
@@ -123,16 +129,19 @@
               (apply original arguments))))))
 
 ; An attempt counts as failed until it succeeds, so that an interrupted one can be checked too.
-(defun pythia-watch-proof (original arguments)
-  (let ((earlier *pythia-failure*)
-        (attempt (ignore-errors (apply 'pythia-new-failure arguments))))
-    (setq *pythia-attempt* attempt *pythia-failure* (or attempt earlier))
-    (mv-let (erp value state) (apply original arguments)
-      (progn (cond ((not erp) (setq *pythia-attempt* nil *pythia-failure* earlier))
-                   (attempt (ignore-errors
-                              (setq *pythia-failure* (pythia-add-checkpoints *pythia-attempt* state)
-                                    *pythia-attempt* *pythia-failure*))))
-             (mv erp value state)))))
+(defun pythia-watch-proof (describe)
+  (lambda (original arguments)
+    (let ((earlier *pythia-failure*)
+          (attempt (ignore-errors (apply describe arguments))))
+      (setq *pythia-attempt* attempt *pythia-failure* (or attempt earlier))
+      (mv-let (erp value state) (apply original arguments)
+        (progn (cond ((not erp) (setq *pythia-attempt* nil *pythia-failure* earlier))
+                     ((eq describe 'pythia-builder-failure)
+                      (setq *pythia-failure* attempt *pythia-attempt* attempt))
+                     (attempt (ignore-errors
+                                (setq *pythia-failure* (pythia-add-checkpoints *pythia-attempt* state)
+                                      *pythia-attempt* *pythia-failure*))))
+               (mv erp value state))))))
 
 (defun pythia-watch-step (how)
   (lambda (original arguments)
@@ -145,6 +154,8 @@
 (defun pythia-watch-summary (original arguments)
   (let ((failure (shiftf *pythia-attempt* nil))
         (state (apply original arguments)))
+    (when (and (car arguments) (not failure) (pythia-theorem-ctx-p (fourth arguments)))
+      (setq *pythia-failure* :unproved))
     (when (and failure (car arguments))
       (unless (ignore-errors
                 (let ((*hard-error-returns-nilp* nil))
@@ -152,7 +163,8 @@
         (format t "~&Pythia: the automatic check met an error, and was skipped.~%")))
     state))
 
-(pythia-wrap 'prove 'pythia-watch-proof)
+(pythia-wrap 'prove (pythia-watch-proof 'pythia-prover-failure))
+(pythia-wrap 'proof-builder (pythia-watch-proof 'pythia-builder-failure))
 (pythia-wrap 'print-summary 'pythia-watch-summary)
 (pythia-wrap 'generalize-clause (pythia-watch-step "generalising"))
 (pythia-wrap 'fertilize-clause (pythia-watch-step "using an equality and dropping it"))

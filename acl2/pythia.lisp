@@ -30,7 +30,8 @@
 
 ; The flags for one option, or :BAD.
 (defun pythia-option-flags (key value)
-  (cond ((and (member-eq key '(:scope :bitwidth :rlimit :seed :count :jobs)) (natp value))
+  (cond ((or (and (member-eq key '(:scope :rlimit :seed :count)) (natp value))
+             (and (member-eq key '(:bitwidth :jobs)) (posp value) (<= value 4096)))
          (list (concatenate 'string "--" (string-downcase (symbol-name key))) (pythia-decimal value)))
         ((eq key :scope) (pythia-scope-flags value))
         ((and (eq key :timeout) (rationalp value) (<= 0 value))
@@ -50,7 +51,8 @@
         ((endp options) (value nil))
         ((eq (pythia-option-flags (car options) (cadr options)) :bad)
          (er soft ctx "~x0 ~x1 is not an option.  :SCOPE takes a natural number or a list such as ((X ~
-                       2) (Y 3)); :BITWIDTH, :RLIMIT, :SEED, :COUNT and :JOBS a natural number; ~
+                       2) (Y 3)); :RLIMIT, :SEED and :COUNT a natural number; :BITWIDTH and :JOBS ~
+                       one from 1 to 4096; ~
                        :TIMEOUT seconds, such as 2 or 1/2; :ENGINE one of :AUTO, :RELATIONAL, ~
                        :SYMBOLIC and :CONCRETE; :EXPLAIN and :REPAIR T or NIL."
              (car options) (cadr options)))
@@ -109,7 +111,8 @@
         (let ((fault (pythia-fault (car reply) (cadr reply) (caddr reply) seconds)))
           (if fault
               (pprogn (pythia-say "~@0" fault) (mv t nil state))
-            (pythia-print-results goals (cdddr (caddr reply)) after-failure state)))))))
+            (pythia-print-results goals (cdddr (caddr reply)) after-failure
+                                  (not (eq ctx 'pythia-auto)) state)))))))
 
 (defun pythia-fn (form options state)
   (er-let* ((term (translate form t t t 'pythia (w state) state)))
@@ -126,12 +129,18 @@
 
 (defun pythia-last-fn (options state)
   (mv-let (failure state) (pythia-last-failure state)
-    (if (null failure)
-        (er soft 'pythia-last "No proof of a THM or DEFTHM has failed since Pythia was loaded.")
+    (if (atom failure)
+        (er soft 'pythia-last
+            "~#0~[No proof of a THM or DEFTHM has failed since Pythia was loaded~/The last THM or ~
+             DEFTHM to fail did so outside its proof.  Give its formula to PYTHIA~]."
+            (if failure 1 0))
       (let* ((goals (pythia-failure-goals failure (w state)))
-             (gone (pythia-changed-function (all-fnnames-lst (pythia-goal-terms goals))
-                                            (access pythia-failure failure :world)
-                                            (w state))))
+             (old (access pythia-failure failure :world))
+             (reached (mv-let (known records)
+                        (pythia-closure (all-fnnames-lst (pythia-goal-terms goals)) nil nil old)
+                        (declare (ignore records))
+                        (strip-cars known)))
+             (gone (pythia-changed-function reached old (w state))))
         (if gone
             (er soft 'pythia-last
                 "The failed proof used ~x0, whose definition has been undone since, as happens when an ~

@@ -89,3 +89,10 @@ fn json_holds_no_raw_control_codes() {
     let run = check("(thm (not (equal x (code-char 155))))", "--format json");
     assert!(run.status == 1 && !run.stdout.contains('\u{9b}'));
 }
+
+#[test]
+fn odd_characters_are_written_so_that_they_can_be_pasted() {
+    let value = r#"(list (code-char 200) (coerce (list #\a (code-char 13)) 'string) #\Newline)"#;
+    let run = common::check(&format!("(defconst *v* {value}) (thm (not (equal x *v*)))"), "");
+    assert!(run.stdout.contains(&format!("x = {value}")), "{run}");
+}

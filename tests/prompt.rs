@@ -128,12 +128,45 @@ fn the_automatic_mode_tells_three_cases_apart() {
 
 #[test]
 #[ignore = "needs ACL2"]
+fn confirming_ends_and_survives_a_full_stack() {
+    let said = Installed::new().session(
+        "(defun down (n) (if (zp n) 0 (+ 1 (down (- n 1)))))
+         (pythia (not (equal (down 300000) n)) :repair nil :rlimit 2000000)
+         (pythia-auto t :timeout 0 :rlimit 100000 :repair nil)
+         (defun slow (n) (prog2$ (down (expt 10 12)) n))
+         (thm (equal (slow x) 1))
+         (defstobj st (field :type integer :initially 0))
+         (thm (implies (stp st) (equal (field st) 0)))",
+    );
+    assert_in_order(
+        &said,
+        &["n = 300000", "not confirmed", "x = ", "Confirmed", "st = ", "Confirmed"],
+    );
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn the_last_failure_is_never_an_older_one() {
+    let last = "(pythia-last :repair nil :rlimit 100000)";
+    let said = Installed::new().session(&format!(
+        "(defthm by-hand (equal (len x) 0) :instructions (:bash)) {last}
+         (thm (consp x) :hints ((\"Goal\" :use absent))) {last}
+         (defun h (x) (consp x)) (defun k (x) (h x)) (thm (k x)) (u) (u)
+         (defun h (x) (or x t)) (defun k (x) (h x)) {last}
+         (defthm forcing (implies (force (integerp x)) (equal (k (list x)) (list x))))
+         (in-theory (disable k)) (thm (equal (k (list x)) (list x))) {last}"
+    ));
+    assert_in_order(&said, &["BY-HAND is false", "outside its proof", "used H,", "forced a hyp"]);
+}
+
+#[test]
+#[ignore = "needs ACL2"]
 fn the_automatic_mode_keeps_out_of_books() {
     let installed = Installed::new();
     installed.0.write("bad.lisp", "(in-package \"ACL2\") (defthm bad (equal (len x) 0))");
     let certify = "(certify-book \"bad\" ? nil :ttags :all)";
     let said = installed.session(&format!("(pythia-auto t) {certify} (include-book \"bad\")"));
-    assert!(said.contains("FAILED") && !said.contains("Pythia:"), "{said}");
+    assert!(said.contains("CERTIFY-BOOK has failed") && !said.contains("Pythia:"), "{said}");
 }
 
 #[test]

@@ -213,3 +213,17 @@ fn leaving_the_loop_or_looping_is_reported() {
         assert_eq!(verdicts(&run), "1:THM-1!");
     }
 }
+
+#[test]
+#[ignore = "needs ACL2"]
+fn no_event_is_lost_in_silence() {
+    let site = Site::with(
+        "(defmacro must-not-be-empty (name x) `(defthm ,name (consp ,x)))
+         (must-not-be-empty foo (cdr x))
+         (defun v (x) x)
+         (defthm v (equal (v x) x))",
+    );
+    let run = site.check("--acl2 book.lisp");
+    assert_eq!(verdicts(&run), "2:FOO! 4:V");
+    assert_says(&run, 1, &["book.lisp:4", "in use"]);
+}

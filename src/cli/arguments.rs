@@ -38,7 +38,7 @@ pub enum Command {
   pythia check merge.lisp --only merge-ordered --scope 4 --bitwidth 3
   pythia check homework.lisp --watch
   pythia check submissions --against course.lisp")]
-    Check(Check),
+    Check(Box<Check>),
     /// Print the values of expressions, as ACL2 would
     #[command(after_help = "Example:\n  pythia eval --load merge.lisp \"(my-merge '(1 3) '(2))\"")]
     Eval(Eval),

@@ -100,13 +100,13 @@ impl FileNames {
 }
 
 /// The file appears whole or not at all.
-pub fn write_whole(path: &Path, text: &str) -> Result<(), Fatal> {
+pub fn write_whole(path: &Path, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Fatal> {
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let create = |draft: &Path| fs::File::create_new(draft);
         let mut draft = tempfile::Builder::new().make_in(folder, create)?;
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(text.as_ref())?;
         draft.persist(path).map(drop).map_err(|failed| failed.error)
     };
     write().map_err(|cause| Fatal::File(path.to_owned(), cause))

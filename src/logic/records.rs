@@ -18,16 +18,16 @@ impl Records {
         self.0.push(record);
     }
 
-    /// A form whose value is `value`: a constant, but with constructor calls for the records in it.
+    /// A form whose value is `value`: a constant, but with calls for the records in it, and for the
+    /// atoms that could not be pasted into ACL2.
     pub fn form_of(&self, value: &Object) -> Object {
-        let built = if self.0.is_empty() { None } else { self.built(value) };
-        built.unwrap_or_else(|| value.as_constant_form())
+        self.built(value).unwrap_or_else(|| value.as_constant_form())
     }
 
-    /// `None` if `value` holds no record.
+    /// `None` if `value` needs no call.
     fn built(&self, value: &Object) -> Option<Object> {
         if !value.is_cons() {
-            return None;
+            return spelled_out(value);
         }
         if let Some(call) = self.constructed(value) {
             return Some(call);
@@ -79,5 +79,28 @@ impl Records {
         let keys = value.cdr().iter().map(field).collect::<Option<Vec<_>>>()?;
         let is_sorted = keys.is_sorted_by(|a, b| a.name() < b.name());
         (is_sorted && value.is_true_list()).then_some(record)
+    }
+}
+
+/// A terminal shows a control code as an escape, and sends a code above 127 as two characters.
+fn spelled_out(atom: &Object) -> Option<Object> {
+    let is_plain = |code: &u8| (b' '..=b'~').contains(code);
+    let character = |code: u8| match code {
+        b' '..=b'~' | b'\n' | b'\t' => Object::Char(code),
+        _ => Object::form(sym!("CODE-CHAR"), [Object::Int(code.into())]),
+    };
+    let string = |codes: &[u8]| {
+        let characters = Object::form(sym!("LIST"), codes.iter().copied().map(character));
+        Object::form(sym!("COERCE"), [characters, Object::from(sym!("STRING")).quoted()])
+    };
+    match atom {
+        Object::Char(code) => Some(character(*code)).filter(Object::is_cons),
+        Object::String(codes) if !codes.iter().all(is_plain) => Some(string(codes)),
+        Object::Symbol(symbol) if !symbol.name().bytes().all(|code| is_plain(&code)) => {
+            let codes: Vec<u8> = symbol.name().chars().map(|c| c as u8).collect();
+            let package = symbol.package_name().as_bytes().to_vec().into();
+            Some(Object::form(sym!("INTERN$"), [string(&codes), package]))
+        }
+        _ => None,
     }
 }

@@ -72,7 +72,8 @@ fn string(text: &str) -> String {
 
 /// Drops each `, at file:line`, since the file is gone by the time that the user reads it.
 fn without_places(line: &str, sources: &Sources) -> String {
-    let leads = sources.names().flat_map(|name| [format!(", at {name}:"), format!(" at {name}:")]);
+    let leads =
+        sources.names().flat_map(|name| [", at ", " at ", ": "].map(|it| format!("{it}{name}:")));
     leads.fold(line.to_owned(), |line, lead| {
         let mut parts = line.split(&lead);
         let start = parts.next().unwrap_or_default().to_owned();

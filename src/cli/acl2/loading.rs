@@ -12,7 +12,8 @@ use super::process::{self, Fault, Transcript};
 use super::script::{self, Input};
 use crate::budget::Cancel;
 use crate::cli::arguments::{Check, seconds};
-use crate::cli::{Console, Status};
+use crate::cli::emit::write_whole;
+use crate::cli::{Console, Fatal, Status};
 use crate::lisp::{Diagnostic, is_export};
 use crate::load::{Loaded, Loader};
 
@@ -69,7 +70,7 @@ pub fn load(
     if let Some(path) = save_export
         && let Err(cause) = save(path, &session.export, &inputs)
     {
-        console.error(&format_args!("cannot write {}: {cause}", path.display()));
+        console.error(&cause);
     }
     let (name, text) = (format!("the export of {}", source.name), source.bytes.clone());
     let mut loaded = loader.load_export(&name, session.export.clone(), Some((&source.name, text)));
@@ -80,12 +81,13 @@ pub fn load(
     Some(loaded)
 }
 
-fn save(path: &Path, export: &[u8], inputs: &[Input]) -> std::io::Result<()> {
+fn save(path: &Path, export: &[u8], inputs: &[Input]) -> Result<(), Fatal> {
     let is_target = |own: PathBuf| path.canonicalize().is_ok_and(|target| target == own);
     if inputs.iter().any(|input| Path::new(&input.text.name).canonicalize().is_ok_and(is_target)) {
-        return Err(std::io::Error::other("it is one of the files that ACL2 loaded"));
+        let cause = std::io::Error::other("it is one of the files that ACL2 loaded");
+        return Err(Fatal::File(path.to_owned(), cause));
     }
-    std::fs::write(path, export)
+    write_whole(path, export)
 }
 
 impl Session {

@@ -101,7 +101,7 @@ fn run_once(
         if let Some(path) =
             arguments.answer.as_ref().filter(|_| !run.console.interrupt().is_raised())
         {
-            std::fs::write(path, run.answer.bytes()).map_err(|it| Fatal::File(path.clone(), it))?;
+            write_whole(path, &run.answer.bytes())?;
         }
         if let Some(path) = &arguments.junit {
             write_whole(path, &junit::document(&run.ledger))?;
