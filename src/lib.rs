@@ -19,6 +19,7 @@ mod repair;
 mod report;
 mod search;
 mod shape;
+mod spread;
 mod symbolic;
 
 pub use cli::run;

@@ -42,7 +42,7 @@ impl Auditor<'_> {
         let goal = Arc::new(Goal::new(conjecture, bounds, self.seed).on(self.backend));
         let limits = self.limits.part(self.meter.spent(), parts);
         let options = Options { engine: self.engine, count: 1, jobs: self.jobs, limits };
-        let findings = search(&goal, &options, &mut |_| {});
+        let findings = search(&goal, &options);
         // A stop shows at the next charge.
         _ = self.meter.spend(findings.units);
         let values = findings.counterexamples.into_iter().next()?.values;

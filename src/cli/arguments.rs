@@ -12,12 +12,14 @@ use super::acl2::install::InstallBook;
 use super::alloy::Alloy;
 use super::check::Shard;
 use super::drawing::Drawing;
+use super::env::Env;
+use super::measure::Measure;
 use super::pictures::{PictureFiles, page_path};
 use super::summary::{Summarise, junit_path};
 use crate::circuit::Backend;
 use crate::lisp::Symbol;
 use crate::load::Dialect;
-use crate::search::Engine;
+use crate::search::{Engine, Tactic};
 use crate::shape::Bounds;
 
 const MAX_SCOPE: usize = 100_000;
@@ -57,6 +59,17 @@ pub enum Command {
     /// Write out and certify the book that brings Pythia to the ACL2 prompt
     #[command(after_help = "Example:\n  pythia install-book >> ~/acl2-customization.lsp")]
     InstallBook(InstallBook),
+    /// Show how the cost of searching varies with the seed
+    #[command(after_help = "A run has 10 million units unless --rlimit or --timeout is given.
+
+Examples:
+  pythia measure merge.lisp --seeds 20 --report costs.html
+  pythia measure merge.lisp --scope 4 --isolate --save new.json --compare old.json")]
+    Measure(Measure),
+    /// Offer the search to an agent, one tactic at a time, over JSON lines
+    #[command(after_help = r#"Example:
+  printf '%s\n' '{"op":"reset"}' '{"op":"step","action":"enumerate"}' | pythia env merge.lisp"#)]
+    Env(Env),
 }
 
 #[derive(Debug, Args)]
@@ -88,6 +101,9 @@ pub struct Check {
     /// Also show the calls that lead to the likely fault, and a form that replays the failure in ACL2
     #[arg(long)]
     pub explain: bool,
+    /// Also say which conjuncts and cases of each conjecture are false
+    #[arg(long, conflicts_with = "model")]
+    pub isolate: bool,
     /// Do not look for repairs
     #[arg(long)]
     pub no_repair: bool,
@@ -106,6 +122,9 @@ pub struct Check {
     /// Which tactics to use
     #[arg(long, default_value = "auto")]
     pub engine: Engine,
+    /// What chooses the tactics: a saved FILE.json, `random`, or a command with its arguments
+    #[arg(long, value_name = "POLICY", conflicts_with = "model")]
+    pub policy: Option<String>,
     /// Cores to use [default: all]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -211,6 +230,16 @@ pub enum Format {
 impl ValueEnum for Engine {
     fn value_variants<'a>() -> &'a [Self] {
         &[Engine::Auto, Engine::Relational, Engine::Symbolic, Engine::Concrete]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for Tactic {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Tactic::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

@@ -109,6 +109,14 @@ impl Console {
         _ = writeln!(io::stderr().lock(), "{text}");
     }
 
+    /// Shows a screenful on standard error, in place of the last if that is a terminal.
+    pub fn redraw(&self, text: &str) {
+        if self.is_terminal {
+            _ = console::Term::stderr().clear_screen();
+        }
+        self.remark(&text);
+    }
+
     pub fn error(&mut self, cause: &dyn Display) {
         self.note_status(Status::BadInput);
         self.remark(&format_args!("error: {}", printable(&cause.to_string())));

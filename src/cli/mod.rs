@@ -7,10 +7,14 @@ mod check;
 mod console;
 mod drawing;
 mod emit;
+mod env;
 mod eval;
 mod input;
 mod instances;
+mod measure;
 mod pictures;
+mod policy;
+mod problems;
 mod summary;
 
 use std::io;
@@ -53,6 +57,8 @@ pub fn run() -> ExitCode {
         Command::Alloy(arguments) => alloy::run(arguments, &mut console),
         Command::Summary(arguments) => summary::run(arguments, &mut console),
         Command::InstallBook(arguments) => acl2::install::run(arguments, &mut console),
+        Command::Measure(arguments) => measure::run(arguments, &mut console),
+        Command::Env(arguments) => env::run(arguments, &mut console),
         Command::Eval(arguments) => eval::run(arguments, &mut console),
         Command::Instances(arguments) => instances::run(arguments, &mut console),
     };

@@ -85,7 +85,7 @@ fn collect_conjuncts(term: &Term, conjuncts: &mut Vec<Term>) {
 }
 
 /// `body` under those of `bindings` that it uses.
-fn under_bindings(bindings: &[(Symbol, Term)], body: Term) -> Term {
+pub(super) fn under_bindings(bindings: &[(Symbol, Term)], body: Term) -> Term {
     let free = body.free_variables();
     let used: Vec<_> = bindings.iter().filter(|(name, _)| free.contains(name)).cloned().collect();
     if used.is_empty() { body } else { Term::new(TermKind::Let(used, body)) }

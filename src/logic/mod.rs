@@ -2,6 +2,7 @@
 
 mod conjecture;
 mod outline;
+mod parts;
 mod primitive;
 mod records;
 mod term;
@@ -10,6 +11,7 @@ mod world;
 
 pub use conjecture::{Conjecture, Interpretation};
 pub use outline::Outline;
+pub use parts::Part;
 pub use primitive::{Native, Primitive};
 pub use records::{Record, Records};
 pub use term::{Term, TermKind};

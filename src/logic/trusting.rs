@@ -4,7 +4,7 @@
 //! of the original. It may have more, and it may hold where the original has no value: it serves to
 //! find candidates, and never to claim a scope.
 
-use std::sync::OnceLock;
+use std::sync::{OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -23,7 +23,9 @@ impl Conjecture {
             let (formals, meaning) = (function.formals.clone(), OnceLock::new());
             world.add(Function { formals, meaning, ..*function })
         };
-        let copies = own.iter().map(|(id, function, _)| (*id, copy(function))).collect();
+        let mut copies = world.trusting_copies.lock().unwrap_or_else(PoisonError::into_inner);
+        own.iter()
+            .for_each(|(id, function, _)| _ = copies.entry(*id).or_insert_with(|| copy(function)));
         let trusting = |term: &Term| without_tests(term, world, &copies);
         for (id, _, body) in &own {
             world.function(copies[id]).meaning.get_or_init(|| Meaning::Defined(trusting(body)));

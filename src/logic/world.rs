@@ -1,8 +1,8 @@
 //! The world: every function that terms can call.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Native, Outline, Records, Term, TermKind};
 use crate::lisp::{Diagnostic, Object, Packages, Place, Sources, Symbol, deep, sym};
@@ -46,6 +46,8 @@ pub struct World {
     pub packages: Packages,
     pub sources: Sources,
     pub records: Records,
+    /// Kept, so that searching one conjecture again and again does not make the world grow.
+    pub(super) trusting_copies: Mutex<FxHashMap<FunctionId, FunctionId>>,
     functions: boxcar::Vec<(Function, OnceLock<Outline>)>,
 }
 

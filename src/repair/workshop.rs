@@ -57,11 +57,8 @@ impl<'a> Workshop<'a> {
     pub fn search(&self, goal: &Arc<Goal>, units: u64) -> Findings {
         let left = self.limits.units.map_or(units, |all| all.saturating_sub(self.meter.spent()));
         let limits = Limits { units: Some(units.min(left)), ..self.limits.clone() };
-        let findings = search(
-            goal,
-            &Options { engine: Engine::Auto, count: 1, jobs: self.jobs, limits },
-            &mut |_| {},
-        );
+        let findings =
+            search(goal, &Options { engine: Engine::Auto, count: 1, jobs: self.jobs, limits });
         // A stop shows at the next charge.
         _ = self.meter.spend(findings.units + 1);
         findings

@@ -19,6 +19,9 @@ pub fn report(report: &Report, sources: &Sources) -> Value {
     if let Ok(searched) = &report.result {
         merge(&mut line, advice(report, &searched.goal.conjecture));
     }
+    if !report.parts.is_empty() {
+        line["parts"] = super::parts::json(&report.parts);
+    }
     line
 }
 
@@ -65,7 +68,7 @@ pub fn merge(line: &mut Value, more: Value) {
     }
 }
 
-fn findings(searched: &Searched) -> Value {
+pub(super) fn findings(searched: &Searched) -> Value {
     let Searched { goal, findings, time } = searched;
     let (verdict, details) = match searched.verdict() {
         Verdict::False(found) => {

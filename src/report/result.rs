@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::parts::SearchedPart;
 use super::printable;
 use crate::explain::Advice;
 use crate::lisp::{Diagnostic, Location, Object, Sources};
@@ -57,6 +58,8 @@ pub struct Report {
     pub heading: Heading,
     /// An error is why the conjecture could not be searched.
     pub result: Result<Searched, Diagnostic>,
+    /// Empty unless it was isolated and could be split.
+    pub parts: Vec<SearchedPart>,
     pub advice: Advice,
 }
 

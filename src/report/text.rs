@@ -30,6 +30,7 @@ pub fn report(report: &Report, sources: &Sources, in_full: bool) -> String {
         Ok(searched) => findings(label.to_string(), searched, in_full),
         Err(fault) => vec![label.unsupported(fault, sources)],
     };
+    lines.extend(super::parts::lines(&report.parts));
     if report.heading.needs_source {
         lines.splice(1..1, source(&label.location));
     }

@@ -38,6 +38,8 @@ pub struct Findings {
     pub coverage: Option<Coverage>,
     pub tally: Tally,
     pub units: u64,
+    /// The part of `units` that went on shrinking.
+    pub shrinking: u64,
     /// The limit that ended the search, if one did.
     pub stop: Option<Stop>,
     /// Inputs came from a user's Alloy predicates, so nothing could be covered.
@@ -49,12 +51,15 @@ pub struct Findings {
 impl Findings {
     /// Whether more searching could add nothing that was asked for.
     pub(super) fn are_final(&self, goal: &Goal, options: &Options) -> bool {
-        self.counterexamples.len() >= options.count
-            || self.stop.is_some()
-            || self.cover_target(goal)
+        self.stop.is_some() || self.are_enough(goal, options)
     }
 
-    fn cover_target(&self, goal: &Goal) -> bool {
+    pub(super) fn are_enough(&self, goal: &Goal, options: &Options) -> bool {
+        self.counterexamples.len() >= options.count || self.cover_target(goal)
+    }
+
+    /// Whether it covered the scope that ends the search, or all inputs.
+    pub fn cover_target(&self, goal: &Goal) -> bool {
         self.coverage.as_ref().is_some_and(|coverage| {
             coverage.complete
                 || goal.target().is_some_and(|target| coverage.scope.includes(&target))
@@ -152,6 +157,7 @@ impl Findings {
             values = shrink(fewer, &fresh, &goal.alphabet.mentioned, &mut fails);
         }
         self.units += meter.spent();
+        self.shrinking += meter.spent();
         self.counterexamples.push(Counterexample { values, engine });
     }
 }

@@ -3,9 +3,13 @@
 mod concrete;
 mod coverage;
 mod drawn;
+mod episode;
+mod features;
 mod findings;
 mod goal;
 mod instances;
+mod network;
+mod policy;
 mod relational;
 mod schedule;
 mod symbolic;
@@ -16,8 +20,12 @@ mod worker;
 
 pub use coverage::Coverage;
 pub use drawn::search_drawn;
+pub use episode::{Episode, Options, Plan};
+pub use features::Features;
 pub use findings::{Counterexample, Findings};
 pub use goal::Goal;
 pub use instances::list_instances;
-pub use schedule::{Options, search};
-pub use tactic::Engine;
+pub use network::Network;
+pub use policy::{Policy, RandomPolicy, search_by};
+pub use schedule::{Rounds, even_quota, search};
+pub use tactic::{Engine, Tactic};

@@ -29,10 +29,8 @@ impl Engine {
         }
     }
 
-    pub(super) fn tactics(self) -> impl Iterator<Item = Tactic> {
-        Tactic::ALL
-            .into_iter()
-            .filter(move |tactic| self == Engine::Auto || tactic.engine() == self)
+    pub(super) fn has(self, tactic: Tactic) -> bool {
+        self == Engine::Auto || tactic.engine() == self
     }
 }
 
@@ -52,8 +50,8 @@ pub enum Tactic {
 }
 
 impl Tactic {
-    /// Cheapest first.
-    const ALL: [Tactic; 11] = [
+    /// Cheapest first, and in the order of declaration.
+    pub const ALL: [Tactic; 11] = [
         Tactic::Enumerate,
         Tactic::Narrow,
         Tactic::Sample,
@@ -66,6 +64,27 @@ impl Tactic {
         Tactic::RelationalSample,
         Tactic::RelationalExhaust,
     ];
+
+    /// Saved policies and agents rely on these.
+    pub fn name(self) -> &'static str {
+        match self {
+            Tactic::Enumerate => "enumerate",
+            Tactic::Narrow => "narrow",
+            Tactic::Sample => "sample",
+            Tactic::Mutate => "mutate",
+            Tactic::Breed => "breed",
+            Tactic::NarrowExhaust => "narrow-cover",
+            Tactic::SymbolicDeepen => "symbolic-deepen",
+            Tactic::SymbolicWiden => "symbolic-widen",
+            Tactic::SymbolicCover => "symbolic-cover",
+            Tactic::RelationalSample => "relational-sample",
+            Tactic::RelationalExhaust => "relational-cover",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Tactic> {
+        Tactic::ALL.into_iter().find(|tactic| tactic.name() == name)
+    }
 
     pub fn engine(self) -> Engine {
         match self {

@@ -116,11 +116,7 @@ fn everything_in_scope(goal: &Goal) -> Vec<Vec<Object>> {
 }
 
 fn run(goal: &Arc<Goal>, engine: Engine, count: usize) -> Findings {
-    search(
-        goal,
-        &Options { engine, count, jobs: 1, limits: Limits::of_units(400_000) },
-        &mut |_| {},
-    )
+    search(goal, &Options { engine, count, jobs: 1, limits: Limits::of_units(400_000) })
 }
 
 /// Asks for the rarest value of a random term, which leaves an engine few ways to be lucky, and

@@ -19,7 +19,7 @@ use crate::report::summary::Outcome;
 use crate::report::{
     Heading, Report, Searched, Severity, Verdict, advice, json, printable, scope, text,
 };
-use crate::search::{Goal, Options, search};
+use crate::search::{Findings, Goal, Options, search_by};
 
 /// For all that follows a verdict. It stays under a second, with room to end its last search.
 const ADVICE_TIME: Duration = Duration::from_millis(900);
@@ -36,12 +36,20 @@ impl FileRun<'_, '_> {
             event: claim.event.clone(),
             needs_source: claim.name.is_none() && claim.package.is_acl2s(),
         };
-        let result = self.loader.conjecture(claim).map(|found| self.search(found, &task.name));
+        let (mut result, mut parts) = match self.loader.conjecture(claim) {
+            Ok(found) => (Ok(self.search(found, &task.name, self.limits())?), Vec::new()),
+            Err(fault) => (Err(fault), Vec::new()),
+        };
+        if self.run.arguments.isolate
+            && let Ok(whole) = &mut result
+        {
+            parts = self.isolate(whole, &task.name)?;
+        }
         self.conjecture_time.spend(result.as_ref().map_or(Duration::ZERO, |it| it.time));
         if let (Err(fault), None) = (&result, &self.run.arguments.answer) {
             self.show_once(fault, Severity::Error);
         }
-        let mut report = Report { heading, result, advice: Advice::default() };
+        let mut report = Report { heading, result, parts, advice: Advice::default() };
         self.show(&mut report, claim)?;
         if self.run.arguments.report.is_some() {
             self.run.page.add(&report, &self.loader.world().sources);
@@ -60,30 +68,41 @@ impl FileRun<'_, '_> {
         Ok(())
     }
 
-    fn search(&mut self, conjecture: Conjecture, name: &str) -> Searched {
-        let (run, share) = (&mut *self.run, self.conjecture_time.share());
+    /// Those of a conjecture whose search starts now.
+    pub fn limits(&self) -> Limits {
+        let share = self.conjecture_time.share();
+        let limits = self.run.console.limits(&self.run.arguments.extent, Some(share));
+        if self.run.answer.has_conjecture() { limits.part(0, CHECKPOINT_PARTS) } else { limits }
+    }
+
+    pub fn search(
+        &mut self,
+        conjecture: Conjecture,
+        name: &str,
+        limits: Limits,
+    ) -> Result<Searched, Fatal> {
+        let (run, started) = (&mut *self.run, Instant::now());
         let Check { extent, engine, count, .. } = run.arguments;
         run.variables.extend(&conjecture.variables);
-        let (started, limits) = (Instant::now(), run.console.limits(extent, Some(share)));
-        let limits =
-            if run.answer.has_conjecture() { limits.part(0, CHECKPOINT_PARTS) } else { limits };
         let bounds = extent.bounds(&conjecture.variables);
         let goal = Arc::new(Goal::new(conjecture, bounds, extent.seed).on(extent.solver));
         let count = if *count == 0 { usize::MAX } else { *count };
         let options = Options { engine: *engine, count, jobs: run.jobs, limits };
         if let Some(findings) = run.drawer.search(&goal, &options, run.console) {
-            return Searched { goal, findings, time: started.elapsed() };
+            return Ok(Searched { goal, findings, time: started.elapsed() });
         }
         let progress = run.console.progress();
-        let findings = search(&goal, &options, &mut |so_far| {
+        let progress = &mut |so_far: &Findings| {
             progress.update(|| {
                 let covered =
                     so_far.coverage.as_ref().map(|c| format!(", none {}", scope::words(&goal, c)));
                 let (seconds, tested) = (started.elapsed().as_secs(), so_far.tally.tested);
                 format!("{name}: {seconds} s, {tested} tested{}", covered.unwrap_or_default())
             });
-        });
-        Searched { goal, findings, time: started.elapsed() }
+        };
+        let findings = search_by(run.policy.as_mut(), &goal, &options, progress)
+            .map_err(|cause| Fatal::Usage(format!("the policy failed on {name}: {cause}")))?;
+        Ok(Searched { goal, findings, time: started.elapsed() })
     }
 
     /// Text shows the verdict before the advice is worked out; a JSON line waits for it.

@@ -1,9 +1,10 @@
 //! `pythia check`.
 
-mod agenda;
+pub mod agenda;
 mod audit;
 mod conjecture;
 mod file;
+mod isolate;
 mod paths;
 mod shard;
 mod watch;
@@ -20,13 +21,14 @@ use serde_json::Value;
 use super::arguments::{Check, Format};
 use super::drawing::Drawer;
 use super::emit::{Emitter, write_whole};
-use super::{Console, Fatal, pictures};
+use super::{Console, Fatal, pictures, policy};
 use crate::lisp::Symbol;
 use crate::report::answer::Answer;
 use crate::report::html::Page;
 use crate::report::junit;
 use crate::report::ledger::{Entry, Ledger};
 use crate::report::summary::Summary;
+use crate::search::Policy;
 use agenda::Selection;
 
 pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
@@ -45,6 +47,7 @@ struct Run<'a> {
     /// The name and text of the file of `--against`.
     course: Option<(String, Vec<u8>)>,
     drawer: Drawer,
+    policy: Box<dyn Policy>,
     emitter: Emitter<'a>,
     page: Page,
     summary: Summary,
@@ -80,6 +83,7 @@ fn run_once(
         arguments,
         course,
         drawer,
+        policy: policy::open(arguments.policy.as_deref(), console.interrupt())?,
         console,
         jobs,
         emitter: Emitter::new(&arguments.output),

@@ -66,31 +66,39 @@ impl Page {
         let counts = counts.map(|(count, outcome)| outcome.badge(&format!("{count} "))).join(" ");
         let warnings =
             warnings.iter().map(|it| format!("<p class=\"warning\">{}</p>\n", escape(it)));
-        let (warnings, pictures) = (warnings.format(""), picture::STYLE);
-        format!(
-            r#"<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Pythia report</title>
-<style>
-{STYLE}{pictures}</style>
-</head>
-<body>
-<h1>Pythia report</h1>
-{warnings}<p>{counts}</p>
+        let body = format!(
+            r#"{}<p>{counts}</p>
 <table>
 <thead><tr><th>Verdict</th><th>Conjecture</th><th>Result</th></tr></thead>
 <tbody>
 {rows}</tbody>
 </table>
-{sections}</body>
+{sections}"#,
+            warnings.format("")
+        );
+        document("Pythia report", picture::STYLE, &body)
+    }
+}
+
+/// A whole page, which can load nothing and run nothing. All three parts are markup.
+pub fn document(title: &str, style: &str, body: &str) -> String {
+    format!(
+        r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+{STYLE}{style}</style>
+</head>
+<body>
+<h1>{title}</h1>
+{body}</body>
 </html>
 "#
-        )
-    }
+    )
 }
 
 fn gist(report: &Report, sources: &Sources) -> (Outcome, String) {

@@ -1,0 +1,1 @@
+"""Splits problem files, trains a policy on one part, and evaluates it on the other."""

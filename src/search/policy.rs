@@ -1,0 +1,64 @@
+//! What chooses the tactics of a search.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::schedule::even_quota;
+use super::{Episode, Findings, Goal, Network, Options, Plan, Tactic};
+
+pub trait Policy {
+    /// Requires that the episode is not over. The plan's tactic is available.
+    fn plan(&mut self, episode: &Episode) -> Result<Plan, String>;
+}
+
+impl Policy for Network {
+    fn plan(&mut self, episode: &Episode) -> Result<Plan, String> {
+        // The opening costs less than working out the features.
+        if episode.is_available(Tactic::Enumerate) {
+            return Ok(Plan::only(Tactic::Enumerate, even_quota));
+        }
+        Ok(by_scores(episode, self.scores(&episode.features())))
+    }
+}
+
+/// Chooses evenly among the tactics, as the goal's seed has it.
+pub struct RandomPolicy;
+
+impl Policy for RandomPolicy {
+    fn plan(&mut self, episode: &Episode) -> Result<Plan, String> {
+        let steps: u32 = Tactic::ALL.into_iter().map(|it| episode.slices(it)).sum();
+        let mut rng =
+            fastrand::Rng::with_seed(episode.goal().seed.rotate_left(32) ^ u64::from(steps));
+        Ok(by_scores(episode, Tactic::ALL.map(|_| rng.f64())))
+    }
+}
+
+/// The available tactic with the highest score runs next; spare cores work ahead on the others.
+fn by_scores(episode: &Episode, scores: [f64; Tactic::ALL.len()]) -> Plan {
+    let order = |a: &Tactic, b: &Tactic| scores[*b as usize].total_cmp(&scores[*a as usize]);
+    let ranked = episode.available().sorted_by(order).collect_vec();
+    let absorbed = Tactic::ALL.map(|it| episode.slices(it));
+    let tactic = ranked.first().copied().unwrap_or(Tactic::Enumerate);
+    // The further down a tactic is, and the further ahead, the later it will be wanted.
+    let urgency = move |tactic: Tactic, started: u32| {
+        let rank = ranked.iter().position(|it| *it == tactic).unwrap_or(ranked.len());
+        -((1 + rank) as f64) * f64::from(1 + started - absorbed[tactic as usize])
+    };
+    Plan { tactic, quota: Box::new(even_quota), urgency: Box::new(urgency) }
+}
+
+/// `progress` is called now and then with what is known so far. An error is the policy's.
+pub fn search_by(
+    policy: &mut dyn Policy,
+    goal: &Arc<Goal>,
+    options: &Options,
+    progress: &mut dyn FnMut(&Findings),
+) -> Result<Findings, String> {
+    let mut episode = Episode::new(goal.clone(), options.clone());
+    while !episode.is_over() {
+        let plan = policy.plan(&episode)?;
+        episode.advance(&plan, progress);
+    }
+    Ok(episode.conclude())
+}
