@@ -16,6 +16,7 @@
 (defvar *pythia-stage* nil)     ; :reading, :running or :done, for that form
 (defvar *pythia-checked* nil)   ; whether the file's conjectures are wanted
 (defvar *pythia-expanding* nil) ; whether a MAKE-EVENT is computing its event
+(defvar *pythia-trying* nil)    ; whether a MAKE-EVENT has another event to try if this one fails
 
 ; Redefines NAME. In BODY, (original ...) calls what it was.
 (defmacro pythia-wrap (name formals &rest body)
@@ -92,8 +93,15 @@
 (pythia-wrap defthm-fn (name form state classes instructions hints otf-flg event &rest more)
   (flet ((admit (classes)
            (pythia-quietly (apply #'original name form state classes nil nil nil event more))))
-    (cond ((or (pythia-in-book-p state) (not *pythia-input*))
+    (cond ((or (pythia-in-book-p state) (not *pythia-input*) (eq (default-defun-mode (w state)) :program))
            (apply #'original name form state classes instructions hints otf-flg event more))
+          ; Nobody claims this formula until its proof succeeds.
+          ((and *pythia-trying* (pythia-first-pass-p state))
+           (er-let* ((result (state-global-let*
+                              ((inhibit-output-lst *valid-output-names*) (ld-skip-proofsp nil))
+                              (apply #'original name form state classes instructions hints otf-flg event
+                                     more))))
+             (progn (pythia-state name form nil state) (value result))))
           ((not (pythia-state name form nil state)) (value nil))
           (t (mv-let (erp result state)
                (if (member (cons name form) *pythia-demoted* :test #'equal)
@@ -107,6 +115,10 @@
                             (pythia-mark "failed"))
                           (value name))
                      (t (value result))))))))
+
+(pythia-wrap make-event-fn2-lst (branches &rest more)
+  (let ((*pythia-trying* (or *pythia-trying* (cdr branches))))
+    (apply #'original branches more)))
 
 (pythia-wrap thm-fn (form state &rest more)
   (when (pythia-first-pass-p state) (pythia-state nil form nil state))

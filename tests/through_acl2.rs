@@ -227,3 +227,17 @@ fn no_event_is_lost_in_silence() {
     assert_eq!(verdicts(&run), "2:FOO! 4:V");
     assert_says(&run, 1, &["book.lisp:4", "in use"]);
 }
+
+#[test]
+#[ignore = "needs ACL2"]
+fn what_acl2_only_tries_or_skips_is_no_conjecture() {
+    let site = Site::with(
+        "(make-event '(:or (defthm guess (consp x) :rule-classes nil) (defun chosen () 2)))
+         (make-event '(:or (defthm sure (consp (cons x y)) :rule-classes nil) (value-triple nil)))
+         (thm (equal (chosen) 1))
+         (program)
+         (defthm skipped (consp x))",
+    );
+    let run = site.check("--acl2 book.lisp");
+    assert_eq!((verdicts(&run).as_str(), run.stderr.as_str()), ("2:SURE 3:THM-3!", ""));
+}

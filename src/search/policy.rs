@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::schedule::even_quota;
 use super::{Episode, Findings, Goal, Network, Options, Plan, Tactic};
 
@@ -34,16 +32,16 @@ impl Policy for RandomPolicy {
     }
 }
 
-/// The available tactic with the highest score runs next; spare cores work ahead on the others.
+/// The available tactic with the highest score runs next. For spare cores, a score is taken to fall
+/// with the logarithm of the tactic's units, as a trained policy's does.
 fn by_scores(episode: &Episode, scores: [f64; Tactic::ALL.len()]) -> Plan {
     let order = |a: &Tactic, b: &Tactic| scores[*b as usize].total_cmp(&scores[*a as usize]);
-    let ranked = episode.available().sorted_by(order).collect_vec();
-    let absorbed = Tactic::ALL.map(|it| episode.slices(it));
-    let tactic = ranked.first().copied().unwrap_or(Tactic::Enumerate);
-    // The further down a tactic is, and the further ahead, the later it will be wanted.
+    let tactic = episode.available().min_by(order).unwrap_or(Tactic::Enumerate);
+    let progress = Tactic::ALL.map(|it| (episode.slices(it), episode.spent(it)));
     let urgency = move |tactic: Tactic, started: u32| {
-        let rank = ranked.iter().position(|it| *it == tactic).unwrap_or(ranked.len());
-        -((1 + rank) as f64) * f64::from(1 + started - absorbed[tactic as usize])
+        let (absorbed, spent) = progress[tactic as usize];
+        let ahead = u64::from(started - absorbed) * even_quota(tactic, started);
+        scores[tactic as usize] - (ahead as f64 / (spent + even_quota(tactic, 0)) as f64).ln_1p()
     };
     Plan { tactic, quota: Box::new(even_quota), urgency: Box::new(urgency) }
 }
