@@ -122,7 +122,8 @@ pub struct Check {
     /// Which tactics to use
     #[arg(long, default_value = "auto")]
     pub engine: Engine,
-    /// What chooses the tactics: a saved FILE.json, `random`, or a command with its arguments
+    /// What chooses the tactics: `learned` (the default), `rounds`, `random`, a saved FILE.json, or
+    /// a command with its arguments
     #[arg(long, value_name = "POLICY", conflicts_with = "model")]
     pub policy: Option<String>,
     /// Cores to use [default: all]

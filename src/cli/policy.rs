@@ -1,4 +1,4 @@
-//! `--policy`: a saved policy, the random one, or a command that is asked for each next tactic.
+//! `--policy`: one of the built-in policies, a saved one, or a command that is asked for each next tactic.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -22,11 +22,12 @@ const POLL: Duration = Duration::from_millis(20);
 const MAX_ANSWER_BYTES: u64 = 4_096;
 
 pub fn open(name: Option<&str>, interrupt: &Cancel) -> Result<Box<dyn Policy>, Fatal> {
-    let Some(name) = name else { return Ok(Box::new(Rounds)) };
+    let name = name.unwrap_or("learned");
     let refuse = |cause: &dyn std::fmt::Display| {
         Fatal::Usage(format!("cannot use the policy `{name}`: {cause}"))
     };
     match name {
+        "learned" => return Ok(Box::new(Network::learned())),
         "random" => return Ok(Box::new(RandomPolicy)),
         "rounds" => return Ok(Box::new(Rounds)),
         _ => {}

@@ -13,9 +13,6 @@ use super::worker::{Slice, Worker, run_briefly};
 use super::{Engine, Features, Findings, Goal, Tactic};
 use crate::budget::Limits;
 
-/// Most false conjectures fall to this much enumeration, sooner than a thread would start.
-const OPENING_QUOTA: u64 = 3_000;
-
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Debug)]
@@ -123,7 +120,7 @@ impl Episode {
     /// `progress` is called now and then with what is known so far.
     pub fn advance(&mut self, plan: &Plan, progress: &mut dyn FnMut(&Findings)) {
         if plan.tactic == Tactic::Enumerate && self.is_available(plan.tactic) {
-            self.open();
+            self.open((plan.quota)(Tactic::Enumerate, 0));
         }
         while self.is_available(plan.tactic) && !self.absorb(plan.tactic) {
             if let Err(stop) = self.options.limits.check_clock() {
@@ -152,9 +149,10 @@ impl Episode {
         std::mem::take(&mut self.findings).conclude(&self.options)
     }
 
-    /// The opening runs on this thread, and only once.
-    fn open(&mut self) {
-        let quota = self.options.limits.units.map_or(OPENING_QUOTA, |all| all.min(OPENING_QUOTA));
+    /// Most false conjectures fall to enumeration sooner than a thread would start. So it runs on
+    /// this one, and only once.
+    fn open(&mut self, quota: u64) {
+        let quota = self.options.limits.units.map_or(quota, |all| all.min(quota));
         let limits = Limits { units: Some(quota), ..self.options.limits.clone() };
         let slice = run_briefly(Tactic::Enumerate, &self.goal, self.wanted(), limits);
         let lane = &mut self.lanes[Tactic::Enumerate as usize];

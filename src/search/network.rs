@@ -49,6 +49,11 @@ pub struct Network {
 }
 
 impl Network {
+    /// The default policy. `docs/learning.md` says how it was trained.
+    pub fn learned() -> Network {
+        Network::read(include_bytes!("learned.json")).expect("the learned policy is well formed")
+    }
+
     pub fn read(json: &[u8]) -> Result<Network, NetworkError> {
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         match serde_json::from_slice::<Header>(json)?.version {

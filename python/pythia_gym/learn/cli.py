@@ -48,10 +48,10 @@ def _run(options: argparse.Namespace) -> None:
         with closing(Process(training[:1], [], None)) as env:
             policy = train(_all_costs(training, options, REACH), env.greeting)
         draft = options.policy.with_suffix(".draft")
-        draft.write_text(json.dumps(policy) + "\n", encoding="utf-8")
+        draft.write_text(json.dumps(policy, separators=(",", ":")) + "\n", encoding="utf-8")
         draft.replace(options.policy)
     else:
-        policies = {"learned": str(options.policy), "built-in": "rounds", "random": "random"}
+        policies = {"learned": str(options.policy), "rounds": "rounds", "random": "random"}
         results = {
             name: runs_of(policy, testing, options.seeds, options.rlimit)
             for name, policy in policies.items()

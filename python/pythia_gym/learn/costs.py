@@ -22,6 +22,8 @@ class Costs:
     features: dict[str, float]
     # For the tactics that solved it within reach of the best, without shrinking.
     units: dict[str, int]
+    # Whether the opening enumeration solves it.
+    is_easy: bool
 
     @property
     def best(self) -> int:
@@ -54,9 +56,12 @@ def _costs(env: Process, file: Path, problem: int, seed: int, reach: int) -> Cos
     for at, tactic in enumerate(tactics):
         best = min(units.values())
         quota = max(1, best, min(reach * best, CHEAP))
-        if at != last and reply["info"]["available"][at] and reply["info"]["spent"][at] < quota:
+        # Enumeration ends with its first quota, but could have had a longer one.
+        has_more = reply["info"]["available"][at] or tactic == "enumerate"
+        if at != last and has_more and reply["info"]["spent"][at] < quota:
             env.ask("reset", problem=problem, seed=seed)
             alone = env.ask("step", action=at, quota=quota)
             if alone["terminated"]:
                 units[tactic] = alone["info"]["spent"][at]
-    return Costs(file, env.greeting["problems"][problem]["name"], seed, features, units)
+    name = env.greeting["problems"][problem]["name"]
+    return Costs(file, name, seed, features, units, is_easy=tactics[last] == "enumerate")

@@ -33,7 +33,7 @@ def runs_of(policy: str, files: Sequence[Path], seeds: int, rlimit: int) -> dict
 def table(results: dict[str, dict[Key, Message]], all_costs: Sequence[Costs]) -> str:
     """Units leave out shrinking, and a run that ran out counts at its limit."""
     best = {(it.file, it.name, it.seed): max(1, it.best) for it in all_costs}
-    easy = {(it.file, it.name, it.seed) for it in all_costs if "enumerate" in it.units}
+    easy = {(it.file, it.name, it.seed) for it in all_costs if it.is_easy}
     rows = [["policy", "solved", "units in all", "geometric mean", "over the best", "if hard"]]
     for name, runs in results.items():
         units = {key: max(1, run["units"] - run["shrinking"]) for key, run in runs.items()}

@@ -10,20 +10,28 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
 from ..process import Message
 from .costs import REACH, Costs
 
+Array = NDArray[np.float64]
+
 # Features count units as 2 log(1 + units / 1000) / LOG_RANGE - 1.
 LOG_RANGE = math.log1p(1e5)
 
 # The moments of a search, in units, at which the shares are learned.
-MOMENTS = [4_000 * 4**step for step in range(8)]
+MOMENTS = [1_000 * 4**step for step in range(9)]
 
 # The weight of the built-in shares at each moment. It keeps every tactic alive, and so keeps scopes
 # being covered when the conjecture is true, which no training problem is.
 CAUTION = 0.15
+
+# Past its built-in share of CREDIT units, a tactic's score falls 1 + DOUBT times as fast. So a long
+# search drifts back towards the built-in shares, and a wrong guess cannot starve the right tactic.
+CREDIT = 500_000
+DOUBT = 2
 
 REGULARISATION = 0.1
 ROUNDS = 3
@@ -34,7 +42,7 @@ def train(all_costs: Sequence[Costs], greeting: Message) -> Message:
     # A saved policy is first asked after the opening enumeration.
     shares = dict(zip(greeting["actions"], greeting["shares"], strict=True))
     del shares["enumerate"]
-    hard = [costs for costs in all_costs if "enumerate" not in costs.units]
+    hard = [costs for costs in all_costs if not costs.is_easy]
     if not hard:
         raise ValueError("every problem falls to the opening enumeration, or to no tactic")
     tactics, prior = list(shares), np.array(list(shares.values())) / sum(shares.values())
@@ -54,11 +62,27 @@ def train(all_costs: Sequence[Costs], greeting: Message) -> Message:
         model.fit(np.repeat(inputs, len(tactics), axis=0), labels, sample_weight=weights.ravel())
         predicted = model.predict_proba(inputs)
 
-    weights = np.hstack([model.coef_, -LOG_RANGE / 2 * np.eye(len(tactics))])
-    layer = {"weights": weights.round(3).tolist(), "biases": model.intercept_.round(3).tolist()}
     features = [*names, "units", *(f"spent:{tactic}" for tactic in tactics)]
-    return {"pythia-policy": 1, "features": features, "actions": tactics, "layers": [layer]}
+    layers = _layers(model.coef_, model.intercept_, prior)
+    return {"pythia-policy": 1, "features": features, "actions": tactics, "layers": layers}
 
 
-def _scaled(units: int) -> float:
+def _layers(slopes: Array, intercepts: Array, prior: Array) -> list[Message]:
+    """Three hidden units for each tactic: its logit, its units, and its units past its credit.
+
+    The first two are lifted above 0, where the rectifier leaves them alone.
+    """
+    one, none = np.eye(len(prior)), np.zeros_like(slopes)
+    lift = np.abs(slopes).sum(axis=1).max() - intercepts.min()
+    credit = np.array([_scaled(CREDIT * share) for share in prior])
+    hidden = np.block([[slopes, 0 * one], [none, one], [none, one]])
+    biases = np.concatenate([intercepts + lift, np.ones_like(prior), -credit])
+    scores = np.hstack([one, -LOG_RANGE / 2 * one, -DOUBT * LOG_RANGE / 2 * one])
+    return [
+        {"weights": (weights.round(3) + 0).tolist(), "biases": offsets.round(3).tolist()}
+        for weights, offsets in [(hidden, biases), (scores, np.zeros_like(prior))]
+    ]
+
+
+def _scaled(units: float) -> float:
     return min(1.0, 2 * math.log1p(units / 1000) / LOG_RANGE - 1)

@@ -22,6 +22,9 @@ use crate::spread::{Measured, MeasuredPart, Run, Spread, Survey};
 /// A run's units, unless a flag sets a limit.
 const DEFAULT_UNITS: u64 = 10_000_000;
 
+/// As much as the main thread has, which does this work in `check`.
+const STACK_BYTES: usize = 8 << 20;
+
 /// After an interrupt, it holds the conjectures whose runs were all done.
 pub fn survey(arguments: &Measure, console: &mut Console) -> Result<Survey, Fatal> {
     let Measure { files, only, loading, extent, .. } = arguments;
@@ -72,7 +75,7 @@ fn run_all(
     };
     let mut runs = vec![None; total];
     thread::scope(|scope| {
-        let start = |sender| thread::Builder::new().spawn_scoped(scope, move || work(sender));
+        let start = |sender| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || work(sender));
         let workers = std::iter::repeat_n(sender, cores.min(total)).map(start);
         let workers: Vec<_> = workers.try_collect().map_err(|cause| {
             Fatal::Usage(format!("cannot start {cores} jobs: {cause}; try fewer `--jobs`"))
