@@ -166,7 +166,9 @@ fn grow(
         let (palette, bitwidth) = integers(&extent, before.is_none() || felt.size.contains(&true));
         (extent.palette, extent.bitwidth) = (palette, bitwidth.min(MAX_BITWIDTH));
         let portion = outlet.meter.portion(LEAST_ROUND_UNITS.max(3 * outlet.meter.spent()));
-        match solve(goal, &extent, &portion, outlet) {
+        let solved = solve(goal, &extent, &portion, outlet);
+        let was_left = solved.is_err();
+        match solved {
             Ok(round) if round.is_proof() => {
                 let scope = goal.target().unwrap_or_else(|| goal.scope(0, extent.bitwidth));
                 outlet.covered(Coverage { scope, complete: true, vacuous: round.is_vacuous });
@@ -184,7 +186,7 @@ fn grow(
         }
         let variables = growths.iter_mut().zip(felt.size.iter().zip(&felt.opened));
         for (growth, (_, opened)) in variables.filter(|(_, (is_cut, _))| **is_cut) {
-            growth.step(*opened, number);
+            if was_left { growth.creep() } else { growth.step(*opened, number) }
         }
     }
     Ok(())
@@ -205,6 +207,12 @@ impl Default for Growth {
 }
 
 impl Growth {
+    /// After a round that was left unsolved. That may have been large enough, and only unlucky, so
+    /// the next is hardly larger and serves as a restart.
+    fn creep(&mut self) {
+        self.depth += 1 + self.depth / 8;
+    }
+
     fn step(&mut self, opened: usize, round: u32) {
         const PACE: f64 = 1.5;
         // A tree doubles with each level, so it waits for the lists to catch up.

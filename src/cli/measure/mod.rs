@@ -33,7 +33,7 @@ pub struct Measure {
     #[arg(long, value_name = "RATIO", default_value_t = 10.0, value_parser = ratio)]
     find_span: f64,
     /// Warn if covering the scope has a wider span
-    #[arg(long, value_name = "RATIO", default_value_t = 2.0, value_parser = ratio)]
+    #[arg(long, value_name = "RATIO", default_value_t = 1.1, value_parser = ratio)]
     cover_span: f64,
     /// Warn of no span whose runs all cost fewer units
     #[arg(long, value_name = "UNITS", default_value_t = 100_000)]

@@ -75,7 +75,9 @@ fn run_all(
     };
     let mut runs = vec![None; total];
     thread::scope(|scope| {
-        let start = |sender| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || work(sender));
+        let start = |sender| {
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || work(sender))
+        };
         let workers = std::iter::repeat_n(sender, cores.min(total)).map(start);
         let workers: Vec<_> = workers.try_collect().map_err(|cause| {
             Fatal::Usage(format!("cannot start {cores} jobs: {cause}; try fewer `--jobs`"))
