@@ -45,8 +45,28 @@ fn limits_and_rewards_can_be_set() {
     assert_eq!(ending(&replies[2]), json!([-0.5, false, false]));
     assert_eq!(ending(&replies[3]), json!([-1.0, false, true]));
     assert!(replies[4]["error"].as_str().unwrap().contains("reset"));
-    let replies = talk(&format!("{TRUE} --rlimit 1000 --reward-failure -3"), &requests[..2]);
+    let replies = talk(&format!("{TRUE} --rlimit 100 --reward-failure -3"), &requests[..2]);
     assert_eq!(ending(&replies[2]), json!([-3.0, false, true]));
+}
+
+#[test]
+fn covering_one_reading_of_an_open_function_is_no_success() {
+    let site = Site::new();
+    site.write(
+        "a.lisp",
+        "(encapsulate (((f *) => *)) (local (defun f (x) (* 0 x)))) (thm (eql (f x) 0))",
+    );
+    let cover = r#"{"op":"step","action":"symbolic-cover","quota":4000000000}"#;
+    let arguments = ["env", "--scope=1", site.path("a.lisp").to_str().unwrap()].map(str::to_owned);
+    let run = pythia_with(&arguments.each_ref().map(String::as_str), &[RESET, cover].join("\n"));
+    assert_eq!(ending(&run.json()[2]), json!([-1.0, false, true]));
+}
+
+#[test]
+fn no_quota_outlasts_the_limit() {
+    let endless = r#"{"op":"step","action":"sample","quota":4000000000}"#;
+    let replies = talk(&format!("{TRUE} --rlimit 1000"), &[RESET, endless]);
+    assert_eq!(replies[2]["info"]["units"], 1000);
 }
 
 #[test]
@@ -109,6 +129,8 @@ fn a_command_chooses_each_tactic() {
         );
         assert_eq!(check_by(&site, "./agent", "2").json()[0]["verdict"], verdict);
     }
+    site.write_program("agent", "while read it; do echo 7; done; echo done > log");
+    assert!(check_by(&site, "./agent", "1").status == 1 && site.path("log").exists());
 }
 
 #[test]

@@ -9,9 +9,10 @@ use std::fs;
 fn acl2_admits_the_samples_definitions() {
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/acl2-samples")).unwrap() {
         let path = entry.unwrap().path();
-        // That sample is about rejected definitions, and has a test of its own.
+        // One sample is about rejected definitions, and the homework needs a newer ACL2s.
         if path.extension().is_some_and(|extension| extension == "lisp")
             && !path.ends_with("admissions.lisp")
+            && !path.file_name().unwrap().to_str().unwrap().starts_with("homework")
         {
             let text = fs::read_to_string(&path).unwrap().replace("(defthm ", "(skipped ");
             let script =

@@ -123,5 +123,9 @@ fn a_part_assumes_the_earlier_ones() {
     assert_eq!(verdicts("(iff (natp x) (integerp x))"), [false, true]);
     assert_eq!(verdicts("(not (or (consp x) (car x)))"), [true, false]);
     assert_eq!(verdicts("(let ((y (cdr x))) (cond ((consp y) x) (t y)))"), [false, true]);
+    assert_eq!(
+        verdicts("(let ((y x)) (implies (or (eql y 1) (eql y 2)) (eql y 1)))"),
+        [false, true]
+    );
     assert_eq!(verdicts("(consp x)"), Vec::<Value>::new());
 }

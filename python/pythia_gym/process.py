@@ -23,7 +23,7 @@ def program(binary: Path | None) -> str:
 
 class Process:
     def __init__(self, files: Sequence[Path], flags: Sequence[str], binary: Path | None) -> None:
-        command = [program(binary), "env", *flags, "--", *map(os.fspath, files)]
+        command = [program(binary), "env", *flags, "--", *(os.fspath(it) for it in files)]
         try:
             self._child = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"

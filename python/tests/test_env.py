@@ -22,7 +22,7 @@ def test_gymnasiums_checker_passes(observe):
 def test_a_counterexample_ends_the_episode_with_its_reward():
     with PythiaEnv(MERGE, flags=["--reward-success=5"], render_mode="ansi") as env:
         env.reset(options={"problem": "merge-keeps-length"})
-        _, reward, terminated, truncated, info = env.step(env.tactics.index("narrow"))
+        _, reward, terminated, truncated, info = env.step(env.tactics.index("enumerate"))
         assert (reward, terminated, truncated) == (5, True, False)
         assert info["bindings"] == {"X": "(0)", "Y": "(0)"}
         assert "solved 1 of 1" in env.render()

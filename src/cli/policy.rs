@@ -18,6 +18,7 @@ use crate::search::{Episode, Network, Plan, Policy, RandomPolicy, Rounds, Tactic
 
 /// For one answer. The first may wait for a large library to load.
 const PATIENCE: Duration = Duration::from_secs(30);
+const FAREWELL: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(20);
 const MAX_ANSWER_BYTES: u64 = 4_096;
 
@@ -51,6 +52,10 @@ struct Oracle {
     questions: Sender<String>,
     answers: Receiver<Vec<u8>>,
     interrupt: Cancel,
+    /// Questions that have had no answer yet.
+    unanswered: usize,
+    /// `None` until its first answer.
+    start_up_time: Option<Duration>,
 }
 
 #[derive(Deserialize)]
@@ -83,15 +88,22 @@ impl Oracle {
             }
         });
         _ = questions.send(format!("{}\n", episode::greeting(&Tactic::ALL)));
-        Ok(Oracle { child, questions, answers, interrupt })
+        Ok(Oracle { child, questions, answers, interrupt, unanswered: 0, start_up_time: None })
     }
 
-    /// `None` if the user has interrupted.
-    fn answer(&mut self) -> Result<Option<Vec<u8>>, String> {
-        let asked = Instant::now();
-        while !self.interrupt.is_raised() {
+    /// The answer to the last question. `None` if the user has interrupted, or time is up.
+    fn answer(&mut self, deadline: Option<Instant>) -> Result<Option<Vec<u8>>, String> {
+        let (asked, deadline) = (Instant::now(), self.start_up_time.and(deadline));
+        self.unanswered += 1;
+        while !self.interrupt.is_raised() && deadline.is_none_or(|end| Instant::now() < end) {
             match self.answers.recv_timeout(POLL) {
-                Ok(line) => return Ok(Some(line)),
+                Ok(line) => {
+                    self.start_up_time.get_or_insert(asked.elapsed());
+                    self.unanswered -= 1;
+                    if self.unanswered == 0 {
+                        return Ok(Some(line));
+                    }
+                }
                 Err(RecvTimeoutError::Timeout) if asked.elapsed() < PATIENCE => {}
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(format!("it gave no answer in {} s", PATIENCE.as_secs()));
@@ -118,8 +130,8 @@ impl Policy for Oracle {
         let info = episode::info(episode, &Tactic::ALL);
         let question = json!({"observation": episode.features(), "info": info});
         _ = self.questions.send(format!("{question}\n"));
-        // After an interrupt any tactic will do, since the search sees it at once.
-        let Some(line) = self.answer()? else { return Rounds.plan(episode) };
+        // Then any tactic will do, since the search is about to end.
+        let Some(line) = self.answer(episode.deadline())? else { return Rounds.plan(episode) };
         let text = String::from_utf8_lossy(line.trim_ascii());
         let choice = match serde_json::from_str(&text) {
             Ok(Answer::Bare(choice) | Answer::Step { action: choice }) => choice,
@@ -131,10 +143,20 @@ impl Policy for Oracle {
         }
         Ok(Plan::only(chosen, even_quota))
     }
+
+    fn take_start_up_time(&mut self) -> Duration {
+        self.start_up_time.as_mut().map(std::mem::take).unwrap_or_default()
+    }
 }
 
 impl Drop for Oracle {
+    /// The end of its input tells it to finish.
     fn drop(&mut self) {
+        self.questions = channel().0;
+        let closed = Instant::now();
+        while closed.elapsed() < FAREWELL && matches!(self.child.try_wait(), Ok(None)) {
+            thread::sleep(POLL / 10);
+        }
         _ = self.child.kill();
         _ = self.child.wait();
     }

@@ -1,5 +1,6 @@
 //! A conjecture split into its conjuncts and cases. It is false exactly when some part is.
 
+use super::conjecture::under_bindings;
 use super::{Conjecture, Term, TermKind};
 use crate::lisp::{deep, sym};
 
@@ -108,7 +109,7 @@ impl Conjecture {
                 by_cases(&sides[0], &sides[1], &negated(&sides[1]))
             }
             TermKind::Let(bindings, body) => {
-                let under = |term: &Term| super::conjecture::under_bindings(bindings, term.clone());
+                let under = |term: &Term| under_bindings(bindings, term.clone());
                 let lift = |(inner, claim): (Context, Term)| {
                     let mut context = context.clone();
                     context.assumed.extend(inner.assumed.iter().map(under));
@@ -123,14 +124,14 @@ impl Conjecture {
     }
 }
 
-fn disjuncts(mut term: &Term) -> Vec<&Term> {
-    let mut found = Vec::new();
-    while let TermKind::Or([first, rest]) = term.kind() {
-        found.push(first);
-        term = rest;
-    }
-    found.push(term);
-    found
+fn disjuncts(term: &Term) -> Vec<Term> {
+    deep(|| match term.kind() {
+        TermKind::Or(sides) => sides.iter().flat_map(disjuncts).collect(),
+        TermKind::Let(bindings, body) => {
+            disjuncts(body).into_iter().map(|it| under_bindings(bindings, it)).collect()
+        }
+        _ => vec![term.clone()],
+    })
 }
 
 /// As a test: a double negation is dropped.

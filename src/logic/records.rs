@@ -2,6 +2,9 @@
 
 use crate::lisp::{Object, Symbol, deep, sym};
 
+/// A larger value may share its parts, and be too large to walk.
+const MAX_BUILT_CONSES: usize = 100_000;
+
 /// A record is an alist from keywords, with `:0tag` bound to its constructor's name.
 #[derive(Debug)]
 pub struct Record {
@@ -21,7 +24,8 @@ impl Records {
     /// A form whose value is `value`: a constant, but with calls for the records in it, and for the
     /// atoms that could not be pasted into ACL2.
     pub fn form_of(&self, value: &Object) -> Object {
-        self.built(value).unwrap_or_else(|| value.as_constant_form())
+        let built = (value.conses() <= MAX_BUILT_CONSES).then(|| self.built(value));
+        built.flatten().unwrap_or_else(|| value.as_constant_form())
     }
 
     /// `None` if `value` needs no call.

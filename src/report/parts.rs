@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Searched, Verdict, json, scope, text};
 use crate::lisp::{Object, sym};
-use crate::logic::Part;
+use crate::logic::{Part, Term, TermKind};
 
 pub struct SearchedPart {
     pub part: Part,
@@ -14,13 +14,21 @@ pub struct SearchedPart {
 
 /// Its claim and case, without what it shares with the whole or takes from earlier parts.
 pub fn term(Part { case, claim, conjecture }: &Part) -> String {
-    let form = |term| conjecture.world.form_of(term);
+    let form = |term| conjecture.world.form_of(without_bindings(term));
     let under = |case| Object::form(sym!("IMPLIES"), [case, form(claim)]);
     text::printer(conjecture).print(&match &case[..] {
         [] => form(claim),
         [only] => under(form(only)),
         all => under(Object::form(sym!("AND"), all.iter().map(form))),
     })
+}
+
+/// Splitting copies the bindings around each part, where the user wrote them once.
+fn without_bindings(mut term: &Term) -> &Term {
+    while let (TermKind::Let(_, body), None) = (term.kind(), term.source()) {
+        term = body;
+    }
+    term
 }
 
 pub fn lines(parts: &[SearchedPart]) -> Vec<String> {

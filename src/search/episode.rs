@@ -86,7 +86,16 @@ impl Episode {
 
     /// Whether it has found what was asked for: the counterexamples, or the scope covered.
     pub fn is_solved(&self) -> bool {
-        self.findings.are_enough(&self.goal, &self.options)
+        self.findings.counterexamples.len() >= self.options.count
+            || self.findings.prove_target(&self.goal)
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.options.limits.deadline
+    }
+
+    pub fn postpone_deadline(&mut self, delay: Duration) {
+        self.options.limits.deadline = self.deadline().and_then(|end| end.checked_add(delay));
     }
 
     pub fn is_over(&self) -> bool {
@@ -198,7 +207,8 @@ impl Episode {
         }
         (lane.is_running, lane.has_ended) = (lane.worker.is_some(), lane.worker.is_none());
         if let Some(worker) = &lane.worker {
-            worker.resume((plan.quota)(tactic, lane.slices_started));
+            let quota = (plan.quota)(tactic, lane.slices_started);
+            worker.resume(quota.min(self.options.limits.units.unwrap_or(quota)));
             lane.slices_started += 1;
         }
     }

@@ -51,15 +51,18 @@ pub struct Findings {
 impl Findings {
     /// Whether more searching could add nothing that was asked for.
     pub(super) fn are_final(&self, goal: &Goal, options: &Options) -> bool {
-        self.stop.is_some() || self.are_enough(goal, options)
+        self.counterexamples.len() >= options.count
+            || self.stop.is_some()
+            || self.cover_target(goal)
     }
 
-    pub(super) fn are_enough(&self, goal: &Goal, options: &Options) -> bool {
-        self.counterexamples.len() >= options.count || self.cover_target(goal)
+    /// Whether it covered the target, and did not have to choose a reading of some function.
+    pub fn prove_target(&self, goal: &Goal) -> bool {
+        self.cover_target(goal) && goal.conjecture.interpretations.is_empty()
     }
 
     /// Whether it covered the scope that ends the search, or all inputs.
-    pub fn cover_target(&self, goal: &Goal) -> bool {
+    fn cover_target(&self, goal: &Goal) -> bool {
         self.coverage.as_ref().is_some_and(|coverage| {
             coverage.complete
                 || goal.target().is_some_and(|target| coverage.scope.includes(&target))

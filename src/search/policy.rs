@@ -1,6 +1,7 @@
 //! What chooses the tactics of a search.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::schedule::even_quota;
 use super::{Episode, Findings, Goal, Network, Options, Plan, Tactic};
@@ -8,6 +9,11 @@ use super::{Episode, Findings, Goal, Network, Options, Plan, Tactic};
 pub trait Policy {
     /// Requires that the episode is not over. The plan's tactic is available.
     fn plan(&mut self, episode: &Episode) -> Result<Plan, String>;
+
+    /// Time that went on starting up since the last call, and is not the search's.
+    fn take_start_up_time(&mut self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 impl Policy for Network {
@@ -56,6 +62,7 @@ pub fn search_by(
     let mut episode = Episode::new(goal.clone(), options.clone());
     while !episode.is_over() {
         let plan = policy.plan(&episode)?;
+        episode.postpone_deadline(policy.take_start_up_time());
         episode.advance(&plan, progress);
     }
     Ok(episode.conclude())

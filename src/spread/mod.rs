@@ -35,9 +35,7 @@ impl Run {
     pub fn of(goal: &Goal, findings: &Findings) -> Run {
         let outcome = match findings.stop {
             _ if !findings.counterexamples.is_empty() => Outcome::Counterexample,
-            _ if findings.cover_target(goal) && goal.conjecture.interpretations.is_empty() => {
-                Outcome::Covered
-            }
+            _ if findings.prove_target(goal) => Outcome::Covered,
             Some(_) => Outcome::OutOfResources,
             None => Outcome::Unknown,
         };

@@ -20,6 +20,8 @@ def split(folders: Sequence[Path], seed: int) -> tuple[list[Path], list[Path]]:
         cut = round(TRAINING_SHARE * len(files))
         train += sorted(files[:cut])
         test += sorted(files[cut:])
+    if not test:
+        raise ValueError("there are too few files to leave one for testing")
     return train, test
 
 

@@ -83,7 +83,10 @@ fn saved_path(text: &str) -> Result<PathBuf, &'static str> {
 pub fn run(arguments: &Measure, console: &mut Console) -> Result<(), Fatal> {
     let earlier = arguments.compare.as_deref().map(read).transpose()?;
     let survey = match &arguments.files[..] {
-        [path] if is_saved(path) => read(path)?,
+        [path] if is_saved(path) && arguments.only.is_empty() => read(path)?,
+        [path] if is_saved(path) => {
+            return Err(Fatal::Usage("`--only` does not apply to a saved run".to_owned()));
+        }
         paths if paths.iter().any(|path| is_saved(path)) => {
             let cause = "a saved run must be the only FILE; name a second one with `--compare`";
             return Err(Fatal::Usage(cause.to_owned()));

@@ -55,7 +55,7 @@ fn the_record_agrees_with_live_defdata() {
     let (printer, record) = (loader.package().printer(), read(&loader, fs::read(RECORD).unwrap()));
     let question = |entry: &Object| {
         let term = printer.print(entry.car());
-        format!("(cw \"~%<entry>~x0</entry>~%\" (list '{term} {term}))\n")
+        format!("(cw \"~%<entry>~x0~%</entry>~%\" (list '{term} {term}))\n")
     };
     let script = format!(
         "(include-book \"acl2s/defdata/top\" :dir :system :ttags :all)
