@@ -22,4 +22,6 @@ mod shape;
 mod spread;
 mod symbolic;
 
+#[cfg(fuzzing)]
+pub use cli::fuzzing;
 pub use cli::run;

@@ -1,6 +1,5 @@
 //! `pythia alloy`, and the model of `pythia check --model`.
 
-use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -18,6 +17,7 @@ use crate::alloy::{self, Solution};
 use crate::budget::Meter;
 use crate::circuit::Backend;
 use crate::lisp::Sources;
+use crate::lisp::files;
 use crate::relational::{Options, Overflow};
 use crate::report::Severity;
 use crate::report::alloy::{Outcome, solution_json, solution_text};
@@ -80,12 +80,7 @@ pub struct LoadedModel {
 
 /// `None` if the model cannot be used, which is then reported.
 pub fn load(path: &Path, legacy: bool, console: &mut Console) -> Option<LoadedModel> {
-    let bytes = if path == Path::new("-") {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
-    };
+    let bytes = files::read_argument(path);
     let name = path.display().to_string();
     let bytes = bytes.map_err(|e| console.error(&format_args!("cannot read {name}: {e}"))).ok()?;
     let sources = Sources::default();

@@ -1,12 +1,12 @@
 //! Loads the files that the command line names, and reports their faults.
 
-use std::io::{self, Read};
 use std::path::Path;
 
 use super::acl2;
 use super::arguments::{Check, Loading};
 use super::{Console, Status};
 use crate::lisp::Diagnostic;
+use crate::lisp::files;
 use crate::load::{Loaded, Loader};
 use crate::report::Severity;
 
@@ -29,9 +29,8 @@ pub fn loader(loading: &Loading, console: &mut Console) -> Option<Loader> {
 pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<Loaded> {
     console.begin_loading();
     let loaded = if path == Path::new("-") {
-        let mut bytes = Vec::new();
-        let read = io::stdin().read_to_end(&mut bytes);
-        read.map(|_| loader.load_text("-", bytes))
+        files::read_argument(path)
+            .map(|bytes| loader.load_text("-", bytes))
             .map_err(|e| format!("cannot read standard input: {e}"))
     } else {
         loader.load_file(path).map_err(|fault| fault.to_string())

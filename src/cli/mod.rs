@@ -9,6 +9,8 @@ mod drawing;
 mod emit;
 mod env;
 mod eval;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod input;
 mod instances;
 mod measure;

@@ -13,6 +13,7 @@ use serde_json::json;
 use super::Fatal;
 use super::env::Choice;
 use crate::budget::Cancel;
+use crate::lisp::files;
 use crate::report::episode;
 use crate::search::{Episode, Network, Plan, Policy, RandomPolicy, Rounds, Tactic, even_quota};
 
@@ -36,7 +37,7 @@ pub fn open(name: Option<&str>, interrupt: &Cancel) -> Result<Box<dyn Policy>, F
     let words = shlex::split(name).unwrap_or_default();
     let is_json = Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
     if is_json && (words.len() < 2 || Path::new(name).is_file()) {
-        let json = std::fs::read(name).map_err(|cause| refuse(&cause))?;
+        let json = files::read(name.as_ref()).map_err(|cause| refuse(&cause))?;
         return Ok(Box::new(Network::read(&json).map_err(|cause| refuse(&cause))?));
     }
     let (program, arguments) =

@@ -1,6 +1,7 @@
 //! ACL2 objects, packages, the printer and the reader.
 
 mod diagnostic;
+pub mod files;
 pub mod latin1;
 pub mod number;
 mod object;

@@ -41,10 +41,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::lisp::{Diagnostic, Object, Package, Place, Reader, Symbol};
+use crate::lisp::{Diagnostic, Object, Package, Place, Reader, Symbol, files};
 use crate::logic::{Conjecture, Term, World};
 pub use acl2s::{Dialect, restate};
 use books::Books;
+#[cfg(any(test, fuzzing))]
+pub use books::certificate::Certificate;
 use definition::Definition;
 use events::Scope;
 pub use guards::{Checked, Demand, Mark, Marks, Site, instantiate};
@@ -156,7 +158,7 @@ impl Loader {
     }
 
     pub fn load_file(&mut self, path: &Path) -> Result<Loaded, LoadError> {
-        let bytes = std::fs::read(path).map_err(|cause| LoadError { path: path.into(), cause })?;
+        let bytes = files::read(path).map_err(|cause| LoadError { path: path.into(), cause })?;
         Ok(self.read_named(path, bytes, true))
     }
 

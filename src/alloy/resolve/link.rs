@@ -13,7 +13,7 @@ use super::modules::{Link, ModuleId, Modules};
 use crate::alloy::library::MODULES;
 use crate::alloy::model::SigId;
 use crate::alloy::syntax::{self, Module, Name, Open, Sig};
-use crate::lisp::{Diagnostic, SourceFile, Sources};
+use crate::lisp::{Diagnostic, SourceFile, Sources, files};
 
 const ALWAYS_OPEN: &str = "util/integer";
 
@@ -247,7 +247,7 @@ impl Linker<'_> {
         let places = from.places_of(&path.text);
         for place in &places {
             let name = place.display().to_string();
-            match place.canonicalize().and_then(|real| Ok((std::fs::read(&real)?, real))) {
+            match place.canonicalize().and_then(|real| Ok((files::read(&real)?, real))) {
                 Ok((bytes, real)) => {
                     return self.parse(Origin::Disk(real), &name, &bytes, place.parent());
                 }

@@ -1,13 +1,13 @@
 //! Prepares what ACL2 is to load, and the script that has `acl2/driver.lisp` load it.
 
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::lisp::{Package, Packages, Place, Reader, SourceFile, Sources};
+use crate::lisp::{Package, Packages, Place, Reader, SourceFile, Sources, files};
 use crate::load::export::book_files;
 
 /// The name of the export in the temporary folder.
@@ -62,11 +62,7 @@ fn portcullis(book: &Path) -> Option<(PathBuf, Role)> {
 
 impl Input {
     fn read(path: &Path, role: Role, sources: &Sources) -> io::Result<Input> {
-        let mut bytes = Vec::new();
-        match path == Path::new("-") {
-            true => _ = io::stdin().read_to_end(&mut bytes)?,
-            false => bytes = std::fs::read(path)?,
-        }
+        let bytes = files::read_argument(path)?;
         let folder = path::absolute(path)?.parent().unwrap_or(path).canonicalize()?;
         let text = sources.add(&path.to_string_lossy(), bytes);
         let (mut reader, packages) = (Reader::new(text.clone()), Packages::all_without_imports());

@@ -73,7 +73,7 @@ fn run_once(
         let unreadable = |cause| Fatal::Usage(format!("cannot read {}: {cause}", path.display()));
         Ok::<_, Fatal>((
             path.to_string_lossy().into_owned(),
-            std::fs::read(path).map_err(unreadable)?,
+            crate::lisp::files::read(path).map_err(unreadable)?,
         ))
     };
     let course = arguments.against.as_ref().map(read).transpose()?;

@@ -7,12 +7,12 @@ use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::arguments::{Extent, Loading};
 use super::{Console, Fatal, problems};
 use crate::search::Tactic;
-use environment::Environment;
+pub use environment::Environment;
 pub use request::Choice;
 use request::Request;
 
@@ -81,22 +81,30 @@ pub fn run(arguments: &Env, console: &mut Console) -> Result<(), Fatal> {
     let problems = problems::gather(files, only, loading, extent, console)?;
     let mut environment = Environment::new(arguments, problems);
     console.json(&environment.greeting())?;
-    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-    while let Some(request) = next_request(&mut input, &mut line)? {
+    serve(&mut environment, &mut io::stdin().lock(), &mut |environment, reply| {
+        if arguments.render && reply.get("reward").is_some() {
+            console.redraw(&environment.rendering());
+        }
+        console.json(reply)
+    })
+}
+
+/// Hands each reply to `send`.
+pub fn serve(
+    environment: &mut Environment,
+    input: &mut impl BufRead,
+    send: &mut dyn FnMut(&Environment, &Value) -> io::Result<()>,
+) -> Result<(), Fatal> {
+    let mut line = Vec::new();
+    while let Some(request) = next_request(input, &mut line)? {
         let reply = match request {
             Ok(Request::Close {}) => break,
             Ok(Request::Render {}) => Ok(json!({"text": environment.rendering()})),
             Ok(Request::Reset { problem, seed }) => environment.reset(problem, seed),
-            Ok(Request::Step { action, quota }) => {
-                let reply = environment.step(&action, quota);
-                if arguments.render && reply.is_ok() {
-                    console.redraw(&environment.rendering());
-                }
-                reply
-            }
+            Ok(Request::Step { action, quota }) => environment.step(&action, quota),
             Err(cause) => Err(cause),
         };
-        console.json(&reply.unwrap_or_else(|cause| json!({"error": cause})))?;
+        send(environment, &reply.unwrap_or_else(|cause| json!({"error": cause})))?;
     }
     Ok(())
 }

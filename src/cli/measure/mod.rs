@@ -11,6 +11,7 @@ use super::arguments::{Extent, Format, Loading};
 use super::emit::write_whole;
 use super::pictures::page_path;
 use super::{Console, Fatal, Status};
+use crate::lisp::files;
 use crate::report::spread::Study;
 use crate::search::Engine;
 use crate::spread::{Survey, Thresholds};
@@ -121,5 +122,5 @@ fn read(path: &Path) -> Result<Survey, Fatal> {
     let refuse = |cause: &dyn std::fmt::Display| {
         Fatal::Usage(format!("cannot read {}: {cause}", path.display()))
     };
-    Survey::read(&std::fs::read(path).map_err(|it| refuse(&it))?).map_err(|it| refuse(&it))
+    Survey::read(&files::read(path).map_err(|it| refuse(&it))?).map_err(|it| refuse(&it))
 }

@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use rustc_hash::FxHashMap;
 
-use crate::lisp::{Object, Package, Packages, Serialized, Sources, Symbol, read_all};
+use crate::lisp::{Object, Package, Packages, Serialized, Sources, Symbol, files, read_all};
 
 /// Lisp counts seconds from 1900.
 const SECONDS_BEFORE_1970: u64 = 2_208_988_800;
@@ -29,6 +29,18 @@ pub enum Fit {
     /// The certificate has only a checksum, which we do not compute, but it is no older than the book.
     Newer,
     Stale,
+}
+
+/// What the file system says of a book and its certificate. Dates are in Lisp's seconds.
+#[derive(Clone, Copy, Default)]
+pub struct Stamps {
+    book_length: u64,
+    book_date: Option<u64>,
+    own_date: Option<u64>,
+}
+
+fn date(file: &Metadata) -> Option<u64> {
+    Some(file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs() + SECONDS_BEFORE_1970)
 }
 
 /// One of the objects in the file.
@@ -68,23 +80,30 @@ impl Certificate {
         if !path.is_file() {
             return Ok(None);
         }
-        let read = || Ok((std::fs::read(&path)?, path.metadata()?, book.metadata()?));
+        let read = || Ok((files::read(&path)?, path.metadata()?, book.metadata()?));
         let (bytes, own, source) = read().map_err(|cause: std::io::Error| cause.to_string())?;
-        let parts = if Serialized::starts(&bytes) {
-            binary_parts(&bytes)?
+        let stamps =
+            Stamps { book_length: source.len(), book_date: date(&source), own_date: date(&own) };
+        Certificate::parse(&path.to_string_lossy(), &bytes, stamps, sources).map(Some)
+    }
+
+    pub fn parse(
+        name: &str,
+        bytes: &[u8],
+        stamps: Stamps,
+        sources: &Sources,
+    ) -> Result<Certificate, String> {
+        let parts = if Serialized::starts(bytes) {
+            binary_parts(bytes)?
         } else {
-            let file = sources.add(&path.to_string_lossy(), bytes.clone());
+            let file = sources.add(name, bytes.to_vec());
             let objects = read_all(file, &Package::acl2(), &Packages::all_without_imports());
             objects.map_err(|fault| fault.summary(sources))?.into_iter().map(Part::Plain).collect()
         };
-        Certificate::assemble(&parts, &own, &source).map(Some).map_err(str::to_owned)
+        Certificate::assemble(&parts, stamps).map_err(str::to_owned)
     }
 
-    fn assemble(
-        parts: &[Part<'_>],
-        own: &Metadata,
-        source: &Metadata,
-    ) -> Result<Certificate, &'static str> {
+    fn assemble(parts: &[Part<'_>], stamps: Stamps) -> Result<Certificate, &'static str> {
         let find = |keyword| parts.iter().position(|part| part.is(keyword));
         let (begin, end) = (find("BEGIN-PORTCULLIS-CMDS"), find("END-PORTCULLIS-CMDS"));
         let commands = begin.zip(end).and_then(|(begin, end)| parts.get(begin + 1..end));
@@ -100,7 +119,7 @@ impl Certificate {
         }
         // The books included before this one, then this one with those it includes, then a hash.
         let [_, books, _, ..] = rest else { return Err("its list of books is missing") };
-        let fit = fit(&books.first(), own, source).ok_or("it does not identify its book")?;
+        let fit = fit(&books.first(), stamps).ok_or("it does not identify its book")?;
         let alist = alist.filter(|_| fit != Fit::Stale).map_or(Object::NIL, Part::object);
         let entry = |pair: &Object| Some((natural(pair.car())? as usize, pair.cdr().clone()));
         let expansions = alist.iter().map(entry).collect::<Option<_>>();
@@ -124,24 +143,37 @@ fn natural(object: &Object) -> Option<u64> {
 }
 
 /// `entry` is `(full-name given-name short-name annotations . hash)`.
-fn fit(entry: &Object, own: &Metadata, source: &Metadata) -> Option<Fit> {
-    let date = |file: &Metadata| {
-        let since_1970 = file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
-        Some(since_1970.as_secs() + SECONDS_BEFORE_1970)
-    };
+fn fit(entry: &Object, Stamps { book_length, book_date, own_date }: Stamps) -> Option<Fit> {
     let hash = entry.tails().nth(3)?.cdr();
     if hash.is_integer() {
-        return Some(if date(own) >= date(source) { Fit::Newer } else { Fit::Stale });
+        return Some(if own_date >= book_date { Fit::Newer } else { Fit::Stale });
     }
     let field = |name| {
         let key = Object::from(Symbol::keyword(name));
         natural(hash.iter().find(|pair| *pair.car() == key)?.cdr())
     };
-    Some(if field("BOOK-LENGTH")? != source.len() {
+    Some(if field("BOOK-LENGTH")? != book_length {
         Fit::Stale
-    } else if field("BOOK-WRITE-DATE") != date(source) {
+    } else if field("BOOK-WRITE-DATE") != book_date {
         Fit::OtherDate
     } else {
         Fit::Exact
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn with_only_a_checksum_the_dates_decide() {
+        let text = br#"(in-package "ACL2") "ACL2 Version 8.5" :BEGIN-PORTCULLIS-CMDS
+            :END-PORTCULLIS-CMDS :EXPANSION-ALIST ((1 . 7)) NIL (("a" "a" "a" NIL . 123)) 456"#;
+        let read = |own_date| {
+            let stamps = Stamps { book_length: 0, book_date: Some(2), own_date: Some(own_date) };
+            let it = Certificate::parse("a", text, stamps, &Sources::default()).unwrap();
+            (it.fit, it.expansions.len())
+        };
+        assert_eq!([read(1), read(2)], [(Fit::Stale, 0), (Fit::Newer, 1)]);
+    }
 }

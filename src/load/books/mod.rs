@@ -1,6 +1,6 @@
 //! Books: finding them, and including each once.
 
-mod certificate;
+pub mod certificate;
 mod reading;
 mod system;
 #[cfg(test)]
@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use super::events::Scope;
 use super::names::{BindingId, Time};
 use super::{Loaded, Loader, Result, syntax};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+use crate::lisp::{Diagnostic, Object, Place, Symbol, deep, files};
 pub use reading::Role;
 
 #[derive(Default)]
@@ -239,5 +239,5 @@ impl Loader {
 
 fn read(path: &Path, place: Place) -> Result<Vec<u8>> {
     let fault = |cause| Diagnostic::new(format!("cannot read {}: {cause}", path.display()), place);
-    std::fs::read(path).map_err(fault)
+    files::read(path).map_err(fault)
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::OpenFile;
 use super::certificate::{Certificate, Expansions, Fit};
-use crate::lisp::{Diagnostic, Object, Package, Place, Reader, SourceFile, Symbol, is_export};
+use crate::lisp::{
+    Diagnostic, Object, Package, Place, Reader, SourceFile, Symbol, files, is_export,
+};
 use crate::load::events::{Scope, inert};
 use crate::load::history::{self, History};
 use crate::load::{Loaded, Loader};
@@ -146,8 +148,7 @@ impl Loader {
     fn run_portcullis_file(&mut self, book: &Path, loaded: &mut Loaded) {
         let mut candidates =
             [book.with_extension("acl2"), book.with_file_name("cert.acl2")].into_iter();
-        if let Some((bytes, path)) = candidates.find_map(|it| Some((std::fs::read(&it).ok()?, it)))
-        {
+        if let Some((bytes, path)) = candidates.find_map(|it| Some((files::read(&it).ok()?, it))) {
             self.read_script(&path, bytes, loaded);
         }
     }
