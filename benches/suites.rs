@@ -8,7 +8,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const SUITES: [&str; 3] = ["novice", "deep", "acl2s"];
+const SUITES: [&str; 4] = ["novice", "deep", "acl2s", "puzzles"];
 
 #[derive(Default)]
 struct Totals {

@@ -57,3 +57,23 @@ fn the_scope_grows_until_there_is_an_instance() {
         instances("(and (ordered-list-of-intsp x) (equal (len x) 20))", "--count 1 --timeout 0");
     assert_eq!(run.stdout.split(' ').count(), "x =".split(' ').count() + 20, "{run}");
 }
+
+#[test]
+fn completions_and_the_manual_know_every_command() {
+    for command in ["completions bash", "completions zsh", "completions fish", "man"] {
+        let text = common::pythia(command).stdout.to_lowercase().replace("\\-", "-");
+        assert!(["install-book", "check-proofs", "max-steps"].iter().all(|it| text.contains(it)));
+    }
+}
+
+#[test]
+fn checking_proofs_changes_no_answer() {
+    let flags = "--engine symbolic --scope 4 --bitwidth 3 --rlimit 5000000 --format json";
+    let answer = |more: &str| {
+        let run = common::pythia(&format!("check acl2-samples/merge-repaired.lisp {flags} {more}"));
+        let line = run.json().remove(0);
+        (run.status, line["verdict"].clone(), line["units"].clone())
+    };
+    assert_eq!(answer("--check-proofs"), answer(""));
+    assert_eq!(answer("--check-proofs").1, "none-in-scope");
+}

@@ -51,7 +51,7 @@ impl Circuit {
         #[cfg(feature = "cadical")]
         let backend = Backend::Cadical;
         #[cfg(not(feature = "cadical"))]
-        let backend = Backend::Varisat;
+        let backend = Backend::CheckedVarisat;
         Circuit::on(backend, meter, seed, memory)
     }
 

@@ -26,7 +26,24 @@ const MAX_SCOPE: usize = 100_000;
 
 /// Finds the smallest counterexample to an ACL2 conjecture.
 #[derive(Debug, Parser)]
-#[command(name = "pythia", version)]
+#[command(
+    name = "pythia",
+    version,
+    after_help = "Examples:
+  pythia check merge.lisp
+  pythia help check
+
+Exit status:
+  0  nothing was found
+  1  a counterexample, or another finding
+  2  a wrong call, or a file that cannot be read or written
+  3  something was unsupported, not covered or interrupted
+
+Environment:
+  ACL2               the ACL2 to run [default: acl2]
+  ACL2_SYSTEM_BOOKS  the folder of `:dir :system`
+  NO_COLOR           if set and not empty, turns colour off"
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -70,6 +87,13 @@ Examples:
     #[command(after_help = r#"Example:
   printf '%s\n' '{"op":"reset"}' '{"op":"step","action":"enumerate"}' | pythia env merge.lisp"#)]
     Env(Env),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example:
+  pythia completions bash > ~/.local/share/bash-completion/completions/pythia")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  pythia man > ~/.local/share/man/man1/pythia.1")]
+    Man,
 }
 
 #[derive(Debug, Args)]
@@ -201,7 +225,10 @@ pub struct Extent {
     pub seed: u64,
     /// The SAT solver: varisat, or cadical if built with that feature
     #[arg(long, value_name = "NAME", default_value = "varisat", value_parser = solver)]
-    pub solver: Backend,
+    solver: Backend,
+    /// Solve with varisat, and have its proof checker confirm every "unsatisfiable"
+    #[arg(long)]
+    pub check_proofs: bool,
 }
 
 #[derive(Debug, Args)]
@@ -263,6 +290,11 @@ impl ValueEnum for Dialect {
 }
 
 impl Extent {
+    /// Only varisat has a proof checker, so asking for that decides.
+    pub fn backend(&self) -> Backend {
+        if self.check_proofs { Backend::CheckedVarisat } else { self.solver }
+    }
+
     /// A bound for one variable overrides the one for all.
     pub fn bounds(&self, variables: &[Symbol]) -> Bounds {
         let last = |wanted: &dyn Fn(Option<&str>) -> bool| {

@@ -10,9 +10,11 @@ mod emit;
 mod env;
 mod eval;
 #[cfg(any(test, fuzzing))]
+#[allow(missing_docs)]
 pub mod fuzzing;
 mod input;
 mod instances;
+mod manual;
 mod measure;
 mod pictures;
 mod policy;
@@ -59,6 +61,8 @@ pub fn run() -> ExitCode {
         Command::Alloy(arguments) => alloy::run(arguments, &mut console),
         Command::Summary(arguments) => summary::run(arguments, &mut console),
         Command::InstallBook(arguments) => acl2::install::run(arguments, &mut console),
+        Command::Completions { shell } => manual::completions(*shell),
+        Command::Man => manual::man(),
         Command::Measure(arguments) => measure::run(arguments, &mut console),
         Command::Env(arguments) => env::run(arguments, &mut console),
         Command::Eval(arguments) => eval::run(arguments, &mut console),

@@ -117,23 +117,39 @@ impl Heap {
         shared: &mut FxHashMap<*const Cons, Value>,
     ) -> Value {
         let Object::Cons(pair) = object else { return self.import_atom(object) };
-        let is_small = object.conses() < WORTH_SHARING;
-        let may_recur = !is_small && Arc::strong_count(pair) > 1;
-        if may_recur && let Some(value) = shared.get(&Arc::as_ptr(pair)) {
-            return *value;
+        if object.conses() < WORTH_SHARING {
+            let [car, cdr] =
+                [&pair.car, &pair.cdr].map(|part| self.copy_in(part, remember, shared));
+            return self.cons_from(object, car, cdr, remember);
         }
-        let mut copy_parts = || {
-            [self.copy_in(&pair.car, remember, shared), self.copy_in(&pair.cdr, remember, shared)]
+        // A long spine is walked by a loop, which needs no stack.
+        let (mut spine, mut rest) = (Vec::new(), object);
+        let mut value = loop {
+            match rest {
+                Object::Cons(pair) if rest.conses() >= WORTH_SHARING => {
+                    let key = (Arc::strong_count(pair) > 1).then_some(Arc::as_ptr(pair));
+                    if let Some(known) = key.and_then(|key| shared.get(&key)) {
+                        break *known;
+                    }
+                    spine.push((rest, key));
+                    rest = &pair.cdr;
+                }
+                _ => break self.copy_in(rest, remember, shared),
+            }
         };
-        let [car, cdr] = if is_small { copy_parts() } else { deep(copy_parts) };
-        if remember {
-            self.origins.push((self.cells.len(), object.clone()));
-        }
-        let value = self.cons(car, cdr);
-        if may_recur {
-            shared.insert(Arc::as_ptr(pair), value);
+        for (tail, key) in spine.into_iter().rev() {
+            let car = deep(|| self.copy_in(tail.car(), remember, shared));
+            value = self.cons_from(tail, car, value, remember);
+            shared.extend(key.map(|key| (key, value)));
         }
         value
+    }
+
+    fn cons_from(&mut self, origin: &Object, car: Value, cdr: Value, remember: bool) -> Value {
+        if remember {
+            self.origins.push((self.cells.len(), origin.clone()));
+        }
+        self.cons(car, cdr)
     }
 
     /// Fails on a hole that is still empty.

@@ -32,7 +32,7 @@ pub struct Probe {
     taken: Vec<u32>,
     /// The latest unequal operands, in a slot chosen by their site.
     comparisons: [Option<(Value, Value)>; MAX_COMPARISONS],
-    /// The latest cons returned to each site.
+    /// The latest cons or small integer returned to each site.
     results: Vec<(Address, Value)>,
 }
 
@@ -58,7 +58,7 @@ impl Observer for Probe {
 
     #[inline]
     fn result(&mut self, site: Address, depth: usize, value: Value) {
-        if depth < MAX_RESULT_DEPTH && value.as_cons().is_some() {
+        if depth < MAX_RESULT_DEPTH && (value.as_cons().is_some() || value.as_int().is_some()) {
             match self.results.iter().position(|(other, _)| *other == site) {
                 Some(at) => self.results[at].1 = value,
                 None if self.results.len() < MAX_RESULTS => self.results.push((site, value)),

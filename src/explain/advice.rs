@@ -12,6 +12,9 @@ use crate::search::Findings;
 const POOL: usize = 96;
 const POOL_UNITS: u64 = 120_000;
 
+/// A larger formula gets no advice, since it has too many variations even to list.
+const MAX_FORM_CONSES: usize = 2_000;
+
 #[derive(Default)]
 pub struct Advice {
     /// For each variable, the values for which the first counterexample still fails. Empty if
@@ -27,6 +30,13 @@ pub struct Advice {
 }
 
 pub fn advise(workshop: &mut Workshop, findings: &Findings, wants_repairs: bool) -> Advice {
+    if workshop.claim.form.conses() > MAX_FORM_CONSES {
+        let is_false = !findings.counterexamples.is_empty();
+        return Advice {
+            suggestions: (is_false && wants_repairs).then(Vec::new),
+            ..Advice::default()
+        };
+    }
     let Some(first) = findings.counterexamples.first() else {
         let is_vacuous = findings.tally.satisfying == 0
             && findings.coverage.as_ref().is_some_and(|it| it.vacuous);

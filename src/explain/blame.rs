@@ -10,6 +10,9 @@ use crate::logic::{Conjecture, FunctionId, Primitive, Term, TermKind, World};
 /// Explaining evaluates parts again and again, and must stay quick beside the search.
 const UNITS: u64 = 2_000_000;
 
+/// A larger value most likely shares its parts.
+const MAX_CHARGED_CONSES: usize = 100_000;
+
 /// A part of the user's text that has the wrong truth value.
 #[derive(Clone, Debug)]
 pub struct Blame {
@@ -27,9 +30,11 @@ pub struct Blame {
 /// the functions that it leads to.
 pub fn blame(conjecture: &Conjecture, values: &[Object]) -> Vec<Blame> {
     let world = &*conjecture.world;
-    let machine = Machine::new(conjecture.world.clone(), Meter::new(Limits::of_units(UNITS)));
+    let meter = Meter::new(Limits::of_units(UNITS));
+    let machine = Machine::new(conjecture.world.clone(), meter.clone());
     let (variables, values) = (conjecture.variables.clone(), values.to_vec());
-    let mut walker = Walker { world, machine, frame: Frame { within: None, variables, values } };
+    let mut walker =
+        Walker { world, machine, meter, frame: Frame { within: None, variables, values } };
     let mut deepest: [Option<(&Term, Frame)>; 2] = [None, None];
     let mut next = Some(&conjecture.conclusion);
     while let Some(term) = next {
@@ -58,12 +63,19 @@ struct Frame {
 struct Walker<'a> {
     world: &'a World,
     machine: Machine,
+    meter: Meter,
     frame: Frame,
 }
 
 impl<'a> Walker<'a> {
     fn value(&mut self, term: &Term) -> Option<Object> {
-        self.machine.evaluate(term, &self.frame.variables, &self.frame.values, u64::MAX).ok()
+        let (Frame { variables, values, .. }, free) = (&self.frame, term.free_variables());
+        let value = |name| Some(values[variables.iter().rposition(|it| it == name)?].clone());
+        let values: Vec<Object> = free.iter().map(value).collect::<Option<_>>()?;
+        // Copying the values in is work too, at every step of a long recursion.
+        let size: usize = values.iter().map(|it| it.conses().min(MAX_CHARGED_CONSES)).sum();
+        self.meter.spend(1 + size as u64 / 4).ok()?;
+        self.machine.evaluate(term, &free, &values, u64::MAX).ok()
     }
 
     /// The one subterm that decides the truth of `term`, if there is just one.

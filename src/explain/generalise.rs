@@ -48,6 +48,9 @@ pub fn generalise(workshop: &mut Workshop, values: &[Object], examples: &[Exampl
     let mut conditions = original.variables.iter().zip(values).map(equation).collect_vec();
     let mut extents = values.iter().cloned().map(Extent::Only).collect_vec();
     for (at, name) in original.variables.iter().enumerate() {
+        if workshop.meter.spend(0).is_err() {
+            break;
+        }
         let others =
             examples.iter().map(|example| &example.values[at]).chain([&values[at]]).unique();
         let trials = others

@@ -6,6 +6,7 @@ use std::{fmt, iter, mem};
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
+use rustc_hash::FxHashSet;
 
 use super::{Package, Place, Symbol, deep, latin1, sym};
 
@@ -175,8 +176,14 @@ impl Object {
     }
 }
 
+/// A tree of more conses most likely shares its parts, and may be too large to walk.
+const SURELY_SHARED: u32 = 1 << 22;
+
 impl PartialEq for Cons {
     fn eq(&self, other: &Cons) -> bool {
+        if self.conses > SURELY_SHARED {
+            return self.equals_shared(other);
+        }
         let (mut left, mut right) = (self, other);
         loop {
             if left.conses != right.conses || !deep(|| left.car == right.car) {
@@ -220,6 +227,24 @@ impl Drop for Cons {
 }
 
 impl Cons {
+    /// Compares each pair of parts once.
+    fn equals_shared(&self, other: &Cons) -> bool {
+        let (mut pending, mut seen) = (vec![(self, other)], FxHashSet::default());
+        while let Some((left, right)) = pending.pop() {
+            for parts in [(&left.car, &right.car), (&left.cdr, &right.cdr)] {
+                match parts {
+                    (Object::Cons(a), Object::Cons(b)) if a.conses == b.conses => {
+                        let is_new = !Arc::ptr_eq(a, b) && seen.insert([a, b].map(Arc::as_ptr));
+                        pending.extend(is_new.then_some((&**a, &**b)));
+                    }
+                    (a, b) if a.is_cons() || a != b => return false,
+                    _ => {}
+                }
+            }
+        }
+        true
+    }
+
     fn detach_children(&mut self, pending: &mut Vec<Arc<Cons>>) {
         for child in [&mut self.cdr, &mut self.car] {
             if let Object::Cons(pair) = mem::replace(child, Object::NIL) {
@@ -263,6 +288,13 @@ impl fmt::Debug for Object {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn trees_that_share_their_parts_compare_at_once() {
+        let vast = |leaf| (0..100).fold(Object::Int(leaf), |it, _| Object::cons(it.clone(), it));
+        let pair = |a, b| Object::cons(vast(a), vast(b));
+        assert!(pair(0, 1) == pair(0, 1) && pair(0, 1) != pair(0, 0));
+    }
 
     #[test]
     fn huge_trees_compare_print_and_drop() {

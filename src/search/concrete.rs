@@ -31,6 +31,15 @@ pub fn run<T>(
     tactic(&problem(goal, &outlet.meter), outlet)
 }
 
+/// Settles a conjecture without variables, which has just one input.
+pub fn evaluate(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+    if let outcome @ (Outcome::Holds | Outcome::FailsHypotheses) = outlet.propose_thoroughly(&[])? {
+        let (scope, vacuous) = (goal.scope(0, goal.bitwidth()), outcome != Outcome::Holds);
+        outlet.covered(Coverage { scope, complete: true, vacuous });
+    }
+    Ok(())
+}
+
 /// Covers ever larger scopes by narrowing.
 pub fn cover(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
     run(goal, outlet, |problem, outlet| {

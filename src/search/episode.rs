@@ -161,6 +161,7 @@ impl Episode {
     /// Most false conjectures fall to enumeration sooner than a thread would start. So it runs on
     /// this one, and only once.
     fn open(&mut self, quota: u64) {
+        let quota = if self.goal.conjecture.variables.is_empty() { u64::MAX } else { quota };
         let quota = self.options.limits.units.map_or(quota, |all| all.min(quota));
         let limits = Limits { units: Some(quota), ..self.options.limits.clone() };
         let slice = run_briefly(Tactic::Enumerate, &self.goal, self.wanted(), limits);

@@ -42,6 +42,8 @@ pub struct Findings {
     pub shrinking: u64,
     /// The limit that ended the search, if one did.
     pub stop: Option<Stop>,
+    /// A tactic that ended in a panic, as one does whose proof is rejected.
+    pub failed: Option<Tactic>,
     /// Inputs came from a user's Alloy predicates, so nothing could be covered.
     pub is_drawn: bool,
     /// Counterexamples as they were before shrinking. They make up the number if it falls short.
@@ -82,6 +84,7 @@ impl Findings {
     pub(super) fn absorb(&mut self, slice: Slice, before: u64, goal: &Goal, options: &Options) {
         let (limit, mut counted) = (options.limits.units.unwrap_or(u64::MAX), before);
         self.tally.absorb(slice.log.tally);
+        self.failed = self.failed.or(slice.has_failed.then_some(slice.tactic));
         for (spent, event) in slice.log.events {
             if self.units + (spent - counted) > limit {
                 break;

@@ -1,11 +1,13 @@
 //! The tactics that hand the solver the whole conjecture.
 
+use itertools::Itertools;
+
 use super::tactic::Outlet;
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
 use crate::concrete::Outcome;
 use crate::lisp::{Object, number};
-use crate::shape::{AtomKind, Range};
+use crate::shape::{AtomKind, Range, ShapeId};
 use crate::symbolic::{Cuts, Extent, Palette, Problem};
 
 const FIRST_UNROLLING: u32 = 6;
@@ -14,6 +16,7 @@ const MAX_UNROLLING: u32 = 5_000;
 const MAX_EXACT_CONSES: usize = 10;
 
 const MAX_ROUNDS: u32 = 100;
+const MAX_LENGTH: usize = 200;
 const MAX_BITWIDTH: u32 = 256;
 
 /// What a round may cost at least, however little came before it.
@@ -89,8 +92,15 @@ pub fn cover(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
     for scope in goal.ladder() {
         let conses = scope.conses.iter().copied().map(Some).collect();
         let (bitwidth, palette) = (scope.bitwidth, Palette::Scope);
-        let mut extent =
-            Extent { depths: None, conses, total_conses: None, bitwidth, palette, unrolling };
+        let mut extent = Extent {
+            depths: None,
+            fills_lists: false,
+            conses,
+            total_conses: None,
+            bitwidth,
+            palette,
+            unrolling,
+        };
         let mut round = solve(goal, &extent, &meter, outlet)?;
         while round.needs_unrolling() && unrolling < MAX_UNROLLING {
             unrolling *= 2;
@@ -140,6 +150,43 @@ pub fn widen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
     })
 }
 
+/// Gives the lists each length in turn, as bounded model checking does with a run's steps.
+pub fn lengthen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+    let shapes = goal.shapes(&outlet.meter);
+    let is_list = |id: &ShapeId| {
+        let rest = |id: &ShapeId| shapes[*id].conses.first().map(|(_, cdr)| *cdr);
+        std::iter::successors(Some(*id), rest).take(shapes.len()).any(|id| shapes[id].is_list_like)
+    };
+    let (lists, mut unrolling) =
+        (shapes.variables.iter().map(is_list).collect_vec(), FIRST_UNROLLING);
+    let longest = goal.bounds.conses.iter().map(|most| most.unwrap_or(MAX_LENGTH)).max();
+    for length in 0..=longest.filter(|_| lists.contains(&true)).unwrap_or(0) {
+        let small = (length + 1).ilog2();
+        let depth = |is_list: &bool| if *is_list { length } else { small as usize };
+        let mut extent = Extent {
+            depths: Some(lists.iter().map(depth).collect()),
+            fills_lists: true,
+            conses: goal.bounds.conses.clone(),
+            total_conses: None,
+            bitwidth: small + 2,
+            palette: Palette::Wide,
+            unrolling,
+        };
+        let portion = outlet.meter.portion(LEAST_ROUND_UNITS.max(outlet.meter.spent()));
+        loop {
+            match solve(goal, &extent, &portion, outlet) {
+                Ok(round) if round.needs_unrolling() && unrolling < 64 + 4 * length as u32 => {
+                    unrolling *= 2;
+                    extent.unrolling = unrolling;
+                }
+                Ok(_) | Err(Stop::Units) => break outlet.meter.spend(0)?,
+                Err(stop) => return Err(stop),
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Solves ever larger problems. Only sizes that were felt grow; `integers` is told whether any
 /// did, and gives the round's integers. A round that costs far more than all before it is left
 /// for a larger one, whose counterexamples may be easier to find than its own absence is to prove.
@@ -151,6 +198,7 @@ fn grow(
     let mut growths = vec![Growth::default(); goal.conjecture.variables.len()];
     let mut extent = Extent {
         depths: None,
+        fills_lists: false,
         conses: goal.bounds.conses.clone(),
         total_conses: None,
         bitwidth: 1,
@@ -238,6 +286,7 @@ pub fn smaller(goal: &Goal, values: &[Object], meter: &Meter) -> Result<Option<V
         leaves().filter_map(Object::as_integer).map(|n| number::integer_length(&n) as u32 + 2);
     let most = shapes.variables.iter().zip(&goal.bounds.conses);
     let extent = Extent {
+        fills_lists: false,
         depths: (conses > MAX_EXACT_CONSES).then(|| vec![conses; values.len()]),
         conses: most
             .map(|(id, most)| {

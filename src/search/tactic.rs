@@ -44,6 +44,7 @@ pub enum Tactic {
     NarrowExhaust,
     SymbolicDeepen,
     SymbolicWiden,
+    SymbolicLengthen,
     SymbolicCover,
     RelationalSample,
     RelationalExhaust,
@@ -51,7 +52,7 @@ pub enum Tactic {
 
 impl Tactic {
     /// Cheapest first, and in the order of declaration.
-    pub const ALL: [Tactic; 11] = [
+    pub const ALL: [Tactic; 12] = [
         Tactic::Enumerate,
         Tactic::Narrow,
         Tactic::Sample,
@@ -60,6 +61,7 @@ impl Tactic {
         Tactic::NarrowExhaust,
         Tactic::SymbolicDeepen,
         Tactic::SymbolicWiden,
+        Tactic::SymbolicLengthen,
         Tactic::SymbolicCover,
         Tactic::RelationalSample,
         Tactic::RelationalExhaust,
@@ -76,6 +78,7 @@ impl Tactic {
             Tactic::NarrowExhaust => "narrow-cover",
             Tactic::SymbolicDeepen => "symbolic-deepen",
             Tactic::SymbolicWiden => "symbolic-widen",
+            Tactic::SymbolicLengthen => "symbolic-lengthen",
             Tactic::SymbolicCover => "symbolic-cover",
             Tactic::RelationalSample => "relational-sample",
             Tactic::RelationalExhaust => "relational-cover",
@@ -94,9 +97,10 @@ impl Tactic {
             | Tactic::Mutate
             | Tactic::Breed
             | Tactic::NarrowExhaust => Engine::Concrete,
-            Tactic::SymbolicDeepen | Tactic::SymbolicWiden | Tactic::SymbolicCover => {
-                Engine::Symbolic
-            }
+            Tactic::SymbolicDeepen
+            | Tactic::SymbolicWiden
+            | Tactic::SymbolicLengthen
+            | Tactic::SymbolicCover => Engine::Symbolic,
             Tactic::RelationalSample | Tactic::RelationalExhaust => Engine::Relational,
         }
     }
@@ -107,7 +111,7 @@ impl Tactic {
         match self {
             Tactic::Enumerate | Tactic::RelationalSample | Tactic::RelationalExhaust => 1,
             Tactic::NarrowExhaust => 2,
-            Tactic::SymbolicCover | Tactic::Sample | Tactic::Breed => 4,
+            Tactic::SymbolicLengthen | Tactic::SymbolicCover | Tactic::Sample | Tactic::Breed => 4,
             Tactic::Narrow | Tactic::SymbolicWiden => 6,
             Tactic::Mutate | Tactic::SymbolicDeepen => 12,
         }
@@ -119,8 +123,10 @@ impl Tactic {
     /// recursion quadratic. So a tactic that only finds goes without, until that misleads it.
     pub fn run(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
         use Tactic::*;
-        if matches!(self, Narrow | Sample | Mutate | Breed | SymbolicDeepen | SymbolicWiden)
-            && let Some(trusting) = goal.trusting()
+        if matches!(
+            self,
+            Narrow | Sample | Mutate | Breed | SymbolicDeepen | SymbolicWiden | SymbolicLengthen
+        ) && let Some(trusting) = goal.trusting()
         {
             outlet.trust = Trust::Given;
             let ended = self.run_on(trusting, outlet);
@@ -133,6 +139,9 @@ impl Tactic {
 
     fn run_on(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
         match self {
+            Tactic::Enumerate if goal.conjecture.variables.is_empty() => {
+                concrete::evaluate(goal, outlet)
+            }
             Tactic::Enumerate => enumerate(&goal.alphabet, &goal.bounds, &mut |values| {
                 outlet.propose(values).map(drop)
             }),
@@ -143,6 +152,7 @@ impl Tactic {
             Tactic::NarrowExhaust => concrete::cover(goal, outlet),
             Tactic::SymbolicDeepen => symbolic::deepen(goal, outlet),
             Tactic::SymbolicWiden => symbolic::widen(goal, outlet),
+            Tactic::SymbolicLengthen => symbolic::lengthen(goal, outlet),
             Tactic::SymbolicCover => symbolic::cover(goal, outlet),
             Tactic::RelationalSample => relational::sample(goal, outlet),
             Tactic::RelationalExhaust => relational::exhaust(goal, outlet),

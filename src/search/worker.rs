@@ -11,8 +11,8 @@ use super::Goal;
 use super::tactic::{Log, Outlet, Tactic};
 use crate::budget::{Limits, Meter, Stop, Supervisor};
 
-/// Reserved, not committed. It lets encoders recurse as deep as a program does.
-const STACK_BYTES: usize = 256 << 20;
+/// Reserved, not committed. A deeper recursion grows it, at some cost.
+const STACK_BYTES: usize = 16 << 20;
 
 /// The account of one quota.
 #[derive(Debug)]
@@ -23,6 +23,8 @@ pub struct Slice {
     pub spent: u64,
     /// Whether the tactic will run no more.
     pub is_last: bool,
+    /// Whether it ended in a panic.
+    pub has_failed: bool,
 }
 
 /// Dropping it ends the tactic at its next pause.
@@ -53,7 +55,8 @@ impl Worker {
             if cfg!(debug_assertions) && ran.is_err() {
                 std::process::abort();
             }
-            _ = slices.send(Slice { tactic, log: log.take(), spent: meter.spent(), is_last: true });
+            let (log, spent, has_failed) = (log.take(), meter.spent(), ran.is_err());
+            _ = slices.send(Slice { tactic, log, spent, is_last: true, has_failed });
         };
         thread::Builder::new().stack_size(STACK_BYTES).spawn(work).ok()?;
         Some(Worker { quotas: sender })
@@ -69,7 +72,7 @@ impl Worker {
 pub fn run_briefly(tactic: Tactic, goal: &Goal, wanted: usize, limits: Limits) -> Slice {
     let (meter, log) = (Meter::new(limits), Rc::new(RefCell::new(Log::default())));
     _ = tactic.run(goal, &mut Outlet::new(goal, meter.clone(), log.clone(), wanted));
-    Slice { tactic, log: log.take(), spent: meter.spent(), is_last: true }
+    Slice { tactic, log: log.take(), spent: meter.spent(), is_last: true, has_failed: false }
 }
 
 struct Pauser {
@@ -84,7 +87,13 @@ struct Pauser {
 impl Supervisor for Pauser {
     fn grant(&mut self, spent: u64) -> Result<u64, Stop> {
         while spent > self.allowed {
-            let slice = Slice { tactic: self.tactic, log: self.log.take(), spent, is_last: false };
+            let slice = Slice {
+                tactic: self.tactic,
+                log: self.log.take(),
+                spent,
+                is_last: false,
+                has_failed: false,
+            };
             self.slices.send(slice).map_err(|_| Stop::Cancelled)?;
             self.allowed += self.quotas.recv().map_err(|_| Stop::Cancelled)?;
         }

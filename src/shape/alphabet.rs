@@ -1,7 +1,10 @@
 //! The atoms worth putting at the leaves of a conjecture's inputs.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use num_rational::BigRational;
+use rustc_hash::FxHashSet;
 
 use super::Bounds;
 use crate::lisp::{Complex, Object, Package, Symbol};
@@ -84,10 +87,11 @@ impl Alphabet {
         let formula = Outline::of(&conjecture.formula);
         let own = || [&formula].into_iter().chain(own.iter().map(|id| world.outline(*id)));
         let all = || own().chain(built_in.iter().map(|id| world.outline(*id)));
-        let mentioned = atoms(own());
+        let mut seen = FxHashSet::from_iter([&Object::NIL, &Object::T]);
+        let mentioned = new_atoms(own(), &mut seen);
         let kinds = all().flat_map(|it| &it.primitives).flat_map(|it| AtomKind::seen_by(*it));
         Alphabet {
-            built_in: atoms(all()).split_off(mentioned.len()),
+            built_in: new_atoms(built_in.iter().map(|id| world.outline(*id)), &mut seen),
             mentioned,
             kinds: kinds.copied().unique().sorted().collect(),
             package: conjecture.package.clone(),
@@ -99,7 +103,8 @@ impl Alphabet {
     pub fn leaves(&self, bounds: &Bounds) -> Vec<Object> {
         let mentioned = self.mentioned.iter().filter(|atom| bounds.admit_atom(atom)).cloned();
         let samples = self.kinds.iter().flat_map(|kind| kind.samples());
-        [Object::NIL, Object::T].into_iter().chain(mentioned).chain(samples).unique().collect()
+        let samples = samples.filter(|atom| !self.mentioned.contains(atom));
+        [Object::NIL, Object::T].into_iter().chain(mentioned).chain(samples).collect()
     }
 
     /// Symbols that nothing mentions: `a`, `b`, ..., `z`, `a1`, ...
@@ -135,16 +140,20 @@ impl Alphabet {
     }
 }
 
-fn atoms<'a>(bodies: impl Iterator<Item = &'a Outline>) -> Vec<Object> {
+fn new_atoms<'a>(
+    bodies: impl Iterator<Item = &'a Outline>,
+    seen: &mut FxHashSet<&'a Object>,
+) -> Vec<Object> {
     let constants = bodies.flat_map(|it| &it.constants);
-    let mut seen = rustc_hash::FxHashSet::from_iter([&Object::NIL, &Object::T]);
-    let (mut visited, mut found) = (rustc_hash::FxHashSet::default(), Vec::new());
+    let (mut visited, mut found) = (FxHashSet::default(), Vec::new());
     for constant in constants {
         let mut pending = vec![constant];
         while let Some(next) = pending.pop() {
             match next {
                 // Shared parts are walked once: as a tree, a constant can be vast.
-                Object::Cons(pair) if visited.insert(std::sync::Arc::as_ptr(pair)) => {
+                Object::Cons(pair)
+                    if Arc::strong_count(pair) == 1 || visited.insert(Arc::as_ptr(pair)) =>
+                {
                     pending.extend([&pair.cdr, &pair.car])
                 }
                 Object::Cons(_) => {}

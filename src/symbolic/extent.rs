@@ -17,6 +17,9 @@ pub enum Palette {
 pub struct Extent {
     /// For each variable, how often a recursive shape may repeat, if that is limited.
     pub depths: Option<Vec<usize>>,
+    /// Whether a variable that is a list has exactly the length that its depth allows. Then all that
+    /// depends only on lengths and positions is constant.
+    pub fills_lists: bool,
     /// For each variable, the most conses. Every variable needs this or a depth.
     pub conses: Vec<Option<usize>>,
     /// The most conses in all variables together.

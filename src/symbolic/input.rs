@@ -30,6 +30,8 @@ struct Position {
     shapes: SmallVec<[ShapeId; 2]>,
     /// Whether everything above is a cons. If not, the value here is `nil`, as `car` would give.
     is_present: Bit,
+    /// Whether it is reached from its variable by `cdr` alone.
+    is_on_spine: bool,
     most_conses: usize,
     depth: Depth,
     atoms: Vec<(Bit, Leaf)>,
@@ -55,6 +57,7 @@ impl<'a> Inputs<'a> {
                 variable,
                 shapes: smallvec![*shape],
                 is_present: Bit::TRUE,
+                is_on_spine: true,
                 most_conses: extent.conses[variable].unwrap_or(usize::MAX),
                 depth: Depth { left, at_head: left, may_end: false },
                 atoms: Vec::new(),
@@ -105,7 +108,7 @@ impl<'a> Inputs<'a> {
 impl Executor<'_> {
     pub fn unfold_input(&mut self, index: usize) -> Result<Step, Stop> {
         let (at, shapes) = (self.inputs.positions[index].clone(), self.inputs.shapes);
-        let leaves = self.leaves_of(&at.shapes, at.variable, at.depth.left);
+        let mut leaves = self.leaves_of(&at.shapes, at.variable, at.depth.left);
         self.charge(4 + 2 * leaves.len() as u64)?;
         let size =
             |(car, cdr): &(ShapeId, ShapeId)| 1 + shapes[*car].min_conses + shapes[*cdr].min_conses;
@@ -117,6 +120,11 @@ impl Executor<'_> {
         self.cuts.size[at.variable] |= pairs.iter().any(|pair| size(pair) > most);
         self.cuts.opened[at.variable] += 1;
         pairs.retain(|pair| size(pair) <= most);
+        let is_filled = self.inputs.extent.fills_lists && at.is_on_spine && !is_ending;
+        if is_filled && !pairs.is_empty() && at.shapes.iter().any(|id| shapes[*id].is_list_like) {
+            self.cuts.size[at.variable] = true;
+            leaves.clear();
+        }
 
         let mut guards = self.one_of(leaves.len() + usize::from(!pairs.is_empty()), at.is_present);
         let mut parts = None;
@@ -134,6 +142,7 @@ impl Executor<'_> {
                 self.inputs.positions.push(Position {
                     shapes,
                     is_present: guard,
+                    is_on_spine: at.is_on_spine && side == 1,
                     most_conses,
                     depth,
                     ..at.clone()

@@ -13,6 +13,8 @@ use crate::budget::{Meter, Stop};
 pub enum Backend {
     #[default]
     Varisat,
+    /// With its proof checker following every step. A step that is rejected is a panic.
+    CheckedVarisat,
     #[cfg(feature = "cadical")]
     Cadical,
 }
@@ -20,7 +22,8 @@ pub enum Backend {
 impl Backend {
     pub(super) fn start(self, meter: &Meter) -> Box<dyn Solver> {
         match self {
-            Backend::Varisat => Box::new(varisat::Varisat::new(meter)),
+            Backend::Varisat => Box::new(varisat::Varisat::new(meter, false)),
+            Backend::CheckedVarisat => Box::new(varisat::Varisat::new(meter, true)),
             #[cfg(feature = "cadical")]
             Backend::Cadical => Box::new(cadical::Cadical::new(meter)),
         }

@@ -48,10 +48,13 @@ pub struct Varisat {
 }
 
 impl Varisat {
-    pub fn new(meter: &Meter) -> Self {
+    pub fn new(meter: &Meter, checks_proofs: bool) -> Self {
         let meter = Rc::new(meter.clone());
         let mut solver = varisat::Solver::new();
         solver.write_proof(Toll(Rc::downgrade(&meter)), ProofFormat::Varisat);
+        if checks_proofs {
+            solver.enable_self_checking();
+        }
         let refuted = FxHashSet::default();
         Varisat { meter, solver, model: Vec::new(), failed: Vec::new(), refuted, to_pin: None }
     }

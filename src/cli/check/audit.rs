@@ -95,7 +95,7 @@ impl FileRun<'_, '_> {
             meter: Meter::new(limits.clone()),
             limits,
             engine: *engine,
-            backend: extent.solver,
+            backend: extent.backend(),
             seed: extent.seed,
             jobs: self.run.jobs,
             bounds: &|variables: &[Symbol]| extent.bounds(variables),

@@ -85,7 +85,7 @@ impl FileRun<'_, '_> {
         let Check { extent, engine, count, .. } = run.arguments;
         run.variables.extend(&conjecture.variables);
         let bounds = extent.bounds(&conjecture.variables);
-        let goal = Arc::new(Goal::new(conjecture, bounds, extent.seed).on(extent.solver));
+        let goal = Arc::new(Goal::new(conjecture, bounds, extent.seed).on(extent.backend()));
         let count = if *count == 0 { usize::MAX } else { *count };
         let options = Options { engine: *engine, count, jobs: run.jobs, limits };
         if let Some(findings) = run.drawer.search(&goal, &options, run.console) {
@@ -102,6 +102,15 @@ impl FileRun<'_, '_> {
         };
         let findings = search_by(run.policy.as_mut(), &goal, &options, progress)
             .map_err(|cause| Fatal::Usage(format!("the policy failed on {name}: {cause}")))?;
+        if let Some(tactic) = findings.failed {
+            let tactic = tactic.name();
+            let fault =
+                format!("{tactic} failed on {name}, which is a bug in Pythia; please report it");
+            match extent.check_proofs {
+                true => run.console.error(&fault),
+                false => run.console.remark(&format_args!("warning: {}", printable(&fault))),
+            }
+        }
         Ok(Searched { goal, findings, time: started.elapsed() })
     }
 

@@ -66,7 +66,7 @@ impl<'a> Environment<'a> {
         let (extent, conjecture) =
             (&self.arguments.extent, self.problems[problem].conjecture.clone());
         let bounds = extent.bounds(&conjecture.variables);
-        let goal = Goal::new(conjecture, bounds, seed.unwrap_or(extent.seed)).on(extent.solver);
+        let goal = Goal::new(conjecture, bounds, seed.unwrap_or(extent.seed)).on(extent.backend());
         let sight = match self.arguments.observe {
             Observe::Features => None,
             Observe::Graph => Some(episode::graph(&goal.conjecture)),

@@ -108,7 +108,7 @@ fn run_one(
     let deadline = extent.time(None).and_then(|time| Instant::now().checked_add(time));
     let limits = Limits { units: units(arguments), deadline, cancel: cancel.clone() };
     let goal = Goal::new(conjecture.clone(), extent.bounds(&conjecture.variables), seed);
-    let goal = Arc::new(goal.on(extent.solver));
+    let goal = Arc::new(goal.on(extent.backend()));
     let options = Options { engine: arguments.engine, count: 1, jobs: 1, limits };
     let findings = search_by(policy, &goal, &options, &mut |_| {})
         .map_err(|cause| Fatal::Usage(format!("the policy failed: {cause}")))?;
@@ -131,7 +131,8 @@ fn flags(arguments: &Measure) -> String {
         units(arguments).map(|it| format!("--rlimit {it}")),
         extent.timeout.map(|it| format!("--timeout {}", it.as_secs_f64())),
         (*engine != Engine::Auto).then(|| format!("--engine {}", engine.name())),
-        (extent.solver != Backend::default()).then(|| "--solver cadical".to_owned()),
+        (!extent.check_proofs && extent.backend() != Backend::default())
+            .then(|| "--solver cadical".to_owned()),
         policy.as_ref().map(|it| format!("--policy {}", shlex::try_quote(it).unwrap_or_default())),
     ];
     scopes.chain(others.into_iter().flatten()).join(" ")

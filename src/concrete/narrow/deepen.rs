@@ -49,7 +49,7 @@ impl Strategy for Weights {
 pub fn deepen(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
     let (mut narrower, entry) = finder(problem)?;
     let conses = problem.most_conses(MAX_CONSES);
-    let mut all = [(1, 0), (4, 0), (1, 4)].map(|(atoms, forgiveness)| Weights {
+    let mut all = [(1, 0), (4, 0), (1, 8)].map(|(atoms, forgiveness)| Weights {
         atoms,
         forgiveness,
         budget: 0,

@@ -1,0 +1,23 @@
+//! The public Rust API.
+
+use pythia::{Checker, Verdict};
+
+#[test]
+fn each_kind_of_verdict_is_told() {
+    let source = "(defstub f (x) t)
+        (defthm small (implies (natp n) (< n 3)))
+        (thm (equal (len (append x x)) (* 2 (len x))))
+        (thm (equal (f x) (f x)))
+        (thm (absent x))";
+    let checker = Checker::new().rlimit(500_000).scope(2).bitwidth(3).seed(1);
+    insta::assert_debug_snapshot!(checker.check_str(source).unwrap());
+}
+
+#[test]
+fn files_are_read_and_faults_have_their_place() {
+    let checked = Checker::new().rlimit(10_000).check_file("acl2-samples/merge.lisp").unwrap();
+    assert!(matches!(&checked[0].verdict, Verdict::Counterexample(it) if it[0].1 == "(0)"));
+    let fault = |result: Result<_, pythia::Error>| result.unwrap_err().to_string();
+    assert!(fault(Checker::new().check_file("absent.lisp")).starts_with("cannot read absent.lisp"));
+    assert!(fault(Checker::new().check_str("\n(thm")).starts_with("<source>:2"));
+}

@@ -1,0 +1,108 @@
+//! Input at and past the limits, under a cap on memory, and output that cannot be written.
+
+mod common;
+
+use std::fs::File;
+use std::process::{Command, Stdio};
+
+use common::{Run, run};
+use itertools::Itertools;
+
+/// Runs with 2 GB of address space and a minute of CPU.
+fn capped(arguments: &str, input: &str) -> Run {
+    let script = format!("ulimit -v 2000000; ulimit -t 60; exec \"$0\" {arguments}");
+    run("sh", &["-c", &script, env!("CARGO_BIN_EXE_pythia")], input.as_bytes())
+}
+
+fn verdicts(text: &str, units: u64) -> String {
+    let lines = capped(&format!("check - --format json --jobs 2 --rlimit {units}"), text).json();
+    lines.iter().map(|line| line["verdict"].as_str().unwrap()).join(" ")
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_by_name() {
+    let nested = format!("(thm {}x{})", "(car ".repeat(20_000), ")".repeat(20_000));
+    let digits = format!("(thm (equal x {}))", "9".repeat(200_000));
+    let doubling = "(defmacro m (x) `(m (cons ,x ,x))) (thm (m x))";
+    for (arguments, input, status, cause) in [
+        ("check /dev/zero", "", 2, "limit of 64 MB"),
+        ("alloy - < /dev/zero", "", 2, "limit of 64 MB"),
+        ("check -", &nested, 2, "more than 10000 deep"),
+        ("check -", &digits, 2, "more than 100000 digits"),
+        ("check -", doubling, 3, "does not end, or is too large"),
+    ] {
+        let run = capped(arguments, input);
+        assert!(run.status == status && run.stderr.contains(cause), "{cause}: {}", run.status);
+    }
+}
+
+#[test]
+fn what_cannot_be_computed_is_unknown() {
+    let text = "(defun f (x) (cons x (f (cons x x))))
+        (thm (equal (expt 10 (expt 10 12)) 0))
+        (thm (equal (len (make-list (expt 10 12))) 0))
+        (thm (equal (f x) 1))";
+    assert_eq!(verdicts(text, 1_000_000), "unknown unknown unknown");
+}
+
+#[test]
+fn a_list_of_a_million_loads_compares_and_prints() {
+    let list = (0..1_000_000).join(" ");
+    let constants = format!("(defconst *a* '({list})) (defconst *b* '({list}))");
+    let run = capped("eval --load - '(equal *a* *b*)' '*a*'", &constants);
+    assert!(run.status == 0 && run.stdout == format!("T\n({list})\n"), "{}", run.stderr);
+    let text = format!("{constants} (thm (not (equal *a* *b*)))");
+    assert_eq!(verdicts(&text, 20_000_000), "counterexample");
+}
+
+#[test]
+fn a_huge_formula_is_refuted_without_endless_advice() {
+    let wide = format!("(thm (equal y (list {})))", "x ".repeat(30_000));
+    let many = format!("(thm (equal (+ {}) 1))", (0..1_500).map(|at| format!("x{at}")).join(" "));
+    let shared = format!("(thm (let* ({}) (equal x y)))", "(x (cons x x)) ".repeat(3_000));
+    for text in [wide, many, shared] {
+        assert_eq!(verdicts(&text, 100_000), "counterexample");
+    }
+}
+
+#[test]
+fn output_that_cannot_be_written_is_a_clean_error() {
+    let commands = [
+        "check acl2-samples/merge.lisp",
+        "measure acl2-samples/merge.lisp --seeds 1",
+        "env acl2-samples/merge.lisp",
+        "eval 1",
+        "man",
+        "completions bash",
+    ];
+    for (command, is_pipe) in commands.into_iter().cartesian_product([true, false]) {
+        let sink: Stdio = match is_pipe {
+            true => std::io::pipe().unwrap().1.into(),
+            false => File::create("/dev/full").unwrap().into(),
+        };
+        let mut pythia = Command::new(env!("CARGO_BIN_EXE_pythia"));
+        let run = Run::of(&pythia.args(command.split(' ')).stdout(sink).output().unwrap());
+        assert!(
+            run.status == 2 && run.stderr.starts_with("error: cannot write"),
+            "{command}: {run}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_written_whole_is_not_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    std::fs::write(&page, "old").unwrap();
+    // Past this size a write fails as it does on a full disk.
+    let script = format!(
+        "trap '' XFSZ; ulimit -f 1; exec \"$0\" check - --no-repair --report '{}'",
+        page.display()
+    );
+    let full = run("sh", &["-c", &script, env!("CARGO_BIN_EXE_pythia")], b"(thm (consp x))");
+    assert!(full.status == 2 && full.stderr.contains("cannot write"), "{full}");
+    assert_eq!(std::fs::read_to_string(&page).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    let run = capped(&format!("check - --emit-svg '{}/below'", page.display()), "(thm (atom x))");
+    assert!(run.status == 2 && run.stderr.contains("cannot write"), "{run}");
+}
