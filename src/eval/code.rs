@@ -28,6 +28,12 @@ pub enum Op {
         to: Register,
         a: Register,
     },
+    /// Several of `car` and `cdr`. From the lowest bit up to the leading 1, `cdr` is 1.
+    Path {
+        to: Register,
+        a: Register,
+        steps: u32,
+    },
     Cons {
         to: Register,
         a: Register,
@@ -90,6 +96,13 @@ pub enum Op {
         b: Register,
         target: Address,
     },
+    /// `equal` to a constant that [`Value::shortened`] has.
+    JumpIfIs {
+        when: bool,
+        a: Register,
+        constant: u32,
+        target: Address,
+    },
     JumpIfLess {
         when: bool,
         a: Register,
@@ -135,6 +148,7 @@ impl Op {
             | Op::JumpIfCons { target, .. }
             | Op::JumpIfType { target, .. }
             | Op::JumpIfEqual { target, .. }
+            | Op::JumpIfIs { target, .. }
             | Op::JumpIfLess { target, .. }
             | Op::JumpIfBelow { target, .. }
             | Op::JumpIfAbove { target, .. }

@@ -253,6 +253,10 @@ impl<'a> Compiler<'a> {
             let a = self.operand(other);
             return self.produce(usage, |to| Op::AddSmall { to, a, addend });
         }
+        if let Some((whole, steps)) = path(primitive, arguments) {
+            let a = self.operand(whole);
+            return self.produce(usage, |to| Op::Path { to, a, steps });
+        }
         let (a, b) = self.operands(arguments);
         self.produce(usage, |to| match primitive {
             Primitive::Car => Op::Car { to, a },
@@ -288,6 +292,12 @@ impl<'a> Compiler<'a> {
                 }
                 (Primitive::Equal, [x, y], ..) if y.is_nil() => {
                     Op::JumpIfNil { when, a: self.operand(x), target }
+                }
+                (Primitive::Equal, [x, y], ..)
+                    if let Some((constant, other)) =
+                        short(y).zip(Some(x)).or(short(x).zip(Some(y))) =>
+                {
+                    Op::JumpIfIs { when, a: self.operand(other), constant, target }
                 }
                 _ => match (primitive, self.operands(arguments)) {
                     (Primitive::Less, (a, b)) => Op::JumpIfLess { when, a, b, target },
@@ -343,4 +353,26 @@ impl<'a> Compiler<'a> {
 
 fn small(term: &Term) -> Option<i32> {
     if let Some(Object::Int(n)) = term.as_constant() { i32::try_from(*n).ok() } else { None }
+}
+
+fn short(term: &Term) -> Option<u32> {
+    match term.as_constant()? {
+        Object::Int(n) => Value::int(*n)?.shortened(),
+        Object::Symbol(symbol) => Value::symbol(*symbol).shortened(),
+        Object::Char(code) => Value::character(*code).shortened(),
+        _ => None,
+    }
+}
+
+/// For two or more of `car` and `cdr`: what they start from, and the steps of an [`Op::Path`].
+fn path(mut primitive: Primitive, mut arguments: &[Term]) -> Option<(&Term, u32)> {
+    let (mut steps, mut whole) = (1u32, None);
+    while matches!(primitive, Primitive::Car | Primitive::Cdr) && steps.leading_zeros() > 0 {
+        steps = steps << 1 | u32::from(primitive == Primitive::Cdr);
+        let TermKind::Primitive(inner, operands) = whole.insert(&arguments[0]).kind() else {
+            break;
+        };
+        (primitive, arguments) = (*inner, operands);
+    }
+    whole.filter(|_| steps >= 4).zip(Some(steps))
 }

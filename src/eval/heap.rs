@@ -83,6 +83,19 @@ impl Heap {
         Ok(value)
     }
 
+    /// The part that the `steps` of a path lead to.
+    #[inline(always)]
+    pub(super) fn follow(&self, mut value: Value, mut steps: u32) -> Result<Value, Stuck> {
+        while steps > 1 {
+            match value.as_cons() {
+                Some(cell) => (value, steps) = (self.cells[cell][steps as usize & 1], steps >> 1),
+                None if value.is_hole() => value = self.resolve(value)?,
+                None => return Ok(Value::NIL),
+            }
+        }
+        Ok(value)
+    }
+
     pub fn import(&mut self, object: &Object) -> Value {
         match object {
             Object::Cons(_) => self.copy_in(object, false, &mut FxHashMap::default()),

@@ -29,8 +29,9 @@ impl Machine {
             None => Question::Equals(other),
         };
         Some(match self.code.ops[self.thread.next as usize] {
-            Op::Car { .. } | Op::Cdr { .. } | Op::JumpIfCons { .. } => CONSP,
+            Op::Car { .. } | Op::Cdr { .. } | Op::Path { .. } | Op::JumpIfCons { .. } => CONSP,
             Op::JumpIfNil { .. } => Question::Equals(Value::NIL),
+            Op::JumpIfIs { constant, .. } => Question::Equals(Value::from_short(constant)),
             Op::JumpIfType { recogniser, .. } => Question::Is(recogniser),
             // One part that differs settles the whole comparison.
             Op::JumpIfEqual { a, b, .. } => {
@@ -51,11 +52,14 @@ impl Machine {
         let mut op = self.code.ops[self.thread.next as usize];
         self.thread.next += 1;
         match op {
-            Op::Car { to, .. } | Op::Cdr { to, .. } => self.thread.set_register(to, Value::NIL),
+            Op::Car { to, .. } | Op::Cdr { to, .. } | Op::Path { to, .. } => {
+                self.thread.set_register(to, Value::NIL)
+            }
             Op::JumpIfNil { when, .. }
             | Op::JumpIfCons { when, .. }
             | Op::JumpIfType { when, .. }
             | Op::JumpIfEqual { when, .. }
+            | Op::JumpIfIs { when, .. }
             | Op::JumpIfLess { when, .. }
             | Op::JumpIfBelow { when, .. }
             | Op::JumpIfAbove { when, .. }

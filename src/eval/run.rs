@@ -203,6 +203,7 @@ impl Machine {
                 Op::Cdr { to, a } => {
                     at!(to) = known!(a).as_cons().map_or(Value::NIL, |cell| heap.cells[cell][1]);
                 }
+                Op::Path { to, a, steps } => at!(to) = attempt!(heap.follow(at!(a), steps)),
                 Op::Cons { to, a, b } => at!(to) = heap.cons(at!(a), at!(b)),
                 Op::Add { to, a, b } => {
                     at!(to) = arithmetic!(Primitive::Add, i64::checked_add, at!(a), at!(b));
@@ -254,6 +255,11 @@ impl Machine {
                         attempt!(equal)
                     };
                     jump_if!(equal, when, target);
+                }
+                Op::JumpIfIs { when, a, constant, target } => {
+                    let constant = Value::from_short(constant);
+                    observer.comparison(next, at!(a), constant);
+                    jump_if!(known!(a) == constant, when, target);
                 }
                 Op::JumpIfLess { when, a, b, target } => {
                     jump_if!(less!(at!(a), at!(b)), when, target)
@@ -309,7 +315,7 @@ fn small(n: i32) -> Value {
     Value::int(n.into()).unwrap_or(Value::NIL)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn has_type(
     recogniser: Primitive,
     value: Value,

@@ -59,6 +59,16 @@ impl Value {
         n.checked_mul(2).map(|doubled| Value(doubled as u64 | 1))
     }
 
+    /// Half a word, if that is the whole object.
+    pub(super) fn shortened(self) -> Option<u32> {
+        u32::try_from(self.0).ok().filter(|_| self.is_immediate())
+    }
+
+    #[inline]
+    pub(super) fn from_short(short: u32) -> Value {
+        Value(short.into())
+    }
+
     pub fn hole(hole: Hole) -> Value {
         Value::tagged(hole.0.into(), HOLE)
     }

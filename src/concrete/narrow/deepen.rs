@@ -14,6 +14,8 @@ struct Weights {
     /// What an atom's cost is multiplied by. A cons costs 1.
     atoms: u32,
     forgiveness: usize,
+    /// Its part of the time.
+    share: u64,
     budget: u32,
     spent: u64,
     /// Whether a larger budget would try more.
@@ -49,14 +51,17 @@ impl Strategy for Weights {
 pub fn deepen(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
     let (mut narrower, entry) = finder(problem)?;
     let conses = problem.most_conses(MAX_CONSES);
-    let mut all = [(1, 0), (4, 0), (1, 8)].map(|(atoms, forgiveness)| Weights {
+    let mut all = [(1, 0, 1), (4, 0, 1), (1, 8, 2)].map(|(atoms, forgiveness, share)| Weights {
         atoms,
         forgiveness,
+        share,
         budget: 0,
         spent: 0,
         wants_more: true,
     });
-    while let Some(weights) = all.iter_mut().filter(|w| w.wants_more).min_by_key(|w| w.spent) {
+    while let Some(weights) =
+        all.iter_mut().filter(|w| w.wants_more).min_by_key(|w| w.spent / w.share)
+    {
         let (before, unaffordable) = (problem.meter.spent(), narrower.unaffordable);
         weights.budget += 1;
         let fuel = FUEL_PER_BUDGET * u64::from(weights.budget);
