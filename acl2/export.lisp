@@ -1,5 +1,5 @@
 ; Writes conjectures, with the definitions that they reach, in Pythia's export format.
-; docs/export-format.md describes it.
+; docs/reference.md describes it.
 
 (in-package "ACL2")
 (include-book "names" :load-compiled-file nil)

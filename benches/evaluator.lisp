@@ -1,5 +1,5 @@
 ; Three workloads for comparing the evaluator with ACL2's compiled code.
-; docs/concrete-engine.md has the method and the figures.
+; docs/performance.md has the method and the figures.
 
 (in-package "ACL2")
 
