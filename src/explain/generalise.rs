@@ -10,6 +10,9 @@ use crate::shape::Bounds;
 
 const UNITS_EACH: u64 = 25_000;
 
+/// Each takes searches of its own, over all the others.
+const MAX_VARIABLES: usize = 32;
+
 /// A class must be borne out by this many different values.
 const LEAST_VALUES: usize = 3;
 
@@ -41,6 +44,9 @@ pub enum Extent {
 
 /// Empty if no variable can be varied.
 pub fn generalise(workshop: &mut Workshop, values: &[Object], examples: &[Example]) -> Vec<Extent> {
+    if values.len() > MAX_VARIABLES {
+        return Vec::new();
+    }
     let original = &workshop.original.conjecture;
     let equation = |(name, value): (&Symbol, &Object)| {
         Object::form(sym!("EQUAL"), [(*name).into(), value.as_constant_form()])

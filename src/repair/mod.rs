@@ -8,6 +8,7 @@ mod edits;
 mod forms;
 mod idiom;
 mod judge;
+mod pool;
 mod roles;
 mod workshop;
 

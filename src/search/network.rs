@@ -49,7 +49,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// The default policy. `docs/learning.md` says how it was trained.
+    /// The default policy. `docs/performance.md` says how it was trained.
     pub fn learned() -> Network {
         Network::read(include_bytes!("learned.json")).expect("the learned policy is well formed")
     }

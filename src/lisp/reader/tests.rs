@@ -1,3 +1,5 @@
+//! What the reader accepts, and how it refuses the rest.
+
 use itertools::Itertools;
 
 use super::*;

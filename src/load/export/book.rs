@@ -4,28 +4,13 @@ use itertools::Itertools;
 
 use crate::lisp::{Object, Symbol};
 use crate::load::definition::Kind;
+use crate::load::translate::CORE_FUNCTIONS;
 use crate::load::{Loader, prelude};
 use crate::logic::Primitive;
 
-/// ACL2's functions that the translator knows by itself, with their arities.
-const TRANSLATED: [(&str, usize); 16] = [
-    ("IF", 3),
-    ("NOT", 1),
-    ("NULL", 1),
-    ("IMPLIES", 2),
-    ("ATOM", 1),
-    ("ENDP", 1),
-    ("EQ", 2),
-    ("EQL", 2),
-    ("=", 2),
-    ("/=", 2),
-    ("MV-NTH", 2),
-    ("HIDE", 1),
-    ("FORCE", 1),
-    ("CASE-SPLIT", 1),
-    ("DOUBLE-REWRITE", 1),
-    ("APPLY$", 2),
-];
+/// Beside the core functions, those that the translator knows by itself, with their arities.
+const TRANSLATED: [(&str, usize); 5] =
+    [("HIDE", 1), ("FORCE", 1), ("CASE-SPLIT", 1), ("DOUBLE-REWRITE", 1), ("APPLY$", 2)];
 
 /// Each file's name and text, after those that it includes.
 pub fn book_files() -> Vec<(&'static str, String)> {
@@ -45,7 +30,13 @@ fn names() -> String {
         });
     let primitives = Primitive::ALL.iter().map(|it| (it.name(), it.arity()));
     let entry = |(name, arity)| Object::cons(Symbol::acl2(name).into(), Object::Int(arity as i64));
-    let entries = TRANSLATED.into_iter().chain(primitives).chain(defined).map(entry).join("\n    ");
+    let entries = CORE_FUNCTIONS
+        .into_iter()
+        .chain(TRANSLATED)
+        .chain(primitives)
+        .chain(defined)
+        .map(entry)
+        .join("\n    ");
     let version = env!("CARGO_PKG_VERSION");
     format!(
         "; Written by Pythia.\n\n(in-package \"ACL2\")\n\n(defconst *pythia-version* \"{version}\")\n\n\

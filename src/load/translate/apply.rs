@@ -20,7 +20,7 @@ use crate::logic::Primitive::{self, Car, Cdr, Cons, Consp};
 use crate::logic::{Function, Meaning, Term};
 
 /// The core forms that are functions in ACL2, not macros, with their arities.
-const CORE_FUNCTIONS: [(&str, usize); 11] = [
+pub const CORE_FUNCTIONS: [(&str, usize); 11] = [
     ("IF", 3),
     ("NOT", 1),
     ("NULL", 1),

@@ -15,6 +15,7 @@ use super::syntax::{self, show};
 use super::{Loader, Result, unknown};
 use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
 use crate::logic::{Primitive, Term};
+pub(super) use apply::CORE_FUNCTIONS;
 pub(super) use operators::path;
 
 /// No limit on the number of arguments.
