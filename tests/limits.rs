@@ -23,12 +23,14 @@ fn verdicts(text: &str, units: u64) -> String {
 fn what_is_past_a_limit_is_refused_by_name() {
     let nested = format!("(thm {}x{})", "(car ".repeat(20_000), ")".repeat(20_000));
     let digits = format!("(thm (equal x {}))", "9".repeat(200_000));
+    let long = format!("(thm (atom '({}))) (thm t)", "1 ".repeat(6_000_000));
     let doubling = "(defmacro m (x) `(m (cons ,x ,x))) (thm (m x))";
     for (arguments, input, status, cause) in [
         ("check /dev/zero", "", 2, "limit of 64 MB"),
         ("alloy - < /dev/zero", "", 2, "limit of 64 MB"),
         ("check -", &nested, 2, "more than 10000 deep"),
         ("check -", &digits, 2, "more than 100000 digits"),
+        ("check -", &long, 2, "more than 5000000 conses"),
         ("check -", doubling, 3, "does not end, or is too large"),
     ] {
         let run = capped(arguments, input);
@@ -73,6 +75,7 @@ fn output_that_cannot_be_written_is_a_clean_error() {
         "env acl2-samples/merge.lisp",
         "eval 1",
         "man",
+        "--help",
         "completions bash",
     ];
     for (command, is_pipe) in commands.into_iter().cartesian_product([true, false]) {
@@ -95,14 +98,22 @@ fn a_file_that_cannot_be_written_whole_is_not_written() {
     let page = folder.path().join("page.html");
     std::fs::write(&page, "old").unwrap();
     // Past this size a write fails as it does on a full disk.
-    let script = format!(
-        "trap '' XFSZ; ulimit -f 1; exec \"$0\" check - --no-repair --report '{}'",
-        page.display()
-    );
+    let script =
+        format!("ulimit -f 1; exec \"$0\" check - --no-repair --report '{}'", page.display());
     let full = run("sh", &["-c", &script, env!("CARGO_BIN_EXE_pythia")], b"(thm (consp x))");
     assert!(full.status == 2 && full.stderr.contains("cannot write"), "{full}");
     assert_eq!(std::fs::read_to_string(&page).unwrap(), "old");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     let run = capped(&format!("check - --emit-svg '{}/below'", page.display()), "(thm (atom x))");
     assert!(run.status == 2 && run.stderr.contains("cannot write"), "{run}");
+}
+
+#[test]
+fn writing_through_a_link_keeps_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [page, link] = ["page.html", "link.html"].map(|name| folder.path().join(name));
+    std::fs::write(&page, "old").unwrap();
+    std::os::unix::fs::symlink(&page, &link).unwrap();
+    capped(&format!("check - --no-repair --report '{}'", link.display()), "(thm (consp x))");
+    assert!(link.is_symlink() && std::fs::read_to_string(page).unwrap().contains("THM-1"));
 }

@@ -54,7 +54,7 @@ pub enum Command {
     /// Look for counterexamples to the conjectures in files
     #[command(after_help = "Examples:
   pythia check merge.lisp
-  pythia check merge.lisp --only merge-ordered --scope 4 --bitwidth 3
+  pythia check merge.lisp --only merge-keeps-length --scope 4 --bitwidth 3
   pythia check homework.lisp --watch
   pythia check submissions --against course.lisp")]
     Check(Box<Check>),

@@ -36,6 +36,8 @@ impl Console {
             }
             flag.raise();
         });
+        // Caught, a limit on the size of files is an error from `write` rather than death.
+        _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         Console {
             status: Status::Clean,
             interrupt,

@@ -102,8 +102,15 @@ impl FileNames {
 /// The file appears whole or not at all.
 pub fn write_whole(path: &Path, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Fatal> {
     let write = || -> io::Result<()> {
+        // A link stays a link, and a device a device.
+        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if path.exists() && !path.is_file() {
+            return fs::write(path, text);
+        }
         let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
+        if !folder.exists() {
+            fs::create_dir_all(folder)?;
+        }
         let create = |draft: &Path| fs::File::create_new(draft);
         let mut draft = tempfile::Builder::new().make_in(folder, create)?;
         draft.write_all(text.as_ref())?;

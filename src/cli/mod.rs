@@ -54,8 +54,14 @@ enum Fatal {
 
 /// Runs the `pythia` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
     let mut console = Console::new();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(answer) => {
+            let printed = answer.print().map_err(|cause| console.error(&Fatal::Output(cause)));
+            return ExitCode::from(if printed.is_ok() && !answer.use_stderr() { 0 } else { 2 });
+        }
+    };
     let ran = match &arguments.command {
         Command::Check(arguments) => check::run(arguments, &mut console),
         Command::Alloy(arguments) => alloy::run(arguments, &mut console),

@@ -132,7 +132,12 @@ impl FileRun<'_, '_> {
                 Limits { units: Some(ADVICE_UNITS), deadline, cancel: console.interrupt().clone() };
             let mut workshop =
                 Workshop::new(&mut self.loader, claim, &searched.goal, limits, self.run.jobs);
-            report.advice = advise(&mut workshop, &searched.findings, repairs);
+            // Of the advice on a counterexample, a JSON line holds only the repairs.
+            let is_read =
+                repairs || output.format == Format::Text || self.run.arguments.report.is_some();
+            if is_read || searched.findings.counterexamples.is_empty() {
+                report.advice = advise(&mut workshop, &searched.findings, repairs);
+            }
             report.advice.test = self.failing_test(searched, claim);
         }
         if is_text {

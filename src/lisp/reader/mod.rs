@@ -27,6 +27,9 @@ use super::{
 /// Far above any real book, and low enough that every later pass stays quick.
 const MAX_NESTING: usize = 10_000;
 
+/// In one file. Every tactic copies the constants that it meets, so more could fill the memory.
+const MAX_CONSES: usize = 5_000_000;
+
 const MAX_SHARED_CONSES: usize = 10_000_000;
 
 /// The features that hold while ACL2 reads a book, leaving out those of its host Lisp.
@@ -56,6 +59,8 @@ pub struct Reader {
     offset: usize,
     /// That of the last list that started a line.
     indent: usize,
+    /// Those made so far.
+    conses: usize,
 }
 
 /// Every form of `file`, read in one package.
@@ -73,11 +78,11 @@ impl Reader {
     pub fn new(file: Arc<SourceFile>) -> Reader {
         let offset =
             if file.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        Reader { file, offset, indent: 0 }
+        Reader { file, offset, indent: 0, conses: 0 }
     }
 
     pub fn at(location: Location) -> Reader {
-        Reader { file: location.file, offset: location.offset, indent: 0 }
+        Reader { file: location.file, offset: location.offset, indent: 0, conses: 0 }
     }
 
     /// Where the next form starts.
@@ -119,6 +124,7 @@ impl Reader {
                 package: package.clone(),
                 backquotes: 0,
                 nesting: 0,
+                conses: &mut self.conses,
                 labels: FxHashMap::default(),
             };
             match parser.item()? {
@@ -141,7 +147,7 @@ impl Reader {
                 }
             }
         };
-        self.offset = end;
+        self.offset = if self.conses > MAX_CONSES && read.is_err() { text.len() } else { end };
         read
     }
 }
@@ -170,6 +176,7 @@ struct Parser<'a> {
     package: Package,
     backquotes: usize,
     nesting: usize,
+    conses: &'a mut usize,
     labels: FxHashMap<u32, Object>,
 }
 
@@ -251,6 +258,11 @@ impl Parser<'_> {
         let open = self.file.place(start);
         let mut items = smallvec::SmallVec::<[(Object, Place); 6]>::new();
         let tail = loop {
+            if *self.conses + items.len() > MAX_CONSES {
+                let message = format!("the file has more than {MAX_CONSES} conses");
+                *self.conses += items.len();
+                return Err(Diagnostic::new(message, open));
+            }
             match self.item()? {
                 (Item::Form(form), _) if items.is_empty() => items.push((form, open)),
                 (Item::Form(form), place) => items.push((form, place)),
@@ -263,6 +275,7 @@ impl Parser<'_> {
                 },
             }
         };
+        *self.conses += items.len();
         let link = |rest, (item, place)| Object::cons_at(item, rest, Some(place));
         Ok(items.into_iter().rfold(tail, link))
     }

@@ -19,7 +19,7 @@ impl Reader {
     pub fn skip_header(&mut self) -> Option<Reader> {
         let (in_package, end) = layout::header(&self.file.bytes, self.offset)?;
         self.offset = end;
-        in_package.map(|offset| Reader { file: self.file.clone(), offset, indent: 0 })
+        in_package.map(|offset| Reader { file: self.file.clone(), offset, indent: 0, conses: 0 })
     }
 
     /// Whether nothing more stands on the current line.

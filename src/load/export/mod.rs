@@ -1,4 +1,4 @@
-//! Reads what a running ACL2 has exported. `docs/export-format.md` describes it.
+//! Reads what a running ACL2 has exported. `docs/reference.md` describes it.
 
 mod book;
 mod origin;
