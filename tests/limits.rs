@@ -24,6 +24,9 @@ fn what_is_past_a_limit_is_refused_by_name() {
     let nested = format!("(thm {}x{})", "(car ".repeat(20_000), ")".repeat(20_000));
     let digits = format!("(thm (equal x {}))", "9".repeat(200_000));
     let long = format!("(thm (atom '({}))) (thm t)", "1 ".repeat(6_000_000));
+    let backquotes = format!("{}(a {}x)", "`".repeat(40), ",".repeat(40));
+    let labels = (0..20).map(|at| format!("#{}=(or #{at}# #{at}#)", at + 1)).join(" ");
+    let features = format!("(#0=x {labels} #+(or {}) x)", "#20# ".repeat(9_000));
     let doubling = "(defmacro m (x) `(m (cons ,x ,x))) (thm (m x))";
     for (arguments, input, status, cause) in [
         ("check /dev/zero", "", 2, "limit of 64 MB"),
@@ -31,6 +34,8 @@ fn what_is_past_a_limit_is_refused_by_name() {
         ("check -", &nested, 2, "more than 10000 deep"),
         ("check -", &digits, 2, "more than 100000 digits"),
         ("check -", &long, 2, "more than 5000000 conses"),
+        ("check -", &backquotes, 2, "more than 5000000 conses"),
+        ("check -", &features, 2, "more than 5000000 conses"),
         ("check -", doubling, 3, "does not end, or is too large"),
     ] {
         let run = capped(arguments, input);

@@ -14,38 +14,51 @@ fn is_marked(form: &Object, splices: bool) -> bool {
         .is_some_and(|head| head.package_name() == "reader" && head == marker(splices))
 }
 
-fn has_marker(form: &Object) -> bool {
-    form.leaves().filter_map(Object::as_symbol).any(|leaf| leaf.package_name() == "reader")
+pub enum Fault {
+    /// `,@` stands where there is no list to splice into.
+    NothingToSpliceInto,
+    TooLarge,
 }
 
-/// Fails on `,@` where there is no list to splice into.
-pub fn expand(template: &Object) -> Option<Object> {
-    if !has_marker(template) {
-        return Some(template.clone().quoted());
-    }
+/// The conses in `(cons 'item rest)`.
+const CONSES_PER_ITEM: usize = 5;
+
+/// Takes the conses that it visits and makes out of `room`: nested backquotes multiply both.
+pub fn expand(template: &Object, room: &mut usize) -> Result<Object, Fault> {
+    spend(room, template.conses())?;
+    Ok(code(template, room)?.unwrap_or_else(|| template.clone().quoted()))
+}
+
+fn spend(room: &mut usize, conses: usize) -> Result<(), Fault> {
+    let fits = conses <= *room;
+    *room = room.saturating_sub(conses);
+    fits.then_some(()).ok_or(Fault::TooLarge)
+}
+
+/// `None` if the template is a constant.
+fn code(template: &Object, room: &mut usize) -> Result<Option<Object>, Fault> {
     let is_marker = |form: &Object| is_marked(form, false) || is_marked(form, true);
-    let mut items: Vec<&Object> =
-        template.tails().take_while(|tail| !is_marker(tail)).map(Object::car).collect();
-    // A constant tail stays one constant, so that a macro equals its copy in a certificate.
-    if items.len() == template.tails().count() {
-        items.truncate(items.iter().rposition(|item| has_marker(item)).map_or(0, |last| last + 1));
+    let tails: Vec<&Object> = template.tails().take_while(|tail| !is_marker(tail)).collect();
+    let end = tails.last().map_or(template, |last| last.cdr());
+    if is_marked(end, true) {
+        return Err(Fault::NothingToSpliceInto);
     }
-    let end = template.tails().nth(items.len()).unwrap_or(template.final_cdr());
-    let mut rest = match end {
-        _ if is_marked(end, true) => return None,
-        _ if is_marked(end, false) => Some(end.nth(1).clone()),
-        _ if end.is_nil() => None,
-        _ => Some(end.clone().quoted()),
-    };
-    for item in items.into_iter().rev() {
-        rest = Some(match (is_marked(item, true), rest) {
-            (true, None) => item.nth(1).clone(),
-            (true, Some(rest)) => Object::form(sym!("APPEND"), [item.nth(1).clone(), rest]),
-            (false, rest) => {
-                let rest = rest.unwrap_or_else(|| Object::NIL.quoted());
-                Object::form(sym!("CONS"), [deep(|| expand(item))?, rest])
-            }
+    // A constant tail stays one constant, so that a macro equals its copy in a certificate.
+    let mut rest = is_marked(end, false).then(|| end.nth(1).clone());
+    for tail in tails.into_iter().rev() {
+        let (item, splices) = (tail.car(), is_marked(tail.car(), true));
+        let first = if splices { Some(item.nth(1).clone()) } else { deep(|| code(item, room))? };
+        if first.is_none() && rest.is_none() {
+            continue;
+        }
+        spend(room, CONSES_PER_ITEM)?;
+        let first = first.unwrap_or_else(|| item.clone().quoted());
+        rest = Some(if splices && tail.cdr().is_nil() {
+            first
+        } else {
+            let rest = rest.unwrap_or_else(|| tail.cdr().clone().quoted());
+            Object::form(if splices { sym!("APPEND") } else { sym!("CONS") }, [first, rest])
         });
     }
-    rest
+    Ok(rest)
 }

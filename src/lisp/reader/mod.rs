@@ -259,9 +259,7 @@ impl Parser<'_> {
         let mut items = smallvec::SmallVec::<[(Object, Place); 6]>::new();
         let tail = loop {
             if *self.conses + items.len() > MAX_CONSES {
-                let message = format!("the file has more than {MAX_CONSES} conses");
-                *self.conses += items.len();
-                return Err(Diagnostic::new(message, open));
+                return Err(self.too_many_conses(open));
             }
             match self.item()? {
                 (Item::Form(form), _) if items.is_empty() => items.push((form, open)),
@@ -278,6 +276,24 @@ impl Parser<'_> {
         *self.conses += items.len();
         let link = |rest, (item, place)| Object::cons_at(item, rest, Some(place));
         Ok(items.into_iter().rfold(tail, link))
+    }
+
+    /// Ends the reading of the file.
+    fn too_many_conses(&mut self, place: Place) -> Diagnostic {
+        *self.conses = MAX_CONSES + 1;
+        Diagnostic::new(format!("the file has more than {MAX_CONSES} conses"), place)
+    }
+
+    /// Reads a feature expression, and decides it.
+    fn feature(&mut self, place: Place) -> Result<bool, Diagnostic> {
+        let feature = self.form(place)?;
+        // Labels can make it far longer to walk than it was to read.
+        *self.conses += feature.conses();
+        if *self.conses > MAX_CONSES {
+            Err(self.too_many_conses(place))
+        } else {
+            Ok(holds(&feature))
+        }
     }
 
     fn left_open(&self, start: usize) -> Diagnostic {
@@ -299,7 +315,13 @@ impl Parser<'_> {
                 self.backquotes += 1;
                 let template = self.form(place)?;
                 self.backquotes -= 1;
-                backquote::expand(&template).ok_or_else(|| fault("`,@` needs a list around it"))?
+                let mut room = MAX_CONSES.saturating_sub(*self.conses);
+                let expansion = backquote::expand(&template, &mut room);
+                *self.conses = MAX_CONSES - room;
+                expansion.map_err(|cause| match cause {
+                    backquote::Fault::NothingToSpliceInto => fault("`,@` needs a list around it"),
+                    backquote::Fault::TooLarge => self.too_many_conses(place),
+                })?
             }
             Prefix::Comma | Prefix::CommaAt => {
                 let outer = self.backquotes.checked_sub(1);
@@ -339,7 +361,7 @@ impl Parser<'_> {
                 self.package = outer;
                 form
             }
-            Prefix::Feature(wanted) if holds(&self.form(place)?) == wanted => self.form(place)?,
+            Prefix::Feature(wanted) if self.feature(place)? == wanted => self.form(place)?,
             Prefix::Feature(_) => {
                 let length =
                     form_length(self.rest).ok_or_else(|| fault("a form must follow this"))?;

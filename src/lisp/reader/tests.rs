@@ -29,6 +29,8 @@ fn agrees_with_acl2() {
         ("#!acl2-user (x y) y", "(ACL2-USER::X ACL2-USER::Y) Y"),
         ("`(a ,b ,@c . ,d)", "(CONS 'A (CONS B (APPEND C D)))"),
         ("`(a (b c) ,@c)", "(CONS 'A (CONS '(B C) C))"),
+        ("`(,@a b . c) `,a `(a . b)", "(APPEND A '(B . C)) A '(A . B)"),
+        ("`((a ,b) c) ``,,a", "(CONS (CONS 'A (CONS B 'NIL)) '(C)) A"),
         ("a #| x #| y |# z |# b ; c\n d", "A B D"),
         ("(#+acl2 a #-acl2 no::b #+(or x y) (c 1.5))", "(A)"),
         (r#"#{"""a"b\"""}"""}"#, r#""a\"b\"\"\"}""#),
