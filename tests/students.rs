@@ -195,3 +195,12 @@ fn a_clause_that_is_passed_over_is_not_blamed() {
         "{run}"
     );
 }
+
+#[test]
+fn a_backquoted_list_is_shown_as_a_list() {
+    let text = "(property p (x y :all) (== (car `(,x - ,y)) (cadr `((cons a 'nil) ,y))))";
+    let run = check(text, "--rlimit 20000");
+    for shown in ["(car (list x '- y))", "(cadr (list '(cons a 'nil) y))", "(check= (car (list "] {
+        assert!(run.stdout.contains(shown), "{shown}: {run}");
+    }
+}

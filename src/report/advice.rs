@@ -54,7 +54,7 @@ pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
 }
 
 fn titled(title: &str, form: &Object, conjecture: &Conjecture) -> Vec<String> {
-    let laid_out = conjecture.package.printer().lower_case().lay_out(form, WIDTH);
+    let laid_out = Voice::of(conjecture).lay_out(form, WIDTH);
     [format!("{title}:")]
         .into_iter()
         .chain(laid_out.into_iter().map(|line| format!("  {line}")))

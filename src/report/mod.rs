@@ -10,6 +10,7 @@ pub mod html;
 pub mod json;
 pub mod junit;
 pub mod ledger;
+mod lists;
 pub mod parts;
 pub mod picture;
 mod result;

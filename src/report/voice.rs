@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::lists::with_lists;
 use crate::lisp::{Object, Package, Place, Printer, Symbol, is_export};
 use crate::logic::{Conjecture, World};
 
@@ -29,7 +30,12 @@ impl Voice {
     }
 
     pub fn form(&self, form: &Object) -> String {
-        self.printer().print(form)
+        self.printer().print(&with_lists(form))
+    }
+
+    /// In full, on lines of at most about `width` characters.
+    pub fn lay_out(&self, form: &Object, width: usize) -> Vec<String> {
+        self.package.printer().lower_case().lay_out(&with_lists(form), width)
     }
 
     pub fn name(&self, name: Symbol) -> String {

@@ -8,7 +8,7 @@ use crate::explain::blame;
 use crate::lisp::{Object, Sources};
 use crate::logic::Conjecture;
 use crate::report::picture::{Forest, escape};
-use crate::report::{Report, advice, text};
+use crate::report::{Report, Voice, advice, text};
 
 const MAX_COUNTEREXAMPLES: usize = 10;
 const WIDTH: usize = 88;
@@ -87,5 +87,5 @@ fn repairs(report: &Report, conjecture: &Conjecture) -> String {
 }
 
 fn laid_out(conjecture: &Conjecture, form: &Object) -> Vec<String> {
-    conjecture.package.printer().lower_case().lay_out(form, WIDTH)
+    Voice::of(conjecture).lay_out(form, WIDTH)
 }
