@@ -2,7 +2,8 @@
 """Run `pythia check` on certified books drawn at random, whose theorems ACL2 has proved.
 
 A counterexample is therefore a bug in Pythia, unless the book states something false under
-skip-proofs, in a test? or after a defaxiom. Exit status: 1 on a counterexample, a crash or a hang.
+skip-proofs, in a test?, after a defaxiom or through an unsound trust tag.
+Exit status: 1 on a counterexample, a crash or a hang.
 
 With --acl2, books are drawn until enough are found in which Pythia's own loader leaves a theorem
 unsupported or skips an event, and those are checked through `pythia check --acl2`.
@@ -61,16 +62,20 @@ def check(book: Path, options: argparse.Namespace, *flags: str) -> Run:
     lines = (json.loads(line) for line in output.split(b"\n")[:-1])
     theorems = [line for line in lines if "verdict" in line]
     for line in theorems:
-        if line["verdict"] == "counterexample" and is_unproved(book, line["line"]):
+        if line["verdict"] == "counterexample" and is_unproved(book, line["line"], line["name"]):
             line["verdict"] = "unproved"
     said = diagnostics.decode(errors="replace")
     name = str(book.relative_to(options.books))
     return Run(name, status, theorems, ERROR.findall(said), WARNING.findall(said))
 
 
-def is_unproved(book: Path, line: int) -> bool:
-    """Whether a skip-proofs or a test? starts on this line, or encloses it."""
-    lines = book.read_text(encoding="latin-1").lower().split("\n")
+def is_unproved(book: Path, line: int, name: str) -> bool:
+    """Whether a skip-proofs or a test? starts on this line, encloses it, or wraps this name."""
+    text = book.read_text(encoding="latin-1").lower()
+    # A theorem that a macro passes on, as in :prepwork, has the line of the macro's call.
+    if re.search(rf"\(skip-proofs\s+\(defthmd?\s+{re.escape(name.lower())}\s", text):
+        return True
+    lines = text.split("\n")
     heads: list[str] = []
     for token in TOKEN.findall("\n".join(lines[: line - 1])):
         if token == ")":
@@ -92,7 +97,7 @@ def beyond_the_loader(books: list[Path], options: argparse.Namespace) -> Iterato
 
 def cause(reason: str) -> str:
     """The reason without its places, so that like causes are counted together."""
-    return re.sub(r"\S+:\d+:? ?", "", reason)[:150]
+    return re.sub(r"(the export of )?\S+:\d+:? ?", "", reason)[:150]
 
 
 def share(part: int, whole: int) -> str:
