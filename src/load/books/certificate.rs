@@ -15,6 +15,8 @@ const SECONDS_BEFORE_1970: u64 = 2_208_988_800;
 pub type Expansions = FxHashMap<usize, Object>;
 
 pub struct Certificate {
+    /// Such as `ACL2 Version 8.5`.
+    pub version: Option<String>,
     pub portcullis: Vec<Object>,
     pub expansions: Expansions,
     pub fit: Fit,
@@ -124,7 +126,8 @@ impl Certificate {
         let entry = |pair: &Object| Some((natural(pair.car())? as usize, pair.cdr().clone()));
         let expansions = alist.iter().map(entry).collect::<Option<_>>();
         let expansions = expansions.ok_or("an expansion has no index")?;
-        Ok(Certificate { portcullis, expansions, fit })
+        let version = parts.get(1).and_then(|part| part.object().as_text());
+        Ok(Certificate { version, portcullis, expansions, fit })
     }
 }
 

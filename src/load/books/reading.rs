@@ -109,7 +109,7 @@ impl Loader {
             self.books.notices.push(fault.with_help("certify the book again, or remove it"));
             None
         });
-        let Some(Certificate { portcullis, expansions, fit }) = certificate else {
+        let Some(Certificate { portcullis, expansions, fit, .. }) = certificate else {
             self.run_portcullis_file(book, loaded);
             return Expansions::default();
         };
