@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::audit::witness::broken_constraint;
 use crate::budget::Limits;
+use crate::lisp::Diagnostic;
 use crate::load::{Claim, Loaded, Loader};
 use crate::logic::Conjecture;
 use crate::report::{self, Searched};
@@ -125,12 +127,19 @@ impl Checker {
         let check = |claim: &Claim| Checked {
             name: claim.name.map(|name| claim.package.printer().print(&name.into())),
             line: world.sources.locate(claim.place).line,
-            verdict: match loader.conjecture(claim) {
-                Ok(conjecture) => verdict(&self.search(conjecture)),
+            verdict: match self.decide(&mut loader, claim) {
+                Ok(searched) => verdict(&searched),
                 Err(fault) => Verdict::Unsupported(fault.summary(&world.sources)),
             },
         };
         Ok(loaded.claims.iter().map(check).collect())
+    }
+
+    fn decide(&self, loader: &mut Loader, claim: &Claim) -> Result<Searched, Diagnostic> {
+        let searched = self.search(loader.conjecture(claim)?);
+        let is_refuted = !searched.findings.counterexamples.is_empty();
+        let broken = || broken_constraint(loader, &searched.goal.conjecture, &Limits::default());
+        is_refuted.then(broken).flatten().map_or(Ok(searched), Err)
     }
 
     fn search(&self, conjecture: Conjecture) -> Searched {

@@ -4,6 +4,7 @@ mod auditor;
 pub mod guard;
 pub mod termination;
 pub mod test;
+pub mod witness;
 
 pub use auditor::{Auditor, Inputs};
 

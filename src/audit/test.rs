@@ -1,16 +1,16 @@
-//! Runs a `check=` or a `check`.
+//! Runs a test.
 
 use super::{Auditor, guard};
 use crate::budget::Meter;
 use crate::eval::{Machine, Stuck};
 use crate::lisp::{Diagnostic, Object};
-use crate::load::Test;
+use crate::load::{Test, Truth};
 
 /// About a second's worth.
 const FUEL: u64 = 200_000_000;
 
 pub enum Fault {
-    /// Each side with its value: two that differ, or one that is not `t`.
+    /// Each side with its value: two that differ, or one that is not true.
     Values(Vec<(Object, Object)>),
     /// ACL2s fails a test that breaks a guard, whatever its value.
     Breach(guard::Fault),
@@ -36,7 +36,10 @@ pub fn run(auditor: &mut Auditor, test: &Test) -> Result<Option<Fault>, Diagnost
     }
     let passes = match &values[..] {
         [(_, a), (_, b)] => a == b,
-        _ => values.iter().all(|(_, value)| *value == Object::T),
+        _ => values.iter().all(|(_, value)| match test.truth {
+            Truth::T => *value == Object::T,
+            Truth::NotNil => !value.is_nil(),
+        }),
     };
     Ok((!passes).then_some(Fault::Values(values)))
 }

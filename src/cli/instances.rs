@@ -23,7 +23,8 @@ pub fn run(arguments: &Instances, console: &mut Console) -> Result<(), Fatal> {
     pictures::refuse_drawing_in_json(output)?;
     let Some(mut loader) = input::loader(&arguments.loading, console) else { return Ok(()) };
     let Some(_) = input::load(&mut loader, &arguments.file, console) else { return Ok(()) };
-    let Ok(condition) = loader.term(&arguments.of).map_err(|e| input::refuse(&e, &loader, console))
+    let Ok(condition) =
+        loader.condition(&arguments.of).map_err(|e| input::refuse(&e, &loader, console))
     else {
         return Ok(());
     };

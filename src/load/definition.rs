@@ -1,11 +1,13 @@
 //! What a name can stand for, parsed from its event but not translated.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::Result;
+use super::epoch::Epoch;
 use super::macros::Macro;
 use super::names::Time;
 use super::syntax::{self, Body};
+use super::unread::Unread;
 use crate::lisp::{Diagnostic, Object, Place, Symbol};
 use crate::logic::FunctionId;
 
@@ -27,6 +29,8 @@ pub enum Kind {
     Skipped(Symbol),
     /// Whatever needs the name fails with this.
     Faulty(Diagnostic),
+    /// An event whose effects are unknown. Its name is no user's.
+    Unread(Unread),
 }
 
 pub struct Defun {
@@ -37,8 +41,8 @@ pub struct Defun {
     pub is_program: Cell<bool>,
     /// Its mode as defined. A later event may bring it into the logic, with a measure of its own.
     pub was_program: bool,
-    /// Set when it is called, with the epoch of attachments that the id is for.
-    pub id: Cell<Option<(usize, FunctionId)>>,
+    /// One for each epoch in which it was called.
+    pub ids: RefCell<Vec<(Epoch, FunctionId)>>,
 }
 
 /// What an ACL2s function requires and promises: conjuncts, as forms over its formals.
@@ -68,7 +72,7 @@ impl Kind {
             contract: None,
             is_program,
             was_program,
-            id: Cell::new(None),
+            ids: RefCell::default(),
         }))
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::definition::Kind;
 use super::names::{BindingId, Time};
 use super::{Loaded, Loader, Result, syntax};
 use crate::lisp::{Diagnostic, Object, Place, Symbol};
@@ -21,8 +22,13 @@ const SETTINGS: [&str; 10] = [
 ];
 
 /// These change the session and not the world.
-const SESSION_SETTINGS: [&str; 3] =
-    ["SET-GAG-MODE", "SET-GUARD-CHECKING", "SET-INHIBIT-OUTPUT-LST"];
+const SESSION_SETTINGS: [&str; 5] = [
+    "SET-GAG-MODE",
+    "SET-GUARD-CHECKING",
+    "SET-INHIBIT-OUTPUT-LST",
+    "SET-LD-REDEFINITION-ACTION",
+    "SET-LD-SKIP-PROOFSP",
+];
 
 /// How things stood before a top-level form.
 pub struct Landmark {
@@ -49,7 +55,10 @@ impl History {
         let is_setting =
             SETTINGS.iter().any(|it| head.starts_with(it)) && !SESSION_SETTINGS.contains(&head);
         if is_setting
-            || loader.names.bound_since(before.binding).next().is_some()
+            || loader
+                .names
+                .defined_since(before.binding)
+                .any(|it| !matches!(it.kind, Kind::Unread(_)))
             || loaded.claims[before.claims..].iter().any(|claim| claim.name.is_some())
         {
             self.0.push(before);
@@ -122,6 +131,8 @@ impl Loader {
         if let Some(landmark) = history.0.drain(first..).next() {
             self.names.end(&self.names.bound_since(landmark.binding).collect::<Vec<_>>());
             self.books.forget_inclusions();
+            self.open.undo_after(landmark.time);
+            self.redefinitions.undo_after(landmark.time);
             self.scope.is_program_mode = landmark.is_program_mode;
             self.undone.push(landmark.place..place);
             loaded.claims.truncate(landmark.claims);

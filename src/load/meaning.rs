@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::definition::{Constant, Definition, Defun, Kind};
+use super::epoch::{Epoch, Purpose};
 use super::library::template::all;
 use super::names::Time;
 use super::translate::Context;
@@ -67,10 +68,18 @@ impl Loader {
     /// The function's place in the world. `definition` is the one that holds `defun`.
     pub(super) fn function_id(&mut self, definition: &Rc<Definition>, defun: &Defun) -> FunctionId {
         let built_in = definition.time == Time::PRELUDE;
-        let epoch = if built_in { 0 } else { self.open.epoch };
-        if let Some((_, id)) = defun.id.get().filter(|(known, _)| *known == epoch) {
-            return id;
+        let epoch = if built_in { Epoch::default() } else { self.epoch };
+        if let Some((_, id)) = defun.ids.borrow().iter().rfind(|(known, _)| *known == epoch) {
+            return *id;
         }
+        let latest = self.redefinitions.follow(definition, epoch.since).clone();
+        let meaning = match &latest.kind {
+            Kind::Faulty(fault) => Meaning::Faulty(fault.clone()).into(),
+            Kind::Function(new) if !Rc::ptr_eq(&latest, definition) => {
+                return self.function_id(&latest, new);
+            }
+            _ => OnceLock::new(),
+        };
         let id = self.world.add(Function {
             name: definition.name,
             formals: defun.formals.clone(),
@@ -79,10 +88,10 @@ impl Loader {
             native: Native::from_name(definition.name.name())
                 .filter(|_| built_in && defun.contract.is_none()),
             is_outside_contract: false,
-            meaning: OnceLock::new(),
+            meaning,
         });
         self.names.record_function(id, definition.clone());
-        defun.id.set(Some((epoch, id)));
+        defun.ids.borrow_mut().push((epoch, id));
         id
     }
 
@@ -144,14 +153,13 @@ impl Loader {
     }
 
     fn translate_function(&mut self, id: FunctionId) -> Meaning {
-        let definition =
-            self.names.of_function(id).map(|own| self.attachment(own).unwrap_or(own).clone());
-        let Some(definition @ Definition { kind: Kind::Function(defun), .. }) =
-            definition.as_deref()
-        else {
-            unreachable!("only a defun is given an id");
+        let own = self.names.of_function(id).expect("only a defun is given an id");
+        let definition = match self.stand_in(own) {
+            Ok(definition) => definition.clone(),
+            Err(fault) => return Meaning::Faulty(fault),
         };
-        self.translate_body(definition, defun).map_or_else(Meaning::Faulty, Meaning::Defined)
+        let Kind::Function(defun) = &definition.kind else { unreachable!("it is a defun") };
+        self.translate_body(&definition, defun).map_or_else(Meaning::Faulty, Meaning::Defined)
     }
 
     /// Outside its input contract a function has no value, so no counterexample can rest on one.
@@ -180,9 +188,19 @@ impl Loader {
     /// Makes `form` ready to run on values for the context's variables.
     pub(super) fn compile(&mut self, form: &Object, context: Context) -> Result<Entry> {
         let variables = context.variables().to_vec();
-        let term = self.translate(form, context)?;
-        self.translate_reached(&term, false)?;
-        Ok(self.evaluator.machine.compile(&term, &variables))
+        let purpose = if context.makes_event() { Purpose::Run } else { Purpose::Define };
+        let time = context.time();
+        let outer = self.move_to(time, purpose);
+        let term = self.translate(form, context);
+        let term = term.and_then(|term| {
+            let reached = self.translate_reached(&term, false)?;
+            if purpose == Purpose::Run {
+                self.require_known_attachments(&reached, time)?;
+            }
+            Ok(term)
+        });
+        self.epoch = outer;
+        Ok(self.evaluator.machine.compile(&term?, &variables))
     }
 
     /// The value of `constant`. `definition` is the one that holds it.

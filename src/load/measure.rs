@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::definition::{Constant, Definition, Defun, Kind};
+use super::epoch::Purpose;
 use super::names::Time;
 use super::translate::Context;
 use super::{Loader, OwnFunction, syntax};
@@ -96,7 +97,7 @@ impl Loader {
     /// The function's clique and its index there, if it is recursive and all of it is understood.
     pub fn clique(&mut self, function: &OwnFunction) -> Option<(Clique, usize)> {
         let (own, time) = (&function.definition, function.definition.time);
-        self.open.move_to(time);
+        self.move_to(time, Purpose::Refute);
         let id = self.function_id(own, defun(own)?);
         let reached = self.complete(&Term::call(id, [])).ok()?;
         self.interpretations(&reached, time).ok()?;

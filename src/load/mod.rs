@@ -7,6 +7,7 @@ mod acl2s;
 mod books;
 mod course;
 mod definition;
+mod epoch;
 mod events;
 pub mod export;
 mod guards;
@@ -16,12 +17,14 @@ mod lists;
 mod macros;
 mod meaning;
 mod measure;
+mod mentions;
 mod names;
 mod open;
 mod own;
 mod prelude;
 mod prose;
 mod recovery;
+mod redefinition;
 mod redundancy;
 mod syntax;
 mod tables;
@@ -31,6 +34,7 @@ pub mod testing;
 mod tests;
 mod translate;
 mod unknown;
+mod unread;
 mod vocabulary;
 mod warrants;
 
@@ -48,13 +52,15 @@ use books::Books;
 #[cfg(any(test, fuzzing))]
 pub use books::certificate::Certificate;
 use definition::Definition;
+use epoch::{Epoch, Purpose};
 use events::Scope;
 pub use guards::{Checked, Demand, Mark, Marks, Site, instantiate};
 use meaning::Evaluator;
 pub use measure::{Clique, Measure, Member};
 use names::{Names, Time};
 use open::OpenFunctions;
-pub use own::{OwnFunction, Test};
+pub use own::{OwnFunction, Test, Truth};
+use redefinition::Redefinitions;
 use translate::Context;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -64,6 +70,8 @@ pub struct Loader {
     world: Arc<World>,
     names: Names,
     open: OpenFunctions,
+    redefinitions: Redefinitions,
+    epoch: Epoch,
     /// The part of the prelude that has been parsed.
     prelude: FxHashMap<Symbol, Rc<Definition>>,
     package: Package,
@@ -105,6 +113,8 @@ pub struct Claim {
     pub event: Option<Object>,
     /// Whether ACL2s would reject it if it could break a contract.
     pub checks_contracts: bool,
+    /// Whether it stands for an event that was not read, and may state anything.
+    pub is_unread: bool,
     /// Whether it is only tested, and so may call functions in `:program` mode.
     is_only_tested: bool,
     time: Time,
@@ -133,6 +143,8 @@ impl Loader {
             world,
             names: Names::default(),
             open: OpenFunctions::default(),
+            redefinitions: Redefinitions::default(),
+            epoch: Epoch::default(),
             prelude: FxHashMap::default(),
             package: Package::acl2(),
             scope: Scope::default(),
@@ -172,7 +184,7 @@ impl Loader {
         if let Some(fault) = &claim.fault {
             return Err(fault.clone());
         }
-        self.open.move_to(claim.time);
+        self.move_to(claim.time, Purpose::Refute);
         let formula = self.translate(&claim.form, Context::open(claim.time, claim.place))?;
         let reached = self.complete(&formula)?;
         if !claim.is_only_tested {
@@ -187,8 +199,17 @@ impl Loader {
     }
 
     /// Reads one form and translates it, with all that it reaches, at the end of what was loaded.
-    /// It may have free variables.
+    /// It may have free variables. Its value is the one that ACL2 would compute.
     pub fn term(&mut self, text: &str) -> Result<Term> {
+        self.read_term(text, Purpose::Run)
+    }
+
+    /// Likewise, but with open functions read as in a conjecture.
+    pub fn condition(&mut self, text: &str) -> Result<Term> {
+        self.read_term(text, Purpose::Refute)
+    }
+
+    fn read_term(&mut self, text: &str, purpose: Purpose) -> Result<Term> {
         let file = self.world.sources.add("<command line>", text.into());
         let (start, package) = (file.place(0), self.package());
         let mut reader = Reader::new(file);
@@ -197,6 +218,7 @@ impl Loader {
         if let Some((_, extra)) = reader.read(&package, self)? {
             return Err(Diagnostic::new("one term was expected, but more follows", extra));
         }
+        self.move_to(self.names.now(), purpose);
         let term = self.translate(&form, Context::open(self.names.now(), place))?;
         self.complete(&term)?;
         Ok(term)

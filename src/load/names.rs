@@ -77,6 +77,10 @@ impl Names {
         (mark.0..self.bindings.len()).map(BindingId)
     }
 
+    pub fn defined_since(&self, mark: BindingId) -> impl Iterator<Item = &Rc<Definition>> {
+        self.bindings[mark.0..].iter().map(|binding| &binding.definition)
+    }
+
     /// Ends those of `bindings` that have not ended yet.
     pub fn end(&mut self, bindings: &[BindingId]) {
         self.tick();

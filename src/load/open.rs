@@ -6,14 +6,18 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::definition::{Definition, Kind};
+use super::epoch::Purpose;
+use super::mentions::Mentions;
 use super::names::Time;
 use super::translate::Context;
-use super::{Loader, Result, syntax};
+use super::unread::Effect;
+use super::{Claim, Loader, Result, syntax};
 use crate::lisp::{Diagnostic, Object, Place, Symbol};
-use crate::logic::{FunctionId, Interpretation};
+use crate::logic::{Conjecture, FunctionId, Interpretation};
 
 /// What is run in an open function's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +25,12 @@ pub enum StandIn {
     LocalWitness,
     /// Nothing constrains a stub, so any definition will do.
     Arbitrary,
+    /// Likewise, but the value must be a true list.
+    ArbitraryValues,
     /// A search for a value that the choice may have; without one, there is no value.
     Search,
+    /// Likewise, but every choice gives the same value, so no axiom can change it.
+    Quantifier,
 }
 
 /// The functions that one event introduces.
@@ -33,6 +41,8 @@ pub struct Group {
     /// Before this, inside its `encapsulate`, a witness is an ordinary function.
     pub since: Time,
     pub members: Vec<Rc<Definition>>,
+    /// What the `encapsulate` claims of its witnesses.
+    pub constraints: Vec<Claim>,
 }
 
 type Key = *const Definition;
@@ -43,7 +53,7 @@ pub struct Attaching {
     pub time: Time,
     /// Each function, and a definition that calls what is attached to it.
     pub pairs: Vec<(Rc<Definition>, Option<Rc<Definition>>)>,
-    /// False if it skipped its checks, or names a function that has no stand-in.
+    /// False unless its constraints are known to hold, and each function has a stand-in.
     pub is_sound: bool,
 }
 
@@ -51,15 +61,18 @@ impl Attaching {
     fn names(&self, function: &Rc<Definition>) -> bool {
         self.pairs.iter().any(|(own, _)| Rc::ptr_eq(own, function))
     }
+
+    fn caller(&self, function: &Rc<Definition>) -> Option<&Rc<Definition>> {
+        self.pairs.iter().find(|(own, _)| Rc::ptr_eq(own, function))?.1.as_ref()
+    }
 }
 
 #[derive(Default)]
 pub struct OpenFunctions {
     groups: FxHashMap<Key, Rc<Group>>,
     attachings: Vec<Attaching>,
-    /// How many of those are in force for the conjecture at hand. Functions are translated anew
-    /// when this changes, so that no conjecture mixes two interpretations.
-    pub epoch: usize,
+    /// Whether ACL2 has been told to prove nothing, which makes each theorem an axiom.
+    pub skips_proofs: bool,
     /// `defaxiom` and `skip-proofs` events, each with the time just after it.
     assumptions: Vec<(Object, Place, Time)>,
 }
@@ -78,9 +91,17 @@ impl OpenFunctions {
         self.attachings.push(attaching);
     }
 
-    /// Puts the attachments as of `time` in force.
-    pub fn move_to(&mut self, time: Time) {
-        self.epoch = self.attachings.partition_point(|attaching| attaching.time <= time);
+    fn attached_by(&self, time: Time) -> &[Attaching] {
+        &self.attachings[..self.attachings.partition_point(|it| it.time <= time)]
+    }
+
+    pub fn last_attached(&self, time: Time) -> Option<Time> {
+        self.attached_by(time).last().map(|it| it.time)
+    }
+
+    pub fn undo_after(&mut self, time: Time) {
+        self.attachings.retain(|it| it.time <= time);
+        self.assumptions.retain(|(.., since)| *since <= time);
     }
 
     pub fn assume(&mut self, event: &Object, place: Place, time: Time) {
@@ -94,17 +115,54 @@ pub fn undetermined() -> Symbol {
 }
 
 impl Loader {
+    /// The definition that is run for `function` in the current epoch.
+    pub(super) fn stand_in<'a>(
+        &'a self,
+        function: &'a Rc<Definition>,
+    ) -> Result<&'a Rc<Definition>> {
+        let Some(group) = self.open.group_of(function) else { return Ok(function) };
+        let mut attachings =
+            self.open.attached_by(self.epoch.since).iter().filter(|it| it.names(function));
+        let attached = match self.epoch.purpose {
+            Purpose::Refute => return Ok(self.attachment(function).unwrap_or(function)),
+            Purpose::Define => None,
+            // If ACL2 refused the last attachment, an earlier one would be run.
+            Purpose::Run => {
+                attachings.next_back().filter(|it| it.is_sound || attachings.next().is_none())
+            }
+        };
+        attached.and_then(|it| it.caller(function)).ok_or_else(|| {
+            let message =
+                format!("{} has no definition that ACL2 is known to run here", function.name);
+            Diagnostic::new(message, group.place)
+        })
+    }
+
+    /// A run at `time` that reaches these functions needs to know what is attached to them.
+    pub(super) fn require_known_attachments(
+        &self,
+        reached: &[FunctionId],
+        time: Time,
+    ) -> Result<()> {
+        let definitions = reached.iter().filter_map(|id| self.names.of_function(*id));
+        let doubt = |it: &Rc<Definition>| {
+            let subject = || format!("what is attached to {} is not known", it.name);
+            self.doubt(subject, &Effect::Attachment, self.open.group_of(it)?.since, time)
+        };
+        definitions.filter_map(doubt).next().map_or(Ok(()), Err)
+    }
+
     /// The attachment that stands in for `function`. A `defattach` counts whole or not at all: it
     /// must cover each group that it touches, none of its functions may have been attached again,
     /// and none may lead to an open function, whose witness might lead back.
-    pub(super) fn attachment(&self, function: &Rc<Definition>) -> Option<&Rc<Definition>> {
-        let in_force = &self.open.attachings[..self.open.epoch];
+    fn attachment(&self, function: &Rc<Definition>) -> Option<&Rc<Definition>> {
+        let in_force = self.open.attached_by(self.epoch.since);
         let last = in_force.iter().rposition(|attaching| attaching.names(function))?;
         let (attaching, later) = (&in_force[last], &in_force[last + 1..]);
         let is_closed = |caller: &Rc<Definition>| {
             let Kind::Function(defun) = &caller.kind else { return false };
-            let mut reached = self.mentioned_by(&defun.body.form, caller.time).into_iter();
-            reached.all(|key| !self.open.groups.contains_key(&key))
+            let reached = self.mentions(&defun.body.form, caller.time);
+            !self.open.groups.values().flat_map(|it| &it.members).any(|it| reached.holds(it))
         };
         let stands = |(own, caller): &(Rc<Definition>, Option<Rc<Definition>>)| {
             let is_covered = |group: &Rc<Group>| group.members.iter().all(|it| attaching.names(it));
@@ -112,19 +170,15 @@ impl Loader {
                 && !later.iter().any(|other| other.names(own))
                 && caller.as_ref().is_some_and(is_closed)
         };
-        let (_, caller) = attaching.pairs.iter().find(|(own, _)| Rc::ptr_eq(own, function))?;
-        caller.as_ref().filter(|_| attaching.is_sound && attaching.pairs.iter().all(stands))
+        attaching
+            .caller(function)
+            .filter(|_| attaching.is_sound && attaching.pairs.iter().all(stands))
     }
 
     /// What an assumption mentions, by name or once its macros are expanded. `None` if a formula
     /// in it cannot be read, and so might mention anything.
-    fn assumed_about(
-        &mut self,
-        event: &Object,
-        place: Place,
-        time: Time,
-    ) -> Option<FxHashSet<Key>> {
-        let (mut found, mut pending) = (self.mentioned_by(event, time), vec![event]);
+    fn assumed_about(&mut self, event: &Object, place: Place, time: Time) -> Option<Mentions> {
+        let (mut found, mut pending) = (self.mentions(event, time), vec![event]);
         while let Some(part) = pending.pop() {
             if !matches!(syntax::head(part), "DEFAXIOM" | "DEFTHM" | "DEFTHMD") {
                 pending.extend(part.iter().filter(|inner| inner.is_cons()));
@@ -133,37 +187,26 @@ impl Loader {
             let formula = self.translate(part.nth(2), Context::open(time, place)).ok()?;
             for id in self.complete(&formula).ok()? {
                 let Some(definition) = self.names.of_function(id) else { continue };
-                found.insert(Rc::as_ptr(definition));
-                let constraints = self.open.group_of(definition).into_iter();
-                found.extend(
-                    constraints.flat_map(|group| self.mentioned_by(&group.event, group.since)),
-                );
+                found.add(definition);
+                if let Some(group) = self.open.group_of(definition) {
+                    found.absorb(self.mentions(&group.event, group.since));
+                }
             }
         }
         Some(found)
     }
 
-    /// The definitions that the symbols of `form` lead to. It may hold more than the form calls.
-    fn mentioned_by(&self, form: &Object, time: Time) -> FxHashSet<Key> {
-        let (mut found, mut pending) = (FxHashSet::default(), vec![(form, time)]);
-        while let Some((form, time)) = pending.pop() {
-            let definitions =
-                form.leaves().filter_map(|leaf| self.names.get(leaf.as_symbol()?, time));
-            for definition in definitions.filter(|definition| found.insert(Rc::as_ptr(definition)))
-            {
-                pending.extend(
-                    self.open.group_of(definition).map(|group| (&group.event, group.since)),
-                );
-                match &definition.kind {
-                    Kind::Function(defun) => pending.push((&defun.body.form, definition.time)),
-                    // A macro's expansion is read where it is used.
-                    Kind::Macro(the_macro) => pending.push((the_macro.body(), time)),
-                    Kind::Constant(constant) => pending.push((&constant.form, time)),
-                    _ => {}
-                }
-            }
-        }
-        found
+    /// What the `encapsulate`s claim of the witnesses on which `conjecture` is read.
+    /// A witness that breaks one of them is no model.
+    pub fn constraints_behind(&self, conjecture: &Conjecture) -> Vec<Claim> {
+        let reached = self.world.reachable(&conjecture.formula).into_iter();
+        let groups = reached.filter_map(|id| self.open.group_of(self.names.of_function(id)?));
+        let is_read = |group: &&Rc<Group>| {
+            let mut names = conjecture.interpretations.iter().map(|it| it.name);
+            names.any(|name| group.members.iter().any(|it| it.name == name))
+        };
+        let groups = groups.filter(is_read).unique_by(|it| Rc::as_ptr(it));
+        groups.sorted_by_key(|it| it.since).flat_map(|it| it.constraints.clone()).collect()
     }
 
     /// How a conjecture at `time` reads the open functions among those that it reaches.
@@ -184,7 +227,7 @@ impl Loader {
         for (event, place, since) in &assumptions.cloned().collect::<Vec<_>>() {
             let mentioned = self.assumed_about(event, *place, *since);
             let is_mentioned = |member: &Rc<Definition>| match &mentioned {
-                Some(mentioned) => mentioned.contains(&Rc::as_ptr(member)),
+                Some(mentioned) => mentioned.holds(member),
                 None => could_mention(member, *since),
             };
             if let Some((function, group)) =
@@ -199,6 +242,11 @@ impl Loader {
                     .with_related(Some(*place), "assumed here"));
             }
         }
+        for (function, group) in open.iter().filter(|it| it.1.stand_in != StandIn::Quantifier) {
+            let subject = || format!("what is assumed of {} is not known", function.name);
+            let effect = Effect::Axiom(&group.members);
+            self.doubt(subject, &effect, function.time, time).map_or(Ok(()), Err)?;
+        }
         Ok(open.iter().map(|(function, group)| self.interpretation(function, group)).collect())
     }
 
@@ -206,7 +254,9 @@ impl Loader {
         let attachment = self.attachment(function);
         let stand_in = attachment.unwrap_or(function);
         let definition = match &stand_in.kind {
-            Kind::Function(defun) if group.stand_in != StandIn::Search => {
+            Kind::Function(defun)
+                if !matches!(group.stand_in, StandIn::Search | StandIn::Quantifier) =>
+            {
                 let call =
                     Object::form(function.name, defun.formals.iter().copied().map(Object::from));
                 Some((call, defun.body.form.clone()))
@@ -216,8 +266,8 @@ impl Loader {
         let source = match group.stand_in {
             _ if attachment.is_some() => "its attachment",
             StandIn::LocalWitness => "its local witness",
-            StandIn::Arbitrary => "an arbitrary definition",
-            StandIn::Search => "a witness found by search",
+            StandIn::Arbitrary | StandIn::ArbitraryValues => "an arbitrary definition",
+            StandIn::Search | StandIn::Quantifier => "a witness found by search",
         };
         Interpretation { name: function.name, source, place: stand_in.place, definition }
     }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::definition::{Definition, Kind};
+use super::epoch::Purpose;
 use super::names::Time;
 use super::translate::Context;
 use super::{Claim, Loader, Result, syntax};
@@ -28,13 +29,21 @@ impl OwnFunction {
     }
 }
 
-/// A `check=` or a `check`.
+/// What the value of a test with one side must be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Truth {
+    T,
+    NotNil,
+}
+
+/// A `check=`, an `assert-event` or their kin.
 #[derive(Clone, Debug)]
 pub struct Test {
     pub place: Place,
     pub package: Package,
-    /// Two forms whose values must be equal, or one whose value must be `t`.
+    /// Two forms whose values must be equal, or one whose value must be true.
     pub sides: Vec<Object>,
+    pub truth: Truth,
     /// What is wrong with the event around them.
     pub fault: Option<Diagnostic>,
     pub(super) time: Time,
@@ -47,6 +56,7 @@ impl Claim {
             place: self.place,
             package: self.package.clone(),
             sides,
+            truth: Truth::T,
             fault: None,
             time: self.time,
         }
@@ -65,7 +75,7 @@ impl Loader {
         if takes_state || (defun.is_program.get() && defun.contract.is_none()) {
             return Ok(false);
         }
-        self.open.move_to(definition.time);
+        self.move_to(definition.time, Purpose::Refute);
         let call = Term::call(self.function_id(definition, defun), []);
         self.complete(&call)?;
         for promise in defun.contract.iter().flat_map(|it| &it.output) {
@@ -81,7 +91,7 @@ impl Loader {
         if let Some(hole) = self.hole(form, test.place) {
             return Err(hole.fault("this test"));
         }
-        self.open.move_to(test.time);
+        self.move_to(test.time, Purpose::Run);
         let term = self.translate(form, Context::open(test.time, test.place))?;
         if let Some(name) = term.free_variables().first() {
             let message =
@@ -89,7 +99,8 @@ impl Loader {
             let fault = Diagnostic::new(message, form.place().unwrap_or(test.place));
             return Err(fault.with_help("quote a symbol to mean the symbol itself"));
         }
-        self.complete(&term)?;
+        let reached = self.complete(&term)?;
+        self.require_known_attachments(&reached, test.time)?;
         Ok(term)
     }
 }

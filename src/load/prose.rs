@@ -20,7 +20,13 @@ pub const DEFINITIONS: [&str; 10] = [
     "DEF-CONST",
 ];
 
-const OTHER_EVENTS: [&str; 12] = [
+const OTHER_EVENTS: [&str; 18] = [
+    "ASSERT-EVENT",
+    "ASSERT!",
+    "DEFCONG",
+    "DEFEQUIV",
+    "DEFREFINEMENT",
+    "ER-PROGN",
     "ENCAPSULATE",
     "PROGN",
     "MUTUAL-RECURSION",
@@ -44,9 +50,23 @@ fn events() -> impl Iterator<Item = &'static str> {
     CONJECTURES.into_iter().chain(DEFINITIONS).chain(OTHER_EVENTS)
 }
 
-/// The event that `name` is one slip away from.
+/// Words of English that are one slip away from an event.
+const NEAR_EVENTS: [&str; 14] = [
+    "THE", "THEM", "THY", "TH", "HM", "OHM", "TEST", "TESTS", "TIME", "TIMES", "TIMED", "TIMER",
+    "HECK", "PROG",
+];
+
+/// The event that `name` is a slip away from: of one letter, or of two in a long name.
 pub fn misspelt_event(name: &str) -> Option<&'static str> {
-    unknown::nearest(name, events()).filter(|it| strsim::damerau_levenshtein(it, name) == 1)
+    let slips = 1..=if name.len() >= 8 { 2 } else { 1 };
+    unknown::nearest(name, events())
+        .filter(|it| slips.contains(&strsim::damerau_levenshtein(it, name)))
+}
+
+/// Whether `name` is one of ACL2's events, or is named like one.
+pub fn is_event_name(name: &str) -> bool {
+    events().chain(["LD", "TABLE"]).any(|it| it == name)
+        || EVENT_FAMILIES.iter().any(|it| name.starts_with(it))
 }
 
 /// The name in a word as it is written, without its package.
@@ -63,9 +83,7 @@ impl Loader {
     fn kind_of_head(&self, word: &[u8]) -> Head {
         let name = name_in(word);
         let starts = |prefixes: &[&str]| prefixes.iter().any(|it| name.starts_with(it));
-        // A short word of English may well be one letter away from an event.
-        let is_distinctive = name.len() > 5 || name.contains('=');
-        let is_slip = || is_distinctive && misspelt_event(&name).is_some();
+        let is_slip = || !NEAR_EVENTS.contains(&name.as_str()) && misspelt_event(&name).is_some();
         match self.names.get(self.package.intern(&name), self.names.now()).map(|it| &it.kind) {
             _ if events().any(|event| event == name) => Head::Event,
             _ if starts(&["DEF"]) && name.contains('-') => Head::Event,
@@ -101,7 +119,7 @@ impl Loader {
     /// It may yet be an event, so it is loaded, but in silence.
     pub(super) fn load_aside(&mut self, form: &Object, place: Place, loaded: &mut Loaded) {
         let (warnings, skipped) = (loaded.warnings.len(), self.skipped.len());
-        self.load_event(form, place, loaded);
+        self.load_form(form, place, true, loaded);
         loaded.warnings.truncate(warnings);
         self.skipped.truncate(skipped);
     }

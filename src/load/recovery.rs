@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::definition::{Definition, Kind};
+use super::epoch::Purpose;
 use super::prose::{CONJECTURES, DEFINITIONS};
+use super::unread::Reach;
 use super::{Loaded, Loader};
 use crate::lisp::{Diagnostic, Object, Place, Symbol, latin1};
 use crate::logic::Term;
@@ -22,6 +24,9 @@ impl Loader {
         let mut words =
             line.split(|c: char| c.is_whitespace() || c == '(').filter(|w| !w.is_empty());
         let (Some(head), Some(name)) = (words.next(), words.next()) else { return };
+        if !CONJECTURES.contains(&head) && !DEFINITIONS.contains(&head) && head != "LOCAL" {
+            self.note_unread("the form", start, Reach::Anything, false);
+        }
         let name =
             self.package.intern(&format!("{name}{}", if head == "DEFDATA" { "P" } else { "" }));
         if head.starts_with("DEF") && self.lookup(name, self.names.now()).is_none() {
@@ -62,6 +67,7 @@ impl Loader {
         let is_own = |it: &&Rc<Definition>| {
             self.own_text.as_ref().is_some_and(|text| text.contains(&it.place))
         };
+        self.move_to(self.names.now(), Purpose::Refute);
         let own: Vec<_> = self.names.visible(self.names.now()).filter(is_own).cloned().collect();
         let fault = |definition: &Rc<Definition>| match &definition.kind {
             Kind::Function(defun) if !defun.is_program.get() => {

@@ -1,52 +1,114 @@
 //! Tables. Each `table` event is bound like a constant, so that it can be local, and is evaluated
 //! only when a `make-event` reads its table.
 
-use super::definition::{Constant, Kind};
+use super::definition::{Constant, Definition, Kind};
+use super::library::template::form;
 use super::names::Time;
-use super::{Loader, Result};
-use crate::lisp::{Object, Symbol, deep, sym};
+use super::unread::{Effect, TRY_ACL2};
+use super::{Loader, Result, syntax};
+use crate::lisp::{Diagnostic, Object, Symbol, deep};
+
+/// ACL2 fills these itself, or by events that Pythia passes over.
+const OF_ACL2: &str = "
+    ACL2-DEFAULTS-TABLE ACL2-SYSTEM-TABLE ATTACH-STOBJ-TABLE BADGE-TABLE CUSTOM-KEYWORDS-TABLE
+    DEFAULT-HINTS-TABLE DIVE-INTO-MACROS-TABLE DUPLICATE-KEYS-ACTION-TABLE DWP-TABLE
+    EQUATIONAL-POLYP-LIMIT-TABLE EVISC-TABLE GUARD-MSG-TABLE HONS INCLUDE-BOOK-DIR!-TABLE
+    INDUCTION-DEPTH-LIMIT-TABLE INHIBIT-ER-SOFT-TABLE INHIBIT-ER-TABLE INHIBIT-ERO-TABLE
+    INHIBIT-WARNINGS-TABLE INVISIBLE-FNS-TABLE LD-KEYWORD-ALIASES LOCK-TABLE MACRO-ALIASES-TABLE
+    MEMOIZE-TABLE NTH-ALIASES-TABLE PARTIAL-FUNCTIONS-TABLE PC-COMMAND-TABLE PE-TABLE
+    PPR-SPECIAL-SYMS PUFF-INCLUDED-BOOKS RETURN-LAST-TABLE RW-CACHE-STATE-TABLE SAVED-MEMOIZE-TABLE
+    SKIP-META-TERMP-CHECKS-TABLE SYSTEM-EVENT-TABLE TERM-TABLE THEORY-INVARIANT-TABLE
+    TRUSTED-CL-PROC-TABLE UNKNOWN-CONSTRAINTS-TABLE UNTRANS-TABLE USER-DEFINED-FUNCTIONS-TABLE
+    WATERFALL-PARALLELISM-TABLE";
+
+/// The real macros of the libraries that Pythia knows itself fill these, and its own do not.
+const OF_LIBRARIES: &str = "
+    XDOC DEFINE DEFINES B*-BINDER-TABLE RULESET-TABLE FLAG-FNS LISTP-RULES LISTFIX-RULES
+    PROJECTION-RULES MAPAPPEND-RULES ALISTP-RULES DEFRULE DEFUNC-DEFAULTS-TABLE ACL2S-DEFAULTS-TABLE
+    ACL2S-PROPERTY-TABLE TYPE-METADATA-TABLE";
+const LIBRARY_PACKAGES: [&str; 6] = ["STD", "FTY", "XDOC", "FLAG", "DEFDATA", "CGEN"];
 
 /// The name under which the changes to `table` are bound. No file can spell it.
 fn key(table: Symbol) -> Symbol {
     Symbol::with_home("table", &format!("{}::{}", table.package_name(), table.name()))
 }
 
-/// What to bind for `(table name key value operation)`, unless that only reads the table.
+/// Whether something other than `table` events fills it.
+fn is_foreign(table: Symbol) -> bool {
+    let is_among = |names: &str, name| names.split_ascii_whitespace().any(|it| it == name);
+    is_among(OF_ACL2, table.acl2_name())
+        || is_among(OF_LIBRARIES, table.name())
+        || LIBRARY_PACKAGES.contains(&table.package_name())
+}
+
+/// What to bind for `(table name key value operation term)`, unless that only reads the table. The
+/// constant's value is `(operation key value)`.
 pub fn change(event: &Object) -> Option<(Symbol, Kind)> {
-    let operation = match event.iter().skip(2).collect::<Vec<_>>()[..] {
-        [_, _] => "PUT",
-        [_, _, operation] => operation.as_symbol()?.name(),
+    let table = event.nth(1).as_symbol().filter(|it| !is_foreign(*it))?;
+    let form = match event.iter().skip(2).collect::<Vec<_>>()[..] {
+        [key, value] => form!("(list :put $key $value)", key, value),
+        [key, value, operation] | [key, value, operation, Object::Symbol(Symbol::NIL)] => {
+            form!("(list $operation $key $value)", operation, key, value)
+        }
+        [_, _, operation, term] => form!("(list $operation nil '$term)", operation, term),
         _ => return None,
     };
-    let parts = match operation {
-        "PUT" => [Object::T, event.nth(2).clone(), event.nth(3).clone()],
-        "CLEAR" => [Object::NIL, Object::NIL, event.nth(3).clone()],
-        _ => return None,
-    };
-    let constant = Constant { form: Object::form(sym!("LIST"), parts), value: Default::default() };
-    Some((key(event.nth(1).as_symbol()?), Kind::Constant(constant)))
+    Some((key(table), Kind::Constant(Constant { form, value: Default::default() })))
 }
 
 impl Loader {
     /// The value of `(table-alist 'table (w state))` at `time`.
     pub(super) fn table(&mut self, table: Symbol, time: Time) -> Result<Object> {
+        let subject = || format!("the table {table} is not known");
+        if is_foreign(table) {
+            let message = format!("{}, since ACL2 or a library fills it", subject());
+            return Err(Diagnostic::new(message, None).with_help(TRY_ACL2));
+        }
         let changes: Vec<_> = self.names.live(key(table), time).cloned().collect();
         // Oldest first.
-        let mut entries: Vec<Object> = Vec::new();
+        let (mut entries, mut cleared, mut guard) = (Vec::<Object>::new(), Time::PRELUDE, None);
         for definition in changes.iter().rev() {
             let Kind::Constant(constant) = &definition.kind else { continue };
             let change = deep(|| self.value_of(definition, constant))?;
             let (key, value) = (change.nth(1), change.nth(2));
-            let entry = Object::cons(key.clone(), value.clone());
-            if change.car().is_nil() {
-                entries = value.iter().cloned().collect();
-                entries.reverse();
-            } else if let Some(old) = entries.iter_mut().rfind(|old| old.car() == key) {
-                *old = entry;
-            } else {
-                entries.push(entry);
+            let added = match change.car().as_symbol().map_or("", Symbol::name) {
+                "GUARD" if !value.is_nil() => {
+                    guard = Some(value.clone());
+                    continue;
+                }
+                "CLEAR" => {
+                    (entries, cleared) = (value.iter().cloned().collect(), definition.time);
+                    entries.reverse();
+                    entries.clone()
+                }
+                "PUT" => {
+                    let entry = Object::cons(key.clone(), value.clone());
+                    match entries.iter_mut().rfind(|old| old.car() == key) {
+                        Some(old) => *old = entry.clone(),
+                        None => entries.push(entry.clone()),
+                    }
+                    vec![entry]
+                }
+                _ => continue,
+            };
+            if let Some(guard) = guard.as_ref().filter(|_| !self.books.holds(definition.place)) {
+                added.iter().try_for_each(|it| self.require_guard(guard, it, definition))?;
             }
         }
-        Ok(Object::list(entries.into_iter().rev()))
+        match self.doubt(subject, &Effect::Table(table), cleared, time) {
+            Some(doubt) => Err(doubt),
+            None => Ok(Object::list(entries.into_iter().rev())),
+        }
+    }
+
+    /// ACL2 refuses a `change` whose entry breaks the table's guard.
+    fn require_guard(&mut self, guard: &Object, entry: &Object, change: &Definition) -> Result<()> {
+        let (key, value) = (entry.car(), entry.cdr());
+        let form = form!("(let ((key '$key) (val '$value)) $guard)", key, value, guard);
+        if self.value_of(change, &Constant { form, value: Default::default() })?.is_nil() {
+            let message = format!("the entry {} breaks its table's guard", syntax::show(entry));
+            return Err(Diagnostic::new(message, change.place));
+        }
+        Ok(())
     }
 }

@@ -3,12 +3,12 @@
 use super::definition::{Definition, Kind};
 use super::names::Time;
 use super::syntax::is_constant_name;
+use super::unread::TRY_ACL2;
 use super::{Loader, prelude, prose, translate};
 use crate::lisp::{Diagnostic, Object, Place, Symbol, sym};
 use crate::logic::Primitive;
 
 pub(super) const NOT_UNDERSTOOD: &str = "it is not understood";
-const TRY_ACL2: &str = "try `--acl2`, which has ACL2 itself load the file";
 
 /// The candidate that a slip of the fingers most likely turned into `name`.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
@@ -104,7 +104,9 @@ impl Loader {
             }
             Kind::Constrained => format!("{name} is only constrained, at {at}, and cannot be run"),
             Kind::Constant(_) => format!("{name} is a constant, not a function"),
-            Kind::Function(_) | Kind::Macro(_) => format!("{name} is not a constant"),
+            Kind::Function(_) | Kind::Macro(_) | Kind::Unread(_) => {
+                format!("{name} is not a constant")
+            }
         };
         let is_unknown = |event: Symbol| {
             let is_it = |(skipped, _): &&(Object, _)| skipped.car().as_symbol() == Some(event);

@@ -42,6 +42,7 @@ impl<'a> Subject<'a> {
 
     fn task(self, sources: &Sources) -> Task<'a> {
         let (symbol, package, stem) = match self {
+            Subject::Claim(claim) if claim.is_unread => (claim.name, &claim.package, "EVENT"),
             Subject::Claim(claim) => (claim.name, &claim.package, "THM"),
             Subject::Function(function) => (Some(function.name), &function.package, ""),
             Subject::Test(test) => (None, &test.package, "CHECK"),

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::agenda::Task;
 use super::file::FileRun;
 use crate::audit::guard;
+use crate::audit::witness::broken_constraint;
 use crate::budget::Limits;
 use crate::cli::arguments::{Check, Format};
 use crate::cli::{Fatal, Status, pictures};
@@ -40,6 +41,13 @@ impl FileRun<'_, '_> {
             Ok(found) => (Ok(self.search(found, &task.name, self.limits())?), Vec::new()),
             Err(fault) => (Err(fault), Vec::new()),
         };
+        if let Ok(Searched { goal, findings, .. }) = &result
+            && !findings.counterexamples.is_empty()
+            && let limits = self.limits()
+            && let Some(fault) = broken_constraint(&mut self.loader, &goal.conjecture, &limits)
+        {
+            result = Err(fault);
+        }
         if self.run.arguments.isolate
             && let Ok(whole) = &mut result
         {

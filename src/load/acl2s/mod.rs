@@ -97,10 +97,9 @@ pub fn shorthand(event: &Object) -> Option<Object> {
         "DEF-CONST" => form!("(defconst @rest)", rest),
         "DEFUN-NO-TEST" | "DEFUNT" => form!("(defun @rest)", rest),
         "THM-NO-TEST" => form!("(thm @rest)", rest),
-        "DEFTHM-NO-TEST" | "DEFTHM-TEST-NO-PROOF" | "DEFTHMSKIPALL" => {
-            form!("(defthm @rest)", rest)
-        }
-        "TEST-THEN-SKIP-PROOFS" => form!("(progn @rest)", rest),
+        "DEFTHM-NO-TEST" => form!("(defthm @rest)", rest),
+        "DEFTHM-TEST-NO-PROOF" | "DEFTHMSKIPALL" => form!("(skip-proofs (defthm @rest))", rest),
+        "TEST-THEN-SKIP-PROOFS" => form!("(skip-proofs @rest)", rest),
         "MAKE-N-ARY-MACRO" => form!(
             "(defmacro $name (&rest terms)
                (cond ((atom terms) $unit)

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use super::events::Scope;
 use super::names::{BindingId, Time};
+use super::unread::Reach;
 use super::{Loaded, Loader, Result, syntax};
 use crate::lisp::{Diagnostic, Object, Place, Symbol, deep, files};
 pub use reading::Role;
@@ -68,6 +69,11 @@ impl Books {
     /// Whether ACL2 is known to accept the current event, or it is not the user's own.
     pub fn is_trusted(&self) -> bool {
         self.open.last().is_some_and(|file| file.is_certified || file.role == Role::Included)
+    }
+
+    /// Whether ACL2 is known to accept the current event.
+    pub fn is_certified(&self) -> bool {
+        self.open.last().is_some_and(|file| file.is_certified)
     }
 
     /// Whether `place` is in an included or certified book.
@@ -177,6 +183,7 @@ impl Loader {
         self.books.is_local |= is_local;
         let first_book = self.books.local_books.len();
         if let Err(fault) = deep(|| self.include(event, place)) {
+            self.note_unread("the book that is included", place, Reach::Anything, false);
             self.books.missing.get_or_insert_with(|| fault.clone());
             self.books.notices.push(fault);
         }

@@ -2,9 +2,9 @@
 
 use super::Events;
 use crate::lisp::{Object, Symbol};
+use crate::load::Result;
 use crate::load::acl2s::property::Property;
 use crate::load::acl2s::{self, contract};
-use crate::load::{Result, Test, syntax};
 
 impl Events<'_> {
     /// Carries out `event` if it is one of ACL2s's.
@@ -20,8 +20,13 @@ impl Events<'_> {
             }
             "PROPERTY" => self.property(event),
             "TEST?" => self.claim(None, event.cdr()).is_only_tested = true,
-            "CHECK=" => self.test(head, event, 2),
-            "CHECK" if loader.knows_acl2s(head) => self.test(head, event, 1),
+            "CHECK=" => self.check(head, event, 2),
+            "CHECK"
+                if loader.knows_acl2s(head)
+                    || loader.names.get(head, loader.names.now()).is_none() =>
+            {
+                self.check(head, event, 1)
+            }
             "INCLUDE-BOOK" if loader.is_embedded_book(event, self.place) => {
                 loader.acl2s.is_on = true
             }
@@ -56,15 +61,5 @@ impl Events<'_> {
         claim.event = Some(event.clone());
         claim.checks_contracts = checks_contracts;
         claim.is_only_tested = true;
-    }
-
-    fn test(&mut self, head: Symbol, event: &Object, arity: usize) {
-        let sides: Vec<Object> = event.cdr().iter().cloned().collect();
-        let fault = (sides.len() != arity)
-            .then(|| self.fault(syntax::wrong_arity(head, arity, arity, sides.len())));
-        // Not a skipped event, which would be suspected of defining the names in it.
-        self.loaded.warnings.extend(fault.clone());
-        let (package, time) = (self.loader.package(), self.loader.names.now());
-        self.loaded.tests.push(Test { place: self.place, package, sides, fault, time });
     }
 }

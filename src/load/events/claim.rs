@@ -1,5 +1,7 @@
 //! Events that state a conjecture.
 
+use itertools::Itertools;
+
 use super::Events;
 use crate::lisp::{Diagnostic, Object, Symbol};
 use crate::load::{Claim, syntax};
@@ -8,11 +10,28 @@ impl Events<'_> {
     /// `(defthm name formula option...)`.
     pub(super) fn named_claim(&mut self, event: &Object) {
         match event.nth(1).as_symbol().filter(|name| !name.is_keyword() && *name != Symbol::NIL) {
-            Some(name) => self.claim(Some(name), event.cdr().cdr()).event = Some(event.clone()),
+            Some(name) => {
+                self.claim(Some(name), event.cdr().cdr()).event = Some(event.clone());
+                self.corollaries(name, event);
+            }
             None => {
                 let fault = self.fault(format!("{} needs a name before its formula", event.car()));
                 self.record(None, event.nth(1), Some(fault));
             }
+        }
+    }
+
+    /// A rule's `:corollary` must follow from its theorem, and so be true itself.
+    fn corollaries(&mut self, name: Symbol, event: &Object) {
+        let classes = syntax::keyword_value(event.cdr().cdr().cdr(), "RULE-CLASSES");
+        let classes = classes.into_iter().flat_map(Object::iter);
+        let formulas = classes.filter_map(|it| syntax::keyword_value(it.cdr(), "COROLLARY"));
+        let formulas: Vec<&Object> = formulas.filter(|it| *it != event.nth(2)).unique().collect();
+        for (index, formula) in formulas.iter().enumerate() {
+            let number = if formulas.len() > 1 { format!("-{}", index + 1) } else { String::new() };
+            let name = self.loader.affixed("", name, &format!("-COROLLARY{number}"));
+            let claim = self.record(Some(name), formula, None);
+            claim.place = formula.place().unwrap_or(claim.place);
         }
     }
 
@@ -52,6 +71,7 @@ impl Events<'_> {
             form,
             event: None,
             checks_contracts: false,
+            is_unread: false,
             is_only_tested: false,
             time,
             fault,

@@ -28,6 +28,14 @@ impl Loader {
             let argument = has_argument.then(|| reader.read(&self.package(), self).ok()?).flatten();
             return Object::form(Symbol::acl2(name), argument.map(|(form, _)| form));
         }
+        if name.starts_with("SET-LD-")
+            && !reader.is_at_line_end()
+            && let Ok(Some((value, _))) = reader.read(&self.package(), self)
+        {
+            // ACL2 quotes the arguments of a command, and supplies the state.
+            while !reader.is_at_line_end() && reader.skip() {}
+            return Object::form(Symbol::acl2(name), [value.as_constant_form()]);
+        }
         if is_among(TAKING_A_FORM, name) {
             reader.skip();
         } else if !is_among(WITHOUT_ARGUMENTS, name) {
@@ -44,6 +52,7 @@ impl Events<'_> {
             Some(mode @ ("PROGRAM" | "LOGIC")) => {
                 self.loader.scope.is_program_mode = mode == "PROGRAM"
             }
+            Some(name) if self.change_setting(name, &Object::NIL) => {}
             Some(name) if !is_among(QUERIES, name) && !inert::is_inert(name) => {
                 self.warn(self.fault(format!("the command {atom} is skipped")))
             }

@@ -119,17 +119,27 @@ impl Events<'_> {
                     // Bound again, since this event may outlast a local original.
                     return self.bind(old);
                 }
-                _ => Err(self.redefinition(&old, place)),
+                _ => return self.redefine(&old, place, kind),
             },
             (kind, _) => kind,
         };
+        self.establish(name, place, kind);
+    }
+
+    pub(super) fn establish(
+        &mut self,
+        name: Symbol,
+        place: Place,
+        kind: Result<Kind>,
+    ) -> Rc<Definition> {
         let kind = kind.inspect_err(|fault| self.warn(fault.clone()));
         let definition = self.definition(name, place, kind.unwrap_or_else(Kind::Faulty));
         if self.loader.books.role() == Role::Named && matches!(definition.kind, Kind::Function(_)) {
             let (package, definition) = (self.loader.package(), definition.clone());
             self.loaded.functions.push(OwnFunction { name, place, package, definition });
         }
-        self.bind(definition);
+        self.bind(definition.clone());
+        definition
     }
 
     /// In a book, either ACL2 lacks the name or the definition is ACL2's own. Beginner mode has few
@@ -144,12 +154,5 @@ impl Events<'_> {
     fn was_defined(&self, name: Symbol) -> bool {
         let mut live = self.loader.names.live(name, self.loader.names.now());
         live.any(|it| !matches!(it.kind, Kind::Skipped(_) | Kind::Faulty(_)))
-    }
-
-    fn redefinition(&self, old: &Definition, place: Place) -> Diagnostic {
-        let at = self.loader.world.sources.locate(old.place);
-        Diagnostic::new(format!("{} is already defined differently, at {at}", old.name), place)
-            .with_related(Some(old.place), "the earlier definition")
-            .with_help("rename or remove one of them")
     }
 }

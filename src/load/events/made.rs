@@ -38,20 +38,9 @@ impl Events<'_> {
     }
 
     pub(super) fn table(&mut self, event: &Object) {
-        // Documentation would be most of what is kept in memory.
-        if event.nth(1).as_symbol().is_some_and(|name| name.name() != "XDOC")
-            && let Some((name, kind)) = tables::change(event)
-        {
+        if let Some((name, kind)) = tables::change(event) {
             self.loader.names.tick();
             self.bind(self.definition(name, self.place, kind));
         }
-    }
-
-    /// Runs the events of a `progn!` up to where it enters raw Lisp.
-    pub(super) fn progn_bang(&mut self, event: &Object) -> Result<()> {
-        let is_logical = |it: &&Object| !syntax::head(it).starts_with("SET-RAW-MODE");
-        let has_bindings = event.nth(1).as_symbol().is_some_and(Symbol::is_keyword);
-        let events = event.iter().skip(if has_bindings { 3 } else { 1 }).take_while(is_logical);
-        self.run_all(&Object::list(events.cloned()))
     }
 }

@@ -1,6 +1,7 @@
 //! Carries out events: tells their kinds apart, and follows those that hold other events.
 
 mod acl2s;
+mod assertion;
 mod claim;
 mod command;
 mod define;
@@ -10,7 +11,11 @@ pub mod inert;
 mod made;
 mod open;
 mod package;
+mod redefine;
+mod relations;
 mod unfinished;
+mod unread;
+mod wrappers;
 
 use std::mem;
 use std::path::PathBuf;
@@ -19,6 +24,7 @@ use super::books::Role;
 use super::definition::Kind;
 use super::macros::{Effort, Macro};
 use super::names::BindingId;
+use super::unread::TRY_ACL2;
 use super::{Loaded, Loader, Result, prelude, prose, syntax};
 use crate::lisp::{Diagnostic, Object, Place, Printer, Symbol, deep};
 
@@ -53,6 +59,12 @@ struct Events<'a> {
     /// The innermost event that was written in a file rather than made by a macro.
     place: Place,
     is_local: bool,
+    /// Whether it may be prose, or a bare expression, in an ACL2s file.
+    is_aside: bool,
+    /// Whether it stands where proofs are skipped.
+    is_assumed: bool,
+    /// Whether the fault on its way out has been laid to an inner event already.
+    is_fault_noted: bool,
     effort: Effort,
     /// What a certificate says that the current event was expanded from.
     written: Option<Object>,
@@ -60,12 +72,32 @@ struct Events<'a> {
 
 impl Loader {
     pub(super) fn load_event(&mut self, form: &Object, place: Place, loaded: &mut Loaded) {
-        let effort = Effort::default();
-        if let Err(fault) =
-            (Events { loader: self, loaded, place, is_local: false, effort, written: None })
-                .run(form)
-        {
-            loaded.warnings.push(fault);
+        self.load_form(form, place, false, loaded);
+    }
+
+    pub(super) fn load_form(
+        &mut self,
+        form: &Object,
+        place: Place,
+        is_aside: bool,
+        loaded: &mut Loaded,
+    ) {
+        let mut events = Events {
+            loader: self,
+            loaded,
+            place,
+            is_local: false,
+            is_aside,
+            is_assumed: false,
+            is_fault_noted: false,
+            effort: Effort::default(),
+            written: None,
+        };
+        if let Err(fault) = events.run(form) {
+            // What follows a runaway expansion is abandoned with it.
+            let fault =
+                if events.effort.is_exhausted { events.leave_unread(form, fault) } else { fault };
+            events.warn(fault);
         }
     }
 
@@ -80,14 +112,17 @@ impl Loader {
 impl Events<'_> {
     fn run(&mut self, event: &Object) -> Result<()> {
         let outer = self.place;
-        self.place = event.place().unwrap_or(outer);
+        (self.place, self.is_fault_noted) = (event.place().unwrap_or(outer), false);
         let outcome =
             deep(
                 || if self.set_aside_if_unfinished(event) { Ok(()) } else { self.dispatch(event) },
             );
-        if let Err(fault) = &outcome {
-            self.loader.skipped.push((event.clone(), self.in_place(event, fault)));
-        }
+        let outcome = outcome.map_err(|fault| {
+            self.loader.skipped.push((event.clone(), self.in_place(event, &fault)));
+            let is_noted = self.is_fault_noted || self.effort.is_exhausted;
+            if is_noted { fault } else { self.leave_unread(event, fault) }
+        });
+        self.is_fault_noted = outcome.is_err();
         self.place = outer;
         outcome
     }
@@ -127,6 +162,9 @@ impl Events<'_> {
             return Err(self.fault(format!("{} is not an event", syntax::show(event))));
         };
         let is_included = self.loader.books.role() == Role::Included;
+        if self.loader.open.skips_proofs && !self.is_assumed && head.name() != "INCLUDE-BOOK" {
+            return self.assume(event, &Object::list([event.clone()]));
+        }
         if is_included && inert::defines_nothing(head.name().as_bytes()) {
             return Ok(());
         }
@@ -155,12 +193,17 @@ impl Events<'_> {
                     self.effort.depth -= 1;
                     outcome
                 }
-                // A call at the top level only shows its value.
-                Kind::Function(_) => Ok(()),
+                Kind::Function(_) => self.call(event),
                 _ => Err(self.loader.unusable(&definition, self.place)),
             };
         }
         // Matching by name alone forgives a package that fails to import an event.
+        if let Some(events) = wrappers::wrapped(head.name(), event) {
+            return self.run_all(&events);
+        }
+        if self.change_setting(head.name(), event.nth(1)) || self.assertion(head.name(), event) {
+            return Ok(());
+        }
         match head.name() {
             "DEFUNS" => {
                 let defuns: Vec<_> = event
@@ -190,22 +233,19 @@ impl Events<'_> {
             "DEFTHM-STD" => self.non_standard_claim(event),
             "VERIFY-TERMINATION" => self.verify_termination(event),
             "DEFTHM" | "DEFTHMD" => self.named_claim(event),
+            "DEFEQUIV" | "DEFREFINEMENT" | "DEFCONG" => self.relation_claim(event),
             "THM" => _ = self.claim(None, event.cdr()),
             "IN-PACKAGE" => return self.in_package(event),
             "DEFPKG" => return self.defpkg(event),
             "PROGRAM" | "LOGIC" => self.loader.scope.is_program_mode = head.name() == "PROGRAM",
-            "PROGN" => return self.run_all(event.cdr()),
-            "WITH-OUTPUT" | "WITH-PROVER-TIME-LIMIT" | "WITH-PROVER-STEP-LIMIT" | "TIME$" => {
-                let inner =
-                    if head.name() == "TIME$" { event.iter().nth(1) } else { event.iter().last() };
-                return inner.map_or(Ok(()), |inner| self.run(inner));
-            }
+            "STATE-GLOBAL-LET*" => return self.run_under(event.nth(1), event.cdr().cdr()),
+            "REVERT-WORLD" => return self.encapsulate(&Object::NIL, event.cdr(), true),
             "INCLUDE-BOOK" if is_included && self.is_local => {}
             "INCLUDE-BOOK" => self.loader.include_book(event, self.place, self.is_local),
             "ADD-INCLUDE-BOOK-DIR" | "ADD-INCLUDE-BOOK-DIR!" => {
                 return self.loader.add_book_folder(event, self.place);
             }
-            "LD" => return self.loader.ld(event, self.place, self.loaded),
+            "LD" => return self.ld(event),
             "RECORD-EXPANSION" => return self.recorded_expansion(event),
             _ if evaluator::is_evaluator(event) => return self.run(&evaluator::expand(event)),
             "MAKE-EVENT" => return self.make_event(event),
@@ -222,8 +262,20 @@ impl Events<'_> {
                 let events = self.encapsulated(event);
                 return self.encapsulate(event.nth(1), &events, false);
             }
-            name if inert::is_inert(name) || prelude::is_built_in(head) => {}
+            name if inert::is_inert(name) => {}
+            name if inert::is_command(name) || prelude::is_built_in(head) => {
+                return self.call(event);
+            }
             _ => self.skip(head, event),
+        }
+        Ok(())
+    }
+
+    /// A term in an event's place only shows its value, unless it runs events of its own.
+    fn call(&mut self, term: &Object) -> Result<()> {
+        if self.may_run_event(term) {
+            let message = format!("only ACL2 can tell which events this {} runs", term.car());
+            return Err(self.fault(message).with_help(TRY_ACL2));
         }
         Ok(())
     }
@@ -242,6 +294,7 @@ impl Events<'_> {
         let (is_local, first) =
             (mem::replace(&mut self.is_local, all_local), self.loader.names.mark());
         signatures.iter().for_each(|signature| self.constrain(signature));
+        let first_claim = self.loaded.claims.len();
         let outcome = self.run_all(events);
         self.is_local = is_local;
         if is_local {
@@ -250,7 +303,10 @@ impl Events<'_> {
         let witnesses = self.witnesses(signatures);
         self.loader.end_scope(outer);
         if let Some(witnesses) = witnesses.filter(|witnesses| !witnesses.is_empty()) {
-            self.export_witnesses(events, witnesses);
+            let is_proved = self.loader.books.is_certified();
+            let constraints =
+                if is_proved { &[] } else { &self.loaded.claims[first_claim..] }.to_vec();
+            self.export_witnesses(events, witnesses, constraints);
         }
         outcome
     }
@@ -265,7 +321,9 @@ impl Events<'_> {
             self.in_place(event, &self.fault(super::unknown::NOT_UNDERSTOOD)),
         ));
         let guess = prose::misspelt_event(head.name());
-        self.warn(Diagnostic { help: guess.map(|it| format!("did you mean {it}?")), ..fault });
+        let fault = Diagnostic { help: guess.map(|it| format!("did you mean {it}?")), ..fault };
+        let fault = self.leave_unread(event, fault);
+        self.warn(fault);
     }
 }
 

@@ -6,7 +6,7 @@ use super::Events;
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::{Definition, Kind};
 use crate::load::open::{Attaching, Group, StandIn, undetermined};
-use crate::load::{Result, syntax};
+use crate::load::{Claim, Result, syntax};
 
 fn objects(symbols: &[Symbol]) -> impl Iterator<Item = Object> {
     symbols.iter().copied().map(Object::from)
@@ -30,9 +30,15 @@ pub(super) fn signature_name(signature: &Object) -> &Object {
 }
 
 impl Events<'_> {
-    fn open_group(&mut self, stand_in: StandIn, event: &Object, members: Vec<Rc<Definition>>) {
-        let (event, since) = (event.clone(), self.loader.names.now());
-        self.loader.open.add(Group { stand_in, event, place: self.place, since, members });
+    fn open_group(
+        &mut self,
+        stand_in: StandIn,
+        event: &Object,
+        members: Vec<Rc<Definition>>,
+        constraints: Vec<Claim>,
+    ) {
+        let (event, place, since) = (event.clone(), self.place, self.loader.names.now());
+        self.loader.open.add(Group { stand_in, event, place, since, members, constraints });
     }
 
     fn open_function(&self, name: &Object) -> Option<Rc<Definition>> {
@@ -53,9 +59,14 @@ impl Events<'_> {
     }
 
     /// Lets the witnesses stand for the constrained functions from now on.
-    pub(super) fn export_witnesses(&mut self, events: &Object, witnesses: Vec<Rc<Definition>>) {
+    pub(super) fn export_witnesses(
+        &mut self,
+        events: &Object,
+        witnesses: Vec<Rc<Definition>>,
+        constraints: Vec<Claim>,
+    ) {
         witnesses.iter().for_each(|witness| self.bind(witness.clone()));
-        self.open_group(StandIn::LocalWitness, events, witnesses);
+        self.open_group(StandIn::LocalWitness, events, witnesses, constraints);
     }
 
     /// `(defstub name formals result)`, or with a signature in the newer style.
@@ -70,8 +81,17 @@ impl Events<'_> {
             let part = |head| Object::form(head, [(*first).into()]);
             Object::form(sym!("IF"), [part(sym!("CONSP")), part(sym!("CAR")), all])
         });
+        // ACL2 knows that several values form a true list.
+        let result = event.cdr().cdr().iter().skip(1).find(|it| syntax::head(it) == "MV");
+        let (stand_in, body) = match result {
+            Some(values) => {
+                let copies = values.cdr().iter().map(|_| body.clone());
+                (StandIn::ArbitraryValues, Object::form(sym!("MV"), copies))
+            }
+            None => (StandIn::Arbitrary, body),
+        };
         if let Some(symbol) = name.as_symbol().filter(|_| !self.is_open_already(name)) {
-            self.define_open(StandIn::Arbitrary, event, symbol, &formals, body);
+            self.define_open(stand_in, event, symbol, &formals, body);
         }
     }
 
@@ -85,10 +105,10 @@ impl Events<'_> {
     ) {
         self.define_functions([&defun(name, formals, body)]);
         let members = self.current(name).into_iter().collect();
-        self.open_group(stand_in, event, members);
+        self.open_group(stand_in, event, members, Vec::new());
     }
 
-    /// `(defattach f g)` or `(defattach (f g) ...)`, with options. One that skips checks only detaches.
+    /// `(defattach f g)` or `(defattach (f g) ...)`, with options.
     pub(super) fn defattach(&mut self, event: &Object) {
         let is_keyword = |item: &Object| item.as_symbol().is_some_and(Symbol::is_keyword);
         let is_checked =
@@ -111,7 +131,13 @@ impl Events<'_> {
             Some((function, caller))
         };
         let known: Vec<_> = pairs.iter().filter_map(attach).collect();
-        let (time, is_sound) = (self.loader.names.now(), is_checked && known.len() == pairs.len());
+        // ACL2 must prove the constraints of what is attached. Only a certificate shows that it did.
+        let is_free = |(function, _): &(Rc<Definition>, _)| {
+            self.loader.open.group_of(function).is_some_and(|it| it.stand_in == StandIn::Arbitrary)
+        };
+        let is_proved = is_checked && !self.is_assumed && self.loader.books.is_certified();
+        let is_sound = known.len() == pairs.len() && (is_proved || known.iter().all(is_free));
+        let time = self.loader.names.now();
         self.loader.open.attach(Attaching { time, pairs: known, is_sound });
     }
 
@@ -161,7 +187,13 @@ impl Events<'_> {
                 option(event, "SKOLEM-NAME").and_then(Object::as_symbol).unwrap_or_else(usual);
             self.define_open(StandIn::Search, event, skolem, &free, search.clone());
         }
-        self.define_open(StandIn::Search, event, name, &free, with_choice(&bound, search, body));
+        self.define_open(
+            StandIn::Quantifier,
+            event,
+            name,
+            &free,
+            with_choice(&bound, search, body),
+        );
         Ok(())
     }
 
@@ -202,7 +234,9 @@ impl Events<'_> {
 
     /// `defaxiom`, or `skip-proofs` around `events`.
     pub(super) fn assume(&mut self, event: &Object, events: &Object) -> Result<()> {
+        let outer = std::mem::replace(&mut self.is_assumed, true);
         let outcome = self.run_all(events);
+        self.is_assumed = outer;
         self.loader.names.tick();
         self.loader.open.assume(event, self.place, self.loader.names.now());
         outcome

@@ -157,6 +157,7 @@ impl Loader {
             form: form.clone(),
             event: name.map(|name| Object::form(sym!("DEFTHM"), [name.into(), form.clone()])),
             checks_contracts: false,
+            is_unread: false,
             is_only_tested: true,
             time,
             fault: None,

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::definition::{Definition, Defun, Kind};
+use super::epoch::Purpose;
 use super::library::template::form;
 use super::syntax::{head, keyword_value};
 use super::translate::Context;
@@ -130,7 +131,7 @@ impl Loader {
             Some(contract) => (Rules::Contracts, contract.input.clone()),
             None => (Rules::Guards, self.whole_guard(definition, defun)?),
         };
-        self.open.move_to(definition.time);
+        self.move_to(definition.time, Purpose::Refute);
         let context = Context::function(definition, defun.body.place, defun.formals.clone());
         let promise = defun.contract.as_ref().map(|contract| {
             let call = Object::form(definition.name, defun.formals.iter().map(|it| (*it).into()));
@@ -144,7 +145,7 @@ impl Loader {
     pub fn checked_body(&mut self, function: FunctionId) -> Option<Checked> {
         let definition = self.names.of_function(function)?.clone();
         let Kind::Function(defun) = &definition.kind else { return None };
-        if !self.is_written(&defun.body.form) || self.attachment(&definition).is_some() {
+        if !self.is_written(&defun.body.form) || self.open.group_of(&definition).is_some() {
             return None;
         }
         let context = Context::function(&definition, defun.body.place, defun.formals.clone());
@@ -153,13 +154,13 @@ impl Loader {
 
     pub fn checked_claim(&mut self, claim: &Claim) -> Option<Checked> {
         let rules = if claim.checks_contracts { Rules::Contracts } else { Rules::Values };
-        self.open.move_to(claim.time);
+        self.move_to(claim.time, Purpose::Refute);
         let context = Context::open(claim.time, claim.place);
         self.translate_checked(&Object::T, &claim.form, None, context, rules)
     }
 
     pub fn checked_test(&mut self, form: &Object, test: &Test) -> Option<Checked> {
-        self.open.move_to(test.time);
+        self.move_to(test.time, Purpose::Run);
         let context = Context::open(test.time, test.place);
         self.translate_checked(&Object::T, form, None, context, Rules::Run)
     }

@@ -84,6 +84,11 @@ fn event(name: Symbol) -> Option<(&'static [&'static str], Expander)> {
         ("DEFOPTION", _) => (FTY, |it, rest| fty::single(it, "DEFOPTION", rest)),
         ("DEFTYPES", _) => (FTY, fty::deftypes),
         ("DEFFIXTYPE", _) => (FTY, fty::deffixtype),
+        ("ASSERT!", _) => (TESTING, sections::assert_bang),
+        ("ASSERT-EQUAL", _) => (TESTING, |_, rest| Ok(form!("(assert-event (equal @rest))", rest))),
+        ("ASSERT!-STOBJ" | "MUST-EVAL-TO" | "MUST-EVAL-TO-T", _) => (TESTING, |_, rest| {
+            Ok(form!("(assert-event $term :stobjs-out :auto)", term = rest.car()))
+        }),
         ("MUST-SUCCEED*" | "DEFTEST", _) => (TESTING, sections::trial),
         ("MUST-SUCCEED" | "MUST-SUCCEED!", _) => {
             (TESTING, |it, rest| sections::trial(it, &form!("($first)", first = rest.car())))

@@ -128,7 +128,12 @@ impl Signature {
                 if self.results.len() > 1 { format!(".{}", name.name()) } else { String::new() };
             let default = loader.affixed(&format!("{prefix}-OF-"), self.name, &suffix);
             let formula = self.formula(loader, guard, options, declarations);
-            claim_at(source, options.given("NAME").cloned().unwrap_or(default.into()), formula)
+            claim_at(
+                source,
+                options.given("NAME").cloned().unwrap_or(default.into()),
+                formula,
+                options,
+            )
         };
         // The real macro claims nothing of a function outside the logic.
         let mode = declarations.iter().find_map(|it| keyword_value(it.cdr(), "MODE"));
@@ -199,12 +204,12 @@ pub fn defret(loader: &mut Loader, arguments: &Object) -> Result<Object> {
         let (signature, declarations) = find(loader, options.given("FN"))?;
         let text = name.name().replace("<FN>", signature.name.name());
         let name = loader.symbol_beside(name, &text.replace("<FN!>", signature.inner.name()));
-        Ok((name, signature.formula(loader, conclusion, &options, &declarations)))
+        let formula = signature.formula(loader, conclusion, &options, &declarations);
+        Ok(claim_at(&Object::NIL, name.into(), formula, &options))
     };
     // A malformed one stays a claim, so that its fault is reported as that claim's.
     let stated: Result<_> = stated();
-    let (name, formula) = stated.unwrap_or_else(|it| (name, faulty(&it.message)));
-    Ok(form!("(defthm $name $formula)", name, formula))
+    Ok(stated.unwrap_or_else(|it| form!("(defthm $name $it)", name, it = faulty(&it.message))))
 }
 
 pub fn defret_mutual(_: &mut Loader, arguments: &Object) -> Result<Object> {

@@ -22,10 +22,8 @@ pub fn home_if_inert(name: &str) -> Option<&'static [&'static str]> {
         "DEFFIXEQUIV" | "DEFFIXEQUIV-MUTUAL" | "DEFFIXEQUIV-SK" | "DEFFIXCONG" => FTY,
         "ADD-DEFAULT-POST-DEFINE-HOOK" | "REMOVE-DEFAULT-POST-DEFINE-HOOK" => STD,
         "MAKE-DEFINE-CONFIG" | "MAKE-RETURNSPEC-CONFIG" | "SET-RETURNSPEC-DEFAULT-HINTS" => STD,
-        "ASSERT!" | "ASSERT!-STOBJ" | "ASSERT-EQUAL" | "MUST-BE-REDUNDANT" => TESTING,
-        _ if ["MUST-FAIL", "MUST-NOT-", "MUST-EVAL-TO"].iter().any(|it| name.starts_with(it)) => {
-            TESTING
-        }
+        "MUST-BE-REDUNDANT" => TESTING,
+        _ if name.starts_with("MUST-FAIL") || name.starts_with("MUST-NOT-") => TESTING,
         _ => return None,
     })
 }
@@ -49,6 +47,12 @@ pub fn trial(_: &mut Loader, arguments: &Object) -> Result<Object> {
     Ok(form!("(encapsulate () (local (progn @events)))", events))
 }
 
+/// `(assert! term event)` stands for the event if the term holds.
+pub fn assert_bang(_: &mut Loader, arguments: &Object) -> Result<Object> {
+    let (term, event) = (arguments.car(), Some(arguments.nth(1)).filter(|it| it.is_cons()));
+    Ok(form!("(progn (assert-event $term) $event)", term, event))
+}
+
 pub fn defrule(_: &mut Loader, arguments: &Object) -> Result<Object> {
     prepared(form!("(defthm $name)", name = arguments.car()), arguments.cdr())
 }
@@ -62,7 +66,8 @@ fn prepared(start: Object, arguments: &Object) -> Result<Object> {
     let Ok(parsed) = Arguments::split(arguments) else {
         return Ok(form!("(@start @arguments)", start, arguments));
     };
-    let claim = form!("(@start @formula)", start, formula = parsed.positional);
+    let classes = parsed.given("RULE-CLASSES").map(|it| form!("(:rule-classes $it)", it));
+    let claim = form!("(@start @formula @classes)", start, formula = parsed.positional, classes);
     Ok(match (parsed.given("PREP-LEMMAS"), parsed.given("PREP-BOOKS")) {
         (None, None) => claim,
         (lemmas, books) => form!(
@@ -123,12 +128,14 @@ pub fn flag_theorems(loader: &mut Loader, arguments: &Object) -> Result<Object> 
             (None, Some(it)) => loader.affixed("", it, &format!("-{}", name_of(part.car()))).into(),
             (None, None) => return Err(fault("a flag theorem needs a name")),
         };
-        claims.push(claim_at(part, name, rest.car().clone()));
+        claims.push(claim_at(part, name, rest.car().clone(), &options));
     }
     Ok(form!("(progn @claims)", claims))
 }
 
 /// A theorem that is reported at the place of `origin`.
-pub fn claim_at(origin: &Object, name: Object, formula: Object) -> Object {
-    Object::cons_at(form!("defthm"), Object::list([name, formula]), origin.place())
+pub fn claim_at(origin: &Object, name: Object, formula: Object, options: &Arguments) -> Object {
+    let classes = options.given("RULE-CLASSES").map(|it| form!("(:rule-classes $it)", it));
+    let rest = form!("($name $formula @classes)", name, formula, classes);
+    Object::cons_at(form!("defthm"), rest, origin.place())
 }

@@ -52,6 +52,14 @@ impl Context {
         Context { time, errors_abort: true, ..Context::function(owner, place, bound) }
     }
 
+    pub fn time(&self) -> Time {
+        self.time
+    }
+
+    pub fn makes_event(&self) -> bool {
+        self.owner.is_some_and(|it| it.acl2_name() == "MAKE-EVENT")
+    }
+
     pub fn variables(&self) -> &[Symbol] {
         &self.bound
     }

@@ -22,7 +22,7 @@ impl Translator<'_> {
         let is_world = |form: &Object| {
             self.is_unbound_state(if syntax::head(form) == "W" { form.nth(1) } else { form })
         };
-        let makes_event = self.context.owner.is_some_and(|it| it.acl2_name() == "MAKE-EVENT");
+        let makes_event = self.context.makes_event();
         match (name.acl2_name(), &arguments.iter().collect::<Vec<_>>()[..]) {
             ("TABLE-ALIST", [table, world])
                 if syntax::head(table) == "QUOTE" && is_world(world) =>

@@ -1,0 +1,47 @@
+//! Events that run a term and demand a value of it.
+
+use super::Events;
+use crate::lisp::{Diagnostic, Object, Symbol};
+use crate::load::own::Truth;
+use crate::load::{Test, syntax};
+
+impl Events<'_> {
+    /// Carries out `event` if it is an assertion. `name` is its head's.
+    pub(super) fn assertion(&mut self, name: &str, event: &Object) -> bool {
+        let option = |key| syntax::keyword_value(event.cdr().cdr(), key).filter(|it| !it.is_nil());
+        let term = event.nth(1);
+        let sides = match name {
+            "VALUE-TRIPLE" if option("CHECK").is_none() => return true,
+            "CHECK-EXPECT" => vec![term.clone(), event.nth(2).clone()],
+            "ASSERT-EVENT" | "VALUE-TRIPLE" => match term.iter().collect::<Vec<_>>()[..] {
+                [_, a, b] if syntax::head(term) == "EQUAL" => vec![a.clone(), b.clone()],
+                _ => vec![term.clone()],
+            },
+            _ => return false,
+        };
+        let is_state = |leaf: &Object| leaf.as_symbol().is_some_and(|it| it.name() == "STATE");
+        let needs_state = term.leaves().any(is_state) || option("STOBJS-OUT").is_some();
+        let fault = match event.cdr().is_cons() {
+            true if needs_state => Some("this test needs ACL2's state or a live stobj".to_owned()),
+            true => None,
+            false => Some(format!("{name} needs a term")),
+        };
+        self.record_test(sides, Truth::NotNil, fault.map(|it| self.fault(it)));
+        true
+    }
+
+    /// ACL2s's `check=` and `check`.
+    pub(super) fn check(&mut self, head: Symbol, event: &Object, arity: usize) {
+        let sides: Vec<Object> = event.cdr().iter().cloned().collect();
+        let fault = (sides.len() != arity)
+            .then(|| self.fault(syntax::wrong_arity(head, arity, arity, sides.len())));
+        // Not a skipped event, which would be suspected of defining the names in it.
+        self.loaded.warnings.extend(fault.clone());
+        self.record_test(sides, Truth::T, fault);
+    }
+
+    fn record_test(&mut self, sides: Vec<Object>, truth: Truth, fault: Option<Diagnostic>) {
+        let (package, time) = (self.loader.package(), self.loader.names.now());
+        self.loaded.tests.push(Test { place: self.place, package, sides, truth, fault, time });
+    }
+}
