@@ -64,10 +64,10 @@ impl Loader {
 
     /// The faults in the bodies of the last file's own functions, whether or not anything needs them.
     pub fn faults_in_bodies(&mut self) -> Vec<Diagnostic> {
+        self.move_to(self.names.now(), Purpose::Refute);
         let is_own = |it: &&Rc<Definition>| {
             self.own_text.as_ref().is_some_and(|text| text.contains(&it.place))
         };
-        self.move_to(self.names.now(), Purpose::Refute);
         let own: Vec<_> = self.names.visible(self.names.now()).filter(is_own).cloned().collect();
         let fault = |definition: &Rc<Definition>| match &definition.kind {
             Kind::Function(defun) if !defun.is_program.get() => {
