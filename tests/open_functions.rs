@@ -50,14 +50,14 @@ fn an_assumption_about_the_group_or_a_caller_rules_the_witness_out() {
 }
 
 #[test]
-fn attachments_count_only_if_checked_and_complete() {
+fn an_attachment_whose_constraints_nobody_proved_is_no_model() {
     let last = |attachment: &str| {
         let text = format!(
             "{GENERIC}(defun lo (x) (- (len x))) (defun hi (x) (+ 1 (len x))) {attachment} (thm (natp (f x)))"
         );
         verdicts(&text).pop().unwrap()
     };
-    assert_eq!(last("(defattach (f lo) (g hi))"), "counterexample");
+    assert_eq!(last("(defattach (f lo) (g hi))"), "unknown");
     assert_eq!(last("(defattach (f lo) (g hi) :skip-checks t)"), "unknown");
     assert_eq!(last("(defattach f lo)"), "unknown");
 }
@@ -96,15 +96,14 @@ fn acl2r_events_are_unsupported() {
 #[test]
 fn a_defattach_counts_whole_and_only_after_it() {
     let text = "
-(encapsulate (((g) => *)) (local (defun g () 0)) (defthm g-nat (natp (g))))
-(encapsulate (((f) => *))
-  (local (defun f () (g))) (local (defthm f-0 (equal (f) 0))) (defthm f-is-g (equal (f) (g))))
+(defstub f () t) (defstub g () t)
 (defun one () 1) (defun two () 2)
+(thm (null (f)))
 (defattach (f one) (g one))
-(thm (equal (f) 0))
+(thm (null (f)))
 (defattach g two)
-(thm (equal (f) (g)))";
-    assert_eq!(verdicts(text)[1..], ["unknown", "unknown", "counterexample", "unknown"]);
+(thm (null (f)))";
+    assert_eq!(verdicts(text), ["unknown", "counterexample", "unknown"]);
 }
 
 #[test]

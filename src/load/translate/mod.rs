@@ -167,6 +167,9 @@ impl Translator<'_> {
         let Some(owner) = owner else {
             return syntax::variable(&name.into(), place).map(Term::var);
         };
+        if self.is_unbound_state(&name.into()) && self.context.errors_abort {
+            return Err(self.fault(format!("only ACL2 has the {name} that this needs")));
+        }
         let guess = unknown::nearest(name.name(), self.context.bound.iter().map(|it| it.name()));
         let help = match guess.filter(|_| name.name().len() > 1) {
             Some(guess) => format!("did you mean {guess}?"),

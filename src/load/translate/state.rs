@@ -9,7 +9,7 @@ use crate::load::{Result, syntax};
 use crate::logic::Term;
 
 impl Translator<'_> {
-    fn is_unbound_state(&self, form: &Object) -> bool {
+    pub(super) fn is_unbound_state(&self, form: &Object) -> bool {
         form.as_symbol().is_some_and(|it| {
             matches!(it.acl2_name(), "STATE" | "WORLD") && !self.context.bound.contains(&it)
         })
