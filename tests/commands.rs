@@ -36,6 +36,13 @@ fn eval_explains_what_it_cannot_do() {
 }
 
 #[test]
+fn eval_gives_each_expression_its_own_units() {
+    let arguments = ["eval", "--rlimit", "1000", "(len (make-list 100000))", "(len (make-list 9))"];
+    let run = pythia_with(&arguments, "");
+    assert_eq!((run.stdout.as_str(), run.status), ("9\n", 3));
+}
+
+#[test]
 fn there_are_35_small_ordered_lists() {
     let run =
         instances("(ordered-list-of-intsp x)", "--scope 3 --bitwidth 2 --count 0 --format json");

@@ -170,6 +170,9 @@ pub struct Eval {
     /// Expressions without variables
     #[arg(required = true, value_name = "EXPR", allow_negative_numbers = true)]
     pub expressions: Vec<String>,
+    /// Resource units for each expression; the default is several seconds' worth
+    #[arg(long, value_name = "N", default_value_t = 62_500_000)]
+    pub rlimit: u64,
     #[command(flatten)]
     pub loading: Loading,
 }

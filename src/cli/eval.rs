@@ -3,12 +3,9 @@
 use super::arguments::Eval;
 use super::{Console, Fatal, Status, input};
 use crate::budget::Meter;
-use crate::eval::Machine;
+use crate::eval::{FUEL_PER_UNIT, Machine};
 use crate::lisp::{Diagnostic, Object};
 use crate::report::{Severity, printable};
-
-/// Several seconds' worth, after which a function is taken not to return.
-const FUEL: u64 = 500_000_000;
 
 /// Shared structure can make a value far larger to print than it was to compute.
 const MAX_PRINTED_CONSES: usize = 10_000_000;
@@ -17,6 +14,7 @@ pub fn run(arguments: &Eval, console: &mut Console) -> Result<(), Fatal> {
     let Some(mut loader) = input::loader(&arguments.loading, console) else { return Ok(()) };
     let meter = Meter::unlimited();
     let mut machine = Machine::new(loader.world().clone(), meter);
+    let fuel = arguments.rlimit.saturating_mul(FUEL_PER_UNIT);
     for expression in &arguments.expressions {
         let term = match loader.term(expression) {
             Ok(term) => term,
@@ -35,7 +33,7 @@ pub fn run(arguments: &Eval, console: &mut Console) -> Result<(), Fatal> {
             );
             continue;
         }
-        let cause = match machine.evaluate(&term, &[], &[], FUEL) {
+        let cause = match machine.evaluate(&term, &[], &[], fuel) {
             Ok(value) if value.conses() <= MAX_PRINTED_CONSES => {
                 let printed = loader.package().printer().print(&value);
                 console.result(&if console.shows_results() {
