@@ -2,8 +2,9 @@
 """Run `pythia check` on certified books drawn at random, whose theorems ACL2 has proved.
 
 A counterexample is therefore a bug in Pythia, unless the book states something false under
-skip-proofs, in a test?, after a defaxiom or through an unsound trust tag.
-Exit status: 1 on a counterexample, a crash or a hang.
+skip-proofs, in a test?, after a defaxiom or through an unsound trust tag. So is a test, such
+as an assert-event, that Pythia says fails.
+Exit status: 1 on a counterexample, a failed test, a crash or a hang.
 
 With --acl2, books are drawn until enough are found in which Pythia's own loader leaves a theorem
 unsupported or skips an event, and those are checked through `pythia check --acl2`.
@@ -39,6 +40,7 @@ class Run:
     book: str
     status: int | None
     theorems: list[Line]
+    failed_tests: list[Line]
     errors: list[str]
     warnings: list[str]
 
@@ -59,14 +61,15 @@ def check(book: Path, options: argparse.Namespace, *flags: str) -> Run:
             child.terminate()  # Unlike SIGKILL, this lets Pythia end its ACL2.
             output, diagnostics = child.communicate()
             status = None
-    lines = (json.loads(line) for line in output.split(b"\n")[:-1])
+    lines = [json.loads(line) for line in output.split(b"\n")[:-1]]
+    failed_tests = [line for line in lines if line.get("finding") == "check"]
     theorems = [line for line in lines if "verdict" in line]
     for line in theorems:
         if line["verdict"] == "counterexample" and is_unproved(book, line["line"], line["name"]):
             line["verdict"] = "unproved"
     said = diagnostics.decode(errors="replace")
     name = str(book.relative_to(options.books))
-    return Run(name, status, theorems, ERROR.findall(said), WARNING.findall(said))
+    return Run(name, status, theorems, failed_tests, ERROR.findall(said), WARNING.findall(said))
 
 
 def is_unproved(book: Path, line: int, name: str) -> bool:
@@ -109,6 +112,7 @@ def report(runs: list[Run], causes_shown: int) -> bool:
     theorems = [(run.book, line) for run in runs for line in run.theorems]
     unsupported = [(book, line) for book, line in theorems if line["verdict"] == "unsupported"]
     refuted = [(book, line) for book, line in theorems if line["verdict"] == "counterexample"]
+    failed = [(run.book, line) for run in runs for line in run.failed_tests]
     tested = sum(line.get("satisfying", 0) > 0 for _, line in theorems)
     hangs = [run for run in runs if run.status is None]
     crashes = [run for run in runs if run.status not in (None, *ORDINARY_STATUSES)]
@@ -133,13 +137,16 @@ def report(runs: list[Run], causes_shown: int) -> bool:
     for book, line in refuted:
         bindings = line["counterexamples"][0]["bindings"]
         print(f"COUNTEREXAMPLE {book}:{line['line']} {line['name']} {bindings}")
+    for book, line in failed:
+        print(f"FAILED TEST {book}:{line['line']} {line['message']} {line.get('values', '')}")
 
     total = len(theorems)
     print(f"{len(runs)} books, {len(crashes)} crashes, {len(hangs)} out of time, {total} theorems")
     print(f"searched {share(total - len(unsupported), total)}")
     print(f"tested on an input that met the hypotheses {share(tested, total)}")
     print(f"counterexamples {len(refuted)}")
-    return not (hangs or crashes or refuted)
+    print(f"failed tests {len(failed)}")
+    return not (hangs or crashes or refuted or failed)
 
 
 def main() -> int:
