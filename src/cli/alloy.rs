@@ -8,7 +8,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::arguments::{Format, seconds, solver};
-use super::emit::{FileNames, write_whole};
+use super::emit::{FileNames, INSTANCE};
 use super::pictures::PictureFiles;
 use super::{Console, Fatal, Status};
 use crate::alloy::model::{CommandKind, Model};
@@ -108,6 +108,8 @@ pub fn run(arguments: &Alloy, console: &mut Console) -> Result<(), Fatal> {
         return Err(Fatal::Usage(format!("`--command {name}` matches none of: {all}")));
     }
     let mut files = FileNames::default();
+    let ([dot, svg], xml) = (arguments.pictures.wanted(), (&arguments.emit_instances, INSTANCE));
+    files.check(chosen.iter().map(|index| &*commands[*index].label), &[xml, dot, svg])?;
     for index in chosen {
         run_command(arguments, &loaded, index, &mut files, console)?;
         if console.interrupt().is_raised() {
@@ -141,7 +143,7 @@ fn run_command(
             .pictures
             .write(files, &command.label, || Graph::of_instance(&solution.instance))?;
         let Some(folder) = &arguments.emit_instances else { return Ok(()) };
-        write_whole(&files.new_path(folder, &command.label, "xml"), &solution.instance.xml())
+        files.write(folder, &command.label, INSTANCE, &solution.instance.xml()).map(drop)
     };
     let time = Some(arguments.timeout).filter(|time| !time.is_zero());
     let (started, meter) = (Instant::now(), Meter::new(console.limits_of(time, arguments.rlimit)));

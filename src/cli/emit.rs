@@ -1,14 +1,14 @@
 //! Writes the files that the `--emit-...` flags ask for.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::arguments::Output;
+use super::output::{self, Kind};
 use super::{Console, Fatal, pictures};
+use crate::alloy::library::Module;
 use crate::budget::Meter;
 use crate::constree::{emit, instance_files};
 use crate::lisp::Object;
@@ -21,20 +21,39 @@ const MAX_MODEL_BITWIDTH: u32 = 7;
 
 const MAX_STEM: usize = 100;
 
+/// A kind of file, and its extension.
+pub type Emitted = (Kind, &'static str);
+
+pub const INSTANCE: Emitted = (Kind::Instance, "xml");
+const MODEL: Emitted = (Kind::Model, "als");
+const TUPLES: Emitted = (Kind::Tuples, "txt");
+
 pub struct Emitter<'a> {
     output: &'a Output,
     files: FileNames,
 }
 
 /// The files that this run has written, in lower case, since some file systems ignore case.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FileNames {
-    written: FxHashSet<String>,
+    /// With the last number that each name has been given.
+    written: FxHashMap<String, usize>,
 }
 
 impl<'a> Emitter<'a> {
     pub fn new(output: &'a Output) -> Self {
         Emitter { output, files: FileNames::default() }
+    }
+
+    /// Fails if a file for conjectures of these names would be refused.
+    pub fn check<'n>(&self, names: impl Iterator<Item = &'n str>) -> Result<(), Fatal> {
+        let Output { emit_alloy, emit_instances, pictures, .. } = self.output;
+        for (path, _) in emit_alloy.iter().flat_map(|folder| missing(folder, emit::library())) {
+            output::check(&path, Kind::Module)?;
+        }
+        let [dot, svg] = pictures.wanted();
+        let (xml, txt) = ((emit_instances, INSTANCE), (emit_instances, TUPLES));
+        self.files.check(names, &[(emit_alloy, MODEL), xml, txt, dot, svg])
     }
 
     pub fn model(&mut self, name: &str, goal: &Goal, console: &Console) -> Result<(), Fatal> {
@@ -54,16 +73,16 @@ impl<'a> Emitter<'a> {
             bitwidth: bounds.bitwidth.unwrap_or(goal.bitwidth().min(MAX_MODEL_BITWIDTH)),
         };
         let model = emit::model(name, conjecture, alphabet, bounds, &scope);
-        for module in &model.library {
-            write_whole(&folder.join(format!("{}.als", module.name)), module.text)?;
+        for (path, text) in missing(folder, model.library) {
+            output::write(&path, Kind::Module, text)?;
         }
-        let path = self.files.new_path(folder, name, "als");
+        let path = self.files.write(folder, name, MODEL, &model.text)?;
         if !model.is_exact {
             let path = path.display();
             console
                 .remark(&format_args!("warning: {path} only approximates the hypotheses in scope"));
         }
-        write_whole(&path, &model.text)
+        Ok(())
     }
 
     pub fn instance(&mut self, name: &str, goal: &Goal, values: &[Object]) -> Result<(), Fatal> {
@@ -72,49 +91,59 @@ impl<'a> Emitter<'a> {
         let Some(folder) = &self.output.emit_instances else { return Ok(()) };
         let bindings =
             goal.conjecture.variables.iter().copied().zip(values.iter().cloned()).collect_vec();
-        write_whole(
-            &self.files.new_path(folder, name, "xml"),
-            &instance_files::xml(name, &bindings),
-        )?;
-        write_whole(
-            &self.files.new_path(folder, name, "txt"),
-            &instance_files::tuples(name, &bindings),
-        )
+        self.files.write(folder, name, INSTANCE, &instance_files::xml(name, &bindings))?;
+        self.files.write(folder, name, TUPLES, &instance_files::tuples(name, &bindings)).map(drop)
     }
 }
 
 impl FileNames {
-    /// `NAME.extension`, or `NAME-2.extension` and so on if this run has written that. Characters
-    /// that could lead out of the folder become `_`.
-    pub fn new_path(&mut self, folder: &Path, name: &str, extension: &str) -> PathBuf {
+    /// Writes `NAME.extension`, or `NAME-2.extension` and so on if this run has written that.
+    pub fn write(
+        &mut self,
+        folder: &Path,
+        name: &str,
+        kind: Emitted,
+        text: &str,
+    ) -> Result<PathBuf, Fatal> {
+        let path = self.new_path(folder, name, kind.1);
+        output::write(&path, kind.0, text).map(|()| path)
+    }
+
+    /// Fails if the first file of a kind for one of these names would be refused.
+    pub fn check<'n>(
+        &self,
+        names: impl Iterator<Item = &'n str>,
+        wanted: &[(&Option<PathBuf>, Emitted)],
+    ) -> Result<(), Fatal> {
+        let mut planned = self.clone();
+        for (name, (folder, (kind, extension))) in names.cartesian_product(wanted) {
+            let Some(folder) = folder else { continue };
+            output::check(&planned.new_path(folder, name, extension), *kind)?;
+        }
+        Ok(())
+    }
+
+    /// Characters that could lead out of the folder become `_`.
+    fn new_path(&mut self, folder: &Path, name: &str, extension: &str) -> PathBuf {
         let is_safe = |c: char| c.is_ascii_alphanumeric() || "-+=".contains(c);
         let stem: String =
             name.chars().take(MAX_STEM).map(|c| if is_safe(c) { c } else { '_' }).collect();
-        let (mut file, mut number) = (format!("{stem}.{extension}"), 1);
-        while !self.written.insert(file.to_lowercase()) {
-            number += 1;
+        let first = format!("{stem}.{extension}");
+        let (mut file, mut number) = (first.clone(), 1);
+        while self.written.contains_key(&file.to_lowercase()) {
+            number = number.max(self.written[&first.to_lowercase()]) + 1;
             file = format!("{stem}-{number}.{extension}");
         }
+        self.written.extend([(file.to_lowercase(), 1), (first.to_lowercase(), number)]);
         folder.join(file)
     }
 }
 
-/// The file appears whole or not at all.
-pub fn write_whole(path: &Path, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Fatal> {
-    let write = || -> io::Result<()> {
-        // A link stays a link, and a device a device.
-        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if path.exists() && !path.is_file() {
-            return fs::write(path, text);
-        }
-        let folder = path.parent().unwrap_or(Path::new("."));
-        if !folder.exists() {
-            fs::create_dir_all(folder)?;
-        }
-        let create = |draft: &Path| fs::File::create_new(draft);
-        let mut draft = tempfile::Builder::new().make_in(folder, create)?;
-        draft.write_all(text.as_ref())?;
-        draft.persist(path).map(drop).map_err(|failed| failed.error)
-    };
-    write().map_err(|cause| Fatal::File(path.to_owned(), cause))
+/// The modules of the library that `folder` lacks, with their paths.
+fn missing(
+    folder: &Path,
+    modules: impl IntoIterator<Item = Module>,
+) -> impl Iterator<Item = (PathBuf, &'static str)> {
+    let placed = modules.into_iter().map(|it| (folder.join(format!("{}.als", it.name)), it.text));
+    placed.filter(|(path, text)| !output::holds(path, text))
 }

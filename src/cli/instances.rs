@@ -38,6 +38,7 @@ pub fn run(arguments: &Instances, console: &mut Console) -> Result<(), Fatal> {
     let bounds = extent.bounds(&conjecture.variables);
     let goal = Goal::new(conjecture, bounds, extent.seed).on(extent.backend());
     let mut emitter = Emitter::new(output);
+    emitter.check([NAME].into_iter())?;
     emitter.model(NAME, &goal, console)?;
 
     let meter =

@@ -16,6 +16,7 @@ mod input;
 mod instances;
 mod manual;
 mod measure;
+mod output;
 mod pictures;
 mod policy;
 mod problems;
@@ -58,8 +59,10 @@ pub fn run() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(answer) => {
-            let printed = answer.print().map_err(|cause| console.error(&Fatal::Output(cause)));
-            return ExitCode::from(if printed.is_ok() && !answer.use_stderr() { 0 } else { 2 });
+            if answer.use_stderr() {
+                console.note_status(Status::BadInput);
+            }
+            return conclude(answer.print().map_err(Fatal::Output), &mut console);
         }
     };
     let ran = match &arguments.command {
@@ -74,8 +77,17 @@ pub fn run() -> ExitCode {
         Command::Eval(arguments) => eval::run(arguments, &mut console),
         Command::Instances(arguments) => instances::run(arguments, &mut console),
     };
-    if let Err(fatal) = ran {
-        console.error(&fatal);
+    conclude(ran, &mut console)
+}
+
+fn conclude(ran: Result<(), Fatal>, console: &mut Console) -> ExitCode {
+    match ran {
+        // The reader has had enough, as `head` does. A shell gives this status for SIGPIPE.
+        Err(Fatal::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::from(141);
+        }
+        Err(fatal) => console.error(&fatal),
+        Ok(()) => {}
     }
     ExitCode::from(match console.status() {
         Status::Clean if !console.interrupt().is_raised() => 0,

@@ -5,13 +5,17 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::arguments::{Format, Output};
-use super::emit::{FileNames, write_whole};
+use super::emit::{Emitted, FileNames};
+use super::output::{self, Kind};
 use super::{Console, Fatal, Status};
 use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::report::html::Page;
 use crate::report::picture::{Forest, Picture};
 use crate::report::text;
+
+const DOT: Emitted = (Kind::Dot, "dot");
+const SVG: Emitted = (Kind::Svg, "svg");
 
 #[derive(Debug, Args)]
 pub struct PictureFiles {
@@ -24,6 +28,10 @@ pub struct PictureFiles {
 }
 
 impl PictureFiles {
+    pub fn wanted(&self) -> [(&Option<PathBuf>, Emitted); 2] {
+        [(&self.emit_dot, DOT), (&self.emit_svg, SVG)]
+    }
+
     /// Makes the picture only if a file was asked for.
     pub fn write<P: Picture>(
         &self,
@@ -32,10 +40,10 @@ impl PictureFiles {
         picture: impl Fn() -> P,
     ) -> Result<(), Fatal> {
         if let Some(folder) = &self.emit_dot {
-            write_whole(&files.new_path(folder, name, "dot"), &picture().dot())?;
+            files.write(folder, name, DOT, &picture().dot())?;
         }
         if let Some(folder) = &self.emit_svg {
-            write_whole(&files.new_path(folder, name, "svg"), &picture().canvas().document())?;
+            files.write(folder, name, SVG, &picture().canvas().document())?;
         }
         Ok(())
     }
@@ -70,7 +78,7 @@ pub fn draw(
     Ok(())
 }
 
-/// Insists on the extension, so that `--report a.lisp b.lisp` does not overwrite `a.lisp`.
+/// Insists on the extension, so that `--report a.lisp b.lisp` is not taken to name a report.
 pub fn page_path(text: &str) -> Result<PathBuf, &'static str> {
     let extension = Path::new(text).extension().map(|it| it.to_ascii_lowercase());
     let is_html = extension.is_some_and(|it| it == "html" || it == "htm");
@@ -90,5 +98,5 @@ pub fn write_page(
     if console.status() == Status::BadInput {
         warnings.push("Some input could not be used, so conjectures may be missing. The run's error messages say why.");
     }
-    write_whole(path, &page.html(&warnings))
+    output::write(path, Kind::Page, page.html(&warnings))
 }

@@ -8,8 +8,9 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::arguments::Format;
-use super::emit::write_whole;
+use super::output::{self, Kind};
 use super::{Console, Fatal, Status};
+use crate::lisp::files;
 use crate::report::ledger::{Entry, Ledger};
 use crate::report::summary::Outcome;
 use crate::report::{junit, printable};
@@ -31,13 +32,15 @@ pub struct Summarise {
     format: Format,
 }
 
-/// Insists on the extension, so that `--junit a.lisp b.lisp` does not overwrite `a.lisp`.
+/// Insists on the extension, so that `--junit a.lisp b.lisp` is not taken to name an output.
 pub fn junit_path(text: &str) -> Result<PathBuf, &'static str> {
     let is_xml = Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"));
     is_xml.then(|| text.into()).ok_or("expected a file name that ends in .xml")
 }
 
 pub fn run(arguments: &Summarise, console: &mut Console) -> Result<(), Fatal> {
+    arguments.files.iter().for_each(|path| files::note_argument(path));
+    arguments.junit.iter().try_for_each(|path| output::check(path, Kind::Junit))?;
     let mut ledger = Ledger::default();
     for path in &arguments.files {
         if let Err(cause) = read(path, &mut ledger, console) {
@@ -63,13 +66,15 @@ pub fn run(arguments: &Summarise, console: &mut Console) -> Result<(), Fatal> {
         found.extend((status == Status::Found).then(|| printable(&entry.gist()) + "\n"));
     }
     let (summary, gap) = (ledger.summary(), if found.is_empty() { "" } else { "\n" });
-    match arguments.format {
-        Format::Text => {
-            console.result(&format_args!("{}{gap}{}", found.concat(), summary.table()))?
-        }
-        Format::Json => console.json(&summary.json())?,
+    let shown = match arguments.format {
+        Format::Text => console.result(&format_args!("{}{gap}{}", found.concat(), summary.table())),
+        Format::Json => console.json(&summary.json()),
+    };
+    // The file is wanted even if the reader of the table is gone.
+    if let Some(path) = &arguments.junit {
+        output::write(path, Kind::Junit, junit::document(&ledger))?;
     }
-    arguments.junit.iter().try_for_each(|path| write_whole(path, &junit::document(&ledger)))
+    Ok(shown?)
 }
 
 /// Stops at the first line that is no result, since the file is then most likely something else.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::emit::{atom_name, kind_name, tree_name};
 use crate::alloy::instance::{Field, Instance, SigId};
-use crate::lisp::{Object, Symbol, number};
+use crate::lisp::{Object, Symbol, number, printable};
 
 const USUAL_BITWIDTH: u32 = 4;
 const USUAL_MAX_SEQ: usize = 7;
@@ -18,9 +18,9 @@ pub fn xml(title: &str, bindings: &[(Symbol, Object)]) -> String {
 
 /// The bindings as comments, then each relation on a line.
 pub fn tuples(title: &str, bindings: &[(Symbol, Object)]) -> String {
-    let values = bindings.iter().map(|(name, value)| format!("{name} = {value}\n"));
-    let heading = format!("{title}\n{}", values.collect::<String>());
-    let comments: String = heading.lines().map(|line| format!("-- {line}\n")).collect();
+    let values = bindings.iter().map(|(name, value)| format!("{name} = {value}"));
+    let heading = [title.to_owned()].into_iter().chain(values);
+    let comments: String = heading.map(|line| format!("-- {}\n", printable(&line))).collect();
     format!("{comments}{}", instance(title, bindings))
 }
 

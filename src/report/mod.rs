@@ -21,13 +21,8 @@ pub mod table;
 pub mod text;
 mod voice;
 
+pub use crate::lisp::printable;
 pub use diagnostic::{Severity, render};
 pub use finding::Audited;
 pub use result::{Heading, Label, Report, Searched, Verdict};
 pub use voice::Voice;
-
-/// `text` with control codes spelled out, so that a user's text cannot drive a terminal.
-pub fn printable(text: &str) -> String {
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(spell).collect()
-}

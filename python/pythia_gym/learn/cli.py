@@ -13,6 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ..process import Process, PythiaError
+from . import output
 from .costs import REACH, Costs, costs_in
 from .evaluate import runs_of, table
 from .split import split
@@ -43,13 +44,12 @@ def _run(options: argparse.Namespace) -> None:
         for part, files in [("train", training), ("test", testing)]:
             print("".join(f"{part}\t{file}\n" for file in files), end="")
     elif options.command == "train":
+        output.check(options.policy)
         from .train import train  # Only this needs scikit-learn.
 
         with closing(Process(training[:1], [], None)) as env:
             policy = train(_all_costs(training, options, REACH), env.greeting)
-        draft = options.policy.with_suffix(".draft")
-        draft.write_text(json.dumps(policy, separators=(",", ":")) + "\n", encoding="utf-8")
-        draft.replace(options.policy)
+        output.write(options.policy, json.dumps(policy, separators=(",", ":")) + "\n")
     else:
         policies = {"learned": str(options.policy), "rounds": "rounds", "random": "random"}
         results = {

@@ -2,12 +2,13 @@
 
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use clap::Args;
 use itertools::Itertools;
 
 use super::process;
+use crate::cli::output::{self, Kind};
 use crate::cli::{Console, Fatal};
 use crate::load::export;
 
@@ -36,7 +37,7 @@ pub fn run(arguments: &InstallBook, console: &mut Console) -> Result<(), Fatal> 
     files.push(("binary.lisp", binary_book()));
     files.extend(FILES.map(|(name, text)| (name, text.to_owned())));
     refuse_to_overwrite(&folder, &files)?;
-    write(&folder, &files).map_err(|cause| Fatal::File(folder.clone(), cause))?;
+    write(&folder, &files)?;
     let books = files.iter().filter_map(|(name, _)| name.strip_suffix(".lisp")).collect_vec();
     console.remark(&format_args!("Certifying the book in {} ...", folder.display()));
     certify(&folder, &books, console)?;
@@ -63,26 +64,24 @@ fn binary_book() -> String {
     format!("{BINARY_HEADER}\n\n(in-package \"ACL2\")\n\n(defconst *pythia-binary* {path})\n")
 }
 
-/// The books have common names, which a folder of the user's own may have too.
+/// The books have common names, which a folder of the user's own may have too. What ACL2 writes
+/// beside a book goes with that book.
 fn refuse_to_overwrite(folder: &Path, files: &[(&str, String)]) -> Result<(), Fatal> {
-    let marker = fs::read(folder.join("binary.lisp")).unwrap_or_default();
-    match files.iter().map(|(name, _)| folder.join(name)).find(|path| path.exists()) {
-        Some(path) if !marker.starts_with(BINARY_HEADER.as_bytes()) => Err(Fatal::Usage(format!(
-            "{} is not of an earlier installation, and would be overwritten; name another folder",
-            path.display()
-        ))),
-        _ => Ok(()),
+    for path in files.iter().map(|(name, _)| folder.join(name)) {
+        let companions = ["cert", "port"].map(|extension| path.with_extension(extension));
+        let strays = companions.iter().filter(|_| !path.exists());
+        strays.chain([&path]).try_for_each(|path| output::check(path, Kind::Book))?;
     }
+    Ok(())
 }
 
-fn write(folder: &Path, files: &[(&str, String)]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
+fn write(folder: &Path, files: &[(&str, String)]) -> Result<(), Fatal> {
     for (name, text) in files {
-        let path = folder.join(name);
-        match fs::remove_file(path.with_extension("cert")) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
-            _ => fs::write(path, text)?,
+        let (path, certificate) = (folder.join(name), folder.join(name).with_extension("cert"));
+        if name.ends_with(".lisp") && certificate.exists() {
+            fs::remove_file(&certificate).map_err(|cause| Fatal::File(certificate, cause))?;
         }
+        output::write(&path, Kind::Book, text)?;
     }
     Ok(())
 }
@@ -98,7 +97,12 @@ fn certify(folder: &Path, books: &[&str], console: &Console) -> Result<(), Fatal
     else {
         return Ok(());
     };
-    let log = folder.join("certify.log");
-    fs::write(&log, transcript.output).map_err(|cause| Fatal::File(log.clone(), cause))?;
+    // Nothing marks a log as Pythia's, so each gets a new name.
+    let (mut log, mut number) = (folder.join("certify.log"), 1);
+    while log.symlink_metadata().is_ok() {
+        number += 1;
+        log = folder.join(format!("certify-{number}.log"));
+    }
+    output::write(&log, Kind::Log, transcript.output)?;
     Err(Fatal::Usage(format!("ACL2 did not certify {failed}.lisp; see {}", log.display())))
 }

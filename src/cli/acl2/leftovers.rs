@@ -37,12 +37,16 @@ pub fn exit_on(signal: i32) -> ! {
 fn watch_signals() {
     static WATCHING: Once = Once::new();
     WATCHING.call_once(|| {
-        // `nohup` leaves no terminal on standard output, and then a hang-up must stay ignored.
-        let hang_up = io::IsTerminal::is_terminal(&io::stdout()).then_some(SIGHUP);
+        let hang_up = (!ignores_hang_up()).then_some(SIGHUP);
         if let Ok(mut signals) = Signals::new([SIGTERM, SIGQUIT].into_iter().chain(hang_up)) {
             std::thread::spawn(move || signals.forever().next().map(exit_on));
         }
     });
+}
+
+/// Under `nohup` a hang-up must stay ignored. Safe Rust cannot ask, but a child inherits that.
+fn ignores_hang_up() -> bool {
+    Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).status().is_ok_and(|it| it.success())
 }
 
 /// A temporary folder, which goes when this is dropped.

@@ -12,8 +12,8 @@ use super::process::{self, Fault, Transcript};
 use super::script::{self, Input};
 use crate::budget::Cancel;
 use crate::cli::arguments::{Check, seconds};
-use crate::cli::emit::write_whole;
-use crate::cli::{Console, Fatal, Status};
+use crate::cli::output::{self, Kind};
+use crate::cli::{Console, Status};
 use crate::lisp::{Diagnostic, is_export};
 use crate::load::{Loaded, Loader};
 
@@ -27,7 +27,7 @@ pub struct Through {
     acl2_timeout: Duration,
     /// Keep what ACL2 exported, which `pythia check` reads without ACL2
     #[arg(long, value_name = "FILE", requires = "acl2")]
-    save_export: Option<PathBuf>,
+    pub save_export: Option<PathBuf>,
 }
 
 /// What a run of ACL2 left, however it ended.
@@ -68,7 +68,7 @@ pub fn load(
         return None;
     }
     if let Some(path) = save_export
-        && let Err(cause) = save(path, &session.export, &inputs)
+        && let Err(cause) = output::write(path, Kind::Export, &session.export)
     {
         console.error(&cause);
     }
@@ -79,15 +79,6 @@ pub fn load(
         console.note_status(Status::Incomplete);
     }
     Some(loaded)
-}
-
-fn save(path: &Path, export: &[u8], inputs: &[Input]) -> Result<(), Fatal> {
-    let is_target = |own: PathBuf| path.canonicalize().is_ok_and(|target| target == own);
-    if inputs.iter().any(|input| Path::new(&input.text.name).canonicalize().is_ok_and(is_target)) {
-        let cause = std::io::Error::other("it is one of the files that ACL2 loaded");
-        return Err(Fatal::File(path.to_owned(), cause));
-    }
-    write_whole(path, export)
 }
 
 impl Session {

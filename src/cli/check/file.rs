@@ -64,6 +64,8 @@ pub fn check(run: &mut Run, file: &File, position: usize) -> Result<(), Fatal> {
         let numbered = tasks.into_iter().enumerate();
         tasks = numbered.filter(|(at, _)| shard.holds(position, *at)).map(|(_, it)| it).collect();
     }
+    let claims = tasks.iter().filter(|task| matches!(task.subject, Subject::Claim(_)));
+    this.run.emitter.check(claims.map(|task| &*task.name))?;
     let done = this.work_through(&tasks).and_then(|()| this.close(&name));
     this.run.summary.of(&name).absorb(&this.counts);
     done

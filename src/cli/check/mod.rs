@@ -20,7 +20,8 @@ use serde_json::Value;
 
 use super::arguments::{Check, Format};
 use super::drawing::Drawer;
-use super::emit::{Emitter, write_whole};
+use super::emit::Emitter;
+use super::output::{self, Kind};
 use super::{Console, Fatal, pictures, policy};
 use crate::lisp::Symbol;
 use crate::report::answer::Answer;
@@ -79,6 +80,7 @@ fn run_once(
     let course = arguments.against.as_ref().map(read).transpose()?;
     let (files, faults) = paths::expand(arguments);
     faults.iter().for_each(|fault| console.error(fault));
+    check_outputs(arguments, &files)?;
     let mut run = Run {
         arguments,
         course,
@@ -105,10 +107,10 @@ fn run_once(
         if let Some(path) =
             arguments.answer.as_ref().filter(|_| !run.console.interrupt().is_raised())
         {
-            write_whole(path, &run.answer.bytes())?;
+            output::write(path, Kind::Answer, run.answer.bytes())?;
         }
         if let Some(path) = &arguments.junit {
-            write_whole(path, &junit::document(&run.ledger))?;
+            output::write(path, Kind::Junit, junit::document(&run.ledger))?;
         }
         checked?;
         if run.console.interrupt().is_raised() {
@@ -119,6 +121,21 @@ fn run_once(
         run.close()?;
     }
     if run.console.interrupt().is_raised() { Ok(()) } else { run.refuse_idle_flags() }
+}
+
+/// Refuses at the start the outputs that the flags name. Emitted ones are named after conjectures.
+fn check_outputs(arguments: &Check, files: &[paths::File]) -> Result<(), Fatal> {
+    let inputs = files.iter().map(|file| &file.path).chain(&arguments.loading.load);
+    inputs.for_each(|path| crate::lisp::files::note_argument(path));
+    let outputs = [
+        (&arguments.report, Kind::Page),
+        (&arguments.junit, Kind::Junit),
+        (&arguments.answer, Kind::Answer),
+        (&arguments.through.save_export, Kind::Export),
+    ];
+    outputs
+        .iter()
+        .try_for_each(|(path, kind)| path.iter().try_for_each(|it| output::check(it, *kind)))
 }
 
 impl Run<'_> {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::arguments::{Extent, Format, Loading};
-use super::emit::write_whole;
+use super::output::{self, Kind};
 use super::pictures::page_path;
 use super::{Console, Fatal, Status};
 use crate::lisp::files;
@@ -76,12 +76,16 @@ fn is_saved(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
 }
 
-/// Insists on the extension, so that `--save a.lisp b.lisp` does not overwrite `a.lisp`.
+/// Insists on the extension, so that `--save a.lisp b.lisp` is not taken to name an output.
 fn saved_path(text: &str) -> Result<PathBuf, &'static str> {
     is_saved(text.as_ref()).then(|| text.into()).ok_or("expected a file name that ends in .json")
 }
 
 pub fn run(arguments: &Measure, console: &mut Console) -> Result<(), Fatal> {
+    let inputs = arguments.files.iter().chain(&arguments.compare).chain(&arguments.loading.load);
+    inputs.for_each(|path| files::note_argument(path));
+    arguments.save.iter().try_for_each(|path| output::check(path, Kind::SavedRun))?;
+    arguments.report.iter().try_for_each(|path| output::check(path, Kind::Page))?;
     let earlier = arguments.compare.as_deref().map(read).transpose()?;
     let survey = match &arguments.files[..] {
         [path] if is_saved(path) && arguments.only.is_empty() => read(path)?,
@@ -104,18 +108,21 @@ pub fn run(arguments: &Measure, console: &mut Console) -> Result<(), Fatal> {
     let study = Study { survey: &survey, earlier: earlier.as_ref(), thresholds };
     // The files first: a run takes long, and the reader of the tables may be gone.
     let saved = arguments.save.iter().try_for_each(|path| {
-        write_whole(path, &(serde_json::to_string(&survey).map_err(std::io::Error::from)? + "\n"))
+        let json = serde_json::to_string(&survey).map_err(std::io::Error::from)?;
+        output::write(path, Kind::SavedRun, json + "\n")
     });
-    let plotted = arguments.report.iter().try_for_each(|path| write_whole(path, &study.html()));
-    match arguments.format {
-        Format::Text => console.result(&study.text())?,
-        Format::Json => study.json().iter().try_for_each(|line| console.json(line))?,
-    }
+    let plotted =
+        arguments.report.iter().try_for_each(|path| output::write(path, Kind::Page, study.html()));
+    let shown = match arguments.format {
+        Format::Text => console.result(&study.text()),
+        Format::Json => study.json().iter().try_for_each(|line| console.json(line)),
+    };
     let mut all = survey.conjectures.iter();
     if arguments.strict && all.any(|it| !it.runs.warnings(&thresholds).is_empty()) {
         console.note_status(Status::Found);
     }
-    saved.and(plotted)
+    saved.and(plotted)?;
+    Ok(shown?)
 }
 
 fn read(path: &Path) -> Result<Survey, Fatal> {

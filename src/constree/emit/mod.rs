@@ -29,6 +29,12 @@ pub struct Model {
     pub is_exact: bool,
 }
 
+/// The modules that a model may open.
+pub fn library() -> impl Iterator<Item = Module> {
+    const NAMES: [&str; 4] = ["acl2/atoms", "acl2/constree", "acl2/equality", "acl2/preorder"];
+    library::MODULES.iter().copied().filter(|module| NAMES.contains(&module.name))
+}
+
 /// The model of the hypotheses of `conjecture`, headed by `title`.
 pub fn model(
     title: &str,
@@ -42,9 +48,9 @@ pub fn model(
     let mut translator = translate::Translator::new(conjecture, atoms, conses as u64);
     let hypotheses = translator.hypotheses();
     let text = text::write(title, scope, &mut translator, &hypotheses);
-    let is_opened = |module: &&Module| text.contains(&format!("\nopen {}\n", module.name));
+    let is_opened = |module: &Module| text.contains(&format!("\nopen {}\n", module.name));
     Model {
-        library: library::MODULES.iter().filter(is_opened).copied().collect(),
+        library: library().filter(is_opened).collect(),
         is_exact: translator.atoms.bitwidth == scope.bitwidth
             && hypotheses.iter().all(|formula| formula.gaps().is_empty()),
         text,
