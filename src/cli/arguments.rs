@@ -22,7 +22,7 @@ use crate::load::Dialect;
 use crate::search::{Engine, Tactic};
 use crate::shape::Bounds;
 
-const MAX_SCOPE: usize = 100_000;
+pub const MAX_SCOPE: usize = 100_000;
 
 /// Finds the smallest counterexample to an ACL2 conjecture.
 #[derive(Debug, Parser)]

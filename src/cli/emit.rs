@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::arguments::Output;
+use super::arguments::{MAX_SCOPE, Output};
 use super::output::{self, Kind};
 use super::{Console, Fatal, pictures};
 use crate::alloy::library::Module;
@@ -61,7 +61,11 @@ impl<'a> Emitter<'a> {
         let Goal { conjecture, alphabet, bounds, .. } = goal;
         let shapes = goal.shapes(&Meter::unlimited());
         let usual = |shape: &Shape| {
-            if shape.conses.is_empty() { 0 } else { shape.min_conses.max(MODEL_CONSES) }
+            if shape.conses.is_empty() {
+                0
+            } else {
+                shape.min_conses.clamp(MODEL_CONSES, MAX_SCOPE)
+            }
         };
         let scope = Scope {
             conses: bounds

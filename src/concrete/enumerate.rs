@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::budget::Stop;
-use crate::lisp::Object;
+use crate::lisp::{Object, deep};
 use crate::shape::{Alphabet, Bounds};
 
 /// Enumeration ends when it would have to keep more objects than this.
@@ -62,7 +62,7 @@ fn assignments(
     for own in least..=weight {
         for object in levels[own].iter().filter(|o| most.is_none_or(|most| o.conses() <= most)) {
             chosen.push(object.clone());
-            assignments(levels, later, weight - own, chosen, visit)?;
+            deep(|| assignments(levels, later, weight - own, chosen, visit))?;
             chosen.pop();
         }
     }

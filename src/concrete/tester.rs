@@ -1,7 +1,7 @@
 //! Evaluates a conjecture on assignments. Only this says "counterexample".
 
 use crate::budget::{Meter, Stop};
-use crate::eval::{Entry, Heap, Machine, Stuck, Value};
+use crate::eval::{Entry, Heap, Machine, Stuck, Value, surcharge};
 use crate::lisp::Object;
 use crate::logic::{Conjecture, Term};
 
@@ -100,13 +100,14 @@ pub struct Tester {
     machine: Machine,
     entry: Entry,
     allowance: Allowance,
+    meter: Meter,
 }
 
 impl Tester {
     pub fn new(conjecture: &Conjecture, meter: &Meter) -> Tester {
         let mut machine = Machine::new(conjecture.world.clone(), meter.clone());
         let entry = machine.compile(&strict_verdict(conjecture), &conjecture.variables);
-        Tester { machine, entry, allowance: Allowance::default() }
+        Tester { machine, entry, allowance: Allowance::default(), meter: meter.clone() }
     }
 
     /// A test on little fuel.
@@ -121,6 +122,7 @@ impl Tester {
     }
 
     pub fn test_on(&mut self, values: &[Object], fuel: u64) -> Result<Outcome, Stop> {
+        self.meter.spend(surcharge::for_copying(values))?;
         Outcome::of(
             self.machine.run_with(self.entry, values, fuel, Heap::import, |_, value| Ok(value)),
         )

@@ -6,7 +6,7 @@ use super::guard::Guard;
 use super::translate::Translator;
 use super::value::{Case, Value};
 use crate::budget::Stop;
-use crate::eval::apply_primitive;
+use crate::eval::{apply_primitive, surcharge};
 use crate::lisp::{Object, deep};
 use crate::logic::Primitive;
 
@@ -44,9 +44,9 @@ impl Translator<'_> {
             | (Numerator | Denominator, _) => {
                 let numbers = arguments.iter().map(|&value| self.fix(value));
                 let numbers = numbers.collect_vec();
-                self.case_by_case(primitive, &numbers)
+                self.case_by_case(primitive, &numbers)?
             }
-            _ => self.case_by_case(primitive, arguments),
+            _ => self.case_by_case(primitive, arguments)?,
         })
     }
 
@@ -58,16 +58,18 @@ impl Translator<'_> {
     }
 
     /// Exact on constants and on integer arithmetic, and unknown on the rest.
-    fn case_by_case(&mut self, primitive: Primitive, arguments: &[Value]) -> Value {
+    fn case_by_case(&mut self, primitive: Primitive, arguments: &[Value]) -> Result<Value, Stop> {
         let choices = arguments.iter().map(|&value| self.values.cases(value)).collect_vec();
         if choices.iter().map(|cases| cases.len()).product::<usize>() > MOST_COMBINATIONS {
-            return self.values.unknown_value();
+            return Ok(self.values.unknown_value());
         }
         let mut results = Vec::new();
         for combination in choices.into_iter().multi_cartesian_product() {
             let (guards, cases): (Vec<Guard>, Vec<Case>) = combination.into_iter().unzip();
             let objects: Option<Vec<Object>> =
                 cases.iter().map(|&case| self.values.case_as_object(case)).collect();
+            self.meter
+                .spend(objects.as_ref().map_or(0, |it| surcharge::for_applying(primitive, it)))?;
             let result = match objects {
                 Some(objects) => apply_primitive(primitive, &objects, &self.world.packages)
                     .ok()
@@ -77,7 +79,7 @@ impl Translator<'_> {
             let result = result.unwrap_or_else(|| self.values.unknown_value());
             results.push((self.values.guards.all(guards), result));
         }
-        self.values.merge(results)
+        Ok(self.values.merge(results))
     }
 
     /// Structural equality: a binary relation on nodes, defined from their children upwards.

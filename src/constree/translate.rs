@@ -13,7 +13,7 @@ use super::descent::{Descent, Recursion};
 use super::guard::Guard;
 use super::value::{Case, Value, Values};
 use crate::budget::{Meter, Stop};
-use crate::eval::{Entry, Machine, Stuck};
+use crate::eval::{Entry, Machine, Stuck, surcharge};
 use crate::lisp::{Object, Symbol, deep};
 use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
 use crate::shape::Scope;
@@ -50,7 +50,7 @@ pub struct Translator<'a> {
     most_unfoldings: usize,
     descent: Descent,
     machine: Machine,
-    meter: &'a Meter,
+    pub meter: &'a Meter,
     charged: usize,
 }
 
@@ -181,6 +181,7 @@ impl<'a> Translator<'a> {
             self.machine.compile(&Term::call(id, variables), formals)
         });
         self.unfolding(id).entry = Some(entry);
+        self.meter.spend(surcharge::for_copying(objects))?;
         match self.machine.run(entry, objects, FUEL) {
             Ok(object) => Ok(self.values.constant(&object)),
             Err(Stuck::Stopped(stop)) => Err(stop),

@@ -12,6 +12,7 @@ mod primitive;
 mod probe;
 mod question;
 mod run;
+pub mod surcharge;
 #[cfg(test)]
 mod tests;
 mod value;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::budget::Meter;
-use crate::eval::{Entry, Machine, apply_primitive};
+use crate::eval::{Entry, Machine, apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol, deep};
 use crate::logic::{FunctionId, Term, TermKind, World};
 
@@ -113,6 +113,7 @@ impl Tracer {
                     let arguments: Vec<_> =
                         arguments.iter().map(|it| value(it, scope)).collect::<Option<_>>()?;
                     observer.apply(term, &arguments, written);
+                    self.meter.spend(surcharge::for_applying(*primitive, &arguments)).ok()?;
                     apply_primitive(*primitive, &arguments, &self.world.packages).ok()
                 }
                 TermKind::Call(id, arguments) => {
@@ -137,6 +138,7 @@ impl Tracer {
                 let formals = function.formals.iter().copied().map(Term::var).collect_vec();
                 self.machine.compile(&Term::call(call.function, formals), &function.formals)
             });
+            self.meter.spend(surcharge::for_copying(&call.arguments)).ok()?;
             return self.machine.run(entry, &call.arguments, BUILT_IN_FUEL).ok();
         }
         let mut scope =

@@ -12,7 +12,7 @@ const UNITS_EACH: u64 = 150_000;
 pub fn conflict(workshop: &Workshop) -> Vec<Object> {
     let (original, bounds) = (&workshop.original.conjecture, &workshop.original.bounds);
     let mut kept = original.hypotheses.clone();
-    for at in (0..kept.len()).rev() {
+    for at in (0..kept.len()).rev().take_while(|_| workshop.meter.spend(0).is_ok()) {
         let rest = [&kept[..at], &kept[at + 1..]].concat();
         let (world, package) = (original.world.clone(), original.package.clone());
         let conjecture =

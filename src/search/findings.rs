@@ -9,7 +9,7 @@ use super::worker::Slice;
 use super::{Coverage, Engine, Goal, Options, concrete, symbolic};
 use crate::budget::{Limits, Meter, Stop};
 use crate::concrete::{Outcome, Size, Tally, Tester, shrink};
-use crate::eval::FUEL_PER_UNIT;
+use crate::eval::{FUEL_PER_UNIT, surcharge};
 use crate::lisp::Object;
 
 const SHRINKING_UNITS: u64 = 500_000;
@@ -141,6 +141,7 @@ impl Findings {
         self.unshrunk.push(Counterexample { values: values.clone(), engine });
         let mut fails = |values: &[Object]| {
             meter.spend(1 + values.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
+            meter.spend(surcharge::for_computing(values.iter().flat_map(Object::leaves)) / 16)?;
             let is_new = goal.bounds.admit(values) && !self.has(values);
             Ok(is_new && tester.test_on(values, fuel)? == Outcome::Refutes)
         };

@@ -278,9 +278,10 @@ impl Growth {
 /// An assignment with fewer conses than `values` that the encoding says is a counterexample.
 pub fn smaller(goal: &Goal, values: &[Object], meter: &Meter) -> Result<Option<Vec<Object>>, Stop> {
     let shapes = goal.shapes(meter);
-    let least: usize = shapes.variables.iter().map(|id| shapes[*id].min_conses).sum();
+    let least =
+        shapes.variables.iter().map(|id| shapes[*id].min_conses).fold(0, usize::saturating_add);
     let conses: usize = values.iter().map(Object::conses).sum();
-    let Some(spare) = conses.checked_sub(least + 1) else { return Ok(None) };
+    let Some(spare) = conses.checked_sub(least.saturating_add(1)) else { return Ok(None) };
     let leaves = || values.iter().flat_map(Object::leaves);
     let widths =
         leaves().filter_map(Object::as_integer).map(|n| number::integer_length(&n) as u32 + 2);

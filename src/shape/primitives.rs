@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use super::Range;
 use super::expression::{Expr, Kind, Node};
 use super::unfold::Unfolder;
-use crate::eval::apply_primitive;
+use crate::eval::{apply_primitive, surcharge};
 use crate::lisp::{Object, deep};
 use crate::logic::Primitive as P;
 
@@ -32,6 +32,9 @@ impl Unfolder<'_> {
 
     fn simplify(&mut self, primitive: P, arguments: &[Expr]) -> Expr {
         if let Some(values) = self.constants(arguments) {
+            if self.meter.spend(surcharge::for_applying(primitive, &values)).is_err() {
+                return Expr::ANY;
+            }
             let value = apply_primitive(primitive, &values, &self.world.packages);
             return value.map_or(Expr::ANY, |value| self.exprs.quote(value));
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::expression::{Arguments, Expr, Expressions, Node};
 use super::functions::Summaries;
 use crate::budget::Meter;
-use crate::eval::{Machine, apply_native};
+use crate::eval::{Machine, apply_native, surcharge};
 use crate::lisp::{Object, Symbol, deep};
 use crate::logic::{Conjecture, FunctionId, Primitive, Term, TermKind, World};
 
@@ -196,6 +196,10 @@ impl<'a> Unfolder<'a> {
     }
 
     fn evaluate(&mut self, id: FunctionId, values: Vec<Object>) -> Expr {
+        let units = surcharge::for_copying(&values) + surcharge::for_computing(&values);
+        if self.meter.spend(units).is_err() {
+            return Expr::ANY;
+        }
         let native = self.world.function(id).native;
         let value = native.and_then(|native| apply_native(native, &values)).unwrap_or_else(|| {
             let call = Term::call(id, values.into_iter().map(Term::quote).collect::<Vec<_>>());

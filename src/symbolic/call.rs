@@ -10,7 +10,7 @@ use super::instantiate::Origin;
 use super::node::{Alternatives, Arguments, Node, NodeId, State};
 use crate::budget::{Meter, Stop};
 use crate::circuit::Bit;
-use crate::eval::{Entry, Machine, Stuck};
+use crate::eval::{Entry, Machine, Stuck, surcharge};
 use crate::lisp::{Object, deep};
 use crate::logic::{FunctionId, Primitive, Term, World};
 
@@ -249,6 +249,7 @@ impl Executor<'_> {
         let mut alternatives = Alternatives::new();
         for row in columns.into_iter().multi_cartesian_product() {
             let (guards, values): (Vec<Bit>, Vec<Object>) = row.into_iter().unzip();
+            self.circuit.meter().spend(surcharge::for_copying(&values))?;
             let value = match self.calls.evaluate(function, &values)? {
                 Some(value) => self.graph.constant(value),
                 None => self.graph.unknown(),

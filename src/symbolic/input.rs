@@ -110,8 +110,9 @@ impl Executor<'_> {
         let (at, shapes) = (self.inputs.positions[index].clone(), self.inputs.shapes);
         let mut leaves = self.leaves_of(&at.shapes, at.variable, at.depth.left);
         self.charge(4 + 2 * leaves.len() as u64)?;
-        let size =
-            |(car, cdr): &(ShapeId, ShapeId)| 1 + shapes[*car].min_conses + shapes[*cdr].min_conses;
+        let size = |(car, cdr): &(ShapeId, ShapeId)| {
+            shapes[*car].min_conses.saturating_add(shapes[*cdr].min_conses).saturating_add(1)
+        };
         let mut pairs = at.shapes.iter().flat_map(|id| &shapes[*id].conses).copied().collect_vec();
         let is_ending = at.depth.left == 0
             && (at.depth.may_end || at.shapes.iter().any(|id| shapes[*id].is_list_like));
@@ -138,7 +139,7 @@ impl Executor<'_> {
                 let sibling =
                     sides[1 - side].iter().map(|id| shapes[*id].min_conses).min().unwrap_or(0);
                 let (shapes, depth) = (sides[side].clone(), depths[side]);
-                let most_conses = at.most_conses - 1 - sibling;
+                let most_conses = (at.most_conses - 1).saturating_sub(sibling);
                 self.inputs.positions.push(Position {
                     shapes,
                     is_present: guard,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::call::{Progress, Site};
 use super::executor::Executor;
 use super::node::{Arguments, Node, NodeId};
-use crate::eval::apply_primitive;
+use crate::eval::{apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol, deep, number};
 use crate::logic::{FunctionId, Primitive, Term, TermKind};
 
@@ -141,8 +141,9 @@ impl Executor<'_> {
     pub fn primitive(&mut self, primitive: Primitive, a: NodeId, b: NodeId) -> NodeId {
         let (a, b) = (self.graph.canonical(a), self.graph.canonical(b));
         if let (Some(x), Some(y)) = (self.graph.as_constant(a), self.graph.as_constant(b))
-            && let Ok(value) =
-                apply_primitive(primitive, &[x.clone(), y.clone()], &self.world.packages)
+            && let operands = [x.clone(), y.clone()]
+            && self.circuit.meter().spend(surcharge::for_applying(primitive, &operands)).is_ok()
+            && let Ok(value) = apply_primitive(primitive, &operands, &self.world.packages)
         {
             return self.graph.constant(value);
         }

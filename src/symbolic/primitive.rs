@@ -10,7 +10,7 @@ use super::number::Number;
 use super::view::{View, guard_of};
 use crate::budget::Stop;
 use crate::circuit::{Bit, Word};
-use crate::eval::apply_primitive;
+use crate::eval::{apply_primitive, surcharge};
 use crate::lisp::{Object, sym};
 use crate::logic::Primitive;
 
@@ -209,11 +209,12 @@ impl Executor<'_> {
         self.charge(2 * (xs.len() * ys.len()) as u64)?;
         let mut alternatives = Alternatives::new();
         for ((g, a), (h, b)) in iproduct!(&xs, &ys) {
-            let value =
-                match apply_primitive(primitive, &[a.clone(), b.clone()], &self.world.packages) {
-                    Ok(value) => self.graph.constant(value),
-                    Err(_) => self.graph.unknown(),
-                };
+            let operands = [a.clone(), b.clone()];
+            self.circuit.meter().spend(surcharge::for_applying(primitive, &operands))?;
+            let value = match apply_primitive(primitive, &operands, &self.world.packages) {
+                Ok(value) => self.graph.constant(value),
+                Err(_) => self.graph.unknown(),
+            };
             alternatives.push((self.circuit.and(*g, *h), value));
         }
         let reads_text =

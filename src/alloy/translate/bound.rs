@@ -15,6 +15,7 @@ pub struct Bound {
     /// The two sides of an arrow that has multiplicities.
     sides: Option<Box<[Bound; 2]>>,
     is_sequence: bool,
+    place: Place,
 }
 
 impl Bound {
@@ -61,49 +62,59 @@ impl Translator<'_> {
             }
         };
         let is_sequence = matches!(bound.shape, Shape::Sequence(..));
-        Ok(Bound { multiplicity: multiplicity(bound.multiplicity), tuples, sides, is_sequence })
+        Ok(Bound {
+            multiplicity: multiplicity(bound.multiplicity),
+            tuples,
+            sides,
+            is_sequence,
+            place: place_of(bound),
+        })
     }
 
-    pub fn within(&mut self, value: &Expr, bound: &Bound) -> Formula {
+    pub fn within(&mut self, value: &Expr, bound: &Bound) -> Result<Formula, Failure> {
         let inside = value.subset_of(&bound.tuples);
-        if bound.is_demanding() { inside.and(&self.fits(value, bound)) } else { inside }
+        Ok(if bound.is_demanding() { inside.and(&self.fits(value, bound)?) } else { inside })
     }
 
     /// That `value` has the multiplicities of `bound`, given that it has only tuples of it.
-    pub fn fits(&mut self, value: &Expr, bound: &Bound) -> Formula {
+    pub fn fits(&mut self, value: &Expr, bound: &Bound) -> Result<Formula, Failure> {
         let size = (bound.multiplicity != Multiplicity::Set).then(|| value.has(bound.multiplicity));
-        Formula::and_all(size.into_iter().chain(self.arrow_constraints(value, bound)))
+        Ok(Formula::and_all(size.into_iter().chain(self.arrow_constraints(value, bound)?)))
     }
 
-    fn arrow_constraints(&mut self, value: &Expr, bound: &Bound) -> Vec<Formula> {
-        let Some([left, right]) = bound.sides.as_deref() else { return Vec::new() };
+    fn arrow_constraints(&mut self, value: &Expr, bound: &Bound) -> Result<Vec<Formula>, Failure> {
+        let Some([left, right]) = bound.sides.as_deref() else { return Ok(Vec::new()) };
+        // Each level of arrows may be visited twice for each visit of the level above.
+        if left.sides.is_some() || right.sides.is_some() {
+            self.count_terms(bound.tuples.arity(), bound.place)?;
+        }
         let mut constraints = Vec::new();
         if right.is_demanding() {
             constraints.push(self.for_each_tuple(left, |this, atoms| {
                 let image = atoms.iter().fold(value.clone(), |rest, atom| atom.join(&rest));
                 deep(|| this.fits(&image, right))
-            }));
+            })?);
         }
         if left.is_demanding() {
             constraints.push(self.for_each_tuple(right, |this, atoms| {
                 let sources = atoms.iter().rfold(value.clone(), |rest, atom| rest.join(atom));
                 deep(|| this.fits(&sources, left))
-            }));
+            })?);
         }
         if bound.is_sequence {
             let indices = self.domain(value);
             let starts = indices.difference(&indices.join(&self.successor()));
             constraints.push(starts.subset_of(&IntExpr::constant(0).to_atom()));
         }
-        constraints
+        Ok(constraints)
     }
 
     /// As in the Analyzer, a tuple counts only if it has the multiplicities of `side`'s own arrows.
     fn for_each_tuple(
         &mut self,
         side: &Bound,
-        body: impl FnOnce(&mut Self, &[Expr]) -> Formula,
-    ) -> Formula {
+        body: impl FnOnce(&mut Self, &[Expr]) -> Result<Formula, Failure>,
+    ) -> Result<Formula, Failure> {
         let (mut decls, mut atoms, mut rest) = (Vec::new(), Vec::new(), side.tuples.clone());
         for _ in 0..side.tuples.arity() {
             if let Some(atom) = atoms.last() {
@@ -113,12 +124,13 @@ impl Translator<'_> {
             decls.push(variable.one_of(&self.domain(&rest)));
             atoms.push(variable.expr());
         }
-        let mut holds = body(self, &atoms);
+        let mut holds = body(self, &atoms)?;
         if side.sides.is_some() {
             let tuple = atoms[1..].iter().fold(atoms[0].clone(), |head, atom| head.product(atom));
-            holds = Formula::and_all(deep(|| self.arrow_constraints(&tuple, side))).implies(&holds);
+            holds =
+                Formula::and_all(deep(|| self.arrow_constraints(&tuple, side))?).implies(&holds);
         }
-        Formula::for_all(decls, &holds)
+        Ok(Formula::for_all(decls, &holds))
     }
 
     /// Binds the variables, and returns them with what else their declarations ask of them.
@@ -137,9 +149,9 @@ impl Translator<'_> {
                 let variable = Variable::with_arity(self.full_name(id), domain.arity());
                 let value = variable.expr();
                 decls.push(Decl { is_lenient, ..variable.declare(bound.multiplicity, &domain) });
-                guards.extend(self.arrow_constraints(&value, &bound));
+                guards.extend(self.arrow_constraints(&value, &bound)?);
                 if !is_first_order {
-                    self.higher_order.push((variable.name().into(), id, place_of(&decl.bound)));
+                    self.higher_order.push((variable.name().into(), id, bound.place));
                 } else {
                     self.note_lone(&value);
                     if decl.disjoint {

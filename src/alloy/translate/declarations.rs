@@ -72,10 +72,10 @@ impl Translator<'_> {
             };
             fixed = bound.fixed();
             if !bound.tuples.summary().free.is_empty() {
-                return Ok(this.within(&value, &bound));
+                return this.within(&value, &bound);
             }
             allowed = owners.product(&bound.tuples);
-            Ok(this.fits(&value, &bound))
+            this.fits(&value, &bound)
         })?;
         axioms.extend([relation.subset_of(&allowed), for_each]);
         let others = field.disjoint_from.iter().map(|other| &self.fields[other.0]);

@@ -41,7 +41,7 @@ impl Translator<'_> {
                 if self.is_negated && self.is_scalar(&set) && !bound.is_demanding() {
                     set.intersection(&bound.tuples).some().or(&set.no())
                 } else {
-                    self.within(&set, &bound)
+                    self.within(&set, &bound)?
                 }
             }
             FormulaKind::Equal(left, right) => {

@@ -3,13 +3,18 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::Failure;
 use super::scopes::{Hierarchy, Sizes, name};
 use crate::alloy::model::{FieldId, Model, Ordering, Parent, SigId};
+use crate::budget::Meter;
 use crate::lisp::{Diagnostic, Place, deep};
 use crate::relational::{Atom, Bounds, Relation, TupleSet, Universe};
 
 /// About what a tuple takes in the bounds, the circuit and the solver.
 const TUPLE_BYTES: u128 = 400;
+
+/// The finder charges for those tuples that get a variable, but only once all are built.
+const TUPLES_PER_UNIT: u128 = 16;
 
 pub struct Frame {
     pub hierarchy: Hierarchy,
@@ -61,19 +66,21 @@ impl Frame {
         self.strings.entry(format!("\"{text}\"")).or_insert_with(|| Relation::new("literal", 1))
     }
 
-    /// Refuses bounds that would take more than `memory` bytes, before it builds them.
+    /// Refuses bounds that would take more than `memory` bytes, and pays for the others, before it builds them.
     pub fn bounds(
         &self,
         model: &Model,
         memory: usize,
         place: Option<Place>,
-    ) -> Result<Bounds, Diagnostic> {
-        let mut room = Room { left: memory as u128 / TUPLE_BYTES, memory, place };
+        meter: &Meter,
+    ) -> Result<Bounds, Failure> {
+        let mut room = Room { left: memory as u128 / TUPLE_BYTES, unpaid: 0, memory, place };
         room.take("`Int`", 1 << self.sizes.bitwidth)?;
         room.take("`String`", self.sizes.strings as u128)?;
         for &sig in &self.hierarchy.downwards {
             room.take(&format!("`{}`", name(model, sig)), self.own_atoms[sig.0] as u128)?;
         }
+        room.pay(meter)?;
         let mut universe = Universe::new();
         let mut members = self.populate(model, &mut universe);
         self.share_out(model, &mut members, &mut room)?;
@@ -86,6 +93,7 @@ impl Frame {
             room.take(&format!("the field `{}`", field.name), tuples)?;
         }
 
+        room.pay(meter)?;
         let mut bounds = Bounds::new(universe);
         let set = |atoms: &[Atom]| TupleSet::of_atoms(atoms.iter().copied());
         for (sig, relation) in self.sigs.iter().enumerate().skip(SigId::INT.0) {
@@ -200,6 +208,7 @@ fn gather(model: &Model, sig: SigId, upper: &mut [Vec<Atom>], is_done: &mut [boo
 /// How many more tuples fit in memory.
 struct Room {
     left: u128,
+    unpaid: u128,
     memory: usize,
     place: Option<Place>,
 }
@@ -214,6 +223,11 @@ impl Room {
             );
             Diagnostic::new(cause, self.place).with_help("lower the scope")
         })?;
+        self.unpaid += tuples;
         Ok(())
+    }
+
+    fn pay(&mut self, meter: &Meter) -> Result<(), Failure> {
+        Ok(meter.spend((std::mem::take(&mut self.unpaid) / TUPLES_PER_UNIT) as u64)?)
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Problem<'a> {
         meter: &Meter,
     ) -> Result<Self, Failure> {
         let (model, (frame, higher_order)) = (translator.model, translator.finish());
-        let mut bounds = frame.bounds(model, MEMORY, place)?;
+        let mut bounds = frame.bounds(model, MEMORY, place, meter)?;
         if let Some((subject, sig)) = subject {
             let upper = bounds.get(&frame.sigs[sig.0]).map(|(_, upper)| upper.clone());
             bounds.bound_above(subject, upper.unwrap_or(TupleSet::empty(1)));

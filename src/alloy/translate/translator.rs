@@ -96,13 +96,18 @@ impl<'a> Translator<'a> {
         place: Place,
         translate: impl FnOnce(&mut Self) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        self.meter.spend(1)?;
-        self.terms += 1;
+        self.count_terms(1, place)?;
+        deep(|| translate(self))
+    }
+
+    pub fn count_terms(&mut self, count: usize, place: Place) -> Result<(), Failure> {
+        self.meter.spend(count as u64)?;
+        self.terms += count;
         if self.terms > MAX_TERMS {
             let cause = format!("expanding the calls gives more than {MAX_TERMS} terms");
             return Err(Diagnostic::new(cause, place).into());
         }
-        deep(|| translate(self))
+        Ok(())
     }
 
     fn term(&mut self, term: &Term) -> Result<Value, Failure> {

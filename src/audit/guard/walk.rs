@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Fault;
 use crate::audit::Inputs;
 use crate::budget::Meter;
-use crate::eval::{Entry, Machine, apply_primitive};
+use crate::eval::{Entry, Machine, apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol, deep};
 use crate::load::{Checked, Loader, Mark, Site, instantiate};
 use crate::logic::{FunctionId, Term, TermKind};
@@ -122,8 +122,11 @@ impl<'a> Walker<'a> {
             }
             (_, TermKind::Primitive(primitive, terms)) => {
                 let packages = &frame.checked.world.packages;
-                let values = self.walk_all(terms, frame)?;
-                Ok(values.and_then(|it| apply_primitive(*primitive, &it, packages).ok()))
+                let Some(values) = self.walk_all(terms, frame)? else { return Ok(None) };
+                self.meter
+                    .spend(surcharge::for_applying(*primitive, &values))
+                    .map_err(|_| Halt::Spent)?;
+                Ok(apply_primitive(*primitive, &values, packages).ok())
             }
             (_, TermKind::Call(function, terms)) => match self.walk_all(terms, frame)? {
                 Some(values) => self.call(*function, &values),
@@ -185,7 +188,8 @@ impl<'a> Walker<'a> {
         });
         // The machine copies its arguments.
         let length: usize = values.iter().map(|it| it.iter().count()).sum();
-        self.meter.spend(length as u64 / 8).map_err(|_| Halt::Spent)?;
+        let copying = surcharge::for_copying(values).max(length as u64 / 8);
+        self.meter.spend(copying).map_err(|_| Halt::Spent)?;
         Ok(self.machine.run(entry, values, FUEL).ok())
     }
 }

@@ -219,7 +219,7 @@ impl<'a, 'b> Examiner<'a, 'b> {
         if goals.is_empty() { None } else { self.refute(self.at_calls(goals), PARTS) }
     }
 
-    fn first_loop(&mut self, candidates: Vec<Values>) -> Option<Fault> {
+    fn first_loop(&mut self, candidates: impl IntoIterator<Item = Values>) -> Option<Fault> {
         let meter = self.auditor.meter.portion(RUN_UNITS);
         let mut runner = Runner::new(self.clique, &self.world, &meter);
         let mut candidates = candidates.into_iter().take_while(|_| meter.spend(1).is_ok());

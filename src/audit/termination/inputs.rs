@@ -44,11 +44,11 @@ pub fn tuples(pool: &[Object], arity: usize) -> Vec<Vec<Object>> {
 }
 
 /// `inputs`, and then with each one in turn replaced from `pool`.
-pub fn around(inputs: &[Object], pool: &[Object]) -> Vec<Vec<Object>> {
+pub fn around(inputs: &[Object], pool: &[Object]) -> impl Iterator<Item = Vec<Object>> {
     let changed = pool.iter().cartesian_product(0..inputs.len()).map(|(object, at)| {
         let mut inputs = inputs.to_vec();
         inputs[at] = object.clone();
         inputs
     });
-    iter::once(inputs.to_vec()).chain(changed).collect()
+    iter::once(inputs.to_vec()).chain(changed)
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::site::call_form;
 use super::value::Value;
 use crate::budget::Meter;
-use crate::eval::{Entry, Machine, apply_primitive};
+use crate::eval::{Entry, Machine, apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol, deep, number};
 use crate::load::Clique;
 use crate::logic::{FunctionId, Term, TermKind, World};
@@ -83,7 +83,9 @@ impl<'a> Runner<'a> {
         (self.steps, self.is_abstract) = (0, false);
         self.stack.clear();
         let mut scope = member.formals.iter().copied().zip(arguments.clone()).collect();
-        self.value(&member.domain, &mut scope, None).ok()?.truth().filter(|holds| *holds)?;
+        let domain = self.value(&member.domain, &mut scope, None);
+        self.meter.spend(u64::from(self.steps) / 32).ok()?;
+        domain.ok()?.truth().filter(|holds| *holds)?;
         let halt = self.run(member.id, arguments)?;
         let mut frames = std::mem::take(&mut self.stack);
         let repeats = match halt {
@@ -169,6 +171,9 @@ impl<'a> Runner<'a> {
                 let Some(objects) = all_known(&arguments) else {
                     return Ok(Value::apply(*primitive, &arguments));
                 };
+                self.meter
+                    .spend(surcharge::for_applying(*primitive, &objects))
+                    .map_err(|_| Halt::GaveUp)?;
                 let result = apply_primitive(*primitive, &objects, &self.world.packages);
                 result.map(Value::Known).map_err(|_| Halt::GaveUp)
             }
@@ -214,6 +219,7 @@ impl<'a> Runner<'a> {
                 let formals = function.formals.iter().copied().map(Term::var).collect_vec();
                 self.machine.compile(&Term::call(id, formals), &function.formals)
             });
+            self.meter.spend(surcharge::for_copying(&objects)).map_err(|_| Halt::GaveUp)?;
             let result = self.machine.run(entry, &objects, FUEL);
             return result.map(Value::Known).map_err(|_| Halt::GaveUp);
         }

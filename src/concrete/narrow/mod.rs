@@ -27,6 +27,9 @@ const WORDS_PER_SNAPSHOT: usize = 1024;
 /// The most conses of a variable when only looking for a counterexample.
 const MAX_CONSES: usize = 2_000;
 
+/// A shape may force many conses at once.
+const SKETCHED_PER_UNIT: usize = 32;
+
 #[derive(Clone, Debug)]
 enum Choice {
     Atom(Value),
@@ -128,6 +131,8 @@ impl<'a> Narrower<'a> {
             self.cuts += 1;
             return Ok(true);
         };
+        let forced: usize = shapes.variables.iter().map(|id| 1 + shapes[*id].min_conses).sum();
+        self.problem.meter.spend((forced / SKETCHED_PER_UNIT) as u64)?;
         let interchangeable = self.problem.alphabet.fresh_symbols_are_interchangeable();
         self.fresh_used = if interchangeable { 0 } else { self.domains.fresh.len() };
         (self.room, self.saved_words) = (room, 0);
@@ -190,7 +195,9 @@ impl<'a> Narrower<'a> {
                 },
             };
             let (domain, start) = (self.holes[hole.0 as usize].clone(), self.choices.len());
-            self.problem.meter.spend(domain.atoms.len() as u64 / 6)?;
+            // Each atom is looked for among the fresh symbols, of which a large scope has many.
+            let (atoms, fresh) = (domain.atoms.len() as u64, self.domains.fresh.len() as u64);
+            self.problem.meter.spend(atoms / 6 + atoms * fresh / 4096)?;
             let is_divided = question.is_some_and(|question| self.offer_parts(&domain, question));
             if !is_divided {
                 self.offer_values(&domain, budget, strategy);
@@ -335,6 +342,12 @@ impl<'a> Narrower<'a> {
             Choice::Atom(atom) => Some(atom),
             Choice::Cons(car, cdr) => {
                 taken = growth(self.problem, &old, car, cdr);
+                let least = |id: ShapeId| self.problem.shapes[id].min_conses;
+                // A stop shows at the next charge.
+                _ = self
+                    .problem
+                    .meter
+                    .spend(((least(car) + least(cdr)) / SKETCHED_PER_UNIT) as u64);
                 Some(self.sketch_cons(car, cdr, old.variable, old.depth + 1))
             }
             Choice::Part(part, answer) => {

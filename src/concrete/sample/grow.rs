@@ -17,6 +17,9 @@ const AMPLE_NODES: usize = 1_500;
 /// No sample is drawn of a shape that forces more conses.
 const MAX_FORCED_CONSES: usize = 100_000;
 
+/// Many parts may each force that many. An input is cut off here, and its test is wasted.
+const MAX_NODES: usize = 4 * MAX_FORCED_CONSES;
+
 const MAX_QUOTED: usize = 64;
 
 struct Rule {
@@ -63,24 +66,21 @@ impl<'a> Sampler<'a> {
         let quoted = quoted.flat_map(|list| [list].into_iter().chain(list.iter().take(8)));
         let quoted = quoted.filter(|list| (1..AMPLE_NODES).contains(&list.conses()));
         let quoted = quoted.take(MAX_QUOTED).cloned().collect_vec();
+        let menus = shapes.reachable().map(|id| {
+            problem.meter.spend(4)?;
+            Ok((id, Menu::new(&shapes[id].atoms, problem)))
+        });
+        let menus: Vec<(ShapeId, Menu)> = menus.collect::<Result<_, Stop>>()?;
+        let fewest = fewest_conses(shapes, &menus);
+        let least = |(car, cdr): &(ShapeId, ShapeId)| fewest[car.index()] + fewest[cdr.index()];
         let mut rules = Vec::from_iter((0..shapes.len()).map(|_| None));
-        let mut pending = shapes.variables.clone();
-        while let Some(id) = pending.pop() {
-            if rules[id.index()].is_none() {
-                problem.meter.spend(4)?;
-                let conses = shapes[id].conses.iter().copied();
-                let least = |(car, cdr): (ShapeId, ShapeId)| {
-                    shapes[car].min_conses.saturating_add(shapes[cdr].min_conses)
-                };
-                let smallest = conses.clone().min_by_key(|pair| least(*pair));
-                pending.extend(conses.clone().flat_map(|(car, cdr)| [car, cdr]));
-                let (recursive, closing) = (conses.filter(|pair| least(*pair) < MAX_FORCED_CONSES))
-                    .partition(|&(car, cdr)| {
-                        shapes.same_cycle(id, car) || shapes.same_cycle(id, cdr)
-                    });
-                let menu = Menu::new(&shapes[id].atoms, problem);
-                rules[id.index()] = Some(Rule { menu, recursive, closing, smallest });
-            }
+        for (id, menu) in menus {
+            let conses = shapes[id].conses.iter().copied();
+            let conses = conses.filter(|pair| least(pair) < MAX_FORCED_CONSES);
+            let smallest = conses.clone().min_by_key(least);
+            let (recursive, closing) = conses
+                .partition(|&(car, cdr)| shapes.same_cycle(id, car) || shapes.same_cycle(id, cdr));
+            rules[id.index()] = Some(Rule { menu, recursive, closing, smallest });
         }
         Ok(Sampler {
             problem,
@@ -88,10 +88,7 @@ impl<'a> Sampler<'a> {
             rules,
             quoted,
             style: Style::default(),
-            is_fertile: shapes
-                .variables
-                .iter()
-                .all(|id| shapes[*id].min_conses < MAX_FORCED_CONSES),
+            is_fertile: shapes.variables.iter().all(|id| fewest[id.index()] < MAX_FORCED_CONSES),
         })
     }
 
@@ -144,6 +141,9 @@ impl<'a> Sampler<'a> {
     pub fn grow(&mut self, mut id: ShapeId, mut size: usize, input: &mut Vec<Node>) {
         let (shapes, mut is_tail) = (self.problem.shapes, false);
         loop {
+            if input.len() > MAX_NODES {
+                return input.push(Node { shape: id, atom: Some(Object::NIL) });
+            }
             let is_ample = input.len() > AMPLE_NODES;
             if is_ample {
                 size = 0;
@@ -157,7 +157,7 @@ impl<'a> Sampler<'a> {
             let Some((car, cdr)) = choose(rule, id, size, is_ample, &self.style, &mut self.atoms)
             else {
                 let ends_list = is_tail && id == Shapes::ANY && self.atoms.rng.u8(..8) > 0;
-                // The user's bound may leave a shape without atoms; then the test is wasted.
+                // A quoted list may lead into a shape that has nothing within the user's bounds.
                 let atom = match ends_list || rule.menu.is_empty() {
                     true => Object::NIL,
                     false => self.atoms.atom(&rule.menu, size),
@@ -226,6 +226,23 @@ impl<'a> Sampler<'a> {
             deep(|| self.parse(car, object.car(), input) && self.parse(cdr, object.cdr(), input))
         })
     }
+}
+
+/// By shape, the conses of its smallest object whose atoms are on the `menus`, up to
+/// [`MAX_FORCED_CONSES`]. The user's bit width may leave a shape only larger objects, or none.
+fn fewest_conses(shapes: &Shapes, menus: &[(ShapeId, Menu)]) -> Vec<usize> {
+    let (mut fewest, mut has_fallen) = (vec![MAX_FORCED_CONSES; shapes.len()], true);
+    while std::mem::take(&mut has_fallen) {
+        for (id, menu) in menus.iter().rev() {
+            let conses = shapes[*id].conses.iter();
+            let sizes = conses.map(|(car, cdr)| 1 + fewest[car.index()] + fewest[cdr.index()]);
+            let least = sizes.chain((!menu.is_empty()).then_some(0)).min();
+            if let Some(least) = least.filter(|least| *least < fewest[id.index()]) {
+                (fewest[id.index()], has_fallen) = (least, true);
+            }
+        }
+    }
+    fewest
 }
 
 /// The alternative to take, or `None` for an atom.

@@ -8,6 +8,10 @@ use crate::eval::{Entry, Machine, Mark, Observer, Stuck, Value};
 use crate::lisp::Object;
 use crate::logic::Term;
 
+/// A hypothesis may equate a variable to a value that shares its parts. With more conses than this,
+/// it could be neither shrunk nor shown.
+const MAX_REPORTED_CONSES: usize = 1 << 22;
+
 pub struct Runner<'a> {
     problem: &'a Problem<'a>,
     pub machine: Machine,
@@ -108,6 +112,10 @@ impl<'a> Runner<'a> {
         let values = self.values.iter().map(|value| self.machine.heap.export(*value));
         self.problem.meter.spend(input.len() as u64)?;
         match values.collect::<Result<Vec<Object>, _>>() {
+            Ok(values) if values.iter().any(|it| it.conses() > MAX_REPORTED_CONSES) => {
+                sink.count(Outcome::Undecided(Stuck::TooLarge));
+                Ok(Outcome::Undecided(Stuck::TooLarge))
+            }
             Ok(values) if self.problem.bounds.admit(&values) => sink.suspect(&values),
             _ => Ok(outcome),
         }

@@ -17,6 +17,9 @@ use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
 /// For each hypothesis in each pass. What is left when they are spent is unknown.
 const UNITS: u64 = 200_000;
 const EVALUATION_FUEL: u64 = 100_000;
+
+/// For all the calls on constants in one model.
+const EVALUATION_UNITS: u64 = 10_000_000;
 /// Nobody would read a longer expression.
 const LARGEST_VALUE: usize = 6_000;
 
@@ -65,7 +68,8 @@ pub struct Context {
 
 impl<'a> Translator<'a> {
     pub fn new(conjecture: &'a Conjecture, atoms: Atoms, conses: u64) -> Self {
-        let machine = Machine::new(conjecture.world.clone(), Meter::unlimited());
+        let evaluating = Meter::unlimited().portion(EVALUATION_UNITS);
+        let machine = Machine::new(conjecture.world.clone(), evaluating);
         let (assumptions, growth, reachable, pass, context) = Default::default();
         let (world, meter) = (&*conjecture.world, Meter::unlimited());
         Translator {
