@@ -88,7 +88,7 @@ fn installing_needs_acl2_and_spares_other_files() {
     let site = Site::new();
     site.write("book/export.lisp", "mine");
     let run = install(&site, "./absent");
-    assert!(run.status == 2 && run.stderr.contains("would be overwritten"), "{run}");
+    assert!(run.status == 2 && run.stderr.contains("as Pythia wrote it"), "{run}");
     assert_eq!(std::fs::read(site.path("book/export.lisp")).unwrap(), b"mine");
 }
 

@@ -96,13 +96,23 @@ fn a_hang_is_ended_with_all_its_processes() {
 
 #[test]
 fn signals_leave_nothing_behind() {
-    for (signal, status, words) in [(Signal::INT, 3, "interrupted"), (Signal::TERM, 143, "")] {
+    let silent = [(Signal::TERM, 143, ""), (Signal::HUP, 129, "")];
+    for (signal, status, words) in [(Signal::INT, 3, "interrupted")].into_iter().chain(silent) {
         let site = Site::with_stand_in(HANGS);
         let child = site.start("--acl2 book.lisp");
         wait_until(|| site.path("pid").exists());
         kill_process(Pid::from_child(&child), signal).unwrap();
         assert_says(&site.finish(child), status, &[words]);
     }
+}
+
+#[test]
+fn under_nohup_a_hang_up_changes_nothing() {
+    let site = Site::with_stand_in(&format!("kill -HUP $PPID; sleep 0.2\n{EXPORTS_ONE}"));
+    let mut command = site.command("nohup");
+    command.env("ACL2", "./acl2").arg(env!("CARGO_BIN_EXE_pythia"));
+    command.args("check --acl2 book.lisp --no-repair --format json".split(' '));
+    assert_eq!(verdicts(&site.finish(command.spawn().unwrap())), "1:THM-1!");
 }
 
 #[test]
