@@ -200,6 +200,12 @@
         (original state)
         (setq *pythia-stage* (if erp :done :running)
               *pythia-end* (file-position stream))
+        ; The reader may have passed over forms that are for other hosts.
+        (unless (or eofp erp keyp)
+          (setq *pythia-index*
+                (max *pythia-index*
+                     (1- (count-if (lambda (start) (< start *pythia-end*)) *pythia-starts*))))
+          (pythia-mark "form" *pythia-index*))
         (cond ((or eofp (pythia-end-p form))
                (setq *pythia-stage* :done)
                (mv t nil nil nil state))
@@ -224,6 +230,11 @@
       (pythia-ld channel folder state)
       (unless (eq *pythia-stage* :done) (pythia-mark "left")))))
 
+; A certificate marks as hidden the packages that its book brings along, and ACL2 reads no symbol of
+; a hidden package.
+(defun pythia-unhide (form)
+  (case-match form (('defpkg name imports . &) `(defpkg ,name ,imports)) (& form)))
+
 ; Each command may define a package that the next needs in order to be read.
 (defun pythia-load-certificate (path folder state)
   (mv-let (channel state)
@@ -233,7 +244,7 @@
               (read-object channel state)
               (cond ((or eofp (eq form :end-portcullis-cmds)) (return))
                     ((eq form :begin-portcullis-cmds) (setq is-inside t))
-                    (is-inside (pythia-ld (list form) folder state))))))))
+                    (is-inside (pythia-ld (list (pythia-unhide form)) folder state))))))))
 
 ; Each of FILES is (kind path folder starts), where kind is :certificate, :definitions or :checked.
 (defun pythia-drive (export files state)

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Printer, Symbol};
+use super::{Printer, Symbol, Version};
 
 pub(super) const ACL2: &str = "ACL2";
 pub(super) const COMMON_LISP: &str = "COMMON-LISP";
@@ -28,6 +28,9 @@ const WITHOUT_IMPORTS: [&str; 5] =
 /// The names in `(pkg-imports "ACL2")` and in `*acl2-exports*`, as ACL2 8.5 lists them.
 const COMMON_LISP_NAMES: &str = include_str!("names/common-lisp.txt");
 const EXPORTED_NAMES: &str = include_str!("names/acl2-exports.txt");
+/// What ACL2 8.6 adds to `*acl2-exports*`, and what it drops.
+const EXPORTED_SINCE_8_6: &str = include_str!("names/acl2-exports-added.txt");
+const UNEXPORTED_SINCE_8_6: &str = include_str!("names/acl2-exports-dropped.txt");
 /// The everyday names of ACL2 that `ACL2S` imports besides those two lists.
 const ACL2S_IMPORTS: &str = include_str!("names/acl2s-imports.txt");
 
@@ -104,8 +107,15 @@ impl Package {
     }
 
     /// The value of `*acl2-exports*`.
-    pub fn acl2_exports() -> impl Iterator<Item = Symbol> {
-        EXPORTED_NAMES.split_ascii_whitespace().map(Symbol::acl2)
+    pub fn acl2_exports(version: Version) -> impl Iterator<Item = Symbol> {
+        let mut names = EXPORTED_NAMES.split_ascii_whitespace().collect_vec();
+        if version == Version::V8_6 {
+            let dropped: FxHashSet<_> = UNEXPORTED_SINCE_8_6.split_ascii_whitespace().collect();
+            names.retain(|name| !dropped.contains(name));
+            names.extend(EXPORTED_SINCE_8_6.split_ascii_whitespace());
+            names.sort_unstable();
+        }
+        names.into_iter().map(Symbol::acl2)
     }
 
     pub fn name(&self) -> &str {
@@ -158,7 +168,8 @@ impl Packages {
 
     pub fn get(&self, name: &str) -> Option<Package> {
         static USER: LazyLock<Package> = LazyLock::new(|| {
-            Package::new(ACL2_USER, Package::acl2_exports().chain(Package::acl2().imports()))
+            let exports = Package::acl2_exports(Version::V8_5);
+            Package::new(ACL2_USER, exports.chain(Package::acl2().imports()))
         });
         match name {
             ACL2 => Some(Package::acl2()),

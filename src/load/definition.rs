@@ -58,6 +58,15 @@ pub struct Constant {
     pub value: OnceCell<Result<Object>>,
 }
 
+impl Defun {
+    /// Its body is translated anew, since `mbe` now means its other arm.
+    pub fn enter_logic(&self) {
+        if self.is_program.replace(false) {
+            self.ids.take();
+        }
+    }
+}
+
 impl Kind {
     /// Parses `(defun name formals declaration... body)`.
     pub fn function(event: &Object, place: Place, default_is_program: bool) -> Result<Kind> {

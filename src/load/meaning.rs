@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Constant, Definition, Defun, Kind};
 use super::epoch::{Epoch, Purpose};
@@ -13,7 +13,7 @@ use super::translate::Context;
 use super::{Loader, Result};
 use crate::budget::Meter;
 use crate::eval::{Entry, Machine, Stuck};
-use crate::lisp::{Diagnostic, Object, Packages, ReadContext, Symbol, sym};
+use crate::lisp::{Diagnostic, Object, Packages, ReadContext, Symbol, Version, sym};
 use crate::logic::{Function, FunctionId, Meaning, Native, Term, TermKind, World};
 
 /// For one constant or one expansion: a fraction of a second.
@@ -25,6 +25,9 @@ pub struct Evaluator {
     meter: Meter,
     /// A function without a body, which stands for a hard error so that it ends the run.
     pub abort: FunctionId,
+    /// For a function that `:program` mode calls, its twin that runs as raw Lisp does.
+    raw_twins: FxHashMap<FunctionId, FunctionId>,
+    raw: FxHashSet<FunctionId>,
 }
 
 impl Evaluator {
@@ -39,7 +42,8 @@ impl Evaluator {
             meaning: OnceLock::new(),
         });
         let meter = Meter::unlimited();
-        Evaluator { machine: Machine::new(world.clone(), meter.clone()), meter, abort }
+        let machine = Machine::new(world.clone(), meter.clone());
+        Evaluator { machine, meter, abort, raw_twins: Default::default(), raw: Default::default() }
     }
 
     pub fn spent(&self) -> u64 {
@@ -93,6 +97,31 @@ impl Loader {
         self.names.record_function(id, definition.clone());
         defun.ids.borrow_mut().push((epoch, id));
         id
+    }
+
+    /// The function as raw Lisp calls it, where `mbe` is its `:exec` arm. That matters only in the
+    /// user's own text, whose guards may be unverified.
+    pub(super) fn raw_function_id(
+        &mut self,
+        definition: &Rc<Definition>,
+        defun: &Defun,
+    ) -> FunctionId {
+        let id = self.function_id(definition, defun);
+        if defun.is_program.get()
+            || definition.time == Time::PRELUDE
+            || self.books.holds(definition.place)
+        {
+            return id;
+        }
+        if let Some(twin) = self.evaluator.raw_twins.get(&id) {
+            return *twin;
+        }
+        let known = defun.ids.take();
+        let twin = self.function_id(definition, defun);
+        defun.ids.replace(known);
+        self.evaluator.raw_twins.insert(id, twin);
+        self.evaluator.raw.insert(twin);
+        twin
     }
 
     /// Translates every function that `term` reaches, and returns them, nearest first.
@@ -159,13 +188,20 @@ impl Loader {
             Err(fault) => return Meaning::Faulty(fault),
         };
         let Kind::Function(defun) = &definition.kind else { unreachable!("it is a defun") };
-        self.translate_body(&definition, defun).map_or_else(Meaning::Faulty, Meaning::Defined)
+        let is_raw = defun.is_program.get() || self.evaluator.raw.contains(&id);
+        self.translate_body(&definition, defun, is_raw)
+            .map_or_else(Meaning::Faulty, Meaning::Defined)
     }
 
     /// Outside its input contract a function has no value, so no counterexample can rest on one.
-    fn translate_body(&mut self, definition: &Definition, defun: &Defun) -> Result<Term> {
+    fn translate_body(
+        &mut self,
+        definition: &Definition,
+        defun: &Defun,
+        is_raw: bool,
+    ) -> Result<Term> {
         let context = |place| Context::function(definition, place, defun.formals.clone());
-        let body = self.translate(&defun.body.form, context(defun.body.place))?;
+        let body = self.translate(&defun.body.form, context(defun.body.place).raw_if(is_raw))?;
         let Some(contract) = defun.contract.as_ref().filter(|it| !it.input.is_empty()) else {
             return Ok(body);
         };
@@ -232,5 +268,13 @@ impl ReadContext for Loader {
         let definition = self.lookup(name, self.names.now())?;
         let Kind::Constant(constant) = &definition.kind else { return None };
         self.value_of(&definition, constant).ok()
+    }
+
+    fn release(&self) -> Option<Version> {
+        Some(self.version())
+    }
+
+    fn note_host_marker(&mut self) {
+        self.release.has_host_markers = true;
     }
 }

@@ -10,8 +10,13 @@ use super::{Loader, OwnFunction, syntax};
 use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{FunctionId, Term};
 
-const SETTINGS: &[&str] =
-    &["WELL-FOUNDED-RELATION", "MEASURE-FUNCTION", "TERMINATION-METHOD", "DEFUN-MODE"];
+const SETTINGS: &[&str] = &[
+    "WELL-FOUNDED-RELATION",
+    "MEASURE-FUNCTION",
+    "TERMINATION-METHOD",
+    "DEFUN-MODE",
+    "GUARD-CHECKING",
+];
 
 /// These can turn into calls that ACL2 does not count as recursive.
 const INDIRECT_CALLS: &[&str] = &["APPLY$", "LOOP$"];
@@ -71,7 +76,7 @@ fn key(setting: &str) -> Symbol {
     Symbol::with_home("setting", setting)
 }
 
-/// What to bind for an event that changes how termination is proved.
+/// What to bind for an event that changes how termination is proved, or whether guards are checked.
 pub fn setting(event: &Object) -> Option<(Symbol, Kind)> {
     let name_of = |form: &Object| form.as_symbol().map_or("", Symbol::name);
     let (name, value) = match name_of(event.car()) {
@@ -191,7 +196,7 @@ impl Loader {
         Some(Member { id, formals: formals.clone(), body, measure, domain: Term::and(guards) })
     }
 
-    fn setting(&self, name: &str, time: Time) -> Option<Object> {
+    pub(super) fn setting(&self, name: &str, time: Time) -> Option<Object> {
         match &self.names.get(key(name), time)?.kind {
             Kind::Constant(constant) => Some(constant.form.clone()),
             _ => None,

@@ -35,6 +35,7 @@ mod tests;
 mod translate;
 mod unknown;
 mod unread;
+mod version;
 mod vocabulary;
 mod warrants;
 
@@ -74,6 +75,7 @@ pub struct Loader {
     epoch: Epoch,
     /// The part of the prelude that has been parsed.
     prelude: FxHashMap<Symbol, Rc<Definition>>,
+    release: version::Release,
     package: Package,
     scope: Scope,
     evaluator: Evaluator,
@@ -146,6 +148,7 @@ impl Loader {
             redefinitions: Redefinitions::default(),
             epoch: Epoch::default(),
             prelude: FxHashMap::default(),
+            release: version::Release::default(),
             package: Package::acl2(),
             scope: Scope::default(),
             books: Books::default(),
@@ -219,6 +222,7 @@ impl Loader {
             return Err(Diagnostic::new("one term was expected, but more follows", extra));
         }
         self.move_to(self.names.now(), purpose);
+        self.host_dependence(&form, place).map_or(Ok(()), Err)?;
         let term = self.translate(&form, Context::open(self.names.now(), place))?;
         self.complete(&term)?;
         Ok(term)

@@ -15,7 +15,7 @@ use super::definition::{Definition, Kind};
 use super::macros::Macro;
 use super::names::Time;
 use super::{Loader, syntax, translate};
-use crate::lisp::{Object, Package, Reader, Symbol};
+use crate::lisp::{Diagnostic, Object, Package, Place, Reader, Symbol, Version};
 use crate::logic::Primitive;
 
 const FILES: &[&str] = &[
@@ -39,6 +39,8 @@ const FILES: &[&str] = &[
     include_str!("prelude/loops.lisp"),
 ];
 
+const FLOATING_POINT: &str = include_str!("prelude/floating-point.txt");
+
 /// The events that are macros of the prelude.
 const EVENTS: [&str; 5] = ["DEFREC", "DEFSTOBJ", "DEFABSSTOBJ", "DEFWARRANT", "DEFUN$"];
 
@@ -46,6 +48,21 @@ const EVENTS: [&str; 5] = ["DEFREC", "DEFSTOBJ", "DEFABSSTOBJ", "DEFWARRANT", "D
 pub type Index = IndexMap<String, &'static str, FxBuildHasher>;
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| index(FILES));
+static OF_8_5: LazyLock<Index> =
+    LazyLock::new(|| index(&[include_str!("prelude/version-8.5.lisp")]));
+static OF_8_6: LazyLock<Index> =
+    LazyLock::new(|| index(&[include_str!("prelude/version-8.6.lisp")]));
+
+fn index_of(version: Version) -> &'static Index {
+    match version {
+        Version::V8_5 => &OF_8_5,
+        Version::V8_6 => &OF_8_6,
+    }
+}
+
+fn is_in_every_version(name: &str) -> bool {
+    INDEX.contains_key(name) || Version::ALL.iter().all(|it| index_of(*it).contains_key(name))
+}
 
 pub fn index(files: &[&'static str]) -> Index {
     let definitions = files.iter().flat_map(|file| file.split("\n(").skip(1));
@@ -53,15 +70,16 @@ pub fn index(files: &[&'static str]) -> Index {
     definitions.filter_map(|text| Some((name(text)?, text))).collect()
 }
 
-/// The names that the prelude shares with ACL2.
+/// The names that the prelude shares with every release of ACL2.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    INDEX.keys().map(String::as_str).filter(|name| !name.starts_with('%'))
+    let names = INDEX.keys().chain(index_of(Version::NEWEST).keys()).map(String::as_str);
+    names.filter(|name| !name.starts_with('%') && is_in_every_version(name))
 }
 
-/// Whether ACL2 itself defines `name`, as far as we know.
+/// Whether every release of ACL2 defines `name`, as far as we know.
 pub fn is_built_in(name: Symbol) -> bool {
     let name = name.acl2_name();
-    let is_known = INDEX.contains_key(name)
+    let is_known = is_in_every_version(name)
         || translate::is_core_form(name)
         || Primitive::from_name(name).is_some();
     is_known && !name.starts_with('%')
@@ -78,7 +96,12 @@ impl Loader {
     }
 
     pub(super) fn built_in(&mut self, name: Symbol) -> Option<Rc<Definition>> {
-        let Some(text) = INDEX.get(name.acl2_name()) else { return self.embedded(name) };
+        let key = name.acl2_name();
+        let text = INDEX.get(key).or_else(|| {
+            let varies = Version::ALL.iter().any(|it| index_of(*it).contains_key(key));
+            varies.then(|| index_of(self.version()).get(key))?
+        });
+        let Some(text) = text else { return self.embedded(name) };
         let known = self.prelude.get(&name).cloned();
         Some(known.unwrap_or_else(|| self.parse_built_in(name, text, &Package::acl2())))
     }
@@ -93,7 +116,7 @@ impl Loader {
         let file = self.world.sources.add("<prelude>", format!("({text}").into());
         let read = Reader::new(file).read(package, &mut &self.world.packages);
         let (event, place) = read.ok().flatten().expect("the prelude can be read");
-        let kind = match (syntax::head(&event), listed_symbols(name)) {
+        let kind = match (syntax::head(&event), self.listed_symbols(name)) {
             (_, Some(list)) => {
                 Kind::constant(&Object::form(Symbol::NIL, [name.into(), list.quoted()]), place)
             }
@@ -109,10 +132,18 @@ impl Loader {
         self.prelude.insert(name, definition.clone());
         definition
     }
-}
 
-/// The one constant that Lisp cannot compute from what the primitives know.
-fn listed_symbols(name: Symbol) -> Option<Object> {
-    let exports = || Object::list(Package::acl2_exports().map(Object::from));
-    (name.name() == "*ACL2-EXPORTS*").then(exports)
+    /// The one constant that Lisp cannot compute from what the primitives know.
+    fn listed_symbols(&self, name: Symbol) -> Option<Object> {
+        let exports = || Object::list(Package::acl2_exports(self.version()).map(Object::from));
+        (name.name() == "*ACL2-EXPORTS*").then(exports)
+    }
+
+    /// The fault of calling `name`, if it is one of the release's operations on floating point.
+    pub(super) fn floating_point(&self, name: Symbol, place: Place) -> Option<Diagnostic> {
+        let is_listed = FLOATING_POINT.split_ascii_whitespace().any(|it| it == name.name());
+        (is_listed && self.version() != Version::V8_5).then(|| {
+            Diagnostic::new(format!("{name} is for floating point, which is not supported"), place)
+        })
+    }
 }

@@ -24,7 +24,8 @@
 (list (logand) (logand a b c) (logior) (logior a b c) (logxor) (logxor a b c) (logeqv a b c))
 (list (logand a) (logior a) (logxor a) (logeqv a) (logeqv))
 (list (fix-true-list a) (make-list a) (make-list a :initial-element b))
-(count a b)
+(list (count a b) (count a b :start c :end d))
+(case-match a (((quote~ a) . x) (list x)) ((quote x y) (cons x y)) ((quote~ b) 'b))
 (list (concatenate 'string a b c) (concatenate 'list a b c))
 (list (member a b) (member a b :test 'equal) (member-eq a b) (position a b) (position-eq a b))
 (list (subsetp a b) (subsetp-eq a b) (intersectp a b) (intersectp-eq a b))
@@ -53,7 +54,7 @@
 (list (hons-shrink-alist a b) (hons-shrink-alist! a b))
 (list (search a b) (search a b :from-end t) (search a b :test 'char-equal))
 (search a b :start1 (len c) :start2 (len d) :end2 (length b))
-(list (the-fixnum a) (the-fixnum! a 'f) *maximum-positive-32-bit-integer*)
+(list (the-fixnum a) (the-fixnum! a 'f))
 (list *boole-1* *boole-2* *boole-and* *boole-andc1* *boole-andc2* *boole-c1* *boole-c2* *boole-clr*
       *boole-eqv* *boole-ior* *boole-nand* *boole-nor* *boole-orc1* *boole-orc2* *boole-set*
       *boole-xor*)

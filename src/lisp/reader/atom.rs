@@ -96,7 +96,7 @@ fn rational(text: &str, radix: u32) -> Parsed<Option<BigRational>> {
     }
 }
 
-/// `#b`, `#o`, `#x`, `#Nr`, `#u` and `#f`.
+/// `#b`, `#o`, `#x`, `#Nr`, `#u`, `#f` and `#d`.
 pub fn sharp_number(digits: &[u8], word: &[u8]) -> Parsed<Object> {
     let (digits, word) = (latin1::decode(digits), latin1::decode(word));
     let lower = word.to_ascii_lowercase();
@@ -105,6 +105,9 @@ pub fn sharp_number(digits: &[u8], word: &[u8]) -> Parsed<Object> {
         _ if !digits.is_empty() => None,
         (_, Some(("u", rest))) => with_radix(&rest.replace('_', ""))?,
         (_, Some(("f", rest))) => exact_float(&rest.replace('_', ""))?,
+        (_, Some(("d", rest))) => {
+            rest.replace('d', "e").parse().ok().and_then(BigRational::from_float::<f64>)
+        }
         (_, Some(("b" | "o" | "x", _))) => with_radix(&lower)?,
         _ => None,
     };

@@ -2,6 +2,7 @@
 
 mod atom;
 mod backquote;
+mod feature;
 mod layout;
 mod lexer;
 mod pasted;
@@ -14,14 +15,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(super) use atom::CHARACTER_NAMES;
+pub use feature::host_marker;
 pub use lexer::form_length;
 pub(super) use lexer::is_constituent;
 use lexer::{Prefix, Token};
 pub use saved::Head;
 
 use super::{
-    Complex, Diagnostic, Location, Object, Package, Packages, Place, SourceFile, Symbol, deep,
-    number, sym,
+    Complex, Diagnostic, Location, Object, Package, Packages, Place, SourceFile, Symbol, Version,
+    deep, number, sym,
 };
 
 /// Far above any real book, and low enough that every later pass stays quick.
@@ -31,9 +33,6 @@ const MAX_NESTING: usize = 10_000;
 const MAX_CONSES: usize = 5_000_000;
 
 const MAX_SHARED_CONSES: usize = 10_000_000;
-
-/// The features that hold while ACL2 reads a book, leaving out those of its host Lisp.
-const FEATURES: [&str; 6] = ["ACL2", "ACL2-LOOP-ONLY", "COMMON-LISP", "CLTL2", "ANSI-CL", "HONS"];
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -45,6 +44,13 @@ pub trait ReadContext {
     fn constant(&mut self, _name: Symbol) -> Option<Object> {
         None
     }
+
+    fn release(&self) -> Option<Version> {
+        None
+    }
+
+    /// Called when a [`host_marker`] is left in a form.
+    fn note_host_marker(&mut self) {}
 }
 
 impl ReadContext for &Packages {
@@ -284,16 +290,37 @@ impl Parser<'_> {
         Diagnostic::new(format!("the file has more than {MAX_CONSES} conses"), place)
     }
 
-    /// Reads a feature expression, and decides it.
-    fn feature(&mut self, place: Place) -> Result<bool, Diagnostic> {
+    /// Reads a feature expression, and decides it unless the host Lisp does.
+    fn feature(&mut self, place: Place) -> Result<Option<bool>, Diagnostic> {
         let feature = self.form(place)?;
         // Labels can make it far longer to walk than it was to read.
         *self.conses += feature.conses();
         if *self.conses > MAX_CONSES {
             Err(self.too_many_conses(place))
         } else {
-            Ok(holds(&feature))
+            Ok(feature::holds(&feature, &|| self.context.release()))
         }
+    }
+
+    /// What stands for the form after `#+feature` or `#-feature`, if anything does.
+    fn conditional(&mut self, wanted: bool, place: Place) -> Result<Option<Object>, Diagnostic> {
+        let start = self.offset() - "#+".len();
+        let holds = self.feature(place)?;
+        if holds == Some(wanted) {
+            return self.form(place).map(Some);
+        }
+        let test = &self.text[start..self.offset()];
+        let length = form_length(self.rest)
+            .ok_or_else(|| Diagnostic::new("a form must follow this", place))?;
+        let (after, outer) = (&self.rest[length..], (self.backquotes, self.package.clone()));
+        let marked = holds.is_none().then(|| {
+            self.context.note_host_marker();
+            // Code for one host may well name packages that ACL2 lacks.
+            let parts = [test.to_vec().into()].into_iter().chain(self.form(place).ok());
+            Object::cons_at(host_marker().into(), Object::list(parts), Some(place))
+        });
+        (self.rest, (self.backquotes, self.package)) = (after, outer);
+        Ok(marked)
     }
 
     fn left_open(&self, start: usize) -> Diagnostic {
@@ -361,23 +388,7 @@ impl Parser<'_> {
                 self.package = outer;
                 form
             }
-            Prefix::Feature(wanted) if self.feature(place)? == wanted => self.form(place)?,
-            Prefix::Feature(_) => {
-                let length =
-                    form_length(self.rest).ok_or_else(|| fault("a form must follow this"))?;
-                self.rest = &self.rest[length..];
-                return Ok(None);
-            }
+            Prefix::Feature(wanted) => return self.conditional(wanted, place),
         }))
-    }
-}
-
-fn holds(feature: &Object) -> bool {
-    let mut parts = feature.cdr().iter().map(|part| deep(|| holds(part)));
-    match feature.car().as_symbol().map_or("", Symbol::name) {
-        "AND" => parts.all(|part| part),
-        "OR" => parts.any(|part| part),
-        "NOT" => !parts.any(|part| part),
-        _ => feature.as_symbol().is_some_and(|name| FEATURES.contains(&name.name())),
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use crate::lisp::{Object, Package, Place, Symbol};
+use crate::lisp::{Object, Package, Place, Symbol, Version};
 use crate::load::definition::Definition;
 use crate::load::prelude::{self, Index};
 use crate::load::{Loader, syntax};
@@ -13,6 +13,9 @@ static ACL2S: LazyLock<Index> =
 static BEGINNER: LazyLock<Index> =
     LazyLock::new(|| prelude::index(&[include_str!("beginner.lisp")]));
 static SETS: LazyLock<Index> = LazyLock::new(|| prelude::index(&[include_str!("sets.lisp")]));
+
+static SINCE_8_6: LazyLock<Index> =
+    LazyLock::new(|| prelude::index(&[include_str!("version-8.6.lisp")]));
 
 pub fn defines(name: &str) -> bool {
     ACL2S.contains_key(name)
@@ -47,7 +50,10 @@ impl Loader {
         if !self.knows_acl2s(name) {
             return None;
         }
-        let Some((text, package)) = text_of(name) else {
+        let newer = SINCE_8_6.get(name.name()).filter(|_| self.version() != Version::V8_5);
+        let Some((text, package)) =
+            newer.map(|it| (*it, Package::acl2s())).or_else(|| text_of(name))
+        else {
             // Later versions of ACL2s import more of ACL2's names.
             let twin = Symbol::acl2(name.name());
             let is_imported = twin != name && Package::is_of_acl2s(name.package_name());

@@ -140,6 +140,13 @@ impl Matcher<'_> {
             None if has_one_argument && syntax::head(pattern) == "QUOTE" => {
                 return Ok(way.testing(equals(pattern)));
             }
+            None if has_one_argument
+                && name_of(pattern.car()) == "QUOTE~"
+                && let Some(symbol) = pattern.nth(1).as_symbol() =>
+            {
+                let name = Object::string(symbol.name());
+                return Ok(way.testing(form!("(symbol-name-equal $value $name)", value, name)));
+            }
             Some("R") if has_one_argument => {
                 return Ok(way.testing(form!("($test $value)", test = pattern.nth(1), value)));
             }

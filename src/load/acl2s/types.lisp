@@ -71,6 +71,7 @@
   "unlikely-we-should-ever-encounter-this-particular-string-as-a-key!?!?!?!")
 
 (defun wf-keyp (key) (not (equal key *%reserved-key*)))
+(defun %is-map-key (key) (wf-keyp key))
 
 (defun %has-rising-keys (m)
   (if (consp m)

@@ -2,7 +2,7 @@
 
 pub mod certificate;
 mod reading;
-mod system;
+pub(super) mod system;
 #[cfg(test)]
 mod tests;
 

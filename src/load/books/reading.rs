@@ -109,6 +109,7 @@ impl Loader {
             self.books.notices.push(fault.with_help("certify the book again, or remove it"));
             None
         });
+        self.follow_certificate(certificate.as_ref().and_then(|it| it.version.as_deref()));
         let Some(Certificate { portcullis, expansions, fit, .. }) = certificate else {
             self.run_portcullis_file(book, loaded);
             return Expansions::default();

@@ -28,7 +28,7 @@ impl Loader {
             let argument = has_argument.then(|| reader.read(&self.package(), self).ok()?).flatten();
             return Object::form(Symbol::acl2(name), argument.map(|(form, _)| form));
         }
-        if name.starts_with("SET-LD-")
+        if (name.starts_with("SET-LD-") || name == "SET-GUARD-CHECKING")
             && !reader.is_at_line_end()
             && let Ok(Some((value, _))) = reader.read(&self.package(), self)
         {

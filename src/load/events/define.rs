@@ -75,7 +75,7 @@ impl Events<'_> {
         let names = event.cdr().iter().map(|it| if it.is_cons() { it.car() } else { it });
         for definition in names.filter_map(|name| self.current(name.as_symbol()?)) {
             if let Kind::Function(defun) = &definition.kind {
-                defun.is_program.set(false);
+                defun.enter_logic();
             }
         }
     }
@@ -113,8 +113,10 @@ impl Events<'_> {
                     Ok(kind)
                 }
                 (before, _) if self.loader.is_redundant(&old, &kind) => {
-                    if let (Kind::Function(before), Kind::Function(after)) = (before, &kind) {
-                        before.is_program.set(before.is_program.get() && after.is_program.get());
+                    if let (Kind::Function(before), Kind::Function(after)) = (before, &kind)
+                        && !after.is_program.get()
+                    {
+                        before.enter_logic();
                     }
                     // Bound again, since this event may outlast a local original.
                     return self.bind(old);

@@ -7,6 +7,7 @@ mod command;
 mod define;
 mod elided;
 mod evaluator;
+mod host;
 pub mod inert;
 mod made;
 mod open;
@@ -113,10 +114,13 @@ impl Events<'_> {
     fn run(&mut self, event: &Object) -> Result<()> {
         let outer = self.place;
         (self.place, self.is_fault_noted) = (event.place().unwrap_or(outer), false);
-        let outcome =
-            deep(
-                || if self.set_aside_if_unfinished(event) { Ok(()) } else { self.dispatch(event) },
-            );
+        let outcome = deep(|| {
+            if self.set_aside_if_unfinished(event) {
+                Ok(())
+            } else {
+                self.dispatch_on_any_host(event)
+            }
+        });
         let outcome = outcome.map_err(|fault| {
             self.loader.skipped.push((event.clone(), self.in_place(event, &fault)));
             let is_noted = self.is_fault_noted || self.effort.is_exhausted;

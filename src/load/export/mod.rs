@@ -15,7 +15,8 @@ use super::open::undetermined;
 use super::syntax::{self, keyword_value};
 use super::{Claim, Loaded, Loader, Result};
 use crate::lisp::{
-    Diagnostic, Object, Package, Packages, Place, Reader, Serialized, SourceFile, Symbol, sym,
+    Diagnostic, Object, Package, Packages, Place, Reader, Serialized, SourceFile, Symbol, Version,
+    sym,
 };
 use crate::logic::World;
 pub use book::book_files;
@@ -47,7 +48,8 @@ impl Loader {
         let (file, mut loaded) = (self.world.sources.add(name, bytes), Loaded::default());
         let (start, mut records) = (file.place(0), records(file, self.world.clone()));
         self.names.tick();
-        let read = require_header(records.next(), start).and_then(|()| {
+        let read = require_header(records.next(), start).and_then(|writer| {
+            writer.into_iter().for_each(|version| self.follow(version));
             records.try_for_each(|record| {
                 let (record, place) = record?;
                 self.load_record(&record, place, origin.as_mut(), &mut loaded)
@@ -186,10 +188,13 @@ fn records(
     })
 }
 
-fn require_header(first: Option<Result<(Object, Place)>>, start: Place) -> Result<()> {
+/// Gives the release of ACL2 that wrote the export, if the header names one.
+fn require_header(first: Option<Result<(Object, Place)>>, start: Place) -> Result<Option<Version>> {
     let header = first.transpose()?.map_or(Object::NIL, |(header, _)| header);
     match (header.car().as_symbol() == Some(Symbol::keyword("PYTHIA-EXPORT")), header.nth(1)) {
-        (true, Object::Int(VERSION)) => Ok(()),
+        (true, Object::Int(VERSION)) => {
+            Ok(keyword_value(&header, "ACL2").and_then(|it| Version::named_in(&it.as_text()?)))
+        }
         (true, other) => {
             let message =
                 format!("its format has version {other}, and this Pythia reads version {VERSION}");

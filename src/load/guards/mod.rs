@@ -67,6 +67,12 @@ pub(super) fn declared(declaration: &Object) -> Vec<Option<Object>> {
     }
 }
 
+/// Whether a run ignores guards under this argument of `set-guard-checking`.
+pub(super) fn turns_checking_off(setting: &Object) -> bool {
+    let value = if head(setting) == "QUOTE" { setting.nth(1) } else { setting };
+    value.is_nil() || *value == Symbol::keyword("NONE").into()
+}
+
 /// `form` with other forms for its variables. It is for showing: it ignores binders.
 pub fn instantiate(form: &Object, actual: &impl Fn(Symbol) -> Option<Object>) -> Object {
     match form {
@@ -159,7 +165,11 @@ impl Loader {
         self.translate_checked(&Object::T, &claim.form, None, context, rules)
     }
 
+    /// `None` if guard checking is off.
     pub fn checked_test(&mut self, form: &Object, test: &Test) -> Option<Checked> {
+        if self.setting("GUARD-CHECKING", test.time).is_some_and(|it| turns_checking_off(&it)) {
+            return None;
+        }
         self.move_to(test.time, Purpose::Run);
         let context = Context::open(test.time, test.place);
         self.translate_checked(&Object::T, form, None, context, Rules::Run)

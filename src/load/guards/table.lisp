@@ -1,6 +1,7 @@
 ; What ACL2 requires of the arguments of its built-ins: (names parameters conjunct...).
 ; A parameter after &each stands for each remaining argument, and one after &leading for each but
-; the last. A name that is missing here is taken to require nothing.
+; the last. A name that is missing here is taken to require nothing. ACL2 8.6 has dropped each
+; conjunct under :until-8.6.
 (
 ; Numbers.
 ((+ * -) (&each x) (acl2-numberp x))
@@ -84,17 +85,19 @@
 ((digit-to-char) (n) (natp n) (< n 16))
 ((digit-char-p) (x) (characterp x))
 ((upper-case-p lower-case-p alpha-char-p char-upcase char-downcase)
- (x) (characterp x) (standard-char-p x))
+ (x) (characterp x) (:until-8.6 (standard-char-p x)))
 ((char< char> char<= char>=) (x y) (characterp x) (characterp y))
-((char-equal) (x y) (characterp x) (standard-char-p x) (characterp y) (standard-char-p y))
+((char-equal) (x y)
+ (characterp x) (:until-8.6 (standard-char-p x)) (characterp y) (:until-8.6 (standard-char-p y)))
 ((char) (text n) (stringp text) (natp n) (< n (length text)))
 ((coerce) (x type) (if (equal type 'list) (stringp x) (and (equal type 'string) (character-listp x))))
 ((string) (x) (or (stringp x) (symbolp x) (characterp x)))
 ((string-append string< string> string<= string>=) (x y) (stringp x) (stringp y))
 ((string-append-lst) (x) (string-listp x))
 ((standard-string-p) (x) (stringp x))
-((string-upcase string-downcase) (x) (stringp x) (standard-string-p x))
-((string-equal) (x y) (stringp x) (standard-string-p x) (stringp y) (standard-string-p y))
+((string-upcase string-downcase) (x) (stringp x) (:until-8.6 (standard-string-p x)))
+((string-equal) (x y)
+ (stringp x) (:until-8.6 (standard-string-p x)) (stringp y) (:until-8.6 (standard-string-p y)))
 ((symbol-name symbol-package-name) (x) (symbolp x))
 ((symbol<) (x y) (symbolp x) (symbolp y))
 ((intern-in-package-of-symbol) (name symbol) (stringp name) (symbolp symbol))

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::{Guard, instantiate};
-use crate::lisp::{Object, Symbol, sym};
+use crate::lisp::{Object, Symbol, Version, sym};
 use crate::load::library::template::{self, form};
 use crate::load::{syntax, translate};
 
@@ -13,11 +13,16 @@ pub(super) static TABLE: LazyLock<Object> =
     LazyLock::new(|| template::fill(&template::read(include_str!("table.lisp")), &[]));
 
 /// The guard of the call `(name . arguments)`. Its formals stand for the leading arguments.
-pub fn of_call(name: &str, arguments: &Object) -> Option<Guard> {
+pub fn of_call(name: &str, arguments: &Object, version: Version) -> Option<Guard> {
     let count = arguments.iter().count();
-    entry(name, count)
+    let Guard { formals, conjuncts } = entry(name, count)
         .or_else(|| accessor(name).filter(|_| count == 1))
-        .or_else(|| variant(name, arguments))
+        .or_else(|| variant(name, arguments))?;
+    let in_force = |conjunct: Object| match *conjunct.car() == Symbol::keyword("UNTIL-8.6").into() {
+        true => (version == Version::V8_5).then(|| conjunct.nth(1).clone()),
+        false => Some(conjunct),
+    };
+    Some(Guard { formals, conjuncts: conjuncts.into_iter().filter_map(in_force).collect() })
 }
 
 fn entry(name: &str, count: usize) -> Option<Guard> {

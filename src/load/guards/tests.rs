@@ -40,9 +40,10 @@ fn listed_calls() -> Vec<Object> {
 
 /// Each call, with what we say that it requires.
 fn claims() -> Vec<(Object, Object)> {
+    let version = crate::load::Loader::new().version();
     let calls = listed_calls().into_iter().chain(read(MACROS).iter().cloned().collect_vec());
     let guarded = calls.map(|call| {
-        let guard = of_call(call.car().as_symbol().unwrap().name(), call.cdr()).unwrap();
+        let guard = of_call(call.car().as_symbol().unwrap().name(), call.cdr(), version).unwrap();
         let actual =
             |name| Some(call.nth(1 + guard.formals.iter().position(|it| *it == name)?).clone());
         let conjuncts = guard.conjuncts.iter().map(|it| instantiate(it, &actual)).collect_vec();

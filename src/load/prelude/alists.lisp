@@ -82,11 +82,6 @@
 (defun r-eqlable-alistp (x)
   (if (consp x) (and (consp (car x)) (eqlablep (cdar x)) (r-eqlable-alistp (cdr x))) (eq x nil)))
 
-(defun standard-string-alistp (x)
-  (if (consp x)
-      (and (stringp (caar x)) (standard-string-p (caar x)) (standard-string-alistp (cdr x)))
-    (eq x nil)))
-
 (defun %doubletp (x) (and (consp (cdr x)) (eq (cddr x) nil)))
 (defun doublet-listp (x)
   (if (consp x) (and (%doubletp (car x)) (doublet-listp (cdr x))) (eq x nil)))

@@ -1,7 +1,5 @@
 ; Arrays: alists from indices to values, with a header that gives their size and default.
 
-(defconst *maximum-positive-32-bit-integer* (1- (expt 2 31)))
-
 (defun header (name array) (assoc-equal :header array))
 (defun %header-value (key array) (cadr (assoc-keyword key (cdr (assoc-equal :header array)))))
 (defun dimensions (name array) (%header-value :dimensions array))
@@ -11,7 +9,7 @@
 (defun bounded-integer-alistp (x size)
   (if (consp x)
       (and (consp (car x))
-           (or (eq (caar x) :header) (integer-range-p 0 size (caar x)))
+           (or (eq (caar x) :header) (%is-index (caar x) size))
            (bounded-integer-alistp (cdr x) size))
     (eq x nil)))
 
@@ -19,8 +17,7 @@
   (if (consp x)
       (and (consp (car x))
            (or (eq (caar x) :header)
-               (and (integerp rows) (integerp columns)
-                    (integer-range-p 0 rows (caaar x)) (integer-range-p 0 columns (cdaar x))))
+               (and (%is-index (caaar x) rows) (%is-index (cdaar x) columns)))
            (bounded-integer-alistp2 (cdr x) rows columns))
     (eq x nil)))
 
@@ -32,7 +29,7 @@
          (eql (len sizes) rank)
          (integerp room)
          (< (if (cdr sizes) (* (car sizes) (cadr sizes)) (car sizes)) room)
-         (<= room *maximum-positive-32-bit-integer*))))
+         (<= room (%longest-array)))))
 
 (defun array1p (name array)
   (and (%has-header name array 1) (bounded-integer-alistp array (car (dimensions name array)))))

@@ -57,13 +57,25 @@
 (defun substitute (new old x)
   (if (stringp x) (coerce (%replace new old (coerce x 'list)) 'string) (%replace new old x)))
 
-(defun %count (item x)
-  (if (consp x) (+ (if (equal item (car x)) 1 0) (%count item (cdr x))) 0))
+; Among the first LIMIT elements.
+(defun %count (item x limit)
+  (if (and (consp x) (posp limit))
+      (+ (if (equal item (car x)) 1 0) (%count item (cdr x) (1- limit)))
+    0))
 
-(defmacro count (item x &key (start '0) end)
-  `(let ((item ,item) (x ,x) (start ,start) (end ,end))
-     (let ((items (if (stringp x) (coerce x 'list) x)))
-       (%count item (subseq-list items start (or end (len items)))))))
+(defun %count-characters (item text start end)
+  (if (< start end)
+      (+ (if (equal item (char text start)) 1 0) (%count-characters item text (1+ start) end))
+    0))
+
+(defun count-fn (item x start end)
+  (let ((end (or end (length x))))
+    (cond ((<= end start) 0)
+          ((not (stringp x)) (%count item (nthcdr start x) (- end start)))
+          ((and (integerp start) (integerp end)) (%count-characters item x start end))
+          (t 0))))
+
+(defmacro count (item x &key (start '0) end) `(count-fn ,item ,x ,start ,end))
 
 (defmacro concatenate (type &rest sequences)
   (cond ((equal type ''string) `(string-append-lst (list ,@sequences)))
@@ -100,12 +112,6 @@
   (if (consp x) (and (keywordp (car x)) (keyword-listp (cdr x))) (eq x nil)))
 (defun symbol-list-listp (x)
   (if (consp x) (and (symbol-listp (car x)) (symbol-list-listp (cdr x))) (eq x nil)))
-(defun 32-bit-integer-listp (x)
-  (if (consp x) (and (32-bit-integerp (car x)) (32-bit-integer-listp (cdr x))) (eq x nil)))
-(defun good-atom-listp (x)
-  (if (consp x)
-      (and (or (eqlablep (car x)) (stringp (car x))) (good-atom-listp (cdr x)))
-    (eq x nil)))
 (defun all-nils (x) (or (atom x) (and (eq (car x) nil) (all-nils (cdr x)))))
 
 (defun nfix-list (x) (if (consp x) (cons (nfix (car x)) (nfix-list (cdr x))) nil))

@@ -108,7 +108,6 @@
   (and (integerp bits) (< 0 bits)
        (integerp x) (<= (- (expt 2 (1- bits))) x) (< x (expt 2 (1- bits)))))
 
-(defun 32-bit-integerp (x) (signed-byte-p 32 x))
 (defun zpf (x) (zp x))
 (defun mod-expt (base power modulus) (mod (expt base power) modulus))
 

@@ -2,11 +2,7 @@
 
 (defun %code-within (x low high) (and (<= low (char-code x)) (<= (char-code x) high)))
 (defun standard-char-p (x) (or (%code-within x 32 126) (eql x #\Newline)))
-(defun upper-case-p (x) (%code-within x 65 90))
-(defun lower-case-p (x) (%code-within x 97 122))
 (defun alpha-char-p (x) (or (upper-case-p x) (lower-case-p x)))
-(defun char-upcase (x) (code-char (if (lower-case-p x) (- (char-code x) 32) (char-code x))))
-(defun char-downcase (x) (code-char (if (upper-case-p x) (+ (char-code x) 32) (char-code x))))
 (defun char-equal (x y) (eql (char-downcase x) (char-downcase y)))
 (defun char< (x y) (< (char-code x) (char-code y)))
 (defun char> (x y) (> (char-code x) (char-code y)))
@@ -21,8 +17,8 @@
 
 (defun our-digit-char-p (x radix)
   (let ((value (cond ((%code-within x 48 57) (- (char-code x) 48))
-                     ((upper-case-p x) (- (char-code x) 55))
-                     ((lower-case-p x) (- (char-code x) 87)))))
+                     ((%code-within x 65 90) (- (char-code x) 55))
+                     ((%code-within x 97 122) (- (char-code x) 87)))))
     (and value (< value radix) value)))
 
 (defmacro digit-char-p (x &optional (radix '10)) `(our-digit-char-p ,x ,radix))
@@ -101,7 +97,7 @@
                #\Space ,@(%explode-rational (imagpart x) base) #\)))
         ((characterp x) (list x))
         ((stringp x) (coerce x 'list))
-        (t (coerce (symbol-name x) 'list))))
+        (t (coerce (if (symbolp x) (symbol-name x) (%name-of-no-atom)) 'list))))
 
 (defun packn1 (x) (if (consp x) (append (explode-atom (car x) 10) (packn1 (cdr x))) nil))
 (defun packn-pos (x witness) (intern-in-package-of-symbol (coerce (packn1 x) 'string) witness))
@@ -145,13 +141,19 @@
 (defun make-var-lst (symbol count)
   (make-var-lst1 (coerce (symbol-name symbol) 'list) symbol count nil))
 
+(defun %numbered-variable (home stem index taken)
+  (let ((name (packn-pos (list stem index) home)))
+    (if (member-equal name taken) (%numbered-variable home stem (1+ index) taken) name)))
+
 (defun genvar (witness prefix index taken)
-  (declare (xargs :mode :program))
-  (let* ((home (if (or (keywordp witness) (equal (symbol-package-name witness) "COMMON-LISP"))
-                   'genvar
-                 witness))
-         (name (packn-pos (if index (list prefix index) (list prefix)) home)))
-    (if (member-equal name taken) (genvar witness prefix (if index (1+ index) 0) taken) name)))
+  (let* ((home (if (or (keywordp witness) (%is-from-lisp witness)) 'genvar witness))
+         (plain (intern-in-package-of-symbol prefix home))
+         (letters (coerce prefix 'list))
+         (is-safe (and letters (not (member-equal (car letters) '(#\* #\&))))))
+    (if (and (null index) (legal-variablep plain) (not (member-equal plain taken)))
+        plain
+      (and (symbolp home) (true-listp taken) (natp (or index 0))
+           (%numbered-variable home (string-append (if is-safe "" "V") prefix) (or index 0) taken)))))
 
 (defun %characters (low high)
   (if (< high low) nil (cons (code-char low) (%characters (1+ low) high))))

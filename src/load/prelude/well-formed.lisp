@@ -70,7 +70,7 @@
 (defun term-list-listp (x world)
   (if (consp x) (and (term-listp (car x) world) (term-list-listp (cdr x) world)) (eq x nil)))
 
-(defun logicp (f world) (not (eq (fgetprop f 'symbol-class nil world) :program)))
+(defun logicp (f world) (or (eq f 'cons) (not (eq (fgetprop f 'symbol-class nil world) :program))))
 
 (defun logic-fnsp (x world)
   (or (atom x)

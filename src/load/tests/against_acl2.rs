@@ -1,7 +1,7 @@
 //! Every built-in against ACL2 itself, on seeded arguments inside and outside its guard.
 //!
-//! The record holds, for each name, a digest of ACL2's answers. Run the ignored test to see a
-//! difference in full, and with `RECORD=1` to rewrite the record.
+//! The record holds, for each name, a digest of the answers of ACL2 8.5. Run the ignored test to see
+//! a difference in full, and with that release and `RECORD=1` to rewrite the record.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use super::{FUEL, evaluate};
 use crate::budget::Meter;
-use crate::eval::{Machine, apply_native};
-use crate::lisp::{Object, Package, Symbol, read_all};
+use crate::eval::{Machine, Stuck, apply_native};
+use crate::lisp::{Object, Package, Symbol, Version, read_all};
 use crate::load::definition::Kind;
 use crate::load::{Loader, prelude};
 use crate::logic::{Native, Primitive, TermKind};
@@ -23,6 +23,8 @@ const FORMS: &str = include_str!("../../../tests/data/built-in-forms.lisp");
 const EVENTS: &str = include_str!("../../../tests/data/built-in-events.lisp");
 /// Defines `answer`, which ACL2 runs for each case.
 const ORACLE: &str = include_str!("../../../tests/data/oracle.lisp");
+/// Our answer where the host Lisp decides, as for the upper case of a number.
+const UNDETERMINED: &str = "undetermined";
 const CALLS_EACH: usize = 150;
 
 /// Arguments by kind. Those of one call are often of one kind, which is where functions differ.
@@ -104,10 +106,14 @@ fn our_answers(loader: &mut Loader, case: &Case) -> Vec<Object> {
         Ok(term) => term,
         Err(fault) => return vec![Object::string(&fault.to_string())],
     };
+    let is_case_the_hosts = loader.version() != Version::V8_5;
     let mut machine = Machine::new(loader.world.clone(), Meter::unlimited());
     let entry = machine.compile(&term, &VARIABLES.map(Symbol::acl2));
     let answer = |it: &Vec<Object>| {
-        machine.run(entry, it, FUEL).unwrap_or_else(|why| Object::string(&format!("{why:?}")))
+        machine.run(entry, it, FUEL).unwrap_or_else(|why| match why {
+            Stuck::Undefined(_) if is_case_the_hosts => Object::string(UNDETERMINED),
+            _ => Object::string(&format!("{why:?}")),
+        })
     };
     case.arguments.iter().map(answer).collect()
 }
@@ -120,6 +126,7 @@ fn record_line(case: &Case, answers: Vec<Object>) -> String {
 #[test]
 fn built_ins_give_the_recorded_answers() {
     let (mut loader, record) = (Loader::new(), fs::read_to_string(RECORD).unwrap());
+    loader.follow(Version::V8_5);
     for (case, recorded) in cases(&mut loader).iter().zip_eq(record.split_inclusive('\n')) {
         assert_eq!(record_line(case, our_answers(&mut loader, case)), recorded);
     }
@@ -155,7 +162,9 @@ fn built_ins_agree_with_live_acl2() {
         };
         let ours = our_answers(&mut loader, case);
         let rows = itertools::izip!(&case.arguments, &ours, theirs.cdr().iter());
-        for (arguments, ours, theirs) in rows.filter(|row| row.1 != row.2).take(3) {
+        for (arguments, ours, theirs) in
+            rows.filter(|row| row.1 != row.2 && *row.1 != Object::string(UNDETERMINED)).take(3)
+        {
             let arguments = Object::list(arguments.iter().cloned());
             differences.push(format!("{} on {arguments} is {theirs}, not {ours}", case.form));
         }

@@ -9,7 +9,9 @@ use super::binding::bind;
 use super::{Context, Translator};
 use crate::lisp::{Object, Place, Symbol, sym};
 use crate::load::definition::Kind;
-use crate::load::guards::{Checked, Demand, Guard, Marks, Rules, Site, table, type_test};
+use crate::load::guards::{
+    Checked, Demand, Guard, Marks, Rules, Site, table, turns_checking_off, type_test,
+};
 use crate::load::library::template::{PRIVATE, form};
 use crate::load::macros::Effort;
 use crate::load::names::Time;
@@ -147,6 +149,11 @@ impl Translator<'_> {
                 _,
             ) => Vec::new(),
             _ if rules == Rules::Values => return Ok(None),
+            ("WITH-GUARD-CHECKING", [setting, _])
+                if rules == Rules::Run && turns_checking_off(setting) =>
+            {
+                Vec::new()
+            }
             ("EC-CALL", [call]) if rules == Rules::Run => return self.term(call).map(Some),
             ("EC-CALL", [call]) if self.is_function(call.car()) => self.terms(call.cdr())?,
             ("EC-CALL", _) => Vec::new(),
@@ -200,7 +207,8 @@ impl Translator<'_> {
             }
             _ => {
                 let built_in = (time == Time::PRELUDE).then_some(name.acl2_name());
-                let listed = built_in.and_then(|name| table::of_call(name, arguments));
+                let listed = built_in
+                    .and_then(|name| table::of_call(name, arguments, self.loader.version()));
                 (Demand::Guard(name), listed.or_else(|| defun.map(Guard::of))?)
             }
         };

@@ -33,17 +33,19 @@ pub struct Context {
     owner: Option<Symbol>,
     /// Whether a hard error ends the run, rather than being `nil` as in the logic.
     errors_abort: bool,
+    /// Whether it runs as raw Lisp, as in `:program` mode.
+    is_raw: bool,
 }
 
 impl Context {
     /// A conjecture, or a term that may have free variables.
     pub fn open(time: Time, place: Place) -> Context {
-        Context { time, place, bound: Vec::new(), owner: None, errors_abort: false }
+        Context { time, place, bound: Vec::new(), owner: None, errors_abort: false, is_raw: false }
     }
 
     /// The body of a function, which can call itself.
     pub fn function(owner: &Definition, place: Place, bound: Vec<Symbol>) -> Context {
-        Context { time: owner.time, place, bound, owner: Some(owner.name), errors_abort: false }
+        Context { bound, owner: Some(owner.name), ..Context::open(owner.time, place) }
     }
 
     /// The body of a macro or constant, which cannot use itself.
@@ -58,6 +60,10 @@ impl Context {
 
     pub fn makes_event(&self) -> bool {
         self.owner.is_some_and(|it| it.acl2_name() == "MAKE-EVENT")
+    }
+
+    pub fn raw_if(self, is_raw: bool) -> Context {
+        Context { is_raw, ..self }
     }
 
     pub fn variables(&self) -> &[Symbol] {
@@ -102,6 +108,12 @@ impl Translator<'_> {
     /// A fault in `part` of the current form.
     fn fault_in(&self, part: &Object, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message, part.place().unwrap_or(self.context.place))
+    }
+
+    fn undefined(&self, name: Symbol) -> Diagnostic {
+        let Context { time, place, .. } = self.context;
+        let floating_point = self.loader.floating_point(name, place);
+        floating_point.unwrap_or_else(|| self.loader.unknown(name, time, place))
     }
 
     fn term(&mut self, form: &Object) -> Result<Term> {
@@ -156,7 +168,7 @@ impl Translator<'_> {
         }
         if syntax::is_constant_name(name) {
             let definition = self.loader.lookup(name, time);
-            let definition = definition.ok_or_else(|| self.loader.unknown(name, time, place))?;
+            let definition = definition.ok_or_else(|| self.undefined(name))?;
             return match &definition.kind {
                 Kind::Constant(it) => {
                     deep(|| self.loader.value_of(&definition, it)).map(Term::quote)
@@ -238,7 +250,7 @@ impl Translator<'_> {
             return Ok(term);
         }
         let definition = self.loader.lookup(name, time);
-        let definition = definition.ok_or_else(|| self.loader.unknown(name, time, place))?;
+        let definition = definition.ok_or_else(|| self.undefined(name))?;
         match &definition.kind {
             Kind::Function(defun) => {
                 let arity = defun.formals.len();
@@ -246,7 +258,11 @@ impl Translator<'_> {
                     let is_own = definition.time != Time::PRELUDE;
                     fault.with_related(is_own.then_some(definition.place), "defined here")
                 })?;
-                Ok(Term::call(self.loader.function_id(&definition, defun), self.terms(arguments)?))
+                let id = match self.context.is_raw {
+                    true => self.loader.raw_function_id(&definition, defun),
+                    false => self.loader.function_id(&definition, defun),
+                };
+                Ok(Term::call(id, self.terms(arguments)?))
             }
             Kind::Macro(it) => {
                 let expansion =

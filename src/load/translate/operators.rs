@@ -39,7 +39,6 @@ const OPERATORS: &[Operator] = &[
     (">", 2, 2, greater),
     ("<=", 2, 2, |terms| Term::negation(greater(terms))),
     (">=", 2, 2, |terms| Term::negation(Term::primitive(Less, terms))),
-    ("MBT", 1, 1, only),
     ("FORCE", 1, 1, only),
     ("CASE-SPLIT", 1, 1, only),
     ("HIDE", 1, 1, only),

@@ -20,9 +20,18 @@ const SPECIAL: &[Special] = &[
     ("APPLY$", 2, 2, |it, rest| it.apply(rest)),
     ("%MAP", 3, 3, |it, rest| it.map(rest)),
     ("%REFUSE", 1, 1, |it, rest| Err(it.fault(rest.car().as_text().unwrap_or_default()))),
+    ("%UNDETERMINED", 1, 1, |it, rest| {
+        Ok(it.loader.undetermined_term(rest.car().as_symbol().unwrap_or(Symbol::NIL)))
+    }),
     ("MV-NTH", 2, 2, |it, rest| it.mv_nth(rest)),
     ("APPEND", 0, MANY, |it, rest| it.append(rest)),
     ("MBE", 4, 4, |it, rest| it.mbe(rest)),
+    (
+        "MBT",
+        1,
+        1,
+        |it, rest| if it.context.is_raw { Ok(Term::quote(true)) } else { it.first(rest) },
+    ),
     ("THE", 2, 2, |it, rest| it.last(rest)),
     ("PROG2$", 2, 2, |it, rest| it.last(rest)),
     ("PROGN$", 0, MANY, |it, rest| it.last(rest)),
@@ -115,7 +124,7 @@ impl Translator<'_> {
 
     fn mbe(&mut self, arms: &Object) -> Result<Term> {
         match (syntax::keyword_value(arms, "LOGIC"), syntax::keyword_value(arms, "EXEC")) {
-            (Some(logic), Some(_)) => self.term(logic),
+            (Some(logic), Some(exec)) => self.term(if self.context.is_raw { exec } else { logic }),
             _ => Err(self.fault("MBE takes a :logic and an :exec argument")),
         }
     }

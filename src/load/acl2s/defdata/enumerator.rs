@@ -12,7 +12,7 @@ impl Loader {
         let name = self.derived_name("NTH-", member.name, "-BUILTIN");
         let unknown = form!("($head $name)", head = open::undetermined(), name);
         let body = match (member.of.constants(), first) {
-            (Some(all), _) => {
+            (Some(all), Some(_)) => {
                 form!(
                     "(if (natp n) (nth (mod n $size) '$all) $unknown)",
                     size = all.len(),

@@ -144,7 +144,8 @@ impl Loader {
             }
             if member.is_named {
                 others.extend(self.values_constant(member));
-                let first = clique.first(index);
+                // ACL2s enumerates the name of such a constant, which is not of the type.
+                let first = clique.first(index).filter(|_| !clique.names_constant);
                 others.extend(self.enumerators(member, first.as_ref()));
                 let known = Known { recogniser: member.recogniser, first };
                 self.types.0.insert(member.name.name(), known);

@@ -13,6 +13,8 @@ pub struct Clique {
     pub members: Vec<Member>,
     pub definitions: usize,
     pub place: Place,
+    /// Whether a constant such as `*c*` stands as a type.
+    pub names_constant: bool,
 }
 
 pub struct Member {
@@ -26,6 +28,7 @@ pub struct Member {
 struct Parser<'a> {
     loader: &'a mut Loader,
     members: Vec<Member>,
+    names_constant: bool,
 }
 
 impl Clique {
@@ -38,7 +41,7 @@ impl Clique {
             }
             false => vec![event.cdr()],
         };
-        let mut parser = Parser { loader, members: Vec::new() };
+        let mut parser = Parser { loader, members: Vec::new(), names_constant: false };
         for definition in &definitions {
             let place = definition.place().unwrap_or(place);
             if !definition.cdr().is_cons() {
@@ -50,7 +53,8 @@ impl Clique {
         for (index, definition) in definitions.iter().enumerate() {
             parser.members[index].of = parser.whole(definition.cdr(), place)?;
         }
-        let clique = Clique { members: parser.members, definitions: definitions.len(), place };
+        let Parser { members, names_constant, .. } = parser;
+        let clique = Clique { members, definitions: definitions.len(), place, names_constant };
         match (0..definitions.len()).find(|&index| clique.is_circular(index)) {
             Some(index) => {
                 let message = format!("{} is defined as itself", clique.members[index].name);
@@ -210,6 +214,7 @@ impl Parser<'_> {
             return Ok(Type::Constant(form.clone()));
         };
         if syntax::is_constant_name(name) {
+            self.names_constant = true;
             return self.loader.type_constant(form, place).map(Type::Constant);
         }
         let sibling = self.members.iter().position(|member| member.name == name);

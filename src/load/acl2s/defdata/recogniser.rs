@@ -25,7 +25,7 @@ impl Loader {
             Type::Map(parts) => each(vec![
                 form!("(consp (car x))"),
                 clique.test(&parts[0], &form!("(caar x)")),
-                form!("($is_key (caar x))", is_key = acl2s.intern("WF-KEYP")),
+                form!("($is_key (caar x))", is_key = acl2s.intern("%IS-MAP-KEY")),
                 form!("(cdar x)"),
                 clique.test(&parts[1], &form!("(cdar x)")),
                 again,

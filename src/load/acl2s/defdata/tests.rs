@@ -9,15 +9,16 @@ use itertools::Itertools;
 
 use crate::budget::Meter;
 use crate::eval::Machine;
-use crate::lisp::{Object, read_all};
+use crate::lisp::{Object, Version, read_all};
 use crate::load::Loader;
 
 const EVENTS: &str = include_str!("../../../../tests/data/defdata/events.lisp");
-/// Each entry is a term and its value.
+/// Each entry is a term and its value in ACL2 8.5.
 const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/defdata/answers.lisp");
 
 fn loader(events: &str) -> Loader {
     let mut loader = Loader::new();
+    loader.follow(Version::V8_5);
     let loaded = loader.load_text("a.lisp", format!("(in-package \"ACL2S\") {events}").into());
     assert_eq!((loaded.syntax_errors, loaded.warnings), (vec![], vec![]));
     loader
@@ -50,16 +51,21 @@ fn types_give_the_recorded_answers() {
 
 #[test]
 #[ignore = "needs ACL2"]
-fn the_record_agrees_with_live_defdata() {
-    let loader = loader("");
-    let (printer, record) = (loader.package().printer(), read(&loader, fs::read(RECORD).unwrap()));
+fn types_agree_with_live_defdata() {
+    let (mut loader, version) = (loader(EVENTS), Loader::new().version());
+    loader.follow(version);
+    let (printer, mut record) =
+        (loader.package().printer(), read(&loader, fs::read(RECORD).unwrap()));
+    let is_dropped =
+        |entry: &Object| ["WF-KEYP", "GOOD-MAP"].contains(&&*printer.print(entry.car().nth(1)));
+    record.retain(|entry| version == Version::V8_5 || !is_dropped(entry));
     let question = |entry: &Object| {
         let term = printer.print(entry.car());
         format!("(cw \"~%<entry>~x0~%</entry>~%\" (list '{term} {term}))\n")
     };
     let script = format!(
         "(include-book \"acl2s/defdata/top\" :dir :system :ttags :all)
-         {EVENTS} (set-guard-checking :none) {}",
+         (set-ld-skip-proofsp t state) {EVENTS} (set-guard-checking :none) {}",
         record.iter().map(question).format("")
     );
     let input = tempfile::NamedTempFile::new().unwrap();
@@ -71,10 +77,12 @@ fn the_record_agrees_with_live_defdata() {
     let asked = |entries: &[Object]| entries.iter().map(|it| it.car().clone()).collect_vec();
     assert_eq!(asked(&answers), asked(&record), "ACL2 refuses some terms");
     if std::env::var_os("RECORD").is_some() {
-        let printer = printer.lower_case();
+        let printer = loader.package().printer().lower_case();
         fs::write(RECORD, answers.iter().map(|it| printer.print(it) + "\n").join("")).unwrap();
-    } else {
-        assert_eq!(answers, record);
+    }
+    for entry in answers {
+        let term = printer.print(entry.car());
+        assert_eq!(value(&mut loader, &term), printer.print(entry.nth(1)), "{term}");
     }
 }
 
