@@ -44,7 +44,7 @@ fn show(fault: &Diagnostic, sources: &Sources) {
 }
 
 pub fn certificate(bytes: &[u8]) {
-    _ = Certificate::parse("input", bytes, Default::default(), &Sources::default());
+    _ = Certificate::parse("input", bytes, &Sources::default());
 }
 
 pub fn alloy(bytes: &[u8]) {

@@ -77,11 +77,6 @@ impl<'a> Serialized<'a> {
         self.root < self.atoms.len()
     }
 
-    /// The object's `car`.
-    pub fn first(&self) -> Object {
-        self.parts(self.root).map_or(Object::NIL, |[car, _]| self.build(car))
-    }
-
     fn parts(&self, index: usize) -> Option<[usize; 2]> {
         Some(self.conses[index.checked_sub(self.atoms.len())?].map(|part| part as usize))
     }

@@ -39,7 +39,7 @@ impl Loader {
         self.knows_acl2s(name)
             && (is_notation(definition) || self.embedded(name).is_some())
             && (self.own_text.as_ref().is_some_and(|text| text.contains(&place))
-                || !self.is_library_name(name, self.names.now(), &["/acl2s/", "/std/"]))
+                || !self.is_library_name(name, self.names.now(), &["acl2s", "std"]))
     }
 }
 

@@ -106,6 +106,18 @@ impl Loader {
         }
     }
 
+    /// Takes back what was loaded since `landmark`.
+    pub(super) fn return_to(&mut self, landmark: &Landmark, loaded: &mut Loaded) {
+        self.names.end(&self.names.bound_since(landmark.binding).collect::<Vec<_>>());
+        self.books.forget_inclusions();
+        self.open.undo_after(landmark.time);
+        self.redefinitions.undo_after(landmark.time);
+        self.scope.is_program_mode = landmark.is_program_mode;
+        loaded.claims.truncate(landmark.claims);
+        loaded.functions.truncate(landmark.functions);
+        loaded.tests.truncate(landmark.tests);
+    }
+
     /// Carries out `(u)`, `(ubt 'which)` or `(ubu 'which)`, where the quote is optional.
     pub(super) fn undo(
         &mut self,
@@ -129,15 +141,8 @@ impl Loader {
         })?;
         let first = found + usize::from(name.starts_with("UBU"));
         if let Some(landmark) = history.0.drain(first..).next() {
-            self.names.end(&self.names.bound_since(landmark.binding).collect::<Vec<_>>());
-            self.books.forget_inclusions();
-            self.open.undo_after(landmark.time);
-            self.redefinitions.undo_after(landmark.time);
-            self.scope.is_program_mode = landmark.is_program_mode;
+            self.return_to(&landmark, loaded);
             self.undone.push(landmark.place..place);
-            loaded.claims.truncate(landmark.claims);
-            loaded.functions.truncate(landmark.functions);
-            loaded.tests.truncate(landmark.tests);
         }
         Ok(())
     }

@@ -64,6 +64,7 @@ impl Loader {
             let message = format!("{}, since ACL2 or a library fills it", subject());
             return Err(Diagnostic::new(message, None).with_help(TRY_ACL2));
         }
+        self.require_no_local_change(table)?;
         let changes: Vec<_> = self.names.live(key(table), time).cloned().collect();
         // Oldest first.
         let (mut entries, mut cleared, mut guard) = (Vec::<Object>::new(), Time::PRELUDE, None);

@@ -1,5 +1,6 @@
 //! ACL2s's functions and macros, written in Lisp and parsed on first use like ACL2's.
 
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
@@ -76,11 +77,21 @@ impl Loader {
                 .is_ok_and(|it| it.with_extension("cert").is_file());
         is_own_book(event) && !self.books.is_trusted() && !gets_real_part
     }
+
+    /// Whether the event, however it spells the book, brings `defdata` or `test?` into plain ACL2.
+    pub(in crate::load) fn includes_part_for_acl2(&self, event: &Object, place: Place) -> bool {
+        is_for_plain_acl2(event)
+            || self.books.identity_of_included(event, place).is_some_and(|it| is_part_for_acl2(&it))
+    }
 }
 
-/// Whether the event includes a book that brings `defdata` or `test?` into plain ACL2.
+/// Whether the event names a system book that brings `defdata` or `test?` into plain ACL2.
 pub fn is_for_plain_acl2(event: &Object) -> bool {
-    event.nth(1).as_text().is_some_and(|book| book.contains("cgen/") || book.contains("defdata/"))
+    is_own_book(event) && event.nth(1).as_text().is_some_and(|it| is_part_for_acl2(it.as_ref()))
+}
+
+fn is_part_for_acl2(book: &Path) -> bool {
+    book.starts_with("acl2s/cgen") || book.starts_with("acl2s/defdata")
 }
 
 pub fn is_own_book(event: &Object) -> bool {

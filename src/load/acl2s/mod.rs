@@ -13,7 +13,6 @@ mod typed;
 use crate::lisp::{Object, Symbol};
 use crate::load::library::template::form;
 pub use dialect::Dialect;
-pub(super) use embedded::is_for_plain_acl2;
 pub use property::restate;
 
 /// What a load has shown of its dialect and settings.

@@ -1,15 +1,14 @@
 //! Certificates: a book's portcullis and its `make-event` expansions, as ACL2 recorded them.
 
-use std::fs::Metadata;
-use std::path::Path;
-use std::time::UNIX_EPOCH;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::checksum::checksum;
 use crate::lisp::{Object, Package, Packages, Serialized, Sources, Symbol, files, read_all};
-
-/// Lisp counts seconds from 1900.
-const SECONDS_BEFORE_1970: u64 = 2_208_988_800;
+use crate::load::syntax;
 
 /// For each top-level form that held a `make-event`, what replaces it. `in-package` is form 0.
 pub type Expansions = FxHashMap<usize, Object>;
@@ -19,30 +18,70 @@ pub struct Certificate {
     pub version: Option<String>,
     pub portcullis: Vec<Object>,
     pub expansions: Expansions,
-    pub fit: Fit,
+    pub own: Entry,
+    /// At any depth, with those of the portcullis.
+    pub included: Vec<Entry>,
+    /// The expansions as they are listed, and the prover's notes, if the book's hash is a checksum.
+    summed: [Object; 2],
 }
 
-/// Whether the book is still the one that was certified.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fit {
-    Exact,
-    /// The length is the same.
-    OtherDate,
-    /// The certificate has only a checksum, which we do not compute, but it is no older than the book.
-    Newer,
-    Stale,
+/// A book as it was when the certificate was written.
+pub struct Entry {
+    pub name: BookName,
+    pub hash: BookHash,
+    pub is_local: bool,
 }
 
-/// What the file system says of a book and its certificate. Dates are in Lisp's seconds.
-#[derive(Clone, Copy, Default)]
-pub struct Stamps {
-    book_length: u64,
-    book_date: Option<u64>,
-    own_date: Option<u64>,
+pub struct BookName {
+    /// The keyword of the folder in which `path` starts, unless that is absolute.
+    pub root: Option<Symbol>,
+    pub path: PathBuf,
 }
 
-fn date(file: &Metadata) -> Option<u64> {
-    Some(file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs() + SECONDS_BEFORE_1970)
+#[derive(Clone, Copy)]
+pub enum BookHash {
+    /// The date is in seconds since 1900.
+    Dated {
+        length: u64,
+        date: u64,
+    },
+    Checksum(u64),
+}
+
+impl BookName {
+    pub fn is_system(&self) -> bool {
+        self.root.is_some_and(|root| root.name() == "SYSTEM")
+    }
+}
+
+impl Entry {
+    /// Parses `(full-name given-name short-name annotations . hash)`, which may stand in `local`.
+    fn parse(entry: &Object) -> Option<Entry> {
+        let is_local = syntax::head(entry) == "LOCAL";
+        let entry = if is_local { entry.nth(1) } else { entry };
+        let (root, path) = match entry.car() {
+            name if name.is_cons() => (Some(name.car().as_symbol()?), name.cdr()),
+            name => (None, name),
+        };
+        let Object::String(path) = path else { return None };
+        let hash = entry.tails().nth(3)?.cdr();
+        let field = |name| {
+            let is_key =
+                |pair: &&Object| pair.car().as_symbol().is_some_and(|it| it.name() == name);
+            natural(hash.iter().find(is_key)?.cdr())
+        };
+        let hash = match natural(hash) {
+            Some(sum) => BookHash::Checksum(sum),
+            None => {
+                BookHash::Dated { length: field("BOOK-LENGTH")?, date: field("BOOK-WRITE-DATE")? }
+            }
+        };
+        Some(Entry {
+            name: BookName { root, path: OsStr::from_bytes(path).into() },
+            hash,
+            is_local,
+        })
+    }
 }
 
 /// One of the objects in the file.
@@ -56,13 +95,6 @@ impl Part<'_> {
         match self {
             Part::Plain(object) => object.clone(),
             Part::Binary(serialized) => serialized.object(),
-        }
-    }
-
-    fn first(&self) -> Object {
-        match self {
-            Part::Plain(object) => object.car().clone(),
-            Part::Binary(serialized) => serialized.first(),
         }
     }
 
@@ -82,19 +114,11 @@ impl Certificate {
         if !path.is_file() {
             return Ok(None);
         }
-        let read = || Ok((files::read(&path)?, path.metadata()?, book.metadata()?));
-        let (bytes, own, source) = read().map_err(|cause: std::io::Error| cause.to_string())?;
-        let stamps =
-            Stamps { book_length: source.len(), book_date: date(&source), own_date: date(&own) };
-        Certificate::parse(&path.to_string_lossy(), &bytes, stamps, sources).map(Some)
+        let bytes = files::read(&path).map_err(|cause| cause.to_string())?;
+        Certificate::parse(&path.to_string_lossy(), &bytes, sources).map(Some)
     }
 
-    pub fn parse(
-        name: &str,
-        bytes: &[u8],
-        stamps: Stamps,
-        sources: &Sources,
-    ) -> Result<Certificate, String> {
+    pub fn parse(name: &str, bytes: &[u8], sources: &Sources) -> Result<Certificate, String> {
         let parts = if Serialized::starts(bytes) {
             binary_parts(bytes)?
         } else {
@@ -102,32 +126,48 @@ impl Certificate {
             let objects = read_all(file, &Package::acl2(), &Packages::all_without_imports());
             objects.map_err(|fault| fault.summary(sources))?.into_iter().map(Part::Plain).collect()
         };
-        Certificate::assemble(&parts, stamps).map_err(str::to_owned)
+        Certificate::assemble(&parts).map_err(str::to_owned)
     }
 
-    fn assemble(parts: &[Part<'_>], stamps: Stamps) -> Result<Certificate, &'static str> {
+    fn assemble(parts: &[Part<'_>]) -> Result<Certificate, &'static str> {
         let find = |keyword| parts.iter().position(|part| part.is(keyword));
         let (begin, end) = (find("BEGIN-PORTCULLIS-CMDS"), find("END-PORTCULLIS-CMDS"));
         let commands = begin.zip(end).and_then(|(begin, end)| parts.get(begin + 1..end));
         let portcullis = commands.ok_or("it has no portcullis")?.iter().map(Part::object).collect();
-        let (mut rest, mut alist) = (&parts[end.unwrap_or_default() + 1..], None);
+        let (mut rest, mut alist, mut notes) = (&parts[end.unwrap_or_default() + 1..], None, None);
         while let [key, value, after @ ..] = rest {
             if key.is("EXPANSION-ALIST") {
                 alist = Some(value);
-            } else if !key.is("CERT-DATA") {
+            } else if key.is("CERT-DATA") {
+                notes = Some(value);
+            } else {
                 break;
             }
             rest = after;
         }
         // The books included before this one, then this one with those it includes, then a hash.
         let [_, books, _, ..] = rest else { return Err("its list of books is missing") };
-        let fit = fit(&books.first(), stamps).ok_or("it does not identify its book")?;
-        let alist = alist.filter(|_| fit != Fit::Stale).map_or(Object::NIL, Part::object);
+        let books = books.object();
+        let own = Entry::parse(books.car()).ok_or("it does not identify its book")?;
+        let included = books.cdr().iter().map(Entry::parse).collect::<Option<_>>();
+        let included = included.ok_or("it does not identify a book that was included")?;
+        let alist = alist.map_or(Object::NIL, Part::object);
         let entry = |pair: &Object| Some((natural(pair.car())? as usize, pair.cdr().clone()));
         let expansions = alist.iter().map(entry).collect::<Option<_>>();
         let expansions = expansions.ok_or("an expansion has no index")?;
         let version = parts.get(1).and_then(|part| part.object().as_text());
-        Ok(Certificate { version, portcullis, expansions, fit })
+        let summed = match own.hash {
+            BookHash::Checksum(_) => [alist, notes.map_or(Object::NIL, Part::object)],
+            BookHash::Dated { .. } => [Object::NIL; 2],
+        };
+        Ok(Certificate { version, portcullis, expansions, own, included, summed })
+    }
+
+    /// The checksum that this would record if the book consisted of `forms`.
+    pub fn checksum_with(&self, forms: Object) -> u64 {
+        let [expansions, notes] = self.summed.clone();
+        let portcullis = Object::list(self.portcullis.iter().cloned());
+        checksum(&Object::dotted([portcullis, expansions, forms], notes))
     }
 }
 
@@ -142,41 +182,6 @@ fn binary_parts(mut bytes: &[u8]) -> Result<Vec<Part<'_>>, String> {
 }
 
 fn natural(object: &Object) -> Option<u64> {
-    object.as_integer()?.try_into().ok()
-}
-
-/// `entry` is `(full-name given-name short-name annotations . hash)`.
-fn fit(entry: &Object, Stamps { book_length, book_date, own_date }: Stamps) -> Option<Fit> {
-    let hash = entry.tails().nth(3)?.cdr();
-    if hash.is_integer() {
-        return Some(if own_date >= book_date { Fit::Newer } else { Fit::Stale });
-    }
-    let field = |name| {
-        let key = Object::from(Symbol::keyword(name));
-        natural(hash.iter().find(|pair| *pair.car() == key)?.cdr())
-    };
-    Some(if field("BOOK-LENGTH")? != book_length {
-        Fit::Stale
-    } else if field("BOOK-WRITE-DATE") != book_date {
-        Fit::OtherDate
-    } else {
-        Fit::Exact
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn with_only_a_checksum_the_dates_decide() {
-        let text = br#"(in-package "ACL2") "ACL2 Version 8.5" :BEGIN-PORTCULLIS-CMDS
-            :END-PORTCULLIS-CMDS :EXPANSION-ALIST ((1 . 7)) NIL (("a" "a" "a" NIL . 123)) 456"#;
-        let read = |own_date| {
-            let stamps = Stamps { book_length: 0, book_date: Some(2), own_date: Some(own_date) };
-            let it = Certificate::parse("a", text, stamps, &Sources::default()).unwrap();
-            (it.fit, it.expansions.len())
-        };
-        assert_eq!([read(1), read(2)], [(Fit::Stale, 0), (Fit::Newer, 1)]);
-    }
+    let Object::Int(number) = object else { return None };
+    (*number).try_into().ok()
 }

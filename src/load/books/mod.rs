@@ -1,7 +1,14 @@
 //! Books: finding them, and including each once.
 
 pub mod certificate;
+mod checksum;
+mod expansion;
+mod fit;
+mod identity;
+mod locals;
+mod portcullis;
 mod reading;
+mod stamp;
 pub(super) mod system;
 #[cfg(test)]
 mod tests;
@@ -25,6 +32,7 @@ pub use reading::Role;
 #[derive(Default)]
 pub struct Books {
     system: OnceCell<Vec<PathBuf>>,
+    canonical_system: OnceCell<Vec<PathBuf>>,
     /// From `add-include-book-dir`.
     folders: FxHashMap<Symbol, PathBuf>,
     /// The files being read, outermost first.
@@ -40,8 +48,9 @@ pub struct Books {
     texts: BTreeMap<Place, Place>,
     /// Faults that the user hears of however deep they lie.
     notices: Vec<Diagnostic>,
-    /// Books whose certificates were used without proof that they fit.
-    doubtful: Vec<(Place, &'static str)>,
+    findings: fit::Findings,
+    /// Where each of the community's books starts and ends, and its path among them.
+    identities: BTreeMap<Place, (Place, PathBuf)>,
     /// The first book that could not be included, which may explain an unknown name.
     pub missing: Option<Diagnostic>,
 }
@@ -49,9 +58,19 @@ pub struct Books {
 struct OpenFile {
     path: PathBuf,
     canonical: PathBuf,
+    text: Range<Place>,
     role: Role,
-    is_certified: bool,
+    /// The books that went into its certificate, for as long as that is found to fit.
+    certified_with: Option<fit::BookSet>,
+    /// Where the local events stand that were passed over.
+    passed_locals: Vec<Place>,
     includes: Vec<PathBuf>,
+}
+
+impl OpenFile {
+    fn is_certified(&self) -> bool {
+        self.certified_with.is_some()
+    }
 }
 
 /// What including a book did, so that it can be done again once a local inclusion has ended.
@@ -68,12 +87,24 @@ impl Books {
 
     /// Whether ACL2 is known to accept the current event, or it is not the user's own.
     pub fn is_trusted(&self) -> bool {
-        self.open.last().is_some_and(|file| file.is_certified || file.role == Role::Included)
+        self.open.last().is_some_and(|file| file.is_certified() || file.role == Role::Included)
+    }
+
+    fn is_within_certified(&self) -> bool {
+        self.open.iter().any(OpenFile::is_certified)
+    }
+
+    fn file(&self) -> &OpenFile {
+        self.open.last().expect("a file is being read")
+    }
+
+    fn file_mut(&mut self) -> &mut OpenFile {
+        self.open.last_mut().expect("a file is being read")
     }
 
     /// Whether ACL2 is known to accept the current event.
     pub fn is_certified(&self) -> bool {
-        self.open.last().is_some_and(|file| file.is_certified)
+        self.open.last().is_some_and(OpenFile::is_certified)
     }
 
     /// Whether `place` is in an included or certified book.
@@ -166,6 +197,7 @@ impl Loader {
     /// Overrides `ACL2_SYSTEM_BOOKS` and the installed ACL2.
     pub fn set_system_books(&mut self, folder: PathBuf) {
         self.books.system = vec![folder].into();
+        self.books.canonical_system.take();
     }
 
     pub(super) fn add_book_folder(&mut self, event: &Object, place: Place) -> Result<()> {
@@ -197,6 +229,10 @@ impl Loader {
     fn include(&mut self, event: &Object, place: Place) -> Result<()> {
         let path = self.books.find(event, ".lisp", place)?;
         let canonical = self.books.require_no_cycle(&path, place)?;
+        // The name may lead to another book than it did when a certificate was written.
+        for file in &mut self.books.open {
+            file.certified_with.take_if(|books| !books.contains(&canonical));
+        }
         if self.books.included.contains_key(&canonical) {
             self.include_again(&canonical);
         } else {

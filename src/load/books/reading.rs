@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::OpenFile;
-use super::certificate::{Certificate, Expansions, Fit};
-use crate::lisp::{
-    Diagnostic, Object, Package, Place, Reader, SourceFile, Symbol, files, is_export,
-};
+use super::certificate::Expansions;
+use crate::lisp::{Object, Package, Place, Reader, SourceFile, Symbol, is_export};
 use crate::load::events::{Scope, inert};
 use crate::load::history::{self, History};
 use crate::load::{Loaded, Loader};
@@ -45,14 +43,6 @@ impl Loader {
             self.read_forms(file, &Expansions::default(), &mut loaded);
             self.books.open.pop();
         }
-        if let [(place, doubt), others @ ..] = &mem::take(&mut self.books.doubtful)[..] {
-            let more = match others.len() {
-                0 => String::new(),
-                count => format!(" (likewise for {count} more)"),
-            };
-            let message = format!("this book's certificate is used although {doubt}{more}");
-            loaded.warnings.push(Diagnostic::new(message, *place));
-        }
         loaded
     }
 
@@ -69,8 +59,7 @@ impl Loader {
             self.own_text = Some(file.places());
         }
         let outer = mem::replace(&mut self.package, Package::acl2());
-        let expansions =
-            self.raise_portcullis(path, Reader::new(file.clone()).next_place(), loaded);
+        let expansions = self.raise_portcullis(Reader::new(file.clone()).next_place(), loaded);
         if self.books.is_trusted() {
             self.books.texts.insert(file.places().start, file.places().end);
         }
@@ -92,66 +81,21 @@ impl Loader {
         }
     }
 
-    fn open(&mut self, path: &Path, bytes: Vec<u8>, role: Role) -> Arc<SourceFile> {
+    pub(super) fn open(&mut self, path: &Path, bytes: Vec<u8>, role: Role) -> Arc<SourceFile> {
         let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let (path, includes) = (path.to_owned(), Vec::new());
         let file = self.world.sources.add(&path.to_string_lossy(), bytes);
-        self.books.open.push(OpenFile { path, canonical, role, is_certified: false, includes });
-        file
-    }
-
-    /// Runs the commands that come before the book at `start`, and returns its expansions.
-    fn raise_portcullis(&mut self, book: &Path, start: Place, loaded: &mut Loaded) -> Expansions {
-        let certificate = Certificate::of(book, &self.world.sources).unwrap_or_else(|damage| {
-            let name = book.with_extension("cert");
-            let message = format!("the certificate {} cannot be used: {damage}", name.display());
-            let fault = Diagnostic::new(message, start);
-            self.books.notices.push(fault.with_help("certify the book again, or remove it"));
-            None
+        let (text, certified_with, passed_locals) = (file.places(), None, Vec::new());
+        self.books.open.push(OpenFile {
+            path,
+            canonical,
+            text,
+            role,
+            certified_with,
+            passed_locals,
+            includes,
         });
-        self.follow_certificate(certificate.as_ref().and_then(|it| it.version.as_deref()));
-        let Some(Certificate { portcullis, expansions, fit, .. }) = certificate else {
-            self.run_portcullis_file(book, loaded);
-            return Expansions::default();
-        };
-        match fit {
-            Fit::Exact => {}
-            Fit::OtherDate => self.books.doubtful.push((start, "the book's date has changed")),
-            Fit::Newer => self.books.doubtful.push((start, "its checksum was not compared")),
-            Fit::Stale => {
-                self.take_packages(&portcullis, start);
-                // It may well load a file of packages that was not shipped.
-                self.run_portcullis_file(book, &mut Loaded::default());
-                return expansions;
-            }
-        }
-        if let Some(file) = self.books.open.last_mut() {
-            file.is_certified = true;
-        }
-        portcullis.iter().for_each(|it| self.load_event(it, start, &mut Loaded::default()));
-        expansions
-    }
-
-    /// Packages outlast the scope in which the commands are run, and nothing else does.
-    fn take_packages(&mut self, portcullis: &[Object], start: Place) {
-        let outer = mem::take(&mut self.scope);
-        let includes = self.books.open.last().map_or(0, |file| file.includes.len());
-        let locally = Object::form(Symbol::acl2("LOCAL"), portcullis.iter().cloned());
-        let role = self.books.open.last_mut().map(|file| mem::replace(&mut file.role, Role::Named));
-        self.load_event(&locally, start, &mut Loaded::default());
-        if let Some((file, role)) = self.books.open.last_mut().zip(role) {
-            file.role = role;
-            file.includes.truncate(includes);
-        }
-        self.end_scope(outer);
-    }
-
-    fn run_portcullis_file(&mut self, book: &Path, loaded: &mut Loaded) {
-        let mut candidates =
-            [book.with_extension("acl2"), book.with_file_name("cert.acl2")].into_iter();
-        if let Some((bytes, path)) = candidates.find_map(|it| Some((files::read(&it).ok()?, it))) {
-            self.read_script(&path, bytes, loaded);
-        }
+        file
     }
 
     /// Passes over the editor's header, and in an ACL2s file over headings and prose.
@@ -203,23 +147,31 @@ impl Loader {
                 loaded.warnings.append(&mut self.books.notices);
             }
             // A certificate counts every form.
-            if !self.books.open.iter().any(|it| it.is_certified) {
+            if !self.books.is_within_certified() {
                 self.skip_to_code(&mut reader, loaded);
             }
-            let (start, expansion) = (reader.next_place(), expansions.get(&index));
+            let start = reader.next_place();
+            let expansion = expansions.get(&index).filter(|_| self.books.file().is_certified());
             if role == Role::Included
                 && let Some(head) = reader.next_head()
             {
-                let is_idle = head.eq_ignore_ascii_case(b"LOCAL") || inert::defines_nothing(head);
-                if (is_idle || expansion.is_some()) && reader.skip() {
+                let is_local = head.eq_ignore_ascii_case(b"LOCAL");
+                let is_idle = is_local || inert::defines_nothing(head);
+                if (is_idle || (expansion.is_some() && self.prefers_expansions())) && reader.skip()
+                {
+                    is_local.then(|| self.books.pass_over_local(start));
                     expansion.inspect(|it| self.load_event(it, start, loaded));
                     continue;
                 }
             }
-            match (reader.read(&self.package(), self), expansion) {
+            let read = reader.read(&self.package(), self);
+            if let (Ok(Some((form, _))), Some(expansion)) = (&read, expansion) {
+                self.compare_with_record(form, expansion);
+            }
+            match (read, expansion.filter(|_| self.books.file().is_certified())) {
                 (Ok(None), _) => return,
-                (Ok(Some((_, place))), Some(expansion)) if !inert::is_elided(expansion) => {
-                    self.load_event(expansion, place, loaded)
+                (Ok(Some((form, place))), Some(expansion)) if !inert::is_elided(expansion) => {
+                    self.load_expandable(&form, expansion, place, loaded)
                 }
                 // What follows is raw Lisp.
                 (Ok(Some((form, _))), _)
@@ -235,7 +187,7 @@ impl Loader {
                 (Err(_), _) if self.is_aside(start) => {}
                 (Err(fault), _) => {
                     self.note_unreadable(start, &fault);
-                    if role == Role::Included && !self.books.open.iter().any(|it| it.is_certified) {
+                    if role == Role::Included && !self.books.is_within_certified() {
                         self.books.notices.push(fault.clone());
                     }
                     loaded.syntax_errors.push(fault);

@@ -26,7 +26,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 fn certified(main: &str) -> TempDir {
     let folder = folder(&[("main.lisp", main)]);
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/books/certified");
-    for name in ["shapes.lisp", "shapes.cert", "plain.lisp", "plain.cert"] {
+    for name in ["shapes.lisp", "plain.lisp", "shapes.cert", "plain.cert"] {
         fs::copy(data.join(name), folder.path().join(name)).unwrap();
         set_date(&folder, name, CERTIFIED_AT);
     }
@@ -177,15 +177,12 @@ fn both_kinds_of_certificate_give_packages_and_expansions() {
 }
 
 #[test]
-fn a_changed_date_is_told_and_a_changed_length_leaves_only_packages() {
+fn an_outdated_certificate_gives_only_packages() {
     let main = "(include-book \"shapes\") (thm (shape::length 1))\n(thm shape::*arity*)\n(thm (from-portcullis))";
     let folder = certified(main);
-    set_date(&folder, "shapes.lisp", CERTIFIED_AT * 2);
-    let told = "warning: ./shapes.lisp:1: this book's certificate is used although the book's date has changed";
-    assert_eq!(outcomes(&folder, "main.lisp"), [told, "1 => 4", "2 => 1", "3 => PORTCULLIS"]);
+    assert_eq!(outcomes(&folder, "main.lisp"), ["1 => 4", "2 => 1", "3 => PORTCULLIS"]);
 
-    let book = folder.path().join("shapes.lisp");
-    fs::write(&book, fs::read_to_string(&book).unwrap() + "\n").unwrap();
+    set_date(&folder, "shapes.lisp", CERTIFIED_AT * 2);
     let found = outcomes(&folder, "main.lisp");
     assert_eq!(found[0], "1 => 4");
     assert!(found[1].contains("the MAKE-EVENT at ./shapes.lisp:10"), "{found:?}");

@@ -30,7 +30,7 @@ impl Events<'_> {
             "INCLUDE-BOOK" if loader.is_embedded_book(event, self.place) => {
                 loader.acl2s.is_on = true
             }
-            "INCLUDE-BOOK" if acl2s::is_for_plain_acl2(event) => {
+            "INCLUDE-BOOK" if loader.includes_part_for_acl2(event, self.place) => {
                 loader.acl2s.is_on = true;
                 return None;
             }

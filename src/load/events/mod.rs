@@ -180,7 +180,7 @@ impl Events<'_> {
         if let Some(expansion) = self.loader.library_event(event, self.place) {
             return self.run(&expansion?);
         }
-        if self.loader.is_library_name(head, self.loader.names.now(), &["/acl2s/"])
+        if self.loader.is_library_name(head, self.loader.names.now(), &["acl2s"])
             && let Some(outcome) = self.acl2s_event(head, event)
         {
             return outcome;
@@ -255,7 +255,9 @@ impl Events<'_> {
             "MAKE-EVENT" => return self.make_event(event),
             "TABLE" => self.table(event),
             "PROGN!" => return self.progn_bang(event),
-            "LOCAL" if self.loader.scope.skips_locals => {}
+            "LOCAL" if self.loader.scope.skips_locals => {
+                self.loader.books.pass_over_local(self.place)
+            }
             "LOCAL" => {
                 let outer = mem::replace(&mut self.is_local, true);
                 let outcome = self.run_all(event.cdr());

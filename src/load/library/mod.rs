@@ -34,20 +34,19 @@ pub struct Library {
     functions: FxHashMap<Symbol, Rc<returns::Signature>>,
     /// The function that `defret` speaks of by default.
     current: Option<Symbol>,
-    /// The full path of the file that holds each definition of a library's name.
-    paths: FxHashMap<Place, String>,
 }
 
 /// Takes the arguments of a call.
 type Expander = fn(&mut Loader, &Object) -> Result<Object>;
 
-const STD: &[&str] = &["/std/util/"];
-const FTY: &[&str] = &["/centaur/fty/"];
-const TYPES: &[&str] = &["/std/util/", "/centaur/fty/"];
-const XDOC: &[&str] = &["/xdoc/", "/std/util/", "/kestrel/utilities/xdoc/"];
-const FLAG: &[&str] = &["/tools/flag."];
-const RULESETS: &[&str] = &["/tools/rulesets."];
-const TESTING: &[&str] = &["/std/testing/", "/kestrel/utilities/deftest."];
+// A library is the community's books in these folders, or these books.
+const STD: &[&str] = &["std/util"];
+const FTY: &[&str] = &["centaur/fty"];
+const TYPES: &[&str] = &["std/util", "centaur/fty"];
+const XDOC: &[&str] = &["xdoc", "std/util", "kestrel/utilities/xdoc"];
+const FLAG: &[&str] = &["tools/flag.lisp"];
+const RULESETS: &[&str] = &["tools/rulesets.lisp"];
+const TESTING: &[&str] = &["std/testing", "kestrel/utilities/deftest.lisp"];
 
 /// The books that define the event `name`, and its expansion.
 fn event(name: Symbol) -> Option<(&'static [&'static str], Expander)> {
@@ -136,15 +135,12 @@ impl Loader {
         applies.then(|| expander(self, form.cdr()).map_err(|it| placed(it, name, place)))
     }
 
-    /// Whether `name` is undefined, or defined by a book whose path holds one of `homes`.
-    pub(super) fn is_library_name(&mut self, name: Symbol, time: Time, homes: &[&str]) -> bool {
-        let Some(definition) = self.names.get(name, time) else { return true };
-        let path = self.library.paths.entry(definition.place).or_insert_with(|| {
-            let written = self.world.sources.locate(definition.place).file.name.clone();
-            let full = std::path::absolute(&written);
-            full.map_or(written, |path| path.to_string_lossy().replace('\\', "/"))
-        });
-        homes.iter().any(|home| path.contains(home))
+    /// Whether `name` is undefined, or defined by one of the community's books in `homes`.
+    pub(super) fn is_library_name(&self, name: Symbol, time: Time, homes: &[&str]) -> bool {
+        self.names.get(name, time).is_none_or(|definition| {
+            let book = self.books.identity_at(definition.place);
+            book.is_some_and(|book| homes.iter().any(|home| book.starts_with(home)))
+        })
     }
 
     /// Certificates hold the entries that the real macros made, in `(table name 'key (cons new old))`.

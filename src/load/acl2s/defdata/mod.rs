@@ -83,7 +83,7 @@ impl Loader {
             "DEFDATA-ATTACH" | "SIG" => |_, _, _| Ok(form!("(progn)")),
             _ => return None,
         };
-        let applies = self.is_library_name(head, self.names.now(), &["/acl2s/"]);
+        let applies = self.is_library_name(head, self.names.now(), &["acl2s"]);
         applies.then(|| {
             expander(self, event, place).map_err(|fault| Diagnostic {
                 message: format!("in {}: {}", head.name(), fault.message),

@@ -1,0 +1,60 @@
+//! Chooses between a form and the expansion that a fitting certificate holds for it.
+
+use crate::lisp::{Object, Place, Symbol, deep};
+use crate::load::events::inert;
+use crate::load::{Loaded, Loader, syntax};
+
+impl Loader {
+    /// Whether the open book's expansions are used without a look at its forms. Those of the system
+    /// books are, since that is quicker and they are not where users work.
+    pub(super) fn prefers_expansions(&self) -> bool {
+        self.books.system_name(&self.books.file().canonical).is_some()
+    }
+
+    /// Gives up the certificates that rest on the open book if `expansion` is not that of `form`.
+    pub(super) fn compare_with_record(&mut self, form: &Object, expansion: &Object) {
+        let written = expansion.nth(1);
+        if syntax::head(expansion) == "RECORD-EXPANSION" && written != form {
+            let book = self.books.file().canonical.clone();
+            self.books.findings.note_edited(&book);
+            self.books.open.iter_mut().for_each(|file| file.certified_with = None);
+        }
+    }
+
+    /// Loads `form`, unless only ACL2's `expansion` of it gives all that it defines.
+    pub(super) fn load_expandable(
+        &mut self,
+        form: &Object,
+        expansion: &Object,
+        place: Place,
+        loaded: &mut Loaded,
+    ) {
+        if !self.prefers_expansions() {
+            let before = self.landmark(place, loaded);
+            let (skipped, warnings) = (self.skipped.len(), loaded.warnings.len());
+            self.load_event(form, place, loaded);
+            let has_failed = self.skipped.len() > skipped || loaded.warnings.len() > warnings;
+            if !has_failed && self.has_definitions_of(expansion) {
+                return;
+            }
+            self.skipped.truncate(skipped);
+            loaded.warnings.truncate(warnings);
+            self.return_to(&before, loaded);
+        }
+        self.load_event(expansion, place, loaded);
+    }
+
+    /// Whether every function, macro and constant that `event` exports is defined.
+    fn has_definitions_of(&self, event: &Object) -> bool {
+        let has = |name: Symbol| self.names.get(name, self.names.now()).is_some();
+        let all = |events: &Object| events.iter().all(|it| deep(|| self.has_definitions_of(it)));
+        match syntax::head(event) {
+            "DEFUN" | "DEFUND" | "DEFMACRO" | "DEFCONST" | "DEFUN-INLINE" | "DEFUND-INLINE" => {
+                event.nth(1).as_symbol().is_none_or(has)
+            }
+            "RECORD-EXPANSION" | "ENCAPSULATE" => all(event.cdr().cdr()),
+            "LOCAL" | "TABLE" | "QUOTE" => true,
+            head => inert::defines_nothing(head.as_bytes()) || all(event.cdr()),
+        }
+    }
+}

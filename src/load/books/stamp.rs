@@ -1,0 +1,60 @@
+//! What the file system says of when a file was changed.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+/// Lisp counts seconds from 1900.
+const SECONDS_BEFORE_1970: i64 = 2_208_988_800;
+
+/// The files of one folder that are copied or unpacked together arrive within this time.
+const ARRIVAL: Duration = Duration::from_secs(2);
+
+/// Times are since 1900.
+#[derive(Clone, Copy)]
+pub struct Stamp {
+    pub length: u64,
+    /// The date of its text, which a program may set at will.
+    pub written: Duration,
+    /// When anything last happened to it, such as the setting of its date.
+    touched: Duration,
+    /// Whether it came to be here, or got its owner or mode, after it was written.
+    was_copied: bool,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Stamp> {
+        let file = path.metadata().ok().filter(|it| it.is_file())?;
+        let time = |seconds: i64, nanoseconds: i64| {
+            let seconds = seconds.checked_add(SECONDS_BEFORE_1970)?.try_into().ok()?;
+            Some(Duration::new(seconds, nanoseconds.try_into().ok()?))
+        };
+        let written = time(file.mtime(), file.mtime_nsec())?;
+        let touched = time(file.ctime(), file.ctime_nsec())?;
+        let was_copied = file.created().ok() > file.modified().ok() || touched > written + ARRIVAL;
+        Some(Stamp { length: file.len(), written, touched, was_copied })
+    }
+
+    /// Whether nothing shows that this file changed after the certificate was written.
+    ///
+    /// An installer may bring sources at any time after their certificates.
+    pub fn precedes(&self, certificate: &Stamp, is_installed: bool) -> bool {
+        self.written <= certificate.written
+            && match certificate.was_copied {
+                true => is_installed || self.touched <= certificate.touched + ARRIVAL,
+                false => self.touched <= certificate.touched,
+            }
+    }
+
+    /// Whether this file's date is later than a copy of both would explain.
+    pub fn is_well_after(&self, certificate: &Stamp) -> bool {
+        self.written > certificate.written + ARRIVAL
+    }
+
+    /// Whether this book has the date that its certificate records. Debian sets every date that
+    /// is later than its release back to that, so its certificates seem older than what they record.
+    pub fn has_date(&self, recorded: u64, certificate: &Stamp) -> bool {
+        let date = self.written.as_secs();
+        date == recorded || (date < recorded && self.written == certificate.written)
+    }
+}

@@ -1,0 +1,6 @@
+(in-package "ACL2")
+(defconst *size* 4)
+(defmacro offset () 1)
+(table settings :depth 2)
+(defun pair (a b) (cons a b))
+(defconst *atoms* '(12345678901234567890123 -3/4 #c(1 -2) #\a "text" :key -7))

@@ -1,0 +1,2 @@
+(in-package "ACL2")
+(defun spare (a b) (cons a b))
