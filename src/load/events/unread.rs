@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Package, Symbol, deep};
+use crate::lisp::{Diagnostic, Object, Package, Symbol, Version, deep};
 use crate::load::books::Role;
 use crate::load::definition::Kind;
 use crate::load::mentions::Mentions;
@@ -26,7 +26,8 @@ fn is_among(names: &str, name: &str) -> bool {
 }
 
 fn is_acl2s_own(name: Symbol) -> bool {
-    static OWN: LazyLock<FxHashSet<Symbol>> = LazyLock::new(|| Package::acl2_exports().collect());
+    static OWN: LazyLock<FxHashSet<Symbol>> =
+        LazyLock::new(|| Version::ALL.into_iter().flat_map(Package::acl2_exports).collect());
     OWN.contains(&name) || name.package_name() == "COMMON-LISP" || prelude::is_built_in(name)
 }
 
