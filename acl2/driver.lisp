@@ -54,13 +54,13 @@
        (pythia-first-pass-p state)
        (or (not *pythia-expanding*) (pythia-occurs-p form *pythia-command*))))
 
-(defun pythia-export (name form term state)
+(defun pythia-export (name form term state &rest keys)
   (unless (and name
                (equal term (getpropc name 'theorem))
                (member (cons name term) *pythia-exported* :test #'equal))
     (push (cons name term) *pythia-exported*)
     (mv-let (known state)
-      (pythia-export-conjecture name form term (list :form-index *pythia-index*)
+      (pythia-export-conjecture name form term (list* :form-index *pythia-index* keys)
                                 *pythia-known* *pythia-channel* state)
       (setq *pythia-known* known))
     (pythia-flush)))
@@ -79,6 +79,21 @@
     (cond (erp (when (pythia-first-pass-p state) (pythia-mark "failed")))
           ((pythia-wanted-p form state) (pythia-export name form term state)))
     (not erp)))
+
+; A rule's :COROLLARY must follow from its theorem, and so be true itself.
+(defun pythia-state-corollaries (name form classes state)
+  (let ((formulas nil))
+    (dolist (class (and (true-listp classes) classes))
+      (let ((tail (and (consp class) (keyword-value-listp (cdr class))
+                       (assoc-keyword :corollary (cdr class)))))
+        (when (and tail (not (equal (cadr tail) form)))
+          (pushnew (cadr tail) formulas :test #'equal))))
+    (loop for formula in (reverse formulas)
+          for number from 1
+          do (pythia-state (intern-in-package-of-symbol
+                            (format nil "~a-COROLLARY~@[-~d~]" (symbol-name name) (and (cdr formulas) number))
+                            name)
+                           formula nil state))))
 
 (defmacro pythia-quietly (form)
   `(state-global-let* ((inhibit-output-lst *valid-output-names*)
@@ -103,7 +118,8 @@
                                      more))))
              (progn (pythia-state name form nil state) (value result))))
           ((not (pythia-state name form nil state)) (value nil))
-          (t (mv-let (erp result state)
+          (t (pythia-state-corollaries name form classes state)
+             (mv-let (erp result state)
                (if (member (cons name form) *pythia-demoted* :test #'equal)
                    (mv t nil state)
                  (admit classes))
@@ -123,6 +139,16 @@
 (pythia-wrap thm-fn (form state &rest more)
   (when (pythia-first-pass-p state) (pythia-state nil form nil state))
   (value nil))
+
+; Only the user's own assertions are tests: macros make many about the world.
+(pythia-wrap value-triple-fn (form on-skip-proofs check &rest more)
+  (let ((state *the-live-state*))
+    (when (and check (pythia-wanted-p form state) (pythia-occurs-p form *pythia-command*))
+      (mv-let (erp term) (translate-cmp form t nil t 'assert-event (w state) (default-state-vars t))
+        (cond (erp (pythia-mark "failed"))
+              ; What a test of the state would call is of no use to Pythia.
+              (t (pythia-export nil form (if (all-vars term) *t* term) state :test t)))))
+    (apply #'original form on-skip-proofs check more)))
 
 ; No proof is tried, so a theory or a hint that names a refused rule does no harm.
 (defun pythia-forgive (function arguments state)

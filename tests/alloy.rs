@@ -1,11 +1,9 @@
 //! `pythia alloy`. The Alloy Analyzer agrees with every `expect` in `tests/data/alloy`.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::{Run, pythia, pythia_with};
+use crate::common::{Run, pythia, pythia_with};
 
 /// Runs a model given as text.
 fn alloy(model: &str, flags: &str) -> Run {

@@ -3,15 +3,13 @@
 //! `tests/data/books/project` holds books, and the certificates that ACL2 wrote for them in another
 //! folder: 8.5's, 8.6's, and 8.6's after `(assign book-hash-alistp nil)`.
 
-mod common;
-
 use std::fs::{self, File};
 use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use common::Run;
-use common::site::Site;
+use crate::common::Run;
+use crate::common::site::Site;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
@@ -60,14 +58,14 @@ impl Site {
         self.write(name, &text.replacen(old, new, 1));
     }
 
-    fn check(&self, book: &str, system_books: &str) -> Run {
+    fn check_book(&self, book: &str, system_books: &str) -> Run {
         let mut command = self.command(env!("CARGO_BIN_EXE_pythia"));
         command.args(["check", book, "--rlimit", "20000", "--no-repair", "--format", "json"]);
         self.finish(command.args(["--system-books", system_books]).spawn().unwrap())
     }
 
     fn failures(&self, book: &str) -> String {
-        failures(&self.check(book, "none"))
+        failures(&self.check_book(book, "none"))
     }
 }
 
@@ -92,7 +90,7 @@ fn failures(run: &Run) -> String {
 #[test]
 fn a_certificate_that_fits_gives_what_only_acl2_can_expand() {
     for kind in KINDS {
-        let run = Site::certified(kind).check("app.lisp", "none");
+        let run = Site::certified(kind).check_book("app.lisp", "none");
         assert_eq!((failures(&run).as_str(), run.status), ("", 0), "{kind}: {run}");
         assert!(!run.stderr.contains("warning"), "{kind}: {run}");
     }
@@ -184,12 +182,12 @@ fn system_books_may_have_debians_dates_but_no_edits() {
     for name in site.copy("source").iter().chain(&site.copy("8.5")) {
         site.set_date(name, release);
     }
-    let run = site.check("app.lisp", ".");
+    let run = site.check_book("app.lisp", ".");
     assert_eq!(failures(&run), "");
     assert!(!run.stderr.contains("warning"), "{run}");
 
     site.edit("parts/base.lisp", "*size* 4", "*size* 5");
-    assert_eq!(failures(&site.check("app.lisp", ".")), format!("constant {NEED_ACL2}"));
+    assert_eq!(failures(&site.check_book("app.lisp", ".")), format!("constant {NEED_ACL2}"));
 }
 
 #[test]
@@ -204,10 +202,10 @@ fn a_folders_name_makes_no_library() {
         );
         site.write("main.lisp", &main);
         for system_books in ["none", "."] {
-            let run = site.check(&format!("{folder}/own-property.lisp"), system_books);
+            let run = site.check_book(&format!("{folder}/own-property.lisp"), system_books);
             assert_eq!((failures(&run).as_str(), run.status), ("", 0), "{run}");
         }
-        let run = site.check("main.lisp", "none");
+        let run = site.check_book("main.lisp", "none");
         assert_eq!((failures(&run).as_str(), run.status), ("", 0), "{run}");
     }
 }
@@ -222,7 +220,7 @@ fn a_library_is_known_however_it_is_reached() {
     {
         let main = format!("(include-book {book}) (define f (x) x) (defthm never (not (f x)))");
         site.write("main.lisp", &main);
-        assert_eq!(failures(&site.check("main.lisp", "books")), "never", "{book}");
+        assert_eq!(failures(&site.check_book("main.lisp", "books")), "never", "{book}");
     }
 }
 

@@ -1,8 +1,6 @@
 //! The flags, verdicts and exit statuses of `pythia check`.
 
-mod common;
-
-use common::{check, pythia};
+use crate::common::{check, pythia};
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 

@@ -1,10 +1,8 @@
 //! `pythia eval` and `pythia instances`.
 
-mod common;
-
 use std::collections::BTreeSet;
 
-use common::{Run, pythia_with};
+use crate::common::{Run, pythia_with};
 use insta::assert_snapshot;
 use itertools::Itertools;
 
@@ -68,7 +66,7 @@ fn the_scope_grows_until_there_is_an_instance() {
 #[test]
 fn completions_and_the_manual_know_every_command() {
     for command in ["completions bash", "completions zsh", "completions fish", "man"] {
-        let text = common::pythia(command).stdout.to_lowercase().replace("\\-", "-");
+        let text = crate::common::pythia(command).stdout.to_lowercase().replace("\\-", "-");
         assert!(["install-book", "check-proofs", "max-steps"].iter().all(|it| text.contains(it)));
     }
 }
@@ -77,7 +75,9 @@ fn completions_and_the_manual_know_every_command() {
 fn checking_proofs_changes_no_answer() {
     let flags = "--engine symbolic --scope 4 --bitwidth 3 --rlimit 5000000 --format json";
     let answer = |more: &str| {
-        let run = common::pythia(&format!("check acl2-samples/merge-repaired.lisp {flags} {more}"));
+        let run = crate::common::pythia(&format!(
+            "check acl2-samples/merge-repaired.lisp {flags} {more}"
+        ));
         let line = run.json().remove(0);
         (run.status, line["verdict"].clone(), line["units"].clone())
     };

@@ -1,9 +1,7 @@
 //! `pythia env`, and `check --policy`.
 
-mod common;
-
-use common::site::Site;
-use common::{Run, pythia_with};
+use crate::common::site::Site;
+use crate::common::{Run, pythia_with};
 use serde_json::{Value, json};
 
 const FALSE: &str = "acl2-samples/merge.lisp";

@@ -1,8 +1,6 @@
 //! Why a conjecture fails, and how to repair it.
 
-mod common;
-
-use common::{check, pythia};
+use crate::common::{check, pythia};
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
@@ -93,6 +91,7 @@ fn json_holds_no_raw_control_codes() {
 #[test]
 fn odd_characters_are_written_so_that_they_can_be_pasted() {
     let value = r#"(list (code-char 200) (coerce (list #\a (code-char 13)) 'string) #\Newline)"#;
-    let run = common::check(&format!("(defconst *v* {value}) (thm (not (equal x *v*)))"), "");
+    let run =
+        crate::common::check(&format!("(defconst *v* {value}) (thm (not (equal x *v*)))"), "");
     assert!(run.stdout.contains(&format!("x = {value}")), "{run}");
 }

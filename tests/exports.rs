@@ -1,15 +1,13 @@
 //! Exports from a running ACL2.
 
-mod common;
-
 use std::fs;
 
-use common::{check, pythia};
+use crate::common::{check, pythia};
 
 /// Every later release must open this.
 const RECORDED: &str = include_str!("data/exports/version-1.export");
 
-fn verdicts(run: &common::Run) -> Vec<String> {
+fn verdicts(run: &crate::common::Run) -> Vec<String> {
     run.json()
         .iter()
         .map(|it| format!("{} {} {}", it["name"], it["verdict"], it["counterexamples"]))

@@ -1,8 +1,6 @@
 //! Findings about guards and contracts.
 
-mod common;
-
-use common::check;
+use crate::common::check;
 use itertools::Itertools;
 
 const FLAGS: &str = "--guards --rlimit 50000";
@@ -121,7 +119,7 @@ fn a_submission_cannot_change_the_notation_of_the_course() {
 (defun tlp (x) (== x 0))
 (definec dbl (n :nat) :nat n)";
     let arguments = ["check", "-", "--rlimit", "50000", "--against", course.to_str().unwrap()];
-    let run = common::pythia_with(&arguments, text);
+    let run = crate::common::pythia_with(&arguments, text);
     assert!(run.status == 1 && run.stdout.contains("1 test passes"), "{run}");
     assert!(run.stderr.contains("TLP is defined both here and by ACL2s"), "{run}");
 }
@@ -156,7 +154,7 @@ fn findings_speak_of_what_was_written() {
 #[ignore = "needs ACL2"]
 fn acl2_rejects_exactly_the_accused() {
     let text = format!("{SOUND}{FAULTY}");
-    let output = common::run("acl2", &[], text.as_bytes()).stdout;
+    let output = crate::common::run("acl2", &[], text.as_bytes()).stdout;
     let failures = output.lines().filter(|line| line.contains("The proof of the guard"));
     let name = |line: &str| Some(line.split_once("( DEFUN ")?.1.split(' ').next()?.to_owned());
     assert_eq!(failures.filter_map(name).unique().join(" "), accused(&text));

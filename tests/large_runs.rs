@@ -1,10 +1,8 @@
 //! Shards, summaries and JUnit XML.
 
-mod common;
-
 use std::fs;
 
-use common::{check, pythia, pythia_with};
+use crate::common::{check, pythia, pythia_with};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -14,7 +12,7 @@ const MIXED: &str = "(defthm a<b (< a b)) (thm (equal x x)) (thm (equal x '|\u{1
 (defthm lost (missing x))
 (check= (+ 1 1) 3)";
 
-fn summary(lines: &str, flags: &[&str]) -> common::Run {
+fn summary(lines: &str, flags: &[&str]) -> crate::common::Run {
     pythia_with(&[&["summary", "-"], flags].concat(), lines)
 }
 

@@ -1,11 +1,9 @@
 //! Input at and past the limits, under a cap on memory, and output that cannot be written.
 
-mod common;
-
 use std::fs::File;
 use std::process::{Command, Stdio};
 
-use common::{Run, run};
+use crate::common::{Run, run};
 use itertools::Itertools;
 
 /// Runs with 2 GB of address space and a minute of CPU.

@@ -1,7 +1,5 @@
 //! Tests against the installed ACL2.
 
-mod common;
-
 use std::fs;
 
 #[test]
@@ -17,7 +15,7 @@ fn acl2_admits_the_samples_definitions() {
             let text = fs::read_to_string(&path).unwrap().replace("(defthm ", "(skipped ");
             let script =
                 format!("(defmacro skipped (&rest parts) (list 'quote (len parts))) {text}");
-            let output = common::run("acl2", &[], script.as_bytes()).stdout;
+            let output = crate::common::run("acl2", &[], script.as_bytes()).stdout;
             assert!(
                 output.contains("Form:  ( DEFUN") && !output.contains("ACL2 Error"),
                 "{path:?}"
@@ -28,14 +26,14 @@ fn acl2_admits_the_samples_definitions() {
 
 /// Each conjecture of `text` is false. ACL2 must prove its replay, and so confirm that.
 fn assert_replays(text: &str) {
-    let lines = common::check(text, "--format json").json();
+    let lines = crate::common::check(text, "--format json").json();
     let replays: Vec<&str> = lines.iter().filter_map(|line| line["replay"].as_str()).collect();
     let definitions = text.replace("(defthm ", "(skipped ");
     let script = format!(
         "(defmacro skipped (&rest parts) (list 'quote (len parts))) {definitions} {}",
         replays.join("\n")
     );
-    let output = common::run("acl2", &[], script.as_bytes()).stdout;
+    let output = crate::common::run("acl2", &[], script.as_bytes()).stdout;
     assert!(!replays.is_empty() && !output.contains("ACL2 Error"), "{output}");
     assert_eq!(output.matches("Proof succeeded.").count(), replays.len());
 }

@@ -1,8 +1,6 @@
 //! `pythia measure`, and `--isolate`.
 
-mod common;
-
-use common::{Run, check, pythia, pythia_with};
+use crate::common::{Run, check, pythia, pythia_with};
 use serde_json::{Value, json};
 
 /// The first is found by luck, at a cost that varies; the second is true.

@@ -1,11 +1,9 @@
 //! Alloy models of ACL2 objects: those that `--model` reads, and those that `--emit-alloy` writes.
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::fs;
 
-use common::{Run, check, pythia, pythia_with};
+use crate::common::{Run, check, pythia, pythia_with};
 use itertools::Itertools;
 use serde_json::Value;
 

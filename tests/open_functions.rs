@@ -1,8 +1,6 @@
 //! Constrained functions and quantifiers: a counterexample needs a legal interpretation.
 
-mod common;
-
-use common::check;
+use crate::common::check;
 
 const GENERIC: &str = "
 (encapsulate (((f *) => *) ((g *) => *))

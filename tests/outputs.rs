@@ -1,13 +1,11 @@
 //! The rule for output files: no input is replaced, nor any file that Pythia did not write.
 
-mod common;
-
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
-use common::Run;
-use common::site::Site;
+use crate::common::Run;
+use crate::common::site::Site;
 
 const CHECK: &str = "check a.lisp --no-repair --rlimit 20000";
 const MEASURE: &str = "measure a.lisp --seeds 1 --rlimit 20000";

@@ -1,13 +1,11 @@
 //! `--draw`, `--emit-dot`, `--emit-svg` and `--report`.
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use common::{Run, check, pythia_with, run};
+use crate::common::{Run, check, pythia_with, run};
 use insta::assert_snapshot;
 use itertools::Itertools;
 use quick_xml::Reader;

@@ -1,13 +1,11 @@
 //! The book for the ACL2 prompt, in the real ACL2.
 
-mod common;
-
 use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 
-use common::Run;
-use common::site::{Site, wait_until};
+use crate::common::Run;
+use crate::common::site::{Site, wait_until};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 const DEFINITIONS: &str = "

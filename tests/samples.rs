@@ -1,8 +1,6 @@
 //! Every sample is false, and its repaired twin has no counterexample in scope.
 
-mod common;
-
-use common::pythia;
+use crate::common::pythia;
 
 fn check_sample(name: &str, scope: &str) {
     let faulty = pythia(&format!("check acl2-samples/{name}.lisp --rlimit 5000000"));

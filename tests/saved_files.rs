@@ -1,8 +1,6 @@
 //! ACL2s files as students save them.
 
-mod common;
-
-use common::Run;
+use crate::common::Run;
 use itertools::Itertools;
 
 const HOMEWORK: &str = r#"(in-package "ACL2S")
@@ -60,7 +58,7 @@ const INTERLUDES: &[&str] = &[
 
 fn check(text: &[u8], format: &str) -> Run {
     let arguments = ["check", "-", "--rlimit", "20000", "--no-repair", "--format", format];
-    common::run(env!("CARGO_BIN_EXE_pythia"), &arguments, text)
+    crate::common::run(env!("CARGO_BIN_EXE_pythia"), &arguments, text)
 }
 
 fn verdicts(run: &Run) -> Vec<String> {

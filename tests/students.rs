@@ -1,13 +1,11 @@
 //! Answers in ACL2s's notation, tests, folders of submissions and `--watch`.
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use common::{Run, check, pythia_with};
+use crate::common::{Run, check, pythia_with};
 use serde_json::{Value, json};
 
 const EXAMS: &str = "

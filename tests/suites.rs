@@ -1,8 +1,6 @@
 //! The false conjectures of the benchmark suites, with the clock off.
 
-mod common;
-
-use common::pythia_with;
+use crate::common::pythia_with;
 use itertools::Itertools;
 use serde_json::Value;
 

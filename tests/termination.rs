@@ -1,18 +1,16 @@
 //! `--termination` on definitions that ACL2 rejects, and on their neighbours that it admits.
 
-mod common;
-
 use std::fs;
 
 const SAMPLE: &str = "acl2-samples/admissions.lisp";
 const CASES: &str = "tests/data/recursion.lisp";
 
-fn audit(path: &str, flags: &str) -> common::Run {
-    common::pythia(&format!("check {path} --termination --rlimit 100000 {flags}"))
+fn audit(path: &str, flags: &str) -> crate::common::Run {
+    crate::common::pythia(&format!("check {path} --termination --rlimit 100000 {flags}"))
 }
 
 /// The name and the cause of each finding.
-fn causes(run: &common::Run) -> Vec<(String, String)> {
+fn causes(run: &crate::common::Run) -> Vec<(String, String)> {
     let text = |value: &serde_json::Value| value.as_str().unwrap().to_lowercase();
     run.json().iter().map(|line| (text(&line["name"]), text(&line["cause"]))).collect()
 }
@@ -49,7 +47,7 @@ fn an_input_contract_limits_the_inputs() {
         (definec down (n :nat) :nat (if (= n 0) 0 (down (- n 1))))
         (definec up (i :nat n :nat) :nat (if (< i n) (up (+ i 1) n) 0))
         (definec past (n :int) :nat (if (= n 0) 0 (past (- n 1))))";
-    let run = common::check(text, "--termination --rlimit 50000 --format json");
+    let run = crate::common::check(text, "--termination --rlimit 50000 --format json");
     assert_eq!(causes(&run), [("past".to_owned(), "loop".to_owned())]);
 }
 
@@ -61,7 +59,7 @@ fn acl2_rejects_just_the_functions_with_findings() {
         let ask = |name| format!("(cw \"~%{name} is ~x0~%\" (function-symbolp '{name} (w state)))");
         let questions: String = names(&text).map(ask).collect();
         let script = format!("(set-prover-step-limit 100000) {text} {questions}");
-        let output = common::run("acl2", &[], script.as_bytes()).stdout;
+        let output = crate::common::run("acl2", &[], script.as_bytes()).stdout;
         for name in names(&text) {
             let is_found = found.iter().any(|(it, _)| it == name);
             let answer = format!("\n{name} is {}\n", if is_found { "NIL" } else { "T" });
@@ -74,5 +72,5 @@ fn acl2_rejects_just_the_functions_with_findings() {
 fn an_error_inside_a_macro_ends_a_program_mode_loop() {
     let text = "(defmacro insist (x) `(or ,x (er hard 'f \"no\")))
 (defun f (n) (declare (xargs :mode :program)) (if (= n 0) 1 (list (insist (< 0 n)) (f (- n 1)))))";
-    assert_eq!(common::check(text, "--termination --rlimit 20000").status, 0);
+    assert_eq!(crate::common::check(text, "--termination --rlimit 20000").status, 0);
 }

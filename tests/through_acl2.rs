@@ -1,13 +1,11 @@
 //! `pythia check --acl2`: its faults against stand-ins for ACL2, and its loading against the real one.
 
-mod common;
-
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Child;
 
-use common::Run;
-use common::site::{HANGS, Site, wait_until};
+use crate::common::Run;
+use crate::common::site::{HANGS, Site, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 
 impl Site {
@@ -126,7 +124,7 @@ fn an_export_never_replaces_the_source() {
 #[test]
 fn the_flag_is_recommended_only_where_it_may_help() {
     let recommends = |events: &str| {
-        let run = common::check(&format!("{events} (thm (frob x))"), "--format json");
+        let run = crate::common::check(&format!("{events} (thm (frob x))"), "--format json");
         assert!(verdicts(&run).ends_with('?'), "{run}");
         run.to_string().contains("--acl2")
     };
@@ -164,6 +162,23 @@ fn each_conjecture_is_checked_once_in_its_own_world() {
     assert_eq!((verdicts(&run).as_str(), run.status, run.stderr.as_str()), (expected, 1, ""));
     assert_eq!(verdicts(&site.check("--acl2 -")), expected);
     assert_eq!(verdicts(&site.check("saved")).matches('!').count(), 2);
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn corollaries_and_assertions_are_checked() {
+    let site = Site::with(
+        "(defun twice (x) (+ x x))
+        (defthm grows (implies (posp x) (< x (twice x)))
+          :rule-classes ((:linear :corollary (< x (twice x)))))
+        (assert-event (equal (twice 2) 4))
+        (assert-event (equal (twice 2) 5))",
+    );
+    let run = site.check("--acl2 book.lisp");
+    let failures = run.json().into_iter().filter_map(|it| {
+        (it["verdict"] == "counterexample" || it["finding"] == "check").then(|| it["name"].clone())
+    });
+    assert_eq!(failures.collect::<Vec<_>>(), ["GROWS-COROLLARY", "CHECK-5"], "{run}");
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! What Pythia does not read is unknown rather than absent, and no claim is dropped.
 
-mod common;
-
-use common::check;
+use crate::common::check;
 
 /// Each conjecture's name and verdict.
 fn verdicts(text: &str) -> Vec<String> {

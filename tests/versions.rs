@@ -1,11 +1,9 @@
 //! What differs between releases of ACL2 and between host Lisps, and corners of ACL2's own meaning.
 
-mod common;
-
 use std::fs;
 
-use common::Run;
-use common::site::Site;
+use crate::common::Run;
+use crate::common::site::Site;
 use itertools::Itertools;
 
 /// True in 8.6 alone, in 8.5 alone, and in 8.6 alone.

@@ -1,8 +1,5 @@
 //! Runs the `pythia` binary as a user would.
 
-// Each test crate uses its own part of this module.
-#![allow(dead_code)]
-
 pub mod site;
 
 use std::fmt;

@@ -3,7 +3,28 @@
 use super::Events;
 use crate::lisp::{Diagnostic, Object, Symbol};
 use crate::load::own::Truth;
-use crate::load::{Test, syntax};
+use crate::load::{Claim, Test, syntax};
+
+const NEEDS_STATE: &str = "this test needs ACL2's state or a live stobj";
+
+fn mentions_state(term: &Object) -> bool {
+    term.leaves().any(|leaf| leaf.as_symbol().is_some_and(|it| it.name() == "STATE"))
+}
+
+impl Test {
+    /// The demand that the formula of `claim` not be `nil`.
+    pub(in crate::load) fn asserting(claim: &Claim) -> Test {
+        let fault = mentions_state(&claim.form).then(|| Diagnostic::new(NEEDS_STATE, claim.place));
+        Test { truth: Truth::NotNil, fault, ..claim.test_of(Test::sides_of(&claim.form)) }
+    }
+
+    fn sides_of(term: &Object) -> Vec<Object> {
+        match term.iter().collect::<Vec<_>>()[..] {
+            [_, a, b] if syntax::head(term) == "EQUAL" => vec![a.clone(), b.clone()],
+            _ => vec![term.clone()],
+        }
+    }
+}
 
 impl Events<'_> {
     /// Carries out `event` if it is an assertion. `name` is its head's.
@@ -13,16 +34,12 @@ impl Events<'_> {
         let sides = match name {
             "VALUE-TRIPLE" if option("CHECK").is_none() => return true,
             "CHECK-EXPECT" => vec![term.clone(), event.nth(2).clone()],
-            "ASSERT-EVENT" | "VALUE-TRIPLE" => match term.iter().collect::<Vec<_>>()[..] {
-                [_, a, b] if syntax::head(term) == "EQUAL" => vec![a.clone(), b.clone()],
-                _ => vec![term.clone()],
-            },
+            "ASSERT-EVENT" | "VALUE-TRIPLE" => Test::sides_of(term),
             _ => return false,
         };
-        let is_state = |leaf: &Object| leaf.as_symbol().is_some_and(|it| it.name() == "STATE");
-        let needs_state = term.leaves().any(is_state) || option("STOBJS-OUT").is_some();
+        let needs_state = mentions_state(term) || option("STOBJS-OUT").is_some();
         let fault = match event.cdr().is_cons() {
-            true if needs_state => Some("this test needs ACL2's state or a live stobj".to_owned()),
+            true if needs_state => Some(NEEDS_STATE.to_owned()),
             true => None,
             false => Some(format!("{name} needs a term")),
         };

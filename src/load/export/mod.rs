@@ -13,7 +13,7 @@ use super::definition::{Definition, Kind};
 use super::names::Time;
 use super::open::undetermined;
 use super::syntax::{self, keyword_value};
-use super::{Claim, Loaded, Loader, Result};
+use super::{Claim, Loaded, Loader, Result, Test};
 use crate::lisp::{
     Diagnostic, Object, Package, Packages, Place, Reader, Serialized, SourceFile, Symbol, Version,
     sym,
@@ -102,12 +102,11 @@ impl Loader {
                     .zip(index)
                     .and_then(|(origin, index)| origin.place(index, name))
                     .unwrap_or(place);
-                loaded.claims.push(self.exported_claim(
-                    name,
-                    field("FORM")?,
-                    field("SPELLINGS")?,
-                    place,
-                ));
+                let claim = self.exported_claim(name, field("FORM")?, field("SPELLINGS")?, place);
+                match keyword_value(keys, "TEST").is_some_and(|it| !it.is_nil()) {
+                    true => loaded.tests.push(Test::asserting(&claim)),
+                    false => loaded.claims.push(claim),
+                }
             }
             _ => {
                 return Err(fault(&format!("{} is no kind of record", syntax::show(record.car()))));

@@ -1,0 +1,30 @@
+//! The tests that run the program, or use the library from outside. They are one binary, since
+//! each would otherwise compile and link the same code again.
+
+mod alloy;
+mod certificates;
+mod check;
+mod commands;
+mod common;
+mod env;
+mod explanations;
+mod exports;
+mod guards;
+mod large_runs;
+mod library;
+mod limits;
+mod live_acl2;
+mod measure;
+mod models;
+mod open_functions;
+mod outputs;
+mod pictures;
+mod prompt;
+mod samples;
+mod saved_files;
+mod students;
+mod suites;
+mod termination;
+mod through_acl2;
+mod unread_events;
+mod versions;
