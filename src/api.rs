@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use crate::audit::witness::broken_constraint;
 use crate::budget::Limits;
-use crate::lisp::Diagnostic;
 use crate::load::{Claim, Loaded, Loader};
 use crate::logic::Conjecture;
 use crate::report::{self, Searched};
 use crate::search::{Engine, Goal, Network, Options, search_by};
 use crate::shape::Bounds;
+use crate::source::Diagnostic;
 
 /// Checks the conjectures of ACL2 or ACL2s source, as `pythia check` does, and prints nothing.
 ///

@@ -33,6 +33,7 @@ mod repair;
 mod report;
 mod search;
 mod shape;
+mod source;
 mod spread;
 mod symbolic;
 

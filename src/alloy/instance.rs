@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::lisp::deep;
+use crate::budget::deep;
 
 #[derive(Clone, Debug)]
 pub struct Instance {

@@ -3,8 +3,9 @@
 use super::{Auditor, guard};
 use crate::budget::Meter;
 use crate::eval::{Machine, Stuck};
-use crate::lisp::{Diagnostic, Object};
+use crate::lisp::Object;
 use crate::load::{Test, Truth};
+use crate::source::Diagnostic;
 
 /// About a second's worth.
 const FUEL: u64 = 200_000_000;

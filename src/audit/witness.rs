@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::budget::Limits;
-use crate::lisp::Diagnostic;
 use crate::load::{Claim, Loader};
 use crate::logic::Conjecture;
 use crate::search::{Engine, Goal, Options, search};
 use crate::shape::Bounds;
+use crate::source::Diagnostic;
 
 /// For all the constraints together: about a tenth of a second.
 const UNITS: u64 = 2_000_000;

@@ -8,3 +8,9 @@ mod meter;
 
 pub use limits::{Cancel, Limits, Stop};
 pub use meter::{Meter, Supervisor};
+
+/// Runs one level of a recursion whose depth the input decides, growing the stack if need be.
+#[inline]
+pub fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, level)
+}

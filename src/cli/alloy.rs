@@ -16,12 +16,11 @@ use crate::alloy::translate::{Failure, Settings};
 use crate::alloy::{self, Solution};
 use crate::budget::Meter;
 use crate::circuit::Backend;
-use crate::lisp::Sources;
-use crate::lisp::files;
 use crate::relational::{Options, Overflow};
 use crate::report::Severity;
 use crate::report::alloy::{Outcome, solution_json, solution_text};
 use crate::report::picture::Graph;
+use crate::source::{Sources, files};
 
 #[derive(Debug, Args)]
 pub struct Alloy {

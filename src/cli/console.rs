@@ -12,8 +12,8 @@ use indicatif::ProgressBar;
 use super::Status;
 use super::arguments::Extent;
 use crate::budget::{Cancel, Limits};
-use crate::lisp::{Diagnostic, Sources};
 use crate::report::{self, Severity, printable};
+use crate::source::{Diagnostic, Sources};
 
 /// A search shorter than this shows no progress line.
 const PATIENCE: Duration = Duration::from_millis(500);

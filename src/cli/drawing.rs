@@ -8,9 +8,10 @@ use super::alloy::{self, LoadedModel};
 use super::arguments::is_named;
 use super::{Console, Status};
 use crate::constree::drawn::Predicate;
-use crate::lisp::{Diagnostic, Symbol};
+use crate::lisp::Symbol;
 use crate::report::Severity;
 use crate::search::{Findings, Goal, Options, search_drawn};
+use crate::source::Diagnostic;
 
 #[derive(Debug, Args)]
 pub struct Drawing {

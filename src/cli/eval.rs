@@ -4,8 +4,9 @@ use super::arguments::Eval;
 use super::{Console, Fatal, Status, input};
 use crate::budget::Meter;
 use crate::eval::{FUEL_PER_UNIT, Machine};
-use crate::lisp::{Diagnostic, Object};
+use crate::lisp::Object;
 use crate::report::{Severity, printable};
+use crate::source::Diagnostic;
 
 /// Shared structure can make a value far larger to print than it was to compute.
 const MAX_PRINTED_CONSES: usize = 10_000_000;

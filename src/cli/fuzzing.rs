@@ -5,9 +5,10 @@ use clap::Parser;
 use super::arguments::{Arguments, Command};
 use super::env::{Environment, serve};
 use super::problems::Problem;
-use crate::lisp::{Diagnostic, Package, Packages, Sources, latin1, read_all};
+use crate::lisp::{Package, Packages, latin1, read_all};
 use crate::load::{Certificate, Loaded, Loader};
 use crate::report::{Label, Severity, render};
+use crate::source::{Diagnostic, Sources};
 
 /// Shared structure can make a form far longer to print than it was to read.
 const MAX_PRINTED_CONSES: usize = 10_000;

@@ -5,10 +5,9 @@ use std::path::Path;
 use super::acl2;
 use super::arguments::{Check, Loading};
 use super::{Console, Status};
-use crate::lisp::Diagnostic;
-use crate::lisp::files;
 use crate::load::{Loaded, Loader};
 use crate::report::Severity;
+use crate::source::{Diagnostic, files};
 
 /// A loader that has the `--load` files, or `None` if one cannot be read.
 pub fn loader(loading: &Loading, console: &mut Console) -> Option<Loader> {

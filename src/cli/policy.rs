@@ -13,9 +13,9 @@ use serde_json::json;
 use super::Fatal;
 use super::env::Choice;
 use crate::budget::Cancel;
-use crate::lisp::files;
 use crate::report::episode;
 use crate::search::{Episode, Network, Plan, Policy, RandomPolicy, Rounds, Tactic, even_quota};
+use crate::source::files;
 
 /// For one answer. The first may wait for a large library to load.
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -10,10 +10,10 @@ use itertools::Itertools;
 use super::arguments::Format;
 use super::output::{self, Kind};
 use super::{Console, Fatal, Status};
-use crate::lisp::files;
 use crate::report::ledger::{Entry, Ledger};
 use crate::report::summary::Outcome;
 use crate::report::{junit, printable};
+use crate::source::files;
 
 const MAX_SHARDS_NAMED: usize = 20;
 

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::budget::Stop;
-use crate::lisp::{Object, deep};
+use crate::budget::{Stop, deep};
+use crate::lisp::Object;
 use crate::shape::{Alphabet, Bounds};
 
 /// Enumeration ends when it would have to keep more objects than this.

@@ -6,8 +6,8 @@ use num_rational::BigRational;
 use num_traits::Signed;
 
 use super::Size;
-use crate::budget::Stop;
-use crate::lisp::{Complex, Object, Symbol, deep, number};
+use crate::budget::{Stop, deep};
+use crate::lisp::{Complex, Object, Symbol, number};
 
 /// Past this many conses, trying edits two at a time takes too long.
 const MAX_CONSES_FOR_PAIRS: usize = 60;
@@ -296,7 +296,8 @@ fn rewrite(values: &[Object], change: &dyn Fn(&Object, bool) -> Option<Object>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lisp::{Package, Packages, Sources, read_all};
+    use crate::lisp::{Package, Packages, read_all};
+    use crate::source::Sources;
 
     fn shrunk(text: &str, fails: impl Fn(&[Object]) -> bool) -> String {
         let file = Sources::default().add("", text.into());

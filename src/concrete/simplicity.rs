@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
-use crate::lisp::{Object, Symbol, deep, number};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, number};
 
 /// Fewer conses first, then plainer atoms.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]

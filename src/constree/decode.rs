@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 use num_bigint::BigInt;
 
 use super::heap::{Heap, Kind, Slot, Tree};
-use crate::lisp::{Object, deep};
+use crate::budget::deep;
+use crate::lisp::Object;
 use crate::relational::{Atom, Instance, Relation};
 
 /// The value of each variable. Fresh symbols are named in the order in which they are printed.

@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 
 use super::emit::{atom_name, kind_name, tree_name};
 use crate::alloy::instance::{Field, Instance, SigId};
-use crate::lisp::{Object, Symbol, number, printable};
+use crate::lisp::{Object, Symbol, number};
+use crate::source::printable;
 
 const USUAL_BITWIDTH: u32 = 4;
 const USUAL_MAX_SEQ: usize = 7;

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::guard::Guard;
 use super::translate::Translator;
 use super::value::{Case, Value};
-use crate::budget::Stop;
+use crate::budget::{Stop, deep};
 use crate::eval::{apply_primitive, surcharge};
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 use crate::logic::Primitive;
 
 /// The most combinations of cases that a primitive is applied to one by one.

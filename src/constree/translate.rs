@@ -12,9 +12,9 @@ use smallvec::SmallVec;
 use super::descent::{Descent, Recursion};
 use super::guard::Guard;
 use super::value::{Case, Value, Values};
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, Stop, deep};
 use crate::eval::{Entry, Machine, Stuck, surcharge};
-use crate::lisp::{Object, Symbol, deep};
+use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
 use crate::shape::Scope;
 

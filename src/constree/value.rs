@@ -6,7 +6,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::guard::{Guard, Guards};
 use super::integer::{Int, Integers};
-use crate::lisp::{Object, deep};
+use crate::budget::deep;
+use crate::lisp::Object;
 use crate::relational::{Atom, Expr, Formula, Relation, TupleSet, Universe};
 
 /// Larger constants are not built, since sharing lets them double at every step.

@@ -4,7 +4,8 @@ use std::mem;
 
 use super::code::{Address, Code, Op, Register};
 use super::{Heap, Value};
-use crate::lisp::{Object, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
 
 const MAX_INLINED_SIZE: usize = 16;

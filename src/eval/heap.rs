@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Hole, Stuck, Value, View};
-use crate::lisp::{Cons, Object, deep, number};
+use crate::budget::deep;
+use crate::lisp::{Cons, Object, number};
 
 /// 128 MB of conses, or as much of strings and numbers.
 const MAX_CELLS: usize = 8 << 20;

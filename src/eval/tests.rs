@@ -4,8 +4,8 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{Machine, Stuck, apply_native, apply_primitive};
-use crate::budget::{Meter, Stop};
-use crate::lisp::{Object, Symbol, deep};
+use crate::budget::{Meter, Stop, deep};
+use crate::lisp::{Object, Symbol};
 use crate::load::Loader;
 use crate::logic::{Term, TermKind, World};
 

@@ -29,7 +29,8 @@ pub fn first_difference<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lisp::{Package, Packages, Sources, read_all};
+    use crate::lisp::{Package, Packages, read_all};
+    use crate::source::Sources;
 
     #[test]
     fn selects_the_innermost_difference() {

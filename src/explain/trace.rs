@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::budget::Meter;
+use crate::budget::{Meter, deep};
 use crate::eval::{Entry, Machine, apply_primitive, surcharge};
-use crate::lisp::{Object, Symbol, deep};
+use crate::lisp::{Object, Symbol};
 use crate::logic::{FunctionId, Term, TermKind, World};
 
 /// The steps of one run, which also bounds its depth.

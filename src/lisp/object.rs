@@ -8,7 +8,9 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use rustc_hash::FxHashSet;
 
-use super::{Package, Place, Symbol, deep, latin1, sym};
+use super::{Package, Symbol, latin1, sym};
+use crate::budget::deep;
+use crate::source::Place;
 
 pub type Complex = num_complex::Complex<BigRational>;
 

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::reader::{CHARACTER_NAMES, is_constituent};
-use super::{Object, Package, Symbol, deep, latin1, sym};
+use super::{Object, Package, Symbol, latin1, sym};
+use crate::budget::deep;
 
 /// Prints on one line, relative to a package.
 #[derive(Clone, Debug)]

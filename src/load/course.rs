@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::definition::{Definition, Kind};
 use super::prose::{CONJECTURES, DEFINITIONS};
 use super::{Loaded, Loader};
-use crate::lisp::{Diagnostic, Object, Symbol};
+use crate::lisp::{Object, Symbol};
+use crate::source::Diagnostic;
 
 const CONNECTIVES: [&str; 9] = ["==", "!=", "=/=", "!", "^", "V", "=>", "<=>", "IMPLIEZ"];
 

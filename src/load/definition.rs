@@ -8,8 +8,9 @@ use super::macros::Macro;
 use super::names::Time;
 use super::syntax::{self, Body};
 use super::unread::Unread;
-use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::lisp::{Object, Symbol};
 use crate::logic::FunctionId;
+use crate::source::{Diagnostic, Place};
 
 pub struct Definition {
     pub name: Symbol,

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::definition::Kind;
 use super::names::{BindingId, Time};
 use super::{Loaded, Loader, Result, syntax};
-use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::lisp::{Object, Symbol};
+use crate::source::{Diagnostic, Place};
 
 /// Events that bind no name and yet change ACL2's world, by how their names start.
 const SETTINGS: [&str; 10] = [

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use super::definition::Kind;
 use super::names::Time;
 use super::{Loader, syntax};
-use crate::lisp::{Object, deep};
+use crate::budget::deep;
+use crate::lisp::Object;
 
 impl Loader {
     /// The value of `form`, if it is built from constants by those operations alone.

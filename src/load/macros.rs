@@ -7,7 +7,8 @@ use super::syntax::{self, Body, show};
 use super::translate::Context;
 use super::{Loader, Result};
 use crate::eval::Entry;
-use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::lisp::{Object, Symbol};
+use crate::source::{Diagnostic, Place};
 
 /// Expansions within expansions. Real macros recur at most once for each of their arguments.
 const MAX_DEPTH: usize = 5_000;

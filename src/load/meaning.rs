@@ -13,8 +13,9 @@ use super::translate::Context;
 use super::{Loader, Result};
 use crate::budget::Meter;
 use crate::eval::{Entry, Machine, Stuck};
-use crate::lisp::{Diagnostic, Object, Packages, ReadContext, Symbol, Version, sym};
+use crate::lisp::{Object, Packages, ReadContext, Symbol, Version, sym};
 use crate::logic::{Function, FunctionId, Meaning, Native, Term, TermKind, World};
+use crate::source::Diagnostic;
 
 /// For one constant or one expansion: a fraction of a second.
 const FUEL: u64 = 20_000_000;

@@ -46,8 +46,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::lisp::{Diagnostic, Object, Package, Place, Reader, Symbol, files};
+use crate::lisp::{Object, Package, Reader, Symbol};
 use crate::logic::{Conjecture, Term, World};
+use crate::source::{Diagnostic, Place, files};
 pub use acl2s::{Dialect, restate};
 use books::Books;
 #[cfg(any(test, fuzzing))]

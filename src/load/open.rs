@@ -16,8 +16,9 @@ use super::names::Time;
 use super::translate::Context;
 use super::unread::Effect;
 use super::{Claim, Loader, Result, syntax};
-use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, FunctionId, Interpretation};
+use crate::source::{Diagnostic, Place};
 
 /// What is run in an open function's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

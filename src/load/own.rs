@@ -7,8 +7,9 @@ use super::epoch::Purpose;
 use super::names::Time;
 use super::translate::Context;
 use super::{Claim, Loader, Result, syntax};
-use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
+use crate::lisp::{Object, Package, Symbol};
 use crate::logic::Term;
+use crate::source::{Diagnostic, Place};
 
 /// A function that the file itself defines.
 #[derive(Clone)]

@@ -15,8 +15,9 @@ use super::definition::{Definition, Kind};
 use super::macros::Macro;
 use super::names::Time;
 use super::{Loader, syntax, translate};
-use crate::lisp::{Diagnostic, Object, Package, Place, Reader, Symbol, Version};
+use crate::lisp::{Object, Package, Reader, Symbol, Version};
 use crate::logic::Primitive;
+use crate::source::{Diagnostic, Place};
 
 const FILES: &[&str] = &[
     include_str!("prelude/basics.lisp"),

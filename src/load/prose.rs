@@ -2,7 +2,8 @@
 
 use super::definition::Kind;
 use super::{Loaded, Loader, unknown};
-use crate::lisp::{Diagnostic, Head, Object, Package, Place, Reader, form_length, latin1};
+use crate::lisp::{Head, Object, Package, Reader, form_length, latin1};
+use crate::source::{Diagnostic, Place};
 
 pub const CONJECTURES: [&str; 7] =
     ["DEFTHM", "DEFTHMD", "THM", "TEST?", "PROPERTY", "CHECK=", "CHECK"];

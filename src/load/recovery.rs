@@ -7,8 +7,9 @@ use super::epoch::Purpose;
 use super::prose::{CONJECTURES, DEFINITIONS};
 use super::unread::Reach;
 use super::{Loaded, Loader};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, latin1};
+use crate::lisp::{Object, Symbol, latin1};
 use crate::logic::Term;
+use crate::source::{Diagnostic, Place};
 
 /// Whether `form` is an event that never holds another.
 fn is_leaf_event(form: &Object) -> bool {

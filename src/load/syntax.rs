@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::Result;
-use crate::lisp::{Diagnostic, Object, Place, Printer, Symbol};
+use crate::lisp::{Object, Printer, Symbol};
+use crate::source::{Diagnostic, Place};
 
 /// The name at the head of `form`, or `""` unless it is a symbol of the `ACL2` package.
 pub fn head(form: &Object) -> &'static str {

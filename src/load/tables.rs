@@ -6,7 +6,9 @@ use super::library::template::form;
 use super::names::Time;
 use super::unread::{Effect, TRY_ACL2};
 use super::{Loader, Result, syntax};
-use crate::lisp::{Diagnostic, Object, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
+use crate::source::Diagnostic;
 
 /// ACL2 fills these itself, or by events that Pythia passes over.
 const OF_ACL2: &str = "

@@ -5,8 +5,9 @@ use super::names::Time;
 use super::syntax::is_constant_name;
 use super::unread::TRY_ACL2;
 use super::{Loader, prelude, prose, translate};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, sym};
+use crate::lisp::{Object, Symbol, sym};
 use crate::logic::Primitive;
+use crate::source::{Diagnostic, Place};
 
 pub(super) const NOT_UNDERSTOOD: &str = "it is not understood";
 

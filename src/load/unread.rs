@@ -10,7 +10,8 @@ use super::Loader;
 use super::definition::{Definition, Kind};
 use super::mentions::Mentions;
 use super::names::Time;
-use crate::lisp::{Diagnostic, Object, Place, Symbol};
+use crate::lisp::{Object, Symbol};
+use crate::source::{Diagnostic, Place};
 
 pub const TRY_ACL2: &str = "try `--acl2`, which has ACL2 itself load the file";
 

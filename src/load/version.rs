@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 
 use super::Loader;
 use super::books::system;
-use crate::lisp::{Diagnostic, Object, Place, Version, host_marker};
+use crate::lisp::{Object, Version, host_marker};
+use crate::source::{Diagnostic, Place};
 
 #[derive(Default)]
 pub struct Release {

@@ -4,8 +4,9 @@
 //! wherever it is false, and ACL2 has a model in which all warrants are true together.
 
 use super::{Loader, Result};
-use crate::lisp::{Diagnostic, Object, Place, sym};
+use crate::lisp::{Object, sym};
 use crate::logic::{FunctionId, Term, TermKind};
+use crate::source::{Diagnostic, Place};
 
 impl Loader {
     /// `reached` are the functions that `formula` reaches.

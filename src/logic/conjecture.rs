@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Term, TermKind, World};
-use crate::lisp::{Object, Package, Place, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Package, Symbol};
+use crate::source::Place;
 
 /// Every function that it can reach has been translated.
 #[derive(Clone, Debug)]

@@ -2,7 +2,8 @@
 
 use super::conjecture::under_bindings;
 use super::{Conjecture, Term, TermKind};
-use crate::lisp::{deep, sym};
+use crate::budget::deep;
+use crate::lisp::sym;
 
 /// What would give more parts is left whole.
 const MAX_PARTS: usize = 32;

@@ -1,6 +1,7 @@
 //! The record types of a world, by which values are written as their owners would write them.
 
-use crate::lisp::{Object, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, sym};
 
 /// A larger value may share its parts, and be too large to walk.
 const MAX_BUILT_CONSES: usize = 100_000;

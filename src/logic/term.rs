@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{FunctionId, Primitive};
-use crate::lisp::{Object, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 
 /// An immutable term. Cheap to clone. Equality is structural, and ignores sources.
 #[derive(Clone, Debug)]

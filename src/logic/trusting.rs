@@ -9,7 +9,7 @@ use std::sync::{OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::{Conjecture, Function, FunctionId, Meaning, Term, TermKind, World};
-use crate::lisp::deep;
+use crate::budget::deep;
 
 impl Conjecture {
     /// `None` if there is no such test.

@@ -5,7 +5,9 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Native, Outline, Records, Term, TermKind};
-use crate::lisp::{Diagnostic, Object, Packages, Place, Sources, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Packages, Symbol, sym};
+use crate::source::{Diagnostic, Place, Sources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FunctionId(u32);

@@ -6,8 +6,9 @@ use itertools::{Itertools, iproduct};
 use super::Workshop;
 use super::forms::rewrite;
 use super::roles::{Role, Roles};
+use crate::budget::deep;
 use crate::concrete::Example;
-use crate::lisp::{Object, Symbol, deep, sym};
+use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
 
 /// Each with its cost as a hypothesis, and that of its negation.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::lisp::{Object, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, sym};
 
 /// `formula` with more hypotheses, after those that it has.
 pub fn with_hypotheses(formula: &Object, added: &[Object]) -> Object {

@@ -3,7 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::lisp::{Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::Symbol;
 use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use crate::alloy::Solution;
 use crate::alloy::instance::{Field, Instance, SigId};
 use crate::alloy::model::{Command, CommandKind};
 use crate::alloy::translate::Failure;
-use crate::lisp::Sources;
+use crate::source::Sources;
 
 /// A cell longer than this does not push the other rows' columns out of sight.
 const MAX_ALIGNED: usize = 40;

@@ -6,7 +6,8 @@
 use itertools::Itertools;
 
 use super::{Report, Verdict, advice, printable, text};
-use crate::lisp::{Object, Package, Sources};
+use crate::lisp::{Object, Package};
+use crate::source::Sources;
 
 const FORMAT: u32 = 1;
 

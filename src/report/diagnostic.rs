@@ -3,7 +3,8 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::printable;
-use crate::lisp::{Diagnostic, Place, Sources, form_length, latin1};
+use crate::lisp::{form_length, latin1};
+use crate::source::{Diagnostic, Place, Sources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {

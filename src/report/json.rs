@@ -3,9 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::{Label, Report, Searched, Verdict};
-use crate::lisp::{Object, Sources};
+use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::search::{Coverage, Goal};
+use crate::source::Sources;
 
 pub fn report(report: &Report, sources: &Sources) -> Value {
     let mut line = label(&report.heading.label);

@@ -1,6 +1,7 @@
 //! Shows the conses that a backquote left as the `list` that a person would write.
 
-use crate::lisp::{Object, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, sym};
 
 /// A larger form most likely shares its parts, and is abbreviated anyway.
 const MAX_CONSES: usize = 10_000;

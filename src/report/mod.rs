@@ -21,7 +21,7 @@ pub mod table;
 pub mod text;
 mod voice;
 
-pub use crate::lisp::printable;
+pub use crate::source::printable;
 pub use diagnostic::{Severity, render};
 pub use finding::Audited;
 pub use result::{Heading, Label, Report, Searched, Verdict};

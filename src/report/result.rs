@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::parts::SearchedPart;
 use super::printable;
 use crate::explain::Advice;
-use crate::lisp::{Diagnostic, Location, Object, Sources};
+use crate::lisp::Object;
 use crate::search::{Counterexample, Coverage, Findings, Goal};
+use crate::source::{Diagnostic, Location, Sources};
 
 /// What a result is about: a conjecture, a function or a test.
 #[derive(Clone, Debug)]

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::{Report, Searched, Verdict, Voice, printable, scope};
 use crate::explain::{Blame, blame, completions, first_difference};
-use crate::lisp::{Location, Object, Printer, Sources, form_length};
+use crate::lisp::{Object, Printer, form_length};
 use crate::logic::Conjecture;
+use crate::source::{Location, Sources};
 
 /// A form longer than this does not push the other values out of sight.
 const MAX_ALIGNED: usize = 48;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::lists::with_lists;
-use crate::lisp::{Object, Package, Place, Printer, Symbol, is_export};
+use crate::lisp::{Object, Package, Printer, Symbol};
 use crate::logic::{Conjecture, World};
+use crate::source::{Place, is_export};
 
 /// Forms and values in explanations are cut off here. Bindings never are, since users paste them.
 pub const MAX_SHOWN: usize = 200;

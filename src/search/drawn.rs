@@ -13,9 +13,10 @@ use crate::alloy::translate::{Failure, Settings};
 use crate::budget::{Meter, Stop};
 use crate::concrete::{Outcome, Tester, enumerate};
 use crate::constree::drawn::{Predicate, Stream, Surroundings};
-use crate::lisp::{Diagnostic, Object};
+use crate::lisp::Object;
 use crate::relational::{self, Overflow};
 use crate::shape::Bounds;
+use crate::source::Diagnostic;
 
 /// How many values each of the other variables takes.
 const SMALL_VALUES: usize = 256;

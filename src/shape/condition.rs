@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::expression::{Expr, Mentions, Node};
 use super::unfold::Unfolder;
-use crate::lisp::deep;
+use crate::budget::deep;
 use crate::logic::{FunctionId, Primitive};
 
 /// A larger test is taken to grow without end, and is dropped.

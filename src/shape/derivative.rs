@@ -11,7 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::condition::{Condition, Conditions, Form};
 use super::expression::{Expr, Kind, Node};
 use super::{Atoms, Range};
-use crate::lisp::{Object, Symbol, deep, number};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, number};
 use crate::logic::Primitive;
 
 /// A conjunct that would make more alternatives than this is dropped.

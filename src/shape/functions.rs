@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::budget::Meter;
-use crate::lisp::{Symbol, deep};
+use crate::budget::{Meter, deep};
+use crate::lisp::Symbol;
 use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
 
 pub struct Summary {

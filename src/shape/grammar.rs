@@ -8,8 +8,8 @@ use super::Atoms;
 use super::derive::derive;
 use super::equalities::equalities;
 use super::minimise::{cycles, minimise};
-use crate::budget::Meter;
-use crate::lisp::{Object, deep};
+use crate::budget::{Meter, deep};
+use crate::lisp::Object;
 use crate::logic::{Conjecture, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,8 +5,9 @@ use num_bigint::BigInt;
 use super::Range;
 use super::expression::{Expr, Kind, Node};
 use super::unfold::Unfolder;
+use crate::budget::deep;
 use crate::eval::{apply_primitive, surcharge};
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 use crate::logic::Primitive as P;
 
 /// A bound on a length costs a state for each cons, so large ones are dropped.

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Atoms, ShapeId, Shapes};
-use crate::lisp::{Object, deep};
+use crate::budget::deep;
+use crate::lisp::Object;
 
 impl Shapes {
     /// The conses of its largest object; `None` if there is no largest.

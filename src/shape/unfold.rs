@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::expression::{Arguments, Expr, Expressions, Node};
 use super::functions::Summaries;
-use crate::budget::Meter;
+use crate::budget::{Meter, deep};
 use crate::eval::{Machine, apply_native, surcharge};
-use crate::lisp::{Object, Symbol, deep};
+use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, FunctionId, Primitive, Term, TermKind, World};
 
 const GROUND_FUEL: u64 = 10_000;

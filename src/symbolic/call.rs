@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::executor::Executor;
 use super::instantiate::Origin;
 use super::node::{Alternatives, Arguments, Node, NodeId, State};
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, Stop, deep};
 use crate::circuit::Bit;
 use crate::eval::{Entry, Machine, Stuck, surcharge};
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 use crate::logic::{FunctionId, Primitive, Term, World};
 
 const MAX_INLINED_SIZE: usize = 24;

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use super::executor::{Executor, Step};
 use super::node::{Alternatives, Node, NodeId};
 use super::view::{View, guard_of};
-use crate::budget::Stop;
+use crate::budget::{Stop, deep};
 use crate::circuit::{Bit, Circuit};
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 use crate::logic::Primitive;
 
 /// More constant numbers than this become one word.

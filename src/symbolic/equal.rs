@@ -5,9 +5,9 @@ use itertools::{EitherOrBoth, Itertools};
 use super::executor::Executor;
 use super::node::{Alternatives, Node, NodeId};
 use super::view::View;
-use crate::budget::Stop;
+use crate::budget::{Stop, deep};
 use crate::circuit::Bit;
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 
 /// A truth value, which means nothing where `unknown` holds.
 #[derive(Clone, Copy, Debug)]

@@ -11,9 +11,9 @@ use super::equal::Verdict;
 use super::input::Inputs;
 use super::node::{Graph, Node, NodeId, State};
 use super::view::View;
-use crate::budget::Stop;
+use crate::budget::{Stop, deep};
 use crate::circuit::{Bit, Circuit};
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 use crate::logic::World;
 
 /// What a tactic's graph may take, beside its circuit.

@@ -11,9 +11,9 @@ use super::executor::{Executor, Step};
 use super::leaf::{Leaf, Leaves};
 use super::node::{Alternatives, Node, NodeId};
 use super::view::View;
-use crate::budget::Stop;
+use crate::budget::{Stop, deep};
 use crate::circuit::{Bit, Word};
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 use crate::shape::{ShapeId, Shapes};
 
 pub struct Inputs<'a> {

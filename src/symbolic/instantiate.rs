@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::call::{Progress, Site};
 use super::executor::Executor;
 use super::node::{Arguments, Node, NodeId};
+use crate::budget::deep;
 use crate::eval::{apply_primitive, surcharge};
-use crate::lisp::{Object, Symbol, deep, number};
+use crate::lisp::{Object, Symbol, number};
 use crate::logic::{FunctionId, Primitive, Term, TermKind};
 
 /// How a value in a function's body derives from the function's arguments.

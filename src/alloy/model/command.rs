@@ -1,7 +1,7 @@
 //! `run` and `check`.
 
 use super::{Formula, SigId};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CommandKind {

@@ -11,7 +11,7 @@ pub use term::{
     Multiplicity, Quantifier, SetOp, Shape, Term,
 };
 
-use crate::lisp::Place;
+use crate::source::Place;
 
 #[derive(Debug, Default)]
 pub struct Model {

@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::{FieldId, FunctionId, SigId, VariableId};
-use crate::lisp::Place;
+use crate::source::Place;
 
 #[derive(Clone, Debug)]
 pub enum Term {

@@ -10,7 +10,7 @@ use crate::alloy::model::{
     Shape, Term,
 };
 use crate::alloy::syntax::{Binder, Operator};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 impl Node {
     pub fn to_formula(&self) -> Result<Formula> {

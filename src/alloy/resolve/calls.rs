@@ -10,7 +10,8 @@ use super::typing::Sort;
 use super::{Resolver, Result};
 use crate::alloy::model::{Bound, Expr, ExprKind, FunctionId, SetOp, Shape, SigId, VariableId};
 use crate::alloy::syntax::Operator;
-use crate::lisp::{Diagnostic, Place, deep};
+use crate::budget::deep;
+use crate::source::{Diagnostic, Place};
 
 /// The types of one call's arguments.
 type Arguments = [(VariableId, Type)];

@@ -11,7 +11,8 @@ use crate::alloy::model::{
     ExprKind, Formula, FormulaKind, IntKind, SetOp, SigId, Variable, VariableId,
 };
 use crate::alloy::syntax::{Decl, Expr, Kind, Operator};
-use crate::lisp::{Diagnostic, Place, deep};
+use crate::budget::deep;
+use crate::source::{Diagnostic, Place};
 
 /// As in the Analyzer.
 const MAX_MACRO_DEPTH: usize = 20;

@@ -10,7 +10,7 @@ use super::typing::Sort;
 use super::{Resolver, Result};
 use crate::alloy::model::{Command, CommandKind, FunctionId, Quantifier, Scopes, SigId, SigScope};
 use crate::alloy::syntax::{self, Binder, Name, Operator, ScopeTarget, Subject};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 type Assertions = FxHashMap<(ModuleId, usize), Node>;
 

@@ -11,7 +11,7 @@ use crate::alloy::model::{
     Ordering, SetOp, SigId, Term, VariableId,
 };
 use crate::alloy::syntax::{self, Decl, Name};
-use crate::lisp::Diagnostic;
+use crate::source::Diagnostic;
 
 impl Resolver<'_> {
     /// Either those with a bound, or those with a definition.

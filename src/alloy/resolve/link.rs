@@ -13,7 +13,7 @@ use super::modules::{Link, ModuleId, Modules};
 use crate::alloy::library::MODULES;
 use crate::alloy::model::SigId;
 use crate::alloy::syntax::{self, Module, Name, Open, Sig};
-use crate::lisp::{Diagnostic, SourceFile, Sources, files};
+use crate::source::{Diagnostic, SourceFile, Sources, files};
 
 const ALWAYS_OPEN: &str = "util/integer";
 

@@ -30,7 +30,7 @@ use rustc_hash::FxHashMap;
 
 use super::model::{FieldId, Model, VariableId};
 use super::syntax::Name;
-use crate::lisp::{Diagnostic, SourceFile, Sources};
+use crate::source::{Diagnostic, SourceFile, Sources};
 use modules::Modules;
 use node::Node;
 use types::{Hierarchy, Type};

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Result, distinct};
 use crate::alloy::model::{FunctionId, SigId};
 use crate::alloy::syntax::{Function, Macro, Module, Name, Sig};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 /// The labels of the sigs that every model has, in the order of their ids.
 pub const BUILTIN_SIGS: [&str; 4] = ["univ", "Int", "seq/Int", "String"];

@@ -10,7 +10,7 @@ use super::node::{Meaning, Node, State};
 use super::types::Type;
 use super::{Resolver, Result};
 use crate::alloy::model::{ExprKind, FieldId, FunctionId, IntKind, Parent, SigId};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 impl Resolver<'_> {
     /// Variables hide macros, which hide sigs, functions and fields.

@@ -9,7 +9,7 @@ use crate::alloy::model::{
     Bound, Expr, ExprKind, FieldId, Formula, FunctionId, IntExpr, IntKind, SigId, VariableId,
 };
 use crate::alloy::syntax::{Binder, Operator};
-use crate::lisp::Place;
+use crate::source::Place;
 
 #[derive(Clone)]
 pub struct Node {

@@ -8,7 +8,8 @@ use super::typing::{Sort, common_arities, sort_of_operand};
 use super::{Resolver, Result};
 use crate::alloy::model::{ExprKind, Multiplicity, SetOp};
 use crate::alloy::syntax::Operator;
-use crate::lisp::{Diagnostic, Place, deep};
+use crate::budget::deep;
+use crate::source::{Diagnostic, Place};
 
 impl Resolver<'_> {
     /// Settles an expression whose context asks only for a sort.

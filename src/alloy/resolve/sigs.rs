@@ -7,7 +7,8 @@ use super::modules::{BUILTIN_SIGS, ModuleId, Modules};
 use super::types::{Hierarchy, Type};
 use crate::alloy::model::{Multiplicity, Parent, Sig, SigId};
 use crate::alloy::syntax::{self, Inheritance};
-use crate::lisp::{Diagnostic, deep};
+use crate::budget::deep;
+use crate::source::Diagnostic;
 
 /// All sigs, and the ids of those that are not built in, each after its parents.
 pub fn declare(modules: &Modules) -> Result<(Vec<Sig>, Vec<SigId>)> {

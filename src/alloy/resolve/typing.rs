@@ -9,7 +9,7 @@ use super::types::Type;
 use super::{Resolver, Result};
 use crate::alloy::model::{Multiplicity, SetOp, SigId};
 use crate::alloy::syntax::{Binder, MAX_HEIGHT, Operator, too_deep};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 /// Only macros, whose arguments are shared, make an expression this large.
 const MAX_SIZE: usize = 10_000_000;

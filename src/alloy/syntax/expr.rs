@@ -9,7 +9,8 @@ use super::lexer::Class;
 use super::tokens::{Parsed, Stop, Tokens, fault, key, name, new_name, number};
 use super::tree::{Binder, Decl, Expr, Kind, MAX_HEIGHT, Operator, too_deep};
 use crate::alloy::model::{Comparison, IntOp, Multiplicity, Quantifier, SetOp};
-use crate::lisp::{Diagnostic, Place, deep};
+use crate::budget::deep;
+use crate::source::{Diagnostic, Place};
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,7 +8,7 @@ use nom::multi::many0_count;
 use nom::{IResult, Parser};
 use rustc_hash::FxHashSet;
 
-use crate::lisp::{Diagnostic, Place, SourceFile};
+use crate::source::{Diagnostic, Place, SourceFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {

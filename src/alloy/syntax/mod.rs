@@ -11,7 +11,7 @@ pub use tree::{
     Open, Operator, ScopeTarget, Sig, Subject, too_deep,
 };
 
-use crate::lisp::{Diagnostic, SourceFile};
+use crate::source::{Diagnostic, SourceFile};
 
 /// `legacy` accepts calls written `f(x)`.
 pub fn parse(file: &SourceFile, legacy: bool) -> Result<Module, Diagnostic> {

@@ -16,7 +16,7 @@ use super::tree::{
     ScopeTarget, Sig, Subject,
 };
 use crate::alloy::model::{CommandKind, Multiplicity};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 pub fn module(start: Tokens) -> Parsed<Module> {
     let parameter = (opt(key("exactly")), new_name).map(|(exact, name)| (name, exact.is_some()));

@@ -8,7 +8,7 @@ use nom::{Finish, IResult, Input, Needed};
 
 use super::lexer::{Class, Token};
 use super::tree::Name;
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 #[derive(Clone, Copy)]
 pub struct Tokens<'a> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::alloy::model::{CommandKind, Comparison, IntOp, Multiplicity, Quantifier, SetOp};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 /// Trees are dropped recursively, on a stack that does not grow.
 pub const MAX_HEIGHT: usize = 2000;

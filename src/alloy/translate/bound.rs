@@ -5,8 +5,9 @@ use super::fixed::Fixed;
 use super::formula::disjoint;
 use super::translator::{Translator, Value};
 use crate::alloy::model::{self, SetOp, Shape, SigId};
-use crate::lisp::{Place, deep};
+use crate::budget::deep;
 use crate::relational::{Decl, Expr, Formula, IntExpr, Multiplicity, Variable};
+use crate::source::Place;
 
 pub struct Bound {
     pub multiplicity: Multiplicity,

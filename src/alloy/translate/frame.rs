@@ -6,9 +6,9 @@ use itertools::Itertools;
 use super::Failure;
 use super::scopes::{Hierarchy, Sizes, name};
 use crate::alloy::model::{FieldId, Model, Ordering, Parent, SigId};
-use crate::budget::Meter;
-use crate::lisp::{Diagnostic, Place, deep};
+use crate::budget::{Meter, deep};
 use crate::relational::{Atom, Bounds, Relation, TupleSet, Universe};
+use crate::source::{Diagnostic, Place};
 
 /// About what a tuple takes in the bounds, the circuit and the solver.
 const TUPLE_BYTES: u128 = 400;

@@ -15,7 +15,7 @@ mod translator;
 pub use problem::{Problem, Settings};
 
 use crate::budget::Stop;
-use crate::lisp::Diagnostic;
+use crate::source::Diagnostic;
 
 /// Why a command has no answer.
 #[derive(Clone, Debug, thiserror::Error)]

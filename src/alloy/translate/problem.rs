@@ -10,10 +10,10 @@ use crate::alloy::instance;
 use crate::alloy::model::{Command, FieldId, FunctionId, Model, Scopes, SigId, VariableId};
 use crate::budget::Meter;
 use crate::circuit::Backend;
-use crate::lisp::{Diagnostic, Place};
 use crate::relational::{
     Error, Evaluator, Finder, Formula, Instance, Integers, Options, Overflow, Relation, TupleSet,
 };
+use crate::source::{Diagnostic, Place};
 
 const MEMORY: usize = 2 << 30;
 

@@ -1,7 +1,7 @@
 //! The scope of every signature, derived from what a command says by the Analyzer's rules.
 
 use crate::alloy::model::{Model, Multiplicity, Parent, Scopes, SigId, SigScope};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 const DEFAULT_SCOPE: usize = 3;
 const DEFAULT_BITWIDTH: usize = 4;

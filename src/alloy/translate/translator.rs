@@ -8,9 +8,9 @@ use super::Failure;
 use super::fixed::Fixed;
 use super::frame::Frame;
 use crate::alloy::model::{self, FunctionId, Let, Model, SetOp, SigId, Term, VariableId};
-use crate::budget::Meter;
-use crate::lisp::{Diagnostic, Place, deep};
+use crate::budget::{Meter, deep};
 use crate::relational::{Expr, Formula, IntExpr, Relation};
+use crate::source::{Diagnostic, Place};
 
 /// Expansion is refused beyond this many terms, about a gigabyte of them.
 const MAX_TERMS: usize = 4_000_000;

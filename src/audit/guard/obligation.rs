@@ -1,6 +1,6 @@
 //! Formulas that say that every requirement on the path through a term is met.
 
-use crate::lisp::deep;
+use crate::budget::deep;
 use crate::load::{Checked, Mark, Marks};
 use crate::logic::{Term, TermKind};
 

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::Fault;
 use crate::audit::Inputs;
-use crate::budget::Meter;
+use crate::budget::{Meter, deep};
 use crate::eval::{Entry, Machine, apply_primitive, surcharge};
-use crate::lisp::{Object, Symbol, deep};
+use crate::lisp::{Object, Symbol};
 use crate::load::{Checked, Loader, Mark, Site, instantiate};
 use crate::logic::{FunctionId, Term, TermKind};
 

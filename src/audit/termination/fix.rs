@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::Auditor;
-use crate::lisp::{Object, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, sym};
 use crate::load::{Clique, Measure, Member};
 use crate::logic::{Primitive, Term, TermKind};
 

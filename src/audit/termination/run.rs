@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::site::call_form;
 use super::value::Value;
-use crate::budget::Meter;
+use crate::budget::{Meter, deep};
 use crate::eval::{Entry, Machine, apply_primitive, surcharge};
-use crate::lisp::{Object, Symbol, deep, number};
+use crate::lisp::{Object, Symbol, number};
 use crate::load::Clique;
 use crate::logic::{FunctionId, Term, TermKind, World};
 

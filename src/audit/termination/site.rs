@@ -1,6 +1,7 @@
 //! The recursive calls in a body, each with the tests that govern it.
 
-use crate::lisp::{Object, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 use crate::load::{Clique, Member};
 use crate::logic::{Primitive, Term, TermKind, World};
 

@@ -14,8 +14,8 @@ use crate::budget::Cancel;
 use crate::cli::arguments::{Check, seconds};
 use crate::cli::output::{self, Kind};
 use crate::cli::{Console, Status};
-use crate::lisp::{Diagnostic, is_export};
 use crate::load::{Loaded, Loader};
+use crate::source::{Diagnostic, is_export};
 
 #[derive(Debug, Args)]
 pub struct Through {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::lisp::{Package, Packages, Place, Reader, SourceFile, Sources, files};
+use crate::lisp::{Package, Packages, Reader};
 use crate::load::export::book_files;
+use crate::source::{Place, SourceFile, Sources, files};
 
 /// The name of the export in the temporary folder.
 pub const EXPORT: &str = "export.out";

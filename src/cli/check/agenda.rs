@@ -7,8 +7,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::cli::arguments::is_named;
-use crate::lisp::{Location, Package, Place, Sources, Symbol, form_length};
+use crate::lisp::{Package, Symbol, form_length};
 use crate::load::{Claim, Loaded, OwnFunction, Test};
+use crate::source::{Location, Place, Sources};
 
 /// By default the searches of a file share the first, and each gets at least the second.
 const FILE_TIME: Duration = Duration::from_secs(5);

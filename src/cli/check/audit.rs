@@ -8,10 +8,11 @@ use crate::audit::{Auditor, Finding, guard, termination, test};
 use crate::budget::Meter;
 use crate::cli::arguments::{Check, Format};
 use crate::cli::{Fatal, Status};
-use crate::lisp::{Diagnostic, Symbol};
+use crate::lisp::Symbol;
 use crate::load::{Claim, OwnFunction, Test};
 use crate::report::summary::Outcome;
 use crate::report::{Audited, Label, Severity, Voice};
+use crate::source::Diagnostic;
 
 /// Contracts are audited unasked, and mostly hold, so each gets this fraction of a conjecture's budget.
 const CONTRACT_PARTS: u32 = 4;

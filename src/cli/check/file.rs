@@ -7,10 +7,11 @@ use super::agenda::{self, Allowance, Subject, Task};
 use super::paths::File;
 use crate::cli::arguments::Format;
 use crate::cli::{Fatal, input};
-use crate::lisp::{Diagnostic, Place, Symbol};
+use crate::lisp::Symbol;
 use crate::load::{Loaded, Loader};
 use crate::report::summary::{Counts, Outcome};
 use crate::report::{Severity, printable};
+use crate::source::{Diagnostic, Place};
 
 pub struct FileRun<'r, 'a> {
     pub run: &'r mut Run<'a>,

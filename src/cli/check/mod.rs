@@ -74,7 +74,7 @@ fn run_once(
         let unreadable = |cause| Fatal::Usage(format!("cannot read {}: {cause}", path.display()));
         Ok::<_, Fatal>((
             path.to_string_lossy().into_owned(),
-            crate::lisp::files::read(path).map_err(unreadable)?,
+            crate::source::files::read(path).map_err(unreadable)?,
         ))
     };
     let course = arguments.against.as_ref().map(read).transpose()?;
@@ -126,7 +126,7 @@ fn run_once(
 /// Refuses at the start the outputs that the flags name. Emitted ones are named after conjectures.
 fn check_outputs(arguments: &Check, files: &[paths::File]) -> Result<(), Fatal> {
     let inputs = files.iter().map(|file| &file.path).chain(&arguments.loading.load);
-    inputs.for_each(|path| crate::lisp::files::note_argument(path));
+    inputs.for_each(|path| crate::source::files::note_argument(path));
     let outputs = [
         (&arguments.report, Kind::Page),
         (&arguments.junit, Kind::Junit),

@@ -11,9 +11,9 @@ use super::arguments::{Extent, Format, Loading};
 use super::output::{self, Kind};
 use super::pictures::page_path;
 use super::{Console, Fatal, Status};
-use crate::lisp::files;
 use crate::report::spread::Study;
 use crate::search::Engine;
+use crate::source::files;
 use crate::spread::{Survey, Thresholds};
 
 #[derive(Debug, Args)]

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use crate::lisp::is_export;
+use crate::source::is_export;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

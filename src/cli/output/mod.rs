@@ -11,7 +11,7 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use super::Fatal;
-use crate::lisp::files;
+use crate::source::files;
 
 /// What stands where a file is to go.
 enum Present {

@@ -13,9 +13,9 @@ pub use wander::Wanderer;
 
 use super::interval::Interval;
 use super::{Outcome, Problem, Sink};
-use crate::budget::Stop;
+use crate::budget::{Stop, deep};
 use crate::eval::{Entry, Hole, Machine, Question, Snapshot, Stuck, Value};
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 use crate::logic::Primitive;
 use crate::shape::ShapeId;
 use domain::{Domain, Domains};

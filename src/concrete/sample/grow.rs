@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use super::atoms::{AtomSource, Menu, pick};
 use super::{Node, subtree};
-use crate::budget::Stop;
+use crate::budget::{Stop, deep};
 use crate::concrete::Problem;
-use crate::lisp::{Object, deep};
+use crate::lisp::Object;
 use crate::logic::Term;
 use crate::shape::{ShapeId, Shapes};
 

@@ -1,7 +1,8 @@
 //! The ACL2 atom that an Alloy atom stands for.
 
-use crate::lisp::{Object, Package, Sources, Symbol, latin1, read_all};
+use crate::lisp::{Object, Package, Symbol, latin1, read_all};
 use crate::logic::Conjecture;
+use crate::source::Sources;
 
 /// What a `one sig` is named after. The inverse of [`crate::constree::emit::atom_name`], and any
 /// other name is a symbol of the conjecture's package.

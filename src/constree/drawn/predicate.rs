@@ -5,7 +5,7 @@ use std::iter::successors;
 use itertools::Itertools;
 
 use crate::alloy::model::{FieldId, FunctionId, Model, Parent, SigId, Term};
-use crate::lisp::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place};
 
 const SHAPE: &str = "it must take one `Tree`, which has a `root`, or one `Node`, \
                      which has `left`, `right` and `value`";

@@ -10,10 +10,11 @@ use super::predicate::{Predicate, top};
 use crate::alloy::model::{FieldId, Model, Scopes, SigId, SigScope};
 use crate::alloy::translate::{Failure, Problem, Settings};
 use crate::budget::{Meter, Stop};
-use crate::lisp::{Diagnostic, Object};
+use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::relational::{Expr, Formula, IntExpr, Relation, Variable};
 use crate::shape::Alphabet;
+use crate::source::Diagnostic;
 
 /// Where growth ends if the user sets no bound. A closure over the nodes is cubic.
 const MAX_CONSES: usize = 40;

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use super::formula::Formula;
 use super::translate::Translator;
 use super::value::{Node, Value};
-use crate::lisp::{Object, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{Primitive, Term};
 
 impl Translator<'_> {

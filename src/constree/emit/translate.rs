@@ -9,9 +9,9 @@ use super::definition::{Assumption, Definition, Growth, Specialisation};
 use super::formula::{Formula, Test};
 use super::names::Names;
 use super::value::{Node, Value};
-use crate::budget::Meter;
+use crate::budget::{Meter, deep};
 use crate::eval::Machine;
-use crate::lisp::{Object, Symbol, deep};
+use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
 
 /// For each hypothesis in each pass. What is left when they are spent is unknown.

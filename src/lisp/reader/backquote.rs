@@ -1,6 +1,7 @@
 //! Expands a backquoted template to calls of `cons` and `append`, as ACL2's reader does.
 
-use crate::lisp::{Object, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, sym};
 
 /// Heads the marker that stands for `,form` or `,@form` until its backquote is expanded. No file
 /// can name it, since package names are upper case.

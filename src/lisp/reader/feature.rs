@@ -1,6 +1,7 @@
 //! Decides the feature expressions of `#+` and `#-`, as far as they are the same on every host.
 
-use crate::lisp::{Object, Symbol, Version, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, Version};
 
 /// These hold whenever ACL2 reads a book, on the systems where Pythia runs.
 const COMMON: [&str; 6] = ["ACL2", "ACL2-LOOP-ONLY", "COMMON-LISP", "CLTL2", "ANSI-CL", "UNIX"];

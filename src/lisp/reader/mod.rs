@@ -21,10 +21,9 @@ pub(super) use lexer::is_constituent;
 use lexer::{Prefix, Token};
 pub use saved::Head;
 
-use super::{
-    Complex, Diagnostic, Location, Object, Package, Packages, Place, SourceFile, Symbol, Version,
-    deep, number, sym,
-};
+use super::{Complex, Object, Package, Packages, Symbol, Version, number, sym};
+use crate::budget::deep;
+use crate::source::{Diagnostic, Location, Place, SourceFile};
 
 /// Far above any real book, and low enough that every later pass stays quick.
 const MAX_NESTING: usize = 10_000;

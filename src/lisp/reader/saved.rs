@@ -1,7 +1,7 @@
 //! Moves a reader past what a saved ACL2s file holds besides events.
 
 use super::{Reader, form_length, layout, surplus_close};
-use crate::lisp::{Diagnostic, Location};
+use crate::source::{Diagnostic, Location};
 
 /// What the first word of a list says of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

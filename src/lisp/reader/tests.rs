@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::lisp::Sources;
+use crate::source::Sources;
 
 fn read(bytes: &[u8]) -> Result<Vec<Object>, String> {
     let sources = Sources::default();

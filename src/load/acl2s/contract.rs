@@ -2,10 +2,11 @@
 
 use super::typed::Site;
 use super::{Arguments, list_in_place, name_of};
-use crate::lisp::{Object, Package, Place};
+use crate::lisp::{Object, Package};
 use crate::load::definition::{Contract, Kind};
 use crate::load::library::template::form;
 use crate::load::{Loader, Result, syntax};
+use crate::source::Place;
 
 const INPUT: &[&str] = &["IC", "PRE", "INPUT-CONTRACT", "PRE-CONDITION", "REQUIRE", "ASSUME"];
 const OUTPUT: &[&str] = &["OC", "POST", "OUTPUT-CONTRACT", "POST-CONDITION", "ENSURE", "GUARANTEE"];

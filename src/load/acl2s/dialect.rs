@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{contract, embedded, name_of};
-use crate::lisp::{Object, Package, Packages, Reader, Sources, Symbol, latin1};
+use crate::lisp::{Object, Package, Packages, Reader, Symbol, latin1};
 use crate::load::{Loader, prelude};
+use crate::source::Sources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use crate::lisp::{Object, Package, Place, Symbol, Version};
+use crate::lisp::{Object, Package, Symbol, Version};
 use crate::load::definition::Definition;
 use crate::load::prelude::{self, Index};
 use crate::load::{Loader, syntax};
+use crate::source::Place;
 
 static ACL2S: LazyLock<Index> =
     LazyLock::new(|| prelude::index(&[include_str!("everyday.lisp"), include_str!("types.lisp")]));

@@ -2,12 +2,14 @@
 
 use super::typed::Site;
 use super::{keyword_name, name_of};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, sym};
 use crate::load::library::template::{all, form};
 use crate::load::macros::Effort;
 use crate::load::names::Time;
 use crate::load::syntax::{self, show};
 use crate::load::{Loader, Result};
+use crate::source::{Diagnostic, Place};
 
 /// Each `:or` within a pattern multiplies its ways to fit.
 const MAX_WAYS: usize = 1000;

@@ -4,10 +4,12 @@ use itertools::Itertools;
 
 use super::typed::Site;
 use super::{Arguments, conjuncts, name_of};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 use crate::load::library::template::{all, form};
 use crate::load::syntax::{is_self_evaluating, show};
 use crate::load::{Loader, Result};
+use crate::source::{Diagnostic, Place};
 
 const HYPOTHESES: &[&str] = &["H", "HYPS"];
 const BODY: &[&str] = &["B", "BODY"];

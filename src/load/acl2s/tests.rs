@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::{Dialect, restate};
-use crate::lisp::{Object, Package, Packages, Sources, read_all};
+use crate::lisp::{Object, Package, Packages, read_all};
 use crate::load::tests::{evaluate, outcomes};
 use crate::load::{Loaded, Loader};
+use crate::source::Sources;
 
 fn load(text: &str) -> (Loader, Loaded) {
     let mut loader = Loader::new();

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::{keyword_name, name_of};
-use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
+use crate::lisp::{Object, Package, Symbol};
 use crate::load::names::Time;
 use crate::load::syntax::{self, show};
 use crate::load::{Loader, Result, prelude, unknown};
+use crate::source::{Diagnostic, Place};
 
 /// Where a type's name is read.
 #[derive(Clone, Copy)]

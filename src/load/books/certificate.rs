@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::checksum::checksum;
-use crate::lisp::{Object, Package, Packages, Serialized, Sources, Symbol, files, read_all};
+use crate::lisp::{Object, Package, Packages, Serialized, Symbol, read_all};
 use crate::load::syntax;
+use crate::source::{Sources, files};
 
 /// For each top-level form that held a `make-event`, what replaces it. `in-package` is form 0.
 pub type Expansions = FxHashMap<usize, Object>;

@@ -6,7 +6,8 @@ use num_bigint::{BigInt, Sign};
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 
-use crate::lisp::{Cons, Object, deep, latin1, number};
+use crate::budget::deep;
+use crate::lisp::{Cons, Object, latin1, number};
 
 /// A prime, and also the mask of 31 bits.
 const MODULUS: u64 = (1 << 31) - 1;

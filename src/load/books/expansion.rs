@@ -1,8 +1,10 @@
 //! Chooses between a form and the expansion that a fitting certificate holds for it.
 
-use crate::lisp::{Object, Place, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 use crate::load::events::inert;
 use crate::load::{Loaded, Loader, syntax};
+use crate::source::Place;
 
 impl Loader {
     /// Whether the open book's expansions are used without a look at its forms. Those of the system

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::certificate::{BookHash, BookName, Certificate};
 use super::portcullis::{Script, script_of};
 use super::stamp::Stamp;
-use crate::lisp::deep;
+use crate::budget::deep;
 use crate::load::Loader;
 
 /// Canonical paths.

@@ -4,7 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Books, system};
-use crate::lisp::{Object, Place};
+use crate::lisp::Object;
+use crate::source::Place;
 
 impl Books {
     /// The community's book that holds `place`, if that has not been edited.

@@ -2,9 +2,10 @@
 //! certified.
 
 use super::Books;
-use crate::lisp::{Diagnostic, Object, Place, Reader, Symbol};
+use crate::lisp::{Object, Reader, Symbol};
 use crate::load::events::inert;
 use crate::load::{Loader, Result, syntax};
+use crate::source::{Diagnostic, Place};
 
 impl Books {
     pub fn pass_over_local(&mut self, place: Place) {

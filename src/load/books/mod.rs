@@ -26,7 +26,9 @@ use super::events::Scope;
 use super::names::{BindingId, Time};
 use super::unread::Reach;
 use super::{Loaded, Loader, Result, syntax};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep, files};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
+use crate::source::{Diagnostic, Place, files};
 pub use reading::Role;
 
 #[derive(Default)]

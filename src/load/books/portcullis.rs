@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::certificate::{BookName, Certificate, Expansions};
 use super::stamp::Stamp;
 use super::{Role, in_folder};
-use crate::lisp::{
-    Diagnostic, Object, Package, Packages, Place, Reader, Sources, Symbol, deep, files,
-};
+use crate::budget::deep;
+use crate::lisp::{Object, Package, Packages, Reader, Symbol};
 use crate::load::{Loaded, Loader, syntax};
+use crate::source::{Diagnostic, Place, Sources, files};
 
 /// The file of commands with which `book` is certified.
 pub fn script_of(book: &Path) -> Option<PathBuf> {

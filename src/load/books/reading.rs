@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use super::OpenFile;
 use super::certificate::Expansions;
-use crate::lisp::{Object, Package, Place, Reader, SourceFile, Symbol, is_export};
+use crate::lisp::{Object, Package, Reader, Symbol};
 use crate::load::events::{Scope, inert};
 use crate::load::history::{self, History};
 use crate::load::{Loaded, Loader};
+use crate::source::{Place, SourceFile, is_export};
 
 /// Why a file is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,10 @@
 //! Events that run a term and demand a value of it.
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Symbol};
+use crate::lisp::{Object, Symbol};
 use crate::load::own::Truth;
 use crate::load::{Claim, Test, syntax};
+use crate::source::Diagnostic;
 
 const NEEDS_STATE: &str = "this test needs ACL2's state or a live stobj";
 

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Symbol};
+use crate::lisp::{Object, Symbol};
 use crate::load::{Claim, syntax};
+use crate::source::Diagnostic;
 
 impl Events<'_> {
     /// `(defthm name formula option...)`.

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
+use crate::lisp::{Object, Package, Symbol};
 use crate::load::books::Role;
 use crate::load::definition::{Definition, Kind};
 use crate::load::{OwnFunction, Result, measure, prelude, syntax};
+use crate::source::{Diagnostic, Place};
 
 impl Events<'_> {
     /// Defines the functions at one time, so that each can call the others.

@@ -2,7 +2,8 @@
 //! form that it replaces.
 
 use super::{Events, evaluator, inert, open};
-use crate::lisp::{Object, Reader, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Reader};
 use crate::load::Result;
 use crate::load::definition::Kind;
 use crate::load::macros::Effort;

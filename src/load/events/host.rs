@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, host_marker};
+use crate::lisp::{Object, host_marker};
 use crate::load::definition::Kind;
 use crate::load::{Result, syntax};
+use crate::source::Diagnostic;
 
 /// Their parts are events, each of which is looked at by itself.
 const GROUPS: [&str; 6] =

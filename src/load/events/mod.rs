@@ -27,7 +27,9 @@ use super::macros::{Effort, Macro};
 use super::names::BindingId;
 use super::unread::TRY_ACL2;
 use super::{Loaded, Loader, Result, prelude, prose, syntax};
-use crate::lisp::{Diagnostic, Object, Place, Printer, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Printer, Symbol};
+use crate::source::{Diagnostic, Place};
 
 /// What ends with a file or an `encapsulate`.
 #[derive(Default)]

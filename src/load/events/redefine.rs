@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Place, deep};
+use crate::budget::deep;
+use crate::lisp::Object;
 use crate::load::definition::{Definition, Kind};
 use crate::load::names::Time;
 use crate::load::redefinition::Permission;
 use crate::load::syntax;
 use crate::load::unread::{Effect, TRY_ACL2};
+use crate::source::{Diagnostic, Place};
 
 impl Events<'_> {
     pub(super) fn redefine(&mut self, old: &Rc<Definition>, place: Place, kind: Kind) {

@@ -1,10 +1,12 @@
 //! Events in which `...` or `XXX` still stands for what a student is to write.
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep, form_length};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, form_length};
 use crate::load::Loader;
 use crate::load::definition::Kind;
 use crate::load::prose::{CONJECTURES, DEFINITIONS};
+use crate::source::{Diagnostic, Place};
 
 pub struct Hole {
     name: &'static str,

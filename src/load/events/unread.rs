@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::Events;
-use crate::lisp::{Diagnostic, Object, Package, Symbol, Version, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Package, Symbol, Version};
 use crate::load::books::Role;
 use crate::load::definition::Kind;
 use crate::load::mentions::Mentions;
@@ -13,6 +14,7 @@ use crate::load::prelude;
 use crate::load::prose::{self, CONJECTURES, DEFINITIONS};
 use crate::load::syntax::head;
 use crate::load::unread::{Effect, Reach, TRY_ACL2};
+use crate::source::Diagnostic;
 
 /// Events that hold no other, so that their first words tell all that they can do.
 const PLAIN: &str = "DEFUN DEFUND DEFN DEFCONST DEFMACRO MUTUAL-RECURSION DEFSTOBJ VALUE-TRIPLE

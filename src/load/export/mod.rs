@@ -14,11 +14,9 @@ use super::names::Time;
 use super::open::undetermined;
 use super::syntax::{self, keyword_value};
 use super::{Claim, Loaded, Loader, Result, Test};
-use crate::lisp::{
-    Diagnostic, Object, Package, Packages, Place, Reader, Serialized, SourceFile, Symbol, Version,
-    sym,
-};
+use crate::lisp::{Object, Package, Packages, Reader, Serialized, Symbol, Version, sym};
 use crate::logic::World;
+use crate::source::{Diagnostic, Place, SourceFile};
 pub use book::book_files;
 use origin::Origin;
 use sugar::{Spelling, sugar};

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::lisp::{Object, Package, Packages, Place, Reader, SourceFile, Symbol};
+use crate::lisp::{Object, Package, Packages, Reader, Symbol};
+use crate::source::{Place, SourceFile};
 
 /// A file's top-level forms. Only the names of their symbols mean anything.
 pub struct Origin {

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::lisp::{Object, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, sym};
 use crate::load::syntax::head;
 
 /// A form in the user's words, and its translation.

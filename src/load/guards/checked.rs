@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::lisp::{Object, Place, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 use crate::logic::{FunctionId, Term, TermKind, World};
+use crate::source::Place;
 
 /// Which requirements count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! What a type in a declaration or in `the` says of a value.
 
-use crate::lisp::{Object, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 use crate::load::library::template::{all, form};
 use crate::load::syntax::head;
 

@@ -1,8 +1,9 @@
 //! The argument lists of the libraries' macros: keywords anywhere, and events after `///`.
 
-use crate::lisp::{Diagnostic, Object, Symbol};
+use crate::lisp::{Object, Symbol};
 use crate::load::Result;
 use crate::load::syntax::show;
+use crate::source::Diagnostic;
 
 /// Options that concern only documentation, output or proofs, wherever they stand.
 const HARMLESS: &str = "PARENTS SHORT LONG VERBOSEP HINTS GUARD-HINTS GUARD-DEBUG GUARD-SIMPLIFY

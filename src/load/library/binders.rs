@@ -2,9 +2,10 @@
 
 use super::arguments::{Arguments, fault, name_of, symbol};
 use super::template::{PRIVATE, form};
-use crate::lisp::{Diagnostic, Object, Symbol};
+use crate::lisp::{Object, Symbol};
 use crate::load::syntax::{head, show};
 use crate::load::{Loader, Result};
+use crate::source::Diagnostic;
 
 /// Expands the first binding only, so that a user's binder sees the others as they were written.
 pub fn b_star(loader: &mut Loader, arguments: &Object) -> Result<Object> {

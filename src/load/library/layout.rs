@@ -77,7 +77,7 @@ impl Layout {
             Layout::List => Layout::FullTree.place(left, car, laid),
             _ => self.place(left, car, laid),
         };
-        let second = crate::lisp::deep(|| self.place(right, cdr, laid));
+        let second = crate::budget::deep(|| self.place(right, cdr, laid));
         match self {
             Layout::Tree => form!(
                 "(let ((%car $first) (%cdr $second)) (and (or %car %cdr) (cons %car %cdr)))",

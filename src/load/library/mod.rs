@@ -23,7 +23,8 @@ use rustc_hash::FxHashMap;
 
 use super::names::Time;
 use super::{Loader, Result};
-use crate::lisp::{Diagnostic, Object, Package, Place, Symbol};
+use crate::lisp::{Object, Package, Symbol};
+use crate::source::{Diagnostic, Place};
 use arguments::{fault, name_of};
 use template::{PRIVATE, form};
 

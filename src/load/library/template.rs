@@ -1,6 +1,7 @@
 //! Builds forms from templates, leaving the conses that are put into them untouched.
 
-use crate::lisp::{Object, Package, Packages, Sources, Symbol, read_all};
+use crate::lisp::{Object, Package, Packages, Symbol, read_all};
+use crate::source::Sources;
 
 /// The package of the forms and variables that only expansions use. No file can name it.
 pub const PRIVATE: &str = "pythia";
@@ -114,7 +115,7 @@ pub fn substitute(form: &Object, replacement: &impl Fn(Symbol) -> Option<Object>
             return new(form.as_symbol()?);
         }
         let or_old = |part: Option<Object>, old: &Object| part.unwrap_or_else(|| old.clone());
-        match crate::lisp::deep(|| (changed(form.car(), new), changed(form.cdr(), new))) {
+        match crate::budget::deep(|| (changed(form.car(), new), changed(form.cdr(), new))) {
             (None, None) => None,
             (car, cdr) => Some(Object::cons_at(
                 or_old(car, form.car()),

@@ -12,12 +12,14 @@ use itertools::Itertools;
 
 use super::binding::bind;
 use super::{Translator, operators};
-use crate::lisp::{Diagnostic, Object, Symbol, deep, sym};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::Kind;
 use crate::load::syntax::{self, show};
 use crate::load::{Result, prelude};
 use crate::logic::Primitive::{self, Car, Cdr, Cons, Consp};
 use crate::logic::{Function, Meaning, Term};
+use crate::source::Diagnostic;
 
 /// The core forms that are functions in ACL2, not macros, with their arities.
 pub const CORE_FUNCTIONS: [(&str, usize); 11] = [

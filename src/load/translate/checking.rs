@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::binding::bind;
 use super::{Context, Translator};
-use crate::lisp::{Object, Place, Symbol, sym};
+use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::Kind;
 use crate::load::guards::{
     Checked, Demand, Guard, Marks, Rules, Site, table, turns_checking_off, type_test,
@@ -18,6 +18,7 @@ use crate::load::names::Time;
 use crate::load::syntax::{head, keyword_value};
 use crate::load::{Loader, Result};
 use crate::logic::Term;
+use crate::source::Place;
 
 pub struct Checker {
     rules: Rules,

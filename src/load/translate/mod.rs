@@ -13,8 +13,10 @@ use super::macros::Effort;
 use super::names::Time;
 use super::syntax::{self, show};
 use super::{Loader, Result, unknown};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 use crate::logic::{Primitive, Term};
+use crate::source::{Diagnostic, Place};
 pub(super) use apply::CORE_FUNCTIONS;
 pub(super) use operators::path;
 

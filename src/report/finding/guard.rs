@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::Account;
 use crate::audit::guard::Fault;
-use crate::lisp::{Object, Package, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Package, Symbol};
 use crate::load::{Demand, Site};
 use crate::report::json::merge;
 use crate::report::{Voice, text};

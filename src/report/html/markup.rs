@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::lisp::{Location, form_length, latin1};
+use crate::lisp::{form_length, latin1};
 use crate::report::picture::{Forest, Picture, cut, escape};
+use crate::source::Location;
 
 /// A listing shows no more of the source.
 const MAX_LINES: usize = 60;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::picture::{self, escape};
 use super::{Audited, Label, Report, Verdict, scope, text};
-use crate::lisp::Sources;
+use crate::source::Sources;
 
 const STYLE: &str = include_str!("page.css");
 

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use super::markup::{block, figure, heading, listing, paragraph};
 use super::path;
 use crate::explain::blame;
-use crate::lisp::{Object, Sources};
+use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::report::picture::{Forest, escape};
 use crate::report::{Report, Voice, advice, text};
+use crate::source::Sources;
 
 const MAX_COUNTEREXAMPLES: usize = 10;
 const WIDTH: usize = 88;

@@ -1,8 +1,9 @@
 //! The types that ACL2s starts with.
 
 use super::Known;
-use crate::lisp::{Object, Package, Packages, Sources, read_all};
+use crate::lisp::{Object, Package, Packages, read_all};
 use crate::load::library::template::fill;
+use crate::source::Sources;
 
 /// Each name, with its enumerator's value at 0 where that is known.
 const TYPES: &[(&str, &str)] = &[

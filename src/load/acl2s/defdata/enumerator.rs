@@ -2,7 +2,8 @@
 
 use super::parse::{Clique, Member};
 use super::{Range, Type, function, record};
-use crate::lisp::{Object, deep, number};
+use crate::budget::deep;
+use crate::lisp::{Object, number};
 use crate::load::library::template::form;
 use crate::load::{Loader, open};
 

@@ -11,10 +11,11 @@ mod tests;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::lisp::{Diagnostic, Object, Package, Place, Symbol, sym};
+use crate::lisp::{Object, Package, Symbol, sym};
 use crate::load::definition::{Constant, Definition, Kind};
 use crate::load::library::template::form;
 use crate::load::{Loader, Result, syntax};
+use crate::source::{Diagnostic, Place};
 use parse::{Clique, type_name};
 
 /// A type expression, with its constants and bounds evaluated.

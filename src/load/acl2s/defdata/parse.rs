@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::{Field, Range, Type, built_in};
-use crate::lisp::{Diagnostic, Object, Place, Symbol, deep};
+use crate::budget::deep;
+use crate::lisp::{Object, Symbol};
 use crate::load::syntax::{self, show};
 use crate::load::{Loader, Result, unknown};
+use crate::source::{Diagnostic, Place};
 
 /// Types that are defined together, and may mention each other.
 pub struct Clique {

@@ -2,7 +2,8 @@
 
 use super::parse::{Clique, Member};
 use super::{Range, Type, function};
-use crate::lisp::{Object, deep};
+use crate::budget::deep;
+use crate::lisp::Object;
 use crate::load::Loader;
 use crate::load::library::template::{all, form};
 
