@@ -11,7 +11,14 @@
 //! # Ok::<(), pythia::Error>(())
 //! ```
 //!
-//! Explanations, repairs and audits are offered only by the `pythia` program.
+//! A [`Report`] has all that the program says: tests, audits, explanations and repairs too.
+//!
+//! ```
+//! use pythia::{Checker, Outcome, Status};
+//!
+//! let report = Checker::new().report_str("(check= (+ 1 1) 3)");
+//! assert_eq!((report.records[0].outcome, report.status), (Outcome::TestFailed, Status::Found));
+//! ```
 
 #![warn(missing_docs)]
 
@@ -19,6 +26,7 @@ mod alloy;
 mod api;
 mod audit;
 mod budget;
+mod checking;
 mod circuit;
 mod cli;
 mod concrete;
@@ -28,6 +36,7 @@ mod explain;
 mod lisp;
 mod load;
 mod logic;
+mod record;
 mod relational;
 mod repair;
 mod report;
@@ -37,7 +46,8 @@ mod source;
 mod spread;
 mod symbolic;
 
-pub use api::{Checked, Checker, Error, Verdict};
+pub use api::{Checked, Checker, Error, Record, Report, Verdict};
 #[cfg(fuzzing)]
 pub use cli::fuzzing;
 pub use cli::run;
+pub use record::{Outcome, RecordKind, Status};

@@ -19,7 +19,9 @@ fn summary(lines: &str, flags: &[&str]) -> crate::common::Run {
 #[test]
 fn shards_add_up_to_the_whole_run() {
     let essence = |mut line: Value| {
-        line.as_object_mut().unwrap().retain(|key, _| key != "seconds" && key != "shard");
+        line.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["seconds", "shard"].contains(&key.as_str()));
         line.to_string()
     };
     let whole = pythia(RUN);
@@ -58,7 +60,7 @@ fn a_rerun_supersedes_an_interrupted_one() {
         let run = summary(&lines.iter().map(|it| &it.stdout).join(""), &["--format", "json"]);
         assert_eq!(run.json()[0]["total"], json!({"counterexample": 1}));
     }
-    for length in 1..long.stdout.len() - 1 {
+    for length in 1..long.stdout.find('\n').unwrap() {
         if length % 16 == 1 {
             let run = summary(&format!("{}{}", short.stdout, &long.stdout[..length]), &[]);
             assert_eq!((run.status, &*run.stderr), (3, "warning: -:2: the last line is cut off\n"));

@@ -1,6 +1,6 @@
 //! The public Rust API.
 
-use pythia::{Checker, Verdict};
+use pythia::{Checker, Outcome, Verdict};
 
 #[test]
 fn each_kind_of_verdict_is_told() {
@@ -20,4 +20,17 @@ fn files_are_read_and_faults_have_their_place() {
     let fault = |result: Result<_, pythia::Error>| result.unwrap_err().to_string();
     assert!(fault(Checker::new().check_file("absent.lisp")).starts_with("cannot read absent.lisp"));
     assert!(fault(Checker::new().check_str("\n(thm")).starts_with("<source>:2"));
+}
+
+#[test]
+fn a_report_has_tests_audits_and_advice() {
+    let checker = Checker::new().rlimit(400_000);
+    let report = checker.report_file("acl2-samples/homework.lisp");
+    let program = crate::common::pythia("check acl2-samples/homework.lisp --rlimit 400000");
+    assert_eq!(report.records.iter().map(|it| &*it.text).collect::<String>(), program.stdout);
+    assert_eq!(i32::from(u8::from(report.status)), program.status);
+    let with = |outcome| report.records.iter().find(|it| it.outcome == outcome).unwrap();
+    assert_eq!(with(Outcome::TestFailed).name, "CHECK-17");
+    assert_eq!(with(Outcome::Fault).bindings[0].0, "E");
+    assert!(!with(Outcome::False).suggestions.is_empty());
 }

@@ -20,6 +20,7 @@ mod open_functions;
 mod outputs;
 mod pictures;
 mod prompt;
+mod records;
 mod samples;
 mod saved_files;
 mod students;

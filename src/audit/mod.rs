@@ -7,11 +7,3 @@ pub mod test;
 pub mod witness;
 
 pub use auditor::{Auditor, Inputs};
-
-pub enum Finding {
-    /// Of an ACL2s function or property.
-    Contract(guard::Fault),
-    Guard(guard::Fault),
-    Termination(termination::Fault),
-    Check(test::Fault),
-}

@@ -1,7 +1,6 @@
 //! The outer limits on a piece of work.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 /// Why work had to end early.
@@ -14,24 +13,44 @@ pub enum Stop {
     #[error("the memory limit was reached")]
     Memory,
     #[error("interrupted")]
-    Cancelled,
+    Interrupted,
+    #[error("enough was found")]
+    Satisfied,
+    #[error("nobody waits for the result")]
+    Abandoned,
+    #[error("the work must start again")]
+    Restart,
 }
 
 /// A flag that any thread may raise to end the work that watches it.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel(Arc<Mutex<Option<Stop>>>);
 
 impl Cancel {
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+    fn flag(&self) -> MutexGuard<'_, Option<Stop>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn lower(&self) {
-        self.0.store(false, Ordering::Relaxed);
+    /// On the user's behalf, which outranks any other reason.
+    pub fn raise(&self) {
+        *self.flag() = Some(Stop::Interrupted);
+    }
+
+    pub fn raise_for(&self, reason: Stop) {
+        self.flag().get_or_insert(reason);
+    }
+
+    /// Says whether it had been raised for `reason`. Otherwise it stays as it is.
+    pub fn lower(&self, reason: Stop) -> bool {
+        self.flag().take_if(|it| *it == reason).is_some()
+    }
+
+    pub fn reason(&self) -> Option<Stop> {
+        *self.flag()
     }
 
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.reason().is_some()
     }
 }
 
@@ -65,8 +84,8 @@ impl Limits {
 
     /// Fails once the deadline has passed or the work was cancelled.
     pub fn check_clock(&self) -> Result<(), Stop> {
-        if self.cancel.is_raised() {
-            Err(Stop::Cancelled)
+        if let Some(reason) = self.cancel.reason() {
+            Err(reason)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
         } else {

@@ -116,6 +116,6 @@ mod tests {
     fn cancelling_stops_the_work() {
         let limits = Limits::default();
         limits.cancel.raise();
-        assert_eq!(Meter::new(limits).spend(1), Err(Stop::Cancelled));
+        assert_eq!(Meter::new(limits).spend(1), Err(Stop::Interrupted));
     }
 }

@@ -15,6 +15,7 @@ use crate::alloy::model::{CommandKind, Model};
 use crate::alloy::translate::{Failure, Settings};
 use crate::alloy::{self, Solution};
 use crate::budget::Meter;
+use crate::checking::Extent;
 use crate::circuit::Backend;
 use crate::relational::{Options, Overflow};
 use crate::report::Severity;
@@ -144,8 +145,10 @@ fn run_command(
         let Some(folder) = &arguments.emit_instances else { return Ok(()) };
         files.write(folder, &command.label, INSTANCE, &solution.instance.xml()).map(drop)
     };
-    let time = Some(arguments.timeout).filter(|time| !time.is_zero());
-    let (started, meter) = (Instant::now(), Meter::new(console.limits_of(time, arguments.rlimit)));
+    let extent =
+        Extent { timeout: Some(arguments.timeout), rlimit: arguments.rlimit, ..Extent::default() };
+    let (started, meter) =
+        (Instant::now(), Meter::new(extent.limits(None, console.watched_interrupt())));
     let (mut solutions, mut delivered) = (0, Ok(()));
     let ran = alloy::run(model, command, settings, &meter, &mut |solution| {
         solutions += 1;

@@ -1,26 +1,22 @@
 //! The commands and their flags.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::acl2::Through;
 use super::acl2::install::InstallBook;
 use super::alloy::Alloy;
-use super::check::Shard;
-use super::drawing::Drawing;
+use super::check::Check;
 use super::env::Env;
 use super::measure::Measure;
-use super::pictures::{PictureFiles, page_path};
-use super::summary::{Summarise, junit_path};
+use super::pictures::PictureFiles;
+use super::summary::Summarise;
+use crate::checking::{Extent, Loading};
 use crate::circuit::Backend;
-use crate::lisp::Symbol;
 use crate::load::Dialect;
 use crate::search::{Engine, Tactic};
-use crate::shape::Bounds;
 
 pub const MAX_SCOPE: usize = 100_000;
 
@@ -97,75 +93,6 @@ Examples:
 }
 
 #[derive(Debug, Args)]
-pub struct Check {
-    /// Files of ACL2 or ACL2s events, or folders of them; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Check just this conjecture, or the one on this line; repeatable
-    #[arg(long, value_name = "NAME")]
-    pub only: Vec<String>,
-    /// Find up to N different counterexamples; 0 for all
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub count: usize,
-    /// Also look for inputs on which guard verification must fail
-    #[arg(long)]
-    pub guards: bool,
-    /// Also look for inputs on which a function loops, or its measure does not decrease
-    #[arg(long)]
-    pub termination: bool,
-    /// Check this file's conjectures and tests on each FILE's definitions, in place of its own
-    #[arg(long, value_name = "FILE")]
-    pub against: Option<PathBuf>,
-    /// Check again whenever a file is saved
-    #[arg(long)]
-    pub watch: bool,
-    /// Exit with status 3 on `unknown` as well
-    #[arg(long)]
-    pub strict: bool,
-    /// Also show the calls that lead to the likely fault, and a form that replays the failure in ACL2
-    #[arg(long)]
-    pub explain: bool,
-    /// Also say which conjuncts and cases of each conjecture are false
-    #[arg(long, conflicts_with = "model")]
-    pub isolate: bool,
-    /// Do not look for repairs
-    #[arg(long)]
-    pub no_repair: bool,
-    /// Write the results as one self-contained web page
-    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
-    pub report: Option<PathBuf>,
-    /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE.xml", value_parser = junit_path)]
-    pub junit: Option<PathBuf>,
-    /// Do only the Ith of N disjoint parts of the work, counting from 1
-    #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
-    /// Answer the ACL2 book in this file, up to the first false conjecture, and print no results
-    #[arg(long, value_name = "FILE", hide = true)]
-    pub answer: Option<PathBuf>,
-    /// Which tactics to use
-    #[arg(long, default_value = "auto")]
-    pub engine: Engine,
-    /// What chooses the tactics: `learned` (the default), `rounds`, `random`, a saved FILE.json, or
-    /// a command with its arguments
-    #[arg(long, value_name = "POLICY", conflicts_with = "model")]
-    pub policy: Option<String>,
-    /// Cores to use [default: all]
-    #[arg(long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-    #[command(flatten)]
-    pub drawing: Drawing,
-    #[command(flatten)]
-    pub through: Through,
-    #[command(flatten)]
-    pub loading: Loading,
-    #[command(flatten)]
-    pub extent: Extent,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-#[derive(Debug, Args)]
 pub struct Eval {
     /// Expressions without variables
     #[arg(required = true, value_name = "EXPR", allow_negative_numbers = true)]
@@ -174,7 +101,7 @@ pub struct Eval {
     #[arg(long, value_name = "N", default_value_t = 62_500_000)]
     pub rlimit: u64,
     #[command(flatten)]
-    pub loading: Loading,
+    pub loading: LoadingFlags,
 }
 
 #[derive(Debug, Args)]
@@ -188,15 +115,15 @@ pub struct Instances {
     #[arg(long, value_name = "N", default_value_t = 10)]
     pub count: usize,
     #[command(flatten)]
-    pub loading: Loading,
+    pub loading: LoadingFlags,
     #[command(flatten)]
-    pub extent: Extent,
+    pub extent: ExtentFlags,
     #[command(flatten)]
     pub output: Output,
 }
 
 #[derive(Debug, Args)]
-pub struct Loading {
+pub struct LoadingFlags {
     /// Load this file's definitions first, without checking its conjectures; repeatable
     #[arg(long, value_name = "FILE")]
     pub load: Vec<PathBuf>,
@@ -210,7 +137,7 @@ pub struct Loading {
 
 /// How far to search.
 #[derive(Debug, Args)]
-pub struct Extent {
+pub struct ExtentFlags {
     /// At most N conses in each variable's value, or in VAR's; repeatable
     #[arg(long, value_name = "[VAR=]N", value_parser = scope)]
     pub scope: Vec<(Option<String>, usize)>,
@@ -292,45 +219,23 @@ impl ValueEnum for Dialect {
     }
 }
 
-impl Extent {
-    /// Only varisat has a proof checker, so asking for that decides.
-    pub fn backend(&self) -> Backend {
-        if self.check_proofs { Backend::CheckedVarisat } else { self.solver }
-    }
-
-    /// A bound for one variable overrides the one for all.
-    pub fn bounds(&self, variables: &[Symbol]) -> Bounds {
-        let last = |wanted: &dyn Fn(Option<&str>) -> bool| {
-            self.scope.iter().rfind(|(name, _)| wanted(name.as_deref())).map(|(_, most)| *most)
-        };
-        let of = |variable: &Symbol| {
-            last(&|name| name.is_some_and(|name| is_named(*variable, name)))
-                .or(last(&|name| name.is_none()))
-        };
-        Bounds { conses: variables.iter().map(of).collect(), bitwidth: self.bitwidth }
-    }
-
-    /// A name in `--scope VAR=N` that is none of `variables`.
-    pub fn stray_variable(&self, variables: &[Symbol]) -> Option<&str> {
-        let mut names = self.scope.iter().filter_map(|(name, _)| name.as_deref());
-        names.find(|name| !variables.iter().any(|variable| is_named(*variable, name)))
-    }
-
-    /// The time for one search: what the flags say, else `default`.
-    pub fn time(&self, default: Option<Duration>) -> Option<Duration> {
-        match self.timeout {
-            Some(time) => Some(time).filter(|time| !time.is_zero()),
-            None => default.filter(|_| self.rlimit.is_none()),
+impl LoadingFlags {
+    pub fn settings(&self) -> Loading {
+        Loading {
+            load: self.load.clone(),
+            system_books: self.system_books.clone(),
+            dialect: self.dialect,
         }
     }
 }
 
-/// Whether the user means `symbol` by `name`: in any letter case, with or without its package.
-pub fn is_named(symbol: Symbol, name: &str) -> bool {
-    let qualified = format!("{}::{}", symbol.package_name(), symbol.name());
-    [symbol.name(), &qualified, &symbol.to_string()]
-        .iter()
-        .any(|full| full.eq_ignore_ascii_case(name))
+impl ExtentFlags {
+    pub fn settings(&self) -> Extent {
+        let ExtentFlags { bitwidth, timeout, rlimit, seed, .. } = *self;
+        // Only varisat has a proof checker, so asking for that decides.
+        let backend = if self.check_proofs { Backend::CheckedVarisat } else { self.solver };
+        Extent { scope: self.scope.clone(), bitwidth, timeout, rlimit, seed, backend }
+    }
 }
 
 fn scope(text: &str) -> Result<(Option<String>, usize), String> {

@@ -10,10 +10,9 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 
 use super::Status;
-use super::arguments::Extent;
-use crate::budget::{Cancel, Limits};
-use crate::report::{self, Severity, printable};
-use crate::source::{Diagnostic, Sources};
+use crate::budget::{Cancel, Stop};
+use crate::report::{self, Severity};
+use crate::source::{Diagnostic, Sources, printable};
 
 /// A search shorter than this shows no progress line.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -31,7 +30,7 @@ impl Console {
         let (flag, has_news) = (interrupt.clone(), is_searching.clone());
         // Without a handler Ctrl-C still ends the process, so a failure here is no fault.
         _ = ctrlc::set_handler(move || {
-            if flag.is_raised() || !has_news.load(Ordering::Relaxed) {
+            if flag.reason() == Some(Stop::Interrupted) || !has_news.load(Ordering::Relaxed) {
                 super::acl2::leftovers::exit_on(signal_hook::consts::SIGINT);
             }
             flag.raise();
@@ -65,21 +64,10 @@ impl Console {
     /// Forgets an earlier run, and clears it from a terminal.
     pub fn start_afresh(&mut self) {
         self.status = Status::Clean;
-        self.interrupt.lower();
+        self.interrupt.lower(Stop::Interrupted);
         if self.shows_results() {
             _ = console::Term::stdout().clear_screen();
         }
-    }
-
-    /// The limits of a search that starts now.
-    pub fn limits(&self, extent: &Extent, default_time: Option<Duration>) -> Limits {
-        self.limits_of(extent.time(default_time), extent.rlimit)
-    }
-
-    pub fn limits_of(&self, time: Option<Duration>, units: Option<u64>) -> Limits {
-        self.is_searching.store(true, Ordering::Relaxed);
-        let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Limits { units, deadline, cancel: self.interrupt.clone() }
     }
 
     pub fn status(&self) -> Status {
@@ -94,11 +82,8 @@ impl Console {
         writeln!(io::stdout().lock(), "{line}")
     }
 
-    /// JSON lets some control codes stand raw in a string, and a terminal would obey them.
     pub fn json(&self, line: &dyn Display) -> io::Result<()> {
-        let escape =
-            |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-        self.result(&line.to_string().chars().map(escape).collect::<String>())
+        report::lines::write(&mut io::stdout().lock(), line)
     }
 
     /// Whether results go to a terminal rather than to a program.
@@ -124,9 +109,12 @@ impl Console {
         self.remark(&format_args!("error: {}", printable(&cause.to_string())));
     }
 
+    pub fn has_colour(&self) -> bool {
+        self.is_terminal && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+    }
+
     pub fn diagnostic(&self, diagnostic: &Diagnostic, severity: Severity, sources: &Sources) {
-        let colour = self.is_terminal && std::env::var_os("NO_COLOR").is_none_or(|v| v.is_empty());
-        self.remark(&report::render(diagnostic, severity, sources, colour));
+        self.remark(&report::render(diagnostic, severity, sources, self.has_colour()));
     }
 
     pub fn progress(&self) -> Progress {

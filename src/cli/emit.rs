@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::{MAX_SCOPE, Output};
 use super::output::{self, Kind};
-use super::{Console, Fatal, pictures};
+use super::{Console, Fatal};
 use crate::alloy::library::Module;
 use crate::budget::Meter;
 use crate::constree::{emit, instance_files};
 use crate::lisp::Object;
+use crate::report::text;
 use crate::search::Goal;
 use crate::shape::{Scope, Shape};
 
@@ -90,7 +91,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn instance(&mut self, name: &str, goal: &Goal, values: &[Object]) -> Result<(), Fatal> {
-        let forest = || pictures::forest(name, &goal.conjecture, values);
+        let forest = || text::forest(name, &goal.conjecture, values);
         self.output.pictures.write(&mut self.files, name, forest)?;
         let Some(folder) = &self.output.emit_instances else { return Ok(()) };
         let bindings =

@@ -5,8 +5,8 @@ use super::{Console, Fatal, Status, input};
 use crate::budget::Meter;
 use crate::eval::{FUEL_PER_UNIT, Machine};
 use crate::lisp::Object;
-use crate::report::{Severity, printable};
-use crate::source::Diagnostic;
+use crate::report::Severity;
+use crate::source::{Diagnostic, printable};
 
 /// Shared structure can make a value far larger to print than it was to compute.
 const MAX_PRINTED_CONSES: usize = 10_000_000;
@@ -36,7 +36,7 @@ pub fn run(arguments: &Eval, console: &mut Console) -> Result<(), Fatal> {
         }
         let cause = match machine.evaluate(&term, &[], &[], fuel) {
             Ok(value) if value.conses() <= MAX_PRINTED_CONSES => {
-                let printed = loader.package().printer().print(&value);
+                let printed = loader.package().printer().abbreviated(usize::MAX).print(&value);
                 console.result(&if console.shows_results() {
                     printable(&printed)
                 } else {

@@ -7,7 +7,8 @@ use super::env::{Environment, serve};
 use super::problems::Problem;
 use crate::lisp::{Package, Packages, latin1, read_all};
 use crate::load::{Certificate, Loaded, Loader};
-use crate::report::{Label, Severity, render};
+use crate::record::Label;
+use crate::report::{Severity, render};
 use crate::source::{Diagnostic, Sources};
 
 /// Shared structure can make a form far longer to print than it was to read.

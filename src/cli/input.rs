@@ -1,23 +1,17 @@
-//! Loads the files that the command line names, and reports their faults.
+//! Loads files for the commands that check nothing, and reports their faults.
 
 use std::path::Path;
 
-use super::acl2;
-use super::arguments::{Check, Loading};
+use super::arguments::LoadingFlags;
 use super::{Console, Status};
+use crate::checking::Input;
 use crate::load::{Loaded, Loader};
 use crate::report::Severity;
-use crate::source::{Diagnostic, files};
+use crate::source::Diagnostic;
 
 /// A loader that has the `--load` files, or `None` if one cannot be read.
-pub fn loader(loading: &Loading, console: &mut Console) -> Option<Loader> {
-    let mut loader = Loader::new();
-    if let Some(folder) = &loading.system_books {
-        loader.set_system_books(folder.clone());
-    }
-    if let Some(dialect) = loading.dialect {
-        loader.set_dialect(dialect);
-    }
+pub fn loader(loading: &LoadingFlags, console: &mut Console) -> Option<Loader> {
+    let mut loader = loading.settings().loader();
     for path in &loading.load {
         load(&mut loader, path, console)?;
     }
@@ -27,36 +21,12 @@ pub fn loader(loading: &Loading, console: &mut Console) -> Option<Loader> {
 /// What the file holds, or `None` if it cannot be read.
 pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<Loaded> {
     console.begin_loading();
-    let loaded = if path == Path::new("-") {
-        files::read_argument(path)
-            .map(|bytes| loader.load_text("-", bytes))
-            .map_err(|e| format!("cannot read standard input: {e}"))
-    } else {
-        loader.load_file(path).map_err(|fault| fault.to_string())
-    };
-    let loaded = loaded.inspect_err(|cause| console.error(cause)).ok()?;
-    report_faults(&loaded, loader, console);
-    Some(loaded)
-}
-
-/// What ACL2 finds in the file, or `None` if it cannot be asked.
-pub fn load_through_acl2(
-    arguments: &Check,
-    path: &Path,
-    console: &mut Console,
-) -> Option<(Loader, Loaded)> {
-    console.begin_loading();
-    let mut loader = Loader::new();
-    let loaded = acl2::load(&mut loader, path, arguments, console)?;
-    report_faults(&loaded, &loader, console);
-    Some((loader, loaded))
-}
-
-pub fn report_faults(loaded: &Loaded, loader: &Loader, console: &mut Console) {
+    let loaded = Input::named(path).load(loader).inspect_err(|cause| console.error(cause)).ok()?;
     loaded.syntax_errors.iter().for_each(|fault| refuse(fault, loader, console));
     for warning in &loaded.warnings {
         console.diagnostic(warning, Severity::Warning, &loader.world().sources);
     }
+    Some(loaded)
 }
 
 /// Reports input that cannot be used.

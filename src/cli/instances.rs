@@ -1,5 +1,6 @@
 //! `pythia instances`.
 
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -9,8 +10,9 @@ use super::{Console, Fatal, Status, input, pictures};
 use crate::budget::Meter;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
-use crate::report::{json, printable, text};
-use crate::search::{Goal, list_instances};
+use crate::report::{json, text};
+use crate::search::list_instances;
+use crate::source::printable;
 
 /// Without `--scope` the list may have no end.
 const OPEN_ENDED_TIME: Duration = Duration::from_secs(5);
@@ -19,7 +21,7 @@ const OPEN_ENDED_TIME: Duration = Duration::from_secs(5);
 const NAME: &str = "INSTANCE";
 
 pub fn run(arguments: &Instances, console: &mut Console) -> Result<(), Fatal> {
-    let Instances { extent, output, .. } = arguments;
+    let (extent, output) = (arguments.extent.settings(), &arguments.output);
     pictures::refuse_drawing_in_json(output)?;
     let Some(mut loader) = input::loader(&arguments.loading, console) else { return Ok(()) };
     let Some(_) = input::load(&mut loader, &arguments.file, console) else { return Ok(()) };
@@ -35,22 +37,25 @@ pub fn run(arguments: &Instances, console: &mut Console) -> Result<(), Fatal> {
             "`--scope` names {name}, which is no variable of the term"
         )));
     }
-    let bounds = extent.bounds(&conjecture.variables);
-    let goal = Goal::new(conjecture, bounds, extent.seed).on(extent.backend());
+    let goal = extent.goal(conjecture, extent.seed);
     let mut emitter = Emitter::new(output);
     emitter.check([NAME].into_iter())?;
     emitter.model(NAME, &goal, console)?;
 
-    let meter =
-        Meter::new(console.limits(extent, goal.target().is_none().then_some(OPEN_ENDED_TIME)));
+    let time = goal.target().is_none().then_some(OPEN_ENDED_TIME);
+    let meter = Meter::new(extent.limits(time, console.watched_interrupt()));
     let mut deliver = |values: &[Object]| {
         match output.format {
-            Format::Json => console.json(&json::bindings(&goal.conjecture, values))?,
+            Format::Json => {
+                console.json(&serde_json::json!(json::assignment(&goal.conjecture, values)))?
+            }
             Format::Text => {
                 console.result(&printable(&text::bindings(&goal.conjecture, values).join(", ")))?
             }
         }
-        pictures::draw(output, &goal.conjecture, values, console)?;
+        if output.draw {
+            write!(std::io::stdout(), "{}", text::drawing(&goal.conjecture, values))?;
+        }
         emitter.instance(NAME, &goal, values)
     };
     let (mut listed, mut delivered) = (0, Ok(()));

@@ -5,7 +5,6 @@ mod alloy;
 mod arguments;
 mod check;
 mod console;
-mod drawing;
 mod emit;
 mod env;
 mod eval;
@@ -23,35 +22,14 @@ mod problems;
 mod summary;
 
 use std::io;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::checking::Fatal;
+use crate::record::Status;
 use arguments::{Arguments, Command};
 use console::Console;
-
-/// How a run went. Of several, the greatest is the exit status.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    #[default]
-    Clean,
-    /// Something was unsupported, or left open where the user asked for an answer.
-    Incomplete,
-    Found,
-    BadInput,
-}
-
-/// A fault that ends the run.
-#[derive(Debug, thiserror::Error)]
-enum Fatal {
-    #[error("{0}")]
-    Usage(String),
-    #[error("cannot write {path}: {1}", path = .0.display())]
-    File(PathBuf, #[source] io::Error),
-    #[error("cannot write the results: {0}")]
-    Output(#[from] io::Error),
-}
 
 /// Runs the `pythia` program on this process's arguments.
 pub fn run() -> ExitCode {
@@ -89,10 +67,8 @@ fn conclude(ran: Result<(), Fatal>, console: &mut Console) -> ExitCode {
         Err(fatal) => console.error(&fatal),
         Ok(()) => {}
     }
-    ExitCode::from(match console.status() {
-        Status::Clean if !console.interrupt().is_raised() => 0,
-        Status::Clean | Status::Incomplete => 3,
-        Status::Found => 1,
-        Status::BadInput => 2,
-    })
+    if console.interrupt().is_raised() {
+        console.note_status(Status::Incomplete);
+    }
+    u8::from(console.status()).into()
 }

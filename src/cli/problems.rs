@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{Extent, Loading};
-use super::check::agenda::{Selection, Subject, tasks};
+use super::arguments::LoadingFlags;
 use super::{Console, Fatal, Status, input};
+use crate::checking::Extent;
+use crate::checking::agenda::{Selection, Work, tasks};
 use crate::logic::Conjecture;
-use crate::report::Label;
+use crate::record::Label;
+use crate::source::printable;
 
 pub struct Problem {
     pub label: Label,
@@ -17,7 +19,7 @@ pub struct Problem {
 pub fn gather(
     files: &[PathBuf],
     only: &[String],
-    loading: &Loading,
+    loading: &LoadingFlags,
     extent: &Extent,
     console: &mut Console,
 ) -> Result<Vec<Problem>, Fatal> {
@@ -27,23 +29,17 @@ pub fn gather(
         let Some(loaded) = input::load(&mut loader, path, console) else { continue };
         let world = loader.world().clone();
         for task in tasks(&loaded, Vec::new(), &world.sources) {
-            let Subject::Claim(claim) = task.subject else { continue };
+            let Work::Claim(claim) = task.work else { continue };
             if !selection.picks(&task) {
                 continue;
             }
-            let label = Label {
-                name: task.name,
-                location: task.location,
-                repeat: task.repeat,
-                submission: None,
-            };
+            let label = task.label(None);
             match loader.conjecture(claim) {
                 Ok(conjecture) => problems.push(Problem { label, conjecture }),
                 Err(fault) => {
-                    console.remark(&format_args!(
-                        "warning: {}",
-                        label.unsupported(&fault, &world.sources)
-                    ));
+                    let cause =
+                        format!("{label} is unsupported: {}", fault.summary(&world.sources));
+                    console.remark(&format_args!("warning: {}", printable(&cause)));
                     console.note_status(Status::Incomplete);
                 }
             }

@@ -10,12 +10,9 @@ use itertools::Itertools;
 use super::arguments::Format;
 use super::output::{self, Kind};
 use super::{Console, Fatal, Status};
-use crate::report::ledger::{Entry, Ledger};
-use crate::report::summary::Outcome;
-use crate::report::{junit, printable};
-use crate::source::files;
-
-const MAX_SHARDS_NAMED: usize = 20;
+use crate::record::{Entry, Ledger, Outcome, RecordKind};
+use crate::report::{junit, summary};
+use crate::source::{files, printable};
 
 #[derive(Debug, Args)]
 pub struct Summarise {
@@ -43,32 +40,22 @@ pub fn run(arguments: &Summarise, console: &mut Console) -> Result<(), Fatal> {
     arguments.junit.iter().try_for_each(|path| output::check(path, Kind::Junit))?;
     let mut ledger = Ledger::default();
     for path in &arguments.files {
-        if let Err(cause) = read(path, &mut ledger, console) {
+        if let Err(cause) = read(path, arguments.strict, &mut ledger, console) {
             console.error(&format_args!("cannot read {}: {cause}", path.display()));
         }
     }
-    let silent = ledger.silent_shards().take(MAX_SHARDS_NAMED).join(", ");
-    if !silent.is_empty() {
-        console.remark(&format_args!("warning: no line comes from shard {silent}"));
+    ledger.sort_files();
+    for reason in ledger.gaps().iter().filter_map(|it| it.reason.as_ref()) {
+        console.remark(&format_args!("warning: {}", printable(reason)));
     }
-    if ledger.entries().next().is_none() {
-        return Err(Fatal::Usage("there are no results to summarise".to_owned()));
-    }
-    let mut found = Vec::new();
-    for entry in ledger.entries() {
-        let status = match entry.outcome() {
-            Outcome::False | Outcome::FailedTest | Outcome::Fault => Status::Found,
-            Outcome::Unknown if arguments.strict || entry.was_interrupted() => Status::Incomplete,
-            Outcome::Unsupported => Status::Incomplete,
-            _ => Status::Clean,
-        };
-        console.note_status(status);
-        found.extend((status == Status::Found).then(|| printable(&entry.gist()) + "\n"));
-    }
-    let (summary, gap) = (ledger.summary(), if found.is_empty() { "" } else { "\n" });
+    console.note_status(ledger.status());
+    let is_listed = |it: &&Entry| it.status == Status::Found || it.record == RecordKind::Error;
+    let found =
+        ledger.entries().filter(is_listed).map(|it| printable(&summary::gist(it)) + "\n").join("");
+    let gap = if found.is_empty() { "" } else { "\n" };
     let shown = match arguments.format {
-        Format::Text => console.result(&format_args!("{}{gap}{}", found.concat(), summary.table())),
-        Format::Json => console.json(&summary.json()),
+        Format::Text => console.result(&format_args!("{found}{gap}{}", summary::table(&ledger))),
+        Format::Json => console.json(&summary::json(&ledger)),
     };
     // The file is wanted even if the reader of the table is gone.
     if let Some(path) = &arguments.junit {
@@ -78,12 +65,12 @@ pub fn run(arguments: &Summarise, console: &mut Console) -> Result<(), Fatal> {
 }
 
 /// Stops at the first line that is no result, since the file is then most likely something else.
-fn read(path: &Path, ledger: &mut Ledger, console: &mut Console) -> io::Result<()> {
+fn read(path: &Path, strict: bool, ledger: &mut Ledger, console: &mut Console) -> io::Result<()> {
     let mut reader: Box<dyn BufRead> = match path == Path::new("-") {
         true => Box::new(io::stdin().lock()),
         false => Box::new(BufReader::new(File::open(path)?)),
     };
-    let mut bytes = Vec::new();
+    let (mut bytes, mut is_empty) = (Vec::new(), true);
     for number in 1.. {
         bytes.clear();
         if reader.read_until(b'\n', &mut bytes)? == 0 {
@@ -91,25 +78,30 @@ fn read(path: &Path, ledger: &mut Ledger, console: &mut Console) -> io::Result<(
         }
         let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
         let place = format!("{}:{number}", path.display());
-        let cause = match serde_json::from_slice::<Entry>(line) {
-            _ if line.is_empty() => continue,
-            Ok(entry) if entry.verdict.is_some() || entry.finding.is_some() => {
+        is_empty &= line.is_empty();
+        match Entry::read(line) {
+            _ if line.is_empty() => {}
+            Ok(mut entry) => {
+                if strict && entry.outcome == Outcome::Unknown {
+                    entry.status = Status::Incomplete;
+                }
                 ledger.add(entry);
-                continue;
             }
             // A run that is killed may stop within a line.
             Err(fault) if fault.is_eof() && !bytes.ends_with(b"\n") => {
-                console.remark(&format_args!("warning: {place}: the last line is cut off"));
-                console.note_status(Status::Incomplete);
+                ledger.add_gap(format!("{place}: the last line is cut off"));
+            }
+            Err(fault) => {
+                let cause = fault.to_string().replace(" at line 1 ", " at ");
+                console.error(&format_args!(
+                    "{place}: this is no line of `pythia check --format json`: {cause}"
+                ));
                 break;
             }
-            Ok(_) => "it has neither `verdict` nor `finding`".to_owned(),
-            Err(fault) => fault.to_string().replace(" at line 1 ", " at "),
-        };
-        console.error(&format_args!(
-            "{place}: this is no line of `pythia check --format json`: {cause}"
-        ));
-        break;
+        }
+    }
+    if is_empty {
+        ledger.add_gap(format!("{} is empty: its run wrote no result", path.display()));
     }
     Ok(())
 }

@@ -32,7 +32,7 @@ pub fn examples(problem: &Problem, count: usize) -> Vec<Example> {
             counts[usize::from(refutes)] += 1;
             found.push(Example { values: values.to_vec(), refutes });
         }
-        if counts.iter().all(|found| *found >= most) { Err(Stop::Cancelled) } else { Ok(()) }
+        if counts.iter().all(|found| *found >= most) { Err(Stop::Satisfied) } else { Ok(()) }
     };
     let mut turns = 0..4 * count;
     _ = enumerate(problem.alphabet, problem.bounds, &mut |values| {

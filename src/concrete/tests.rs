@@ -20,7 +20,7 @@ impl Sink for Judge {
     fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
         assert_eq!(self.tester.test_thoroughly(values), Ok(Outcome::Refutes), "{values:?}");
         self.found.push(values.to_vec());
-        if self.wants_all { Ok(Outcome::Refutes) } else { Err(Stop::Cancelled) }
+        if self.wants_all { Ok(Outcome::Refutes) } else { Err(Stop::Satisfied) }
     }
 
     fn count(&mut self, _: Outcome) {}
@@ -41,7 +41,7 @@ fn with_problem<T>(text: &str, work: impl FnOnce(&Problem, &mut Judge) -> T) -> 
 }
 
 fn finds(tactic: fn(&Problem, &mut dyn Sink) -> Result<(), Stop>, text: &str) -> bool {
-    with_problem(text, |problem, judge| tactic(problem, judge) == Err(Stop::Cancelled))
+    with_problem(text, |problem, judge| tactic(problem, judge) == Err(Stop::Satisfied))
 }
 
 fn claim(text: &str, conses: usize) -> Option<Claim> {
@@ -94,7 +94,7 @@ fn covering_reports_every_counterexample_in_the_scope() {
             }
             if claim.complete && found.is_empty() {
                 let meter = Meter::new(Limits::of_units(3_000));
-                assert_ne!(sample(&Problem { meter, ..*problem }, judge), Err(Stop::Cancelled));
+                assert_ne!(sample(&Problem { meter, ..*problem }, judge), Err(Stop::Satisfied));
                 assert!(judge.found.is_empty(), "{text}");
             }
             claims.push(claim);

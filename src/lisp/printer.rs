@@ -6,18 +6,23 @@ use super::reader::{CHARACTER_NAMES, is_constituent};
 use super::{Object, Package, Symbol, latin1, sym};
 use crate::budget::deep;
 
+/// Shared structure can make a value far larger to print than it was to compute.
+const MAX_WHOLE_CONSES: usize = 1 << 22;
+const VAST_VALUE_CHARACTERS: usize = 200;
+
 /// Prints on one line, relative to a package.
 #[derive(Clone, Debug)]
 pub struct Printer {
     package: Package,
     lower_case: bool,
-    limit: usize,
+    /// In characters. Without one, only a value that is too large to write out is abbreviated.
+    limit: Option<usize>,
     hides_acl2s: bool,
 }
 
 impl Printer {
     pub(super) fn new(package: Package) -> Printer {
-        Printer { package, lower_case: false, limit: usize::MAX, hides_acl2s: false }
+        Printer { package, lower_case: false, limit: None, hides_acl2s: false }
     }
 
     /// Writes symbols as people type them.
@@ -27,7 +32,7 @@ impl Printer {
 
     /// Writes `...` for the rest of each open list after about `limit` characters.
     pub fn abbreviated(self, limit: usize) -> Printer {
-        Printer { limit, ..self }
+        Printer { limit: Some(limit), ..self }
     }
 
     /// For messages, which do not know the reader's package: ACL2s's symbols get no prefix.
@@ -36,6 +41,9 @@ impl Printer {
     }
 
     pub fn print(&self, object: &Object) -> String {
+        if self.limit.is_none() && object.conses() > MAX_WHOLE_CONSES {
+            return self.clone().abbreviated(VAST_VALUE_CHARACTERS).print(object);
+        }
         let mut out = String::new();
         self.write(object, &mut out);
         out
@@ -50,6 +58,7 @@ impl Printer {
             || !form.is_true_list()
             || !form.cdr().is_cons()
             || head == "QUOTE"
+            || form.conses() > MAX_WHOLE_CONSES
         {
             return vec![flat];
         }
@@ -119,7 +128,7 @@ impl Printer {
         for item in list.iter() {
             out.push(separator);
             separator = ' ';
-            if out.len() > self.limit {
+            if self.limit.is_some_and(|limit| out.len() > limit) {
                 return out.push_str("...)");
             }
             self.write(item, out);

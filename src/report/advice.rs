@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::text::printer;
-use super::{Heading, Report, Voice, scope};
+use super::{Wording, scope};
 use crate::explain::{Advice, Extent, Suspect, replay};
 use crate::lisp::{Object, sym};
 use crate::load::restate;
 use crate::logic::Conjecture;
+use crate::record::{CheckedConjecture, Heading};
 use crate::repair::Suggestion;
 
 const WIDTH: usize = 96;
@@ -16,9 +17,9 @@ const WIDTH: usize = 96;
 const MAX_PATH: usize = 12;
 
 /// The lines that follow a verdict. `in_full` adds the path of calls and the replay.
-pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
-    let Ok(searched) = &report.result else { return Vec::new() };
-    let (conjecture, advice) = (&searched.goal.conjecture, &report.advice);
+pub fn lines(record: &CheckedConjecture, in_full: bool) -> Vec<String> {
+    let Ok(searched) = &record.result else { return Vec::new() };
+    let (conjecture, advice) = (&searched.goal.conjecture, &record.advice);
     let mut lines = conflict(conjecture, advice)
         .into_iter()
         .chain(generalisation(conjecture, advice))
@@ -27,7 +28,7 @@ pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
     if in_full {
         lines.extend(advice.suspect.iter().flat_map(|suspect| path(conjecture, suspect)));
         lines.extend(
-            replay_form(report)
+            replay_form(record)
                 .iter()
                 .flat_map(|form| titled("replay: ACL2 proves", form, conjecture)),
         );
@@ -44,7 +45,7 @@ pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
         Some([best, others @ ..]) => {
             let title =
                 format!("help: {}; then there is {}", change(conjecture, best), checked(best));
-            lines.extend(titled(&title, &event(&report.heading, best), conjecture));
+            lines.extend(titled(&title, &event(&record.heading, best), conjecture));
             lines.extend(
                 others.iter().map(|other| format!("help: or {}", change(conjecture, other))),
             );
@@ -54,7 +55,7 @@ pub fn lines(report: &Report, in_full: bool) -> Vec<String> {
 }
 
 fn titled(title: &str, form: &Object, conjecture: &Conjecture) -> Vec<String> {
-    let laid_out = Voice::of(conjecture).lay_out(form, WIDTH);
+    let laid_out = Wording::of(conjecture).lay_out(form, WIDTH);
     [format!("{title}:")]
         .into_iter()
         .chain(laid_out.into_iter().map(|line| format!("  {line}")))
@@ -62,11 +63,11 @@ fn titled(title: &str, form: &Object, conjecture: &Conjecture) -> Vec<String> {
 }
 
 /// For the first counterexample. ACL2 cannot evaluate an open function, so then there is none.
-pub fn replay_form(report: &Report) -> Option<Object> {
-    let searched = report.result.as_ref().ok()?;
+pub fn replay_form(record: &CheckedConjecture) -> Option<Object> {
+    let searched = record.result.as_ref().ok()?;
     let conjecture = Some(&searched.goal.conjecture).filter(|it| it.interpretations.is_empty())?;
     Some(replay(
-        &report.heading.formula,
+        &record.heading.formula,
         &conjecture.variables,
         &searched.findings.counterexamples.first()?.values,
     ))
@@ -158,15 +159,16 @@ fn suspect_branch(conjecture: &Conjecture, suspect: &Suspect) -> String {
     let name = printer.print(&names.unwrap_or(Object::NIL));
     let (test, outcome) =
         (printer.print(&suspect.test), if suspect.truth { "holds" } else { "fails" });
-    format!("{name}{}, where {test} {outcome}", Voice::of(conjecture).at(suspect.test.place()))
+    format!("{name}{}, where {test} {outcome}", Wording::of(conjecture).at(suspect.test.place()))
 }
 
 /// The calls that lead to the suspect branch, each indented below its caller.
 pub fn path(conjecture: &Conjecture, suspect: &Suspect) -> Vec<String> {
-    let voice = Voice::of(conjecture);
+    let wording = Wording::of(conjecture);
     let calls = suspect.path.iter().map(|call| {
         let name = conjecture.world.function(call.function).name;
-        voice.call(name, &call.arguments) + &voice.at(call.site.as_ref().and_then(Object::place))
+        wording.call(name, &call.arguments)
+            + &wording.at(call.site.as_ref().and_then(Object::place))
     });
     let mut steps = calls.collect_vec();
     if let Some(hidden) = steps.len().checked_sub(MAX_PATH).filter(|hidden| *hidden > 1) {
@@ -175,7 +177,7 @@ pub fn path(conjecture: &Conjecture, suspect: &Suspect) -> Vec<String> {
     steps.push(format!(
         "in {}, gives {}",
         suspect_branch(conjecture, suspect),
-        voice.form(&suspect.arm)
+        wording.form(&suspect.arm)
     ));
     let steps = steps.into_iter().enumerate().map(|(depth, step)| format!("  {:depth$}{step}", ""));
     ["path to the branch that failing inputs take most:".to_owned()]

@@ -6,12 +6,11 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::printable;
 use crate::alloy::Solution;
 use crate::alloy::instance::{Field, Instance, SigId};
 use crate::alloy::model::{Command, CommandKind};
 use crate::alloy::translate::Failure;
-use crate::source::Sources;
+use crate::source::{Sources, printable};
 
 /// A cell longer than this does not push the other rows' columns out of sight.
 const MAX_ALIGNED: usize = 40;

@@ -5,38 +5,45 @@
 
 use itertools::Itertools;
 
-use super::{Report, Verdict, advice, printable, text};
+use super::{advice, text};
+use crate::checking::{Fatal, Sink};
 use crate::lisp::{Object, Package};
-use crate::source::Sources;
+use crate::record::CheckedConjecture;
+use crate::record::Record;
+use crate::search::Verdict;
+use crate::source::{Sources, printable};
 
 const FORMAT: u32 = 1;
 
-#[derive(Default)]
 pub struct Answer {
     results: Vec<String>,
-    is_refuted: bool,
+    in_full: bool,
+}
+
+impl Sink for Answer {
+    fn record(&mut self, record: &Record, sources: &Sources) -> Result<(), Fatal> {
+        if let Record::Conjecture(record) = record {
+            self.add(record, sources, self.in_full);
+        }
+        Ok(())
+    }
 }
 
 impl Answer {
-    /// The first conjecture is the user's. Any others are goals from its failed proof.
-    pub fn has_conjecture(&self) -> bool {
-        !self.results.is_empty()
+    pub fn new(in_full: bool) -> Answer {
+        Answer { results: Vec::new(), in_full }
     }
 
-    pub fn is_refuted(&self) -> bool {
-        self.is_refuted
-    }
-
-    pub fn add(&mut self, report: &Report, sources: &Sources, in_full: bool) {
+    fn add(&mut self, record: &CheckedConjecture, sources: &Sources, in_full: bool) {
         let quote = |line: &str| string(&without_places(&printable(line), sources));
         let quote_all = |lines: &[String]| lines.iter().map(|line| quote(line)).join("\n");
-        let text = text::report(report, sources, in_full);
+        let text = text::verdict(record, sources, in_full);
         let text =
-            text.strip_prefix(&printable(&report.heading.label.to_string())).unwrap_or(&text);
+            text.strip_prefix(&printable(&record.heading.label.to_string())).unwrap_or(&text);
         let mut lines = text.lines().map(str::to_owned);
         let (summary, mut lines) = (lines.next().unwrap_or_default(), lines.collect_vec());
         let mut counterexamples = Vec::new();
-        let verdict = match report.result.as_ref().map(|it| (it.verdict(), &it.goal.conjecture)) {
+        let verdict = match record.result.as_ref().map(|it| (it.verdict(), &it.goal.conjecture)) {
             Err(_) => "UNSUPPORTED",
             Ok((Verdict::Unknown(_), _)) => "UNKNOWN",
             Ok((Verdict::NoneInScope(_), _)) => "NONE-IN-SCOPE",
@@ -48,12 +55,11 @@ impl Answer {
                     let lines = text::counterexample(conjecture, &one.values, in_full);
                     format!("({}\n{})", printer.print(&Object::list(alist)), quote_all(&lines))
                 }));
-                self.is_refuted = true;
                 lines.clear();
                 "FALSE"
             }
         };
-        lines.extend(advice::lines(report, in_full));
+        lines.extend(advice::lines(record, in_full));
         let (summary, found, lines) =
             (quote(&summary), counterexamples.join("\n"), quote_all(&lines));
         self.results.push(format!("(:{verdict} {summary}\n({found})\n({lines}))"));

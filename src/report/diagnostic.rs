@@ -1,15 +1,71 @@
 //! Draws a diagnostic with its source lines, as rustc does.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::io::Write;
 
-use super::printable;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use rustc_hash::FxHashSet;
+
+use crate::checking::{Fatal, Sink};
 use crate::lisp::{form_length, latin1};
-use crate::source::{Diagnostic, Place, Sources};
+use crate::record::{CheckedConjecture, Examination, Record, Status};
+use crate::source::{Diagnostic, Place, Sources, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
     Warning,
+}
+
+/// The sink that draws what is wrong with the input. If `out` is closed there is nowhere left to complain.
+pub struct Diagnostics<W> {
+    out: W,
+    colour: bool,
+    /// Whether the reason of an unsupported conjecture is drawn too.
+    draws_reasons: bool,
+    /// In the present file, many tasks of which may meet the same fault.
+    shown: FxHashSet<Diagnostic>,
+}
+
+impl<W: Write> Diagnostics<W> {
+    pub fn new(out: W, colour: bool, draws_reasons: bool) -> Self {
+        Diagnostics { out, colour, draws_reasons, shown: FxHashSet::default() }
+    }
+
+    fn show(&mut self, fault: &Diagnostic, severity: Severity, sources: &Sources) {
+        if self.shown.insert(fault.clone()) {
+            _ = self
+                .out
+                .write_all((render(fault, severity, sources, self.colour) + "\n").as_bytes());
+        }
+    }
+}
+
+impl<W: Write> Sink for Diagnostics<W> {
+    fn record(&mut self, record: &Record, sources: &Sources) -> Result<(), Fatal> {
+        match record {
+            Record::Examined(it) if let Examination::Unsupported(fault) = &it.result => {
+                self.show(fault, Severity::Error, sources)
+            }
+            Record::Error(it) if record.status() == Status::BadInput => {
+                self.show(&it.fault, Severity::Error, sources)
+            }
+            Record::Error(it) => self.show(&it.fault, Severity::Warning, sources),
+            Record::File(_) => self.shown = FxHashSet::default(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn warning(&mut self, fault: &Diagnostic, sources: &Sources) {
+        self.show(fault, Severity::Warning, sources);
+    }
+
+    fn verdict(&mut self, record: &CheckedConjecture, sources: &Sources) -> Result<(), Fatal> {
+        if let (true, Err(fault)) = (self.draws_reasons, &record.result) {
+            self.show(fault, Severity::Error, sources);
+        }
+        Ok(())
+    }
 }
 
 pub fn render(

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::json::bindings;
+use super::json::assignment;
 use crate::lisp::Object;
 use crate::logic::{Conjecture, FunctionId, Term, TermKind};
 use crate::search::{Episode, Features, Tactic};
@@ -31,7 +31,7 @@ pub fn info(episode: &Episode, actions: &[Tactic]) -> Value {
     });
     if let Some(first) = findings.counterexamples.first() {
         info["verdict"] = "counterexample".into();
-        info["bindings"] = bindings(&episode.goal().conjecture, &first.values)["bindings"].take();
+        info["bindings"] = assignment(&episode.goal().conjecture, &first.values).bindings.into();
     } else if episode.is_solved() {
         info["verdict"] = "none-in-scope".into();
     }

@@ -1,48 +1,37 @@
-//! One JSON object for each result. Scripts rely on these keys, so none may be renamed.
+//! The details of a conjecture's JSON line.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Label, Report, Searched, Verdict};
+use super::text;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
-use crate::search::{Coverage, Goal};
-use crate::source::Sources;
+use crate::record::{Assignment, CheckedConjecture, Label, VerdictName};
+use crate::search::{Coverage, Goal, Searched, Verdict};
 
-pub fn report(report: &Report, sources: &Sources) -> Value {
-    let mut line = label(&report.heading.label);
-    let rest = match &report.result {
-        Ok(searched) => findings(searched),
-        Err(fault) => json!({
-            "verdict": "unsupported", "seconds": 0.0, "units": 0, "reason": fault.summary(sources),
-        }),
-    };
-    merge(&mut line, rest);
-    if let Ok(searched) = &report.result {
-        merge(&mut line, advice(report, &searched.goal.conjecture));
-    }
-    if !report.parts.is_empty() {
-        line["parts"] = super::parts::json(&report.parts);
-    }
-    line
-}
-
-pub fn label(Label { name, location, repeat, submission }: &Label) -> Value {
-    let mut keys = json!({"name": name, "file": location.file.name, "line": location.line});
-    if *repeat > 0 {
-        keys["repeat"] = (*repeat).into();
-    }
-    if let Some(submission) = submission {
-        keys["submission"] = submission.as_str().into();
+pub(super) fn details(record: &CheckedConjecture) -> Value {
+    let Ok(searched) = &record.result else { return json!({"units": 0}) };
+    let mut keys = search_details(searched);
+    merge(&mut keys, advice(record, &searched.goal.conjecture));
+    if !record.parts.is_empty() {
+        keys["parts"] = super::parts::json(&record.parts);
     }
     keys
 }
 
-fn advice(report: &Report, conjecture: &Conjecture) -> Value {
+pub fn label(Label { name, location, repeat, .. }: &Label) -> Value {
+    let mut keys = json!({"name": name, "file": location.file.name, "line": location.line});
+    if *repeat > 0 {
+        keys["repeat"] = (*repeat).into();
+    }
+    keys
+}
+
+fn advice(record: &CheckedConjecture, conjecture: &Conjecture) -> Value {
     let printer = conjecture.package.printer();
     let print_all =
         |forms: &[Object]| forms.iter().map(|form| printer.print(form)).collect::<Value>();
     let mut keys = json!({});
-    if let Some(suggestions) = &report.advice.suggestions {
+    if let Some(suggestions) = &record.advice.suggestions {
         let each = suggestions.iter().map(|it| {
             json!({
                 "add_hypotheses": print_all(&it.added), "theorem": printer.print(&it.theorem),
@@ -51,14 +40,14 @@ fn advice(report: &Report, conjecture: &Conjecture) -> Value {
         });
         keys["suggestions"] = each.collect();
     }
-    if let Some(form) = super::advice::replay_form(report) {
+    if let Some(form) = super::advice::replay_form(record) {
         keys["replay"] = printer.print(&form).into();
     }
-    if let Some(form) = &report.advice.test {
+    if let Some(form) = &record.advice.test {
         keys["test"] = printer.print(form).into();
     }
-    if !report.advice.conflict.is_empty() {
-        keys["conflict"] = print_all(&report.advice.conflict);
+    if !record.advice.conflict.is_empty() {
+        keys["conflict"] = print_all(&record.advice.conflict);
     }
     keys
 }
@@ -69,29 +58,47 @@ pub fn merge(line: &mut Value, more: Value) {
     }
 }
 
+pub(super) fn verdict_name(searched: &Searched) -> VerdictName {
+    match searched.verdict() {
+        Verdict::False(_) => VerdictName::Counterexample,
+        Verdict::NoneInScope(_) => VerdictName::NoneInScope,
+        Verdict::Unknown(_) => VerdictName::Unknown,
+    }
+}
+
+pub(super) fn seconds(searched: &Searched) -> f64 {
+    searched.time.as_micros() as f64 / 1e6
+}
+
+pub(super) fn counterexamples(Searched { goal, findings, .. }: &Searched) -> Vec<Assignment> {
+    findings.counterexamples.iter().map(|it| assignment(&goal.conjecture, &it.values)).collect()
+}
+
+/// All the keys of a verdict, for a search that has no entry of its own.
 pub(super) fn findings(searched: &Searched) -> Value {
-    let Searched { goal, findings, time } = searched;
-    let (verdict, details) = match searched.verdict() {
-        Verdict::False(found) => {
-            let each = found.iter().map(|one| bindings(&goal.conjecture, &one.values));
-            let engine = found.first().map(|first| first.engine.name());
-            (
-                "counterexample",
-                json!({"engine": engine, "counterexamples": each.collect::<Value>()}),
-            )
-        }
+    let mut keys = json!({"verdict": verdict_name(searched), "seconds": seconds(searched)});
+    match searched.verdict() {
+        Verdict::False(_) => keys["counterexamples"] = json!(counterexamples(searched)),
+        Verdict::Unknown(doubt) => keys["reason"] = text::reason(searched, &doubt).into(),
+        Verdict::NoneInScope(_) => {}
+    }
+    merge(&mut keys, search_details(searched));
+    keys
+}
+
+fn search_details(searched: &Searched) -> Value {
+    let Searched { goal, findings, .. } = searched;
+    let mut line = json!({"units": findings.units});
+    match searched.verdict() {
+        Verdict::False(found) => line["engine"] = found[0].engine.name().into(),
         Verdict::NoneInScope(coverage) => {
-            let mut details = json!({"scope": scope(goal, coverage)});
+            line["scope"] = scope(goal, coverage);
             if coverage.vacuous {
-                details["vacuous"] = true.into();
+                line["vacuous"] = true.into();
             }
-            ("none-in-scope", details)
         }
-        Verdict::Unknown(reason) => ("unknown", json!({"reason": reason})),
-    };
-    let seconds = time.as_micros() as f64 / 1e6;
-    let mut line = json!({"verdict": verdict, "seconds": seconds, "units": findings.units});
-    merge(&mut line, details);
+        Verdict::Unknown(_) => {}
+    }
     if !goal.conjecture.interpretations.is_empty() {
         line["interpretations"] = interpretations(&goal.conjecture);
     }
@@ -116,13 +123,12 @@ fn interpretations(conjecture: &Conjecture) -> Value {
     each.collect()
 }
 
-/// `{"bindings": {...}}`.
-pub fn bindings(conjecture: &Conjecture, values: &[Object]) -> Value {
+pub fn assignment(conjecture: &Conjecture, values: &[Object]) -> Assignment {
     let printer = conjecture.package.printer();
     let pairs = conjecture.variables.iter().zip(values);
     let pairs =
         pairs.map(|(name, value)| (printer.print(&(*name).into()), printer.print(value).into()));
-    json!({"bindings": pairs.collect::<Map<_, _>>()})
+    Assignment { bindings: pairs.collect() }
 }
 
 fn scope(goal: &Goal, coverage: &Coverage) -> Value {

@@ -1,4 +1,4 @@
-//! Results as text, as JSON, as pictures and as a web page.
+//! Words, JSON and pictures for records, and a sink for each format. Nothing here decides an outcome.
 
 pub mod advice;
 pub mod alloy;
@@ -9,20 +9,17 @@ mod finding;
 pub mod html;
 pub mod json;
 pub mod junit;
-pub mod ledger;
+pub mod lines;
 mod lists;
 pub mod parts;
 pub mod picture;
-mod result;
+pub mod prose;
 pub mod scope;
 pub mod spread;
 pub mod summary;
 pub mod table;
 pub mod text;
-mod voice;
+mod wording;
 
-pub use crate::source::printable;
-pub use diagnostic::{Severity, render};
-pub use finding::Audited;
-pub use result::{Heading, Label, Report, Searched, Verdict};
-pub use voice::Voice;
+pub use diagnostic::{Diagnostics, Severity, render};
+pub use wording::Wording;

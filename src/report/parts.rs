@@ -3,14 +3,11 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Searched, Verdict, json, scope, text};
+use super::{json, scope, text};
 use crate::lisp::{Object, sym};
 use crate::logic::{Part, Term, TermKind};
-
-pub struct SearchedPart {
-    pub part: Part,
-    pub searched: Searched,
-}
+use crate::record::SearchedPart;
+use crate::search::Verdict;
 
 /// Its claim and case, without what it shares with the whole or takes from earlier parts.
 pub fn term(Part { case, claim, conjecture }: &Part) -> String {

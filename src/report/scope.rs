@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::Voice;
+use super::Wording;
 use crate::budget::Meter;
 use crate::lisp::Object;
 use crate::search::{Coverage, Goal};
@@ -15,18 +15,18 @@ const MAX_SPELLED_BITWIDTH: u32 = 32;
 
 /// How far a claim reaches, as in "with up to 3 conses and 4-bit integers".
 pub fn words(goal: &Goal, coverage: &Coverage) -> String {
-    let voice = Voice::of(&goal.conjecture);
+    let wording = Wording::of(&goal.conjecture);
     if coverage.complete {
         return "of any size".to_owned();
     }
-    if voice.is_acl2s() {
-        return in_lengths(goal, coverage, &voice);
+    if wording.is_acl2s() {
+        return in_lengths(goal, coverage, &wording);
     }
     let sizes = match coverage.scope.conses.iter().all_equal_value() {
         Ok(count) => conses(*count),
         Err(_) => {
             let each = goal.conjecture.variables.iter().zip(&coverage.scope.conses);
-            each.map(|(name, count)| format!("{} in {}", conses(*count), voice.name(*name)))
+            each.map(|(name, count)| format!("{} in {}", conses(*count), wording.name(*name)))
                 .join(", ")
         }
     };
@@ -35,10 +35,10 @@ pub fn words(goal: &Goal, coverage: &Coverage) -> String {
 
 /// What the scope holds besides integers and symbols, if it is not complete.
 pub fn other_atoms(goal: &Goal) -> Option<String> {
-    let (voice, kinds) = (Voice::of(&goal.conjecture), &goal.alphabet.kinds);
-    if !voice.is_acl2s() {
+    let (wording, kinds) = (Wording::of(&goal.conjecture), &goal.alphabet.kinds);
+    if !wording.is_acl2s() {
         let samples =
-            kinds.iter().flat_map(|kind| kind.samples()).map(|it| voice.form(&it)).join(" ");
+            kinds.iter().flat_map(|kind| kind.samples()).map(|it| wording.form(&it)).join(" ");
         return (!kinds.is_empty()).then(|| format!("other atoms covered: {samples}"));
     }
     let shapes = goal.shapes(&Meter::unlimited());
@@ -48,7 +48,7 @@ pub fn other_atoms(goal: &Goal) -> Option<String> {
         true if kinds.contains(&AtomKind::Ratios) => {
             let is_ratio = |atom: &Object| atom.is_rational() && !atom.is_integer();
             let ratios = goal.alphabet.leaves(&goal.bounds).into_iter().filter(is_ratio);
-            format!("rationals were tried too: {}", ratios.map(|it| voice.form(&it)).join(" "))
+            format!("rationals were tried too: {}", ratios.map(|it| wording.form(&it)).join(" "))
         }
         true => "no other rationals were tried: nothing here tells them from symbols".to_owned(),
         false => "no other rationals were tried: the hypotheses allow none".to_owned(),
@@ -59,13 +59,13 @@ fn conses(count: usize) -> String {
     format!("{count} cons{}", if count == 1 { "" } else { "es" })
 }
 
-fn in_lengths(goal: &Goal, coverage: &Coverage, voice: &Voice) -> String {
+fn in_lengths(goal: &Goal, coverage: &Coverage, wording: &Wording) -> String {
     let shapes = goal.shapes(&Meter::unlimited());
     let mut groups = IndexMap::<String, Vec<String>>::new();
     let variables = goal.conjecture.variables.iter().zip(&shapes.variables);
     for ((name, shape), most) in variables.zip(&coverage.scope.conses) {
         if let Some(size) = size(shapes, *shape, *most) {
-            groups.entry(size).or_default().push(voice.name(*name));
+            groups.entry(size).or_default().push(wording.name(*name));
         }
     }
     let has_several = groups.len() > 1;

@@ -1,142 +1,84 @@
-//! How many results of each kind each file had.
+//! A ledger in brief: a line for each fault, and how many results of each kind each file had.
 
-use std::collections::BTreeMap;
-
-use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::table::Table;
-use super::{Report, Verdict};
+use crate::record::{Counts, Entry, Ledger, Outcome};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    False,
-    NoneInScope,
-    Unknown,
-    Unsupported,
-    FailedTest,
-    PassedTest,
-    /// Of a contract, a guard or termination.
-    Fault,
-    SoundFunction,
-    SyntaxError,
-    Unreadable,
+/// In the order of the table's columns, each with its key in JSON, its column, and its name alone.
+#[rustfmt::skip]
+const WORDS: [(Outcome, &str, Option<&str>, &str); 14] = [
+    (Outcome::False, "counterexample", Some("false"), "false"),
+    (Outcome::NoneInScope, "none-in-scope", Some("none in scope"), "none in scope"),
+    (Outcome::Vacuous, "none-in-scope", Some("vacuous"), "vacuous"),
+    (Outcome::Uncovered, "none-in-scope", Some("not covered"), "not covered"),
+    (Outcome::Unknown, "unknown", Some("unknown"), "unknown"),
+    (Outcome::Unsupported, "unsupported", Some("unsupported"), "unsupported"),
+    (Outcome::TestFailed, "check", Some("tests failed"), "test failed"),
+    (Outcome::TestPassed, "test-passed", Some("tests passed"), "test passed"),
+    (Outcome::Fault, "other-finding", Some("other faults"), "fault"),
+    (Outcome::NoFault, "no-fault", None, "no fault found"),
+    (Outcome::PassedOver, "passed-over", None, "passed over"),
+    (Outcome::SyntaxError, "syntax-error", Some("syntax errors"), "syntax error"),
+    (Outcome::Unreadable, "unreadable", Some("unreadable"), "unreadable"),
+    (Outcome::Refused, "refused", Some("refused"), "refused"),
+];
+
+pub fn name(outcome: Outcome) -> &'static str {
+    WORDS.iter().find(|row| row.0 == outcome).map_or("cut short", |row| row.3)
 }
 
-impl Outcome {
-    pub fn of(report: &Report) -> Outcome {
-        match report.result.as_ref().map(|searched| searched.verdict()) {
-            Ok(Verdict::False(_)) => Outcome::False,
-            Ok(Verdict::NoneInScope(_)) => Outcome::NoneInScope,
-            Ok(Verdict::Unknown(_)) => Outcome::Unknown,
-            Err(_) => Outcome::Unsupported,
+/// `file:line:` and what is wrong, on one line.
+pub fn gist(entry: &Entry) -> String {
+    let values = entry.values().map(|(name, value)| format!("{name} = {value}")).join(", ");
+    let at = if values.is_empty() { "" } else { " at " };
+    let what = entry.message.clone().unwrap_or_else(|| format!("{} is false", entry.name));
+    let owner = entry.submission.as_ref().map(|it| format!(" (for {it})")).unwrap_or_default();
+    let place =
+        if entry.line == 0 { String::new() } else { format!("{}:{}: ", entry.file, entry.line) };
+    format!("{place}{what}{at}{values}{owner}")
+}
+
+/// The counts in all, and those of each file.
+pub fn json(ledger: &Ledger) -> Value {
+    let keyed = |counts: Counts| {
+        let mut keys = Map::new();
+        for (key, count) in WORDS.iter().filter_map(|row| Some((row.1, counts.get(&row.0)?))) {
+            keys.insert(
+                key.into(),
+                (keys.get(key).and_then(Value::as_u64).unwrap_or(0) + *count as u64).into(),
+            );
         }
-    }
-
-    /// `kind` is as in JSON.
-    pub fn of_finding(kind: &str) -> Outcome {
-        if kind == "check" { Outcome::FailedTest } else { Outcome::Fault }
-    }
-
-    /// For those that have a JSON line.
-    fn key(self) -> Option<&'static str> {
-        Some(match self {
-            Outcome::False => "counterexample",
-            Outcome::NoneInScope => "none-in-scope",
-            Outcome::Unknown => "unknown",
-            Outcome::Unsupported => "unsupported",
-            Outcome::FailedTest => "check",
-            Outcome::Fault => "other-finding",
-            _ => return None,
-        })
-    }
-
-    fn column(self) -> Option<&'static str> {
-        Some(match self {
-            Outcome::False => "false",
-            Outcome::NoneInScope => "none in scope",
-            Outcome::Unknown => "unknown",
-            Outcome::Unsupported => "unsupported",
-            Outcome::FailedTest => "tests failed",
-            Outcome::PassedTest => "tests passed",
-            Outcome::Fault => "other faults",
-            Outcome::SyntaxError => "syntax errors",
-            Outcome::Unreadable => "unreadable",
-            Outcome::SoundFunction => return None,
-        })
-    }
+        Value::Object(keys)
+    };
+    let files = ledger.files().filter(|(name, _)| !name.is_empty());
+    let files: Map<_, _> =
+        files.map(|(name, it)| (name.into(), keyed(Ledger::count(it)))).collect();
+    let gaps = ledger.gaps().into_iter().filter_map(|it| it.reason).collect_vec();
+    let total = keyed(Ledger::count(ledger.entries()));
+    json!({"total": total, "files": files, "gaps": gaps, "status": ledger.status()})
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Counts(BTreeMap<Outcome, usize>);
-
-impl Counts {
-    pub fn add(&mut self, outcome: Outcome) {
-        *self.0.entry(outcome).or_default() += 1;
+/// A row for each file, and a column for each kind of result that occurred. A class that is marked
+/// has one more, for each submission's status.
+pub fn table(ledger: &Ledger) -> String {
+    let rows = ledger.files().filter(|(name, _)| !name.is_empty()).collect_vec();
+    let all = rows.iter().flat_map(|(_, entries)| entries.clone()).collect_vec();
+    let total = Ledger::count(all.iter().copied());
+    let columns = WORDS.iter().filter(|row| total.contains_key(&row.0));
+    let columns = columns.filter_map(|row| Some((row.0, row.2?))).collect_vec();
+    let is_marked = all.iter().any(|it| it.submission.is_some() && !it.name.is_empty());
+    let titles = columns.iter().map(|(_, title)| *title).chain(is_marked.then_some("status"));
+    let mut table = Table::new(["file"].into_iter().chain(titles));
+    let last = format!("{} file{}", rows.len(), if rows.len() == 1 { "" } else { "s" });
+    let rows = rows.into_iter().map(|(name, entries)| (name, entries.collect_vec()));
+    for (name, entries) in rows.chain([(last.as_str(), all.clone())]) {
+        let counts = Ledger::count(entries.iter().copied());
+        let status = u8::from(entries.iter().map(|it| it.status).max().unwrap_or_default());
+        let cells = columns.iter().map(|(outcome, _)| counts.get(outcome).copied().unwrap_or(0));
+        let cells = cells.chain(is_marked.then_some(status.into())).map(|it| it.to_string());
+        table.add([name.to_owned()].into_iter().chain(cells));
     }
-
-    pub fn absorb(&mut self, other: &Counts) {
-        other.0.iter().for_each(|(outcome, count)| *self.0.entry(*outcome).or_default() += count);
-    }
-
-    pub fn of(&self, outcome: Outcome) -> usize {
-        self.0.get(&outcome).copied().unwrap_or(0)
-    }
-
-    /// As in "7 of 8 tests pass; no fault was found in 5 functions".
-    pub fn quiet_successes(&self) -> Option<String> {
-        let (passed, sound) = (self.of(Outcome::PassedTest), self.of(Outcome::SoundFunction));
-        let tests = match passed + self.of(Outcome::FailedTest) {
-            _ if passed == 0 => None,
-            1 => Some("1 test passes".to_owned()),
-            all => Some(format!("{passed} of {all} tests pass")),
-        };
-        let plural = if sound == 1 { "" } else { "s" };
-        let other = if self.of(Outcome::Fault) > 0 { "other " } else { "" };
-        let functions =
-            (sound > 0).then(|| format!("no fault was found in {sound} {other}function{plural}"));
-        Some(tests.into_iter().chain(functions).join("; ")).filter(|words| !words.is_empty())
-    }
-}
-
-#[derive(Default)]
-pub struct Summary(IndexMap<String, Counts>);
-
-impl Summary {
-    pub fn of(&mut self, file: &str) -> &mut Counts {
-        self.0.entry(file.to_owned()).or_default()
-    }
-
-    pub fn total(&self) -> Counts {
-        let mut total = Counts::default();
-        self.0.values().for_each(|counts| total.absorb(counts));
-        total
-    }
-
-    /// The counts in all, and those of each file.
-    pub fn json(&self) -> Value {
-        let counts = |counts: &Counts| {
-            let each = counts
-                .0
-                .iter()
-                .filter_map(|(it, count)| Some((it.key()?.to_owned(), (*count).into())));
-            Value::Object(each.collect())
-        };
-        let files: Map<_, _> = self.0.iter().map(|(name, it)| (name.clone(), counts(it))).collect();
-        json!({"total": counts(&self.total()), "files": files})
-    }
-
-    /// A row for each file, and a column for each kind of result that occurred.
-    pub fn table(&self) -> String {
-        let total = self.total();
-        let columns = total.0.keys().filter_map(|it| Some((*it, it.column()?))).collect_vec();
-        let mut table = Table::new(["file"].into_iter().chain(columns.iter().map(|(_, it)| *it)));
-        let all = format!("{} file{}", self.0.len(), if self.0.len() == 1 { "" } else { "s" });
-        for (name, counts) in self.0.iter().chain([(&all, &total)]) {
-            let cells = columns.iter().map(|(outcome, _)| counts.of(*outcome).to_string());
-            table.add([name.clone()].into_iter().chain(cells));
-        }
-        table.to_string()
-    }
+    table.to_string()
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::printable;
+use crate::source::printable;
 
 pub struct Table(Vec<Vec<String>>);
 

@@ -2,11 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{Report, Searched, Verdict, Voice, printable, scope};
+use super::picture::Forest;
+use super::{Wording, scope};
 use crate::explain::{Blame, blame, completions, first_difference};
 use crate::lisp::{Object, Printer, form_length};
 use crate::logic::Conjecture;
-use crate::source::{Location, Sources};
+use crate::record::CheckedConjecture;
+use crate::search::{Doubt, Searched, Verdict};
+use crate::source::{Location, Sources, printable};
 
 /// A form longer than this does not push the other values out of sight.
 const MAX_ALIGNED: usize = 48;
@@ -19,20 +22,22 @@ const MAX_COMPARABLE: usize = 6;
 
 const MAX_SOURCE_LINES: usize = 8;
 
+pub const UNCOVERED: &str = "the scope that was asked for was not covered";
+
 /// Prints forms and values for people to read.
 pub fn printer(conjecture: &Conjecture) -> Printer {
-    Voice::of(conjecture).printer()
+    Wording::of(conjecture).printer()
 }
 
 /// The verdict, without the advice. `in_full` notes every completion.
-pub fn report(report: &Report, sources: &Sources, in_full: bool) -> String {
-    let label = &report.heading.label;
-    let mut lines = match &report.result {
+pub fn verdict(record: &CheckedConjecture, sources: &Sources, in_full: bool) -> String {
+    let label = &record.heading.label;
+    let mut lines = match &record.result {
         Ok(searched) => findings(label.to_string(), searched, in_full),
-        Err(fault) => vec![label.unsupported(fault, sources)],
+        Err(fault) => vec![format!("{label} is unsupported: {}", fault.summary(sources))],
     };
-    lines.extend(super::parts::lines(&report.parts));
-    if report.heading.needs_source {
+    lines.extend(super::parts::lines(&record.parts));
+    if record.heading.needs_source {
         lines.splice(1..1, source(&label.location));
     }
     lines.iter().map(|line| printable(line)).join("\n")
@@ -76,12 +81,12 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
                 let extent = if coverage.complete { "" } else { " in that scope" };
                 lines.push(format!("  warning: nothing{extent} satisfies the hypotheses."));
             }
-            if goal.bounds.conses.iter().any(Option::is_some) && !findings.cover_bounds(goal) {
-                lines.push("  warning: the scope that was asked for was not covered.".to_owned());
+            if searched.misses_scope() {
+                lines.push(format!("  warning: {UNCOVERED}."));
             }
             lines
         }
-        Verdict::Unknown(reason) => {
+        Verdict::Unknown(doubt) => {
             // An input on which the run got stuck is not known to meet the hypotheses, or to fail them.
             let decided = tally.tested - tally.undecided;
             let other = if tally.undecided == 0 { "" } else { " other" };
@@ -91,7 +96,7 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
             );
             let has_inputs =
                 !goal.conjecture.variables.is_empty() && (decided > 0 || tally.tested == 0);
-            [format!("{heading} is unknown: {reason}.")]
+            [format!("{heading} is unknown: {}.", reason(searched, &doubt))]
                 .into_iter()
                 .chain(has_inputs.then_some(met))
                 .collect()
@@ -99,15 +104,43 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
     }
 }
 
+pub fn reason(Searched { goal, findings, .. }: &Searched, doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::OpenFunction(open) => {
+            format!("no definition fixes {}, and nothing fails with {}", open.name, open.source)
+        }
+        Doubt::NoValue(stuck) => match stuck.describe(&goal.conjecture.world) {
+            cause if goal.conjecture.variables.is_empty() => cause,
+            cause => format!("{cause} on {} of the inputs", findings.tally.undecided),
+        },
+        Doubt::Drawn => {
+            "none among the model's instances that were drawn, which cover no scope".into()
+        }
+        Doubt::Stopped(stop) => format!("{stop} before any scope was covered"),
+        Doubt::OutOfTactics => "the engine cannot cover a scope for this conjecture".to_owned(),
+    }
+}
+
+pub fn forest(title: &str, conjecture: &Conjecture, values: &[Object]) -> Forest {
+    let names = conjecture.variables.iter().map(|name| Object::Symbol(*name));
+    Forest::new(title, names.zip(values.iter().cloned()), printer(conjecture))
+}
+
+/// The values that are conses, as trees between empty lines.
+pub fn drawing(conjecture: &Conjecture, values: &[Object]) -> String {
+    let trees = forest("", conjecture, values).without_atoms();
+    trees.map(|it| format!("\n    {}\n\n", it.terminal_lines().join("\n    "))).unwrap_or_default()
+}
+
 /// `x = '(0)` for each variable.
 pub fn bindings(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
-    let voice = Voice::of(conjecture);
-    conjecture.variables.iter().zip(values).map(|(name, it)| voice.binding(*name, it)).collect()
+    let wording = Wording::of(conjecture);
+    conjecture.variables.iter().zip(values).map(|(name, it)| wording.binding(*name, it)).collect()
 }
 
 /// The bindings, and why the conjecture fails on them.
 pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool) -> Vec<String> {
-    let (voice, printer) = (Voice::of(conjecture), printer(conjecture));
+    let (wording, printer) = (Wording::of(conjecture), printer(conjecture));
     let mut lines =
         bindings(conjecture, values).iter().map(|line| format!("    {line}")).collect_vec();
     for open in &conjecture.interpretations {
@@ -124,25 +157,25 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
     for part in blame(conjecture, values) {
         let mut indent = "  ";
         if let Some((id, arguments)) = &part.within {
-            let call = voice.call(conjecture.world.function(*id).name, arguments);
-            lines.push(format!("  in {call}{}:", voice.at(part.form.place())));
+            let call = wording.call(conjecture.world.function(*id).name, arguments);
+            lines.push(format!("  in {call}{}:", wording.at(part.form.place())));
             indent = "    ";
         }
         lines.extend(
-            rows(&part, conjecture, values, &voice).iter().map(|row| format!("{indent}{row}")),
+            rows(&part, conjecture, values, &wording).iter().map(|row| format!("{indent}{row}")),
         );
-        let differ = part.sides.as_ref().and_then(|(a, b)| difference(a, b, &voice));
+        let differ = part.sides.as_ref().and_then(|(a, b)| difference(a, b, &wording));
         lines.extend(differ.map(|line| format!("{indent}{line}")));
     }
     let leans = completions(conjecture, values);
     let shown = if in_full { leans.len() } else { MAX_COMPLETIONS };
     for lean in leans.iter().take(shown) {
-        let at = voice.at(lean.form.place());
+        let at = wording.at(lean.form.place());
         lines.push(format!(
             "  note: {}{} {}",
             printer.print(&lean.form),
             if at.is_empty() { at } else { at + "," },
-            lean.describe(&voice.value(&lean.argument))
+            lean.describe(&wording.value(&lean.argument))
         ));
     }
     if leans.len() > shown {
@@ -151,7 +184,12 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
     lines
 }
 
-fn rows(part: &Blame, conjecture: &Conjecture, values: &[Object], voice: &Voice) -> Vec<String> {
+fn rows(
+    part: &Blame,
+    conjecture: &Conjecture,
+    values: &[Object],
+    wording: &Wording,
+) -> Vec<String> {
     let inputs = || conjecture.variables.iter().map(|name| Object::Symbol(*name)).zip(values);
     let is_shown_above = |(form, value): &&(Object, Object)| {
         part.within.is_none() && inputs().any(|input| input == (form.clone(), value))
@@ -162,7 +200,7 @@ fn rows(part: &Blame, conjecture: &Conjecture, values: &[Object], voice: &Voice)
     if rows.is_empty() || !(is_whole && part.sides.is_some()) {
         rows.push((part.form.clone(), part.value.clone()));
     }
-    aligned(&rows.iter().map(|(form, it)| (voice.form(form), voice.value(it))).collect_vec())
+    aligned(&rows.iter().map(|(form, it)| (wording.form(form), wording.value(it))).collect_vec())
 }
 
 /// `form  is value` for each row.
@@ -173,13 +211,14 @@ pub fn aligned(rows: &[(String, String)]) -> Vec<String> {
 }
 
 /// Where two values first differ, if they are too long to compare by eye.
-pub fn difference(a: &Object, b: &Object, voice: &Voice) -> Option<String> {
+pub fn difference(a: &Object, b: &Object, wording: &Wording) -> Option<String> {
     // A path through a record's layout would mean nothing to its author.
-    let is_plain = |value: &Object| voice.world.records.form_of(value) == value.as_constant_form();
+    let is_plain =
+        |value: &Object| wording.world.records.form_of(value) == value.as_constant_form();
     (a != b && a.conses().min(b.conses()) > MAX_COMPARABLE && is_plain(a) && is_plain(b)).then(
         || {
-            let (selector, a, b) = first_difference(a, b, voice.package.intern("_").into());
-            let (at, a, b) = (voice.form(&selector), voice.value(a), voice.value(b));
+            let (selector, a, b) = first_difference(a, b, wording.package.intern("_").into());
+            let (at, a, b) = (wording.form(&selector), wording.value(a), wording.value(b));
             format!("they first differ at {at}: {a} against {b}")
         },
     )

@@ -1,13 +1,13 @@
 //! The tactics that run the conjecture on concrete and partial inputs.
 
-use super::tactic::Outlet;
+use super::output::TacticOutput;
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
 use crate::concrete::{Claim, Coverer, Outcome, Problem, Sink, Size, Tester};
 use crate::lisp::Object;
 use crate::shape::Scope;
 
-impl Sink for Outlet {
+impl Sink for TacticOutput {
     fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
         self.propose_thoroughly(values)
     }
@@ -25,29 +25,33 @@ fn problem<'a>(goal: &'a Goal, meter: &Meter) -> Problem<'a> {
 
 pub fn run<T>(
     goal: &Goal,
-    outlet: &mut Outlet,
-    tactic: impl FnOnce(&Problem, &mut Outlet) -> Result<T, Stop>,
+    output: &mut TacticOutput,
+    tactic: impl FnOnce(&Problem, &mut TacticOutput) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
-    tactic(&problem(goal, &outlet.meter), outlet)
+    tactic(&problem(goal, &output.meter), output)
 }
 
-/// Settles a conjecture without variables, which has just one input.
-pub fn evaluate(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
-    if let outcome @ (Outcome::Holds | Outcome::FailsHypotheses) = outlet.propose_thoroughly(&[])? {
+/// Lists the smallest objects, or settles a conjecture without variables, which has just one input.
+pub fn enumerate(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
+    if !goal.conjecture.variables.is_empty() {
+        let propose = &mut |values: &[Object]| output.propose(values).map(drop);
+        return crate::concrete::enumerate(&goal.alphabet, &goal.bounds, propose);
+    }
+    if let outcome @ (Outcome::Holds | Outcome::FailsHypotheses) = output.propose_thoroughly(&[])? {
         let (scope, vacuous) = (goal.scope(0, goal.bitwidth()), outcome != Outcome::Holds);
-        outlet.covered(Coverage { scope, complete: true, vacuous });
+        output.covered(Coverage { scope, complete: true, vacuous });
     }
     Ok(())
 }
 
 /// Covers ever larger scopes by narrowing.
-pub fn cover(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
-    run(goal, outlet, |problem, outlet| {
+pub fn cover(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
+    run(goal, output, |problem, output| {
         let mut coverer = Coverer::new(problem)?;
         for scope in goal.ladder() {
             // Every larger scope holds an undecided input too.
-            let Some(Claim { complete, vacuous }) = coverer.cover(&scope, outlet)? else { break };
-            outlet.covered(Coverage { scope, complete, vacuous });
+            let Some(Claim { complete, vacuous }) = coverer.cover(&scope, output)? else { break };
+            output.covered(Coverage { scope, complete, vacuous });
             if complete {
                 break;
             }
@@ -69,7 +73,7 @@ impl Sink for FirstFailure {
     fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
         let outcome = self.tester.test(values)?;
         self.found = (outcome == Outcome::Refutes).then(|| values.to_vec());
-        if self.found.is_some() { Err(Stop::Cancelled) } else { Ok(outcome) }
+        if self.found.is_some() { Err(Stop::Satisfied) } else { Ok(outcome) }
     }
 
     fn count(&mut self, _: Outcome) {}

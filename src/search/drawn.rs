@@ -123,7 +123,7 @@ fn values<'a>(
     let (bounds, mut small) = (Bounds { conses: vec![most_conses], ..goal.bounds }, Vec::new());
     _ = enumerate(alphabet, &bounds, &mut |value| {
         small.extend_from_slice(value);
-        if small.len() < SMALL_VALUES { Ok(()) } else { Err(Stop::Units) }
+        if small.len() < SMALL_VALUES { Ok(()) } else { Err(Stop::Satisfied) }
     });
     let mut small = small.into_iter();
     Box::new(move || Ok(small.next()))

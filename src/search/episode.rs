@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::worker::{Slice, Worker, run_briefly};
 use super::{Engine, Features, Findings, Goal, Tactic};
-use crate::budget::Limits;
+use crate::budget::{Limits, Stop};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -108,28 +108,28 @@ impl Episode {
     }
 
     pub fn is_available(&self, tactic: Tactic) -> bool {
-        let lane = &self.lanes[tactic as usize];
+        let lane = &self.lanes[tactic.index()];
         !lane.has_ended || !lane.waiting.is_empty()
     }
 
     /// Requires that the tactic has not run.
     pub fn leave_out(&mut self, tactic: Tactic) {
-        self.lanes[tactic as usize].has_ended = true;
+        self.lanes[tactic.index()].has_ended = true;
     }
 
     pub fn spent(&self, tactic: Tactic) -> u64 {
-        self.lanes[tactic as usize].spent
+        self.lanes[tactic.index()].spent
     }
 
     pub fn slices(&self, tactic: Tactic) -> u32 {
-        self.lanes[tactic as usize].slices_absorbed
+        self.lanes[tactic.index()].slices_absorbed
     }
 
     /// Takes in one slice of the plan's tactic, if it is available, unless the clock comes first.
     /// `progress` is called now and then with what is known so far.
     pub fn advance(&mut self, plan: &Plan, progress: &mut dyn FnMut(&Findings)) {
-        if plan.tactic == Tactic::Enumerate && self.is_available(plan.tactic) {
-            self.open((plan.quota)(Tactic::Enumerate, 0));
+        if plan.tactic == Tactic::OPENING && self.is_available(plan.tactic) {
+            self.open((plan.quota)(Tactic::OPENING, 0));
         }
         while self.is_available(plan.tactic) && !self.absorb(plan.tactic) {
             if let Err(stop) = self.options.limits.check_clock() {
@@ -146,7 +146,7 @@ impl Episode {
             let left = deadline.map(|end| end.saturating_duration_since(Instant::now()));
             let patience = left.unwrap_or(PROGRESS_INTERVAL).min(PROGRESS_INTERVAL);
             if let Ok(slice) = self.channel.1.recv_timeout(patience) {
-                let lane = &mut self.lanes[slice.tactic as usize];
+                let lane = &mut self.lanes[slice.tactic.index()];
                 (lane.is_running, lane.has_ended) = (false, slice.is_last);
                 lane.waiting.push_back(slice);
             }
@@ -164,15 +164,15 @@ impl Episode {
         let quota = if self.goal.conjecture.variables.is_empty() { u64::MAX } else { quota };
         let quota = self.options.limits.units.map_or(quota, |all| all.min(quota));
         let limits = Limits { units: Some(quota), ..self.options.limits.clone() };
-        let slice = run_briefly(Tactic::Enumerate, &self.goal, self.wanted(), limits);
-        let lane = &mut self.lanes[Tactic::Enumerate as usize];
+        let slice = run_briefly(Tactic::OPENING, &self.goal, self.wanted(), limits);
+        let lane = &mut self.lanes[Tactic::OPENING.index()];
         lane.waiting.push_back(slice);
         lane.has_ended = true;
     }
 
     /// Whether the tactic had a slice waiting.
     fn absorb(&mut self, tactic: Tactic) -> bool {
-        let lane = &mut self.lanes[tactic as usize];
+        let lane = &mut self.lanes[tactic.index()];
         let Some(slice) = lane.waiting.pop_front() else { return false };
         let before = std::mem::replace(&mut lane.spent, slice.spent);
         lane.slices_absorbed += 1;
@@ -198,7 +198,7 @@ impl Episode {
 
     fn start(&mut self, tactic: Tactic, plan: &Plan) {
         let wanted = self.wanted();
-        let lane = &mut self.lanes[tactic as usize];
+        let lane = &mut self.lanes[tactic.index()];
         if lane.is_running || lane.has_ended {
             return;
         }
@@ -217,6 +217,6 @@ impl Episode {
 
 impl Drop for Episode {
     fn drop(&mut self) {
-        self.clock.cancel.raise();
+        self.clock.cancel.raise_for(Stop::Abandoned);
     }
 }

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::tactic::{Event, Tactic};
+use super::output::Event;
 use super::worker::Slice;
-use super::{Coverage, Engine, Goal, Options, concrete, symbolic};
+use super::{Coverage, Engine, Goal, Options, Tactic, concrete, symbolic};
 use crate::budget::{Limits, Meter, Stop};
 use crate::concrete::{Outcome, Size, Tally, Tester, shrink};
 use crate::eval::{FUEL_PER_UNIT, surcharge};
@@ -157,7 +157,7 @@ impl Findings {
             };
             narrowed.flatten().or_else(solve)
         };
-        while (tactic != Tactic::Enumerate || Size::of(&values).conses > SURELY_SMALLEST)
+        while (tactic != Tactic::OPENING || Size::of(&values).conses > SURELY_SMALLEST)
             && let Some(fewer) = smaller(&values)
             && fails(&fewer) == Ok(true)
         {

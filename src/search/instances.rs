@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Goal;
-use super::relational::instances_in;
+use super::constree::instances_in;
 use crate::budget::Meter;
 use crate::concrete::{Outcome, Tester};
 use crate::eval::Stuck;

@@ -1,6 +1,7 @@
 //! Tactics, and the schedule that runs them under a budget.
 
 mod concrete;
+mod constree;
 mod coverage;
 mod drawn;
 mod episode;
@@ -9,13 +10,14 @@ mod findings;
 mod goal;
 mod instances;
 mod network;
+mod output;
 mod policy;
-mod relational;
 mod schedule;
 mod symbolic;
 mod tactic;
 #[cfg(test)]
 mod tests;
+mod verdict;
 mod worker;
 
 pub use coverage::Coverage;
@@ -29,3 +31,4 @@ pub use network::Network;
 pub use policy::{Policy, RandomPolicy, search_by};
 pub use schedule::{Rounds, even_quota, search};
 pub use tactic::{Engine, Tactic};
+pub use verdict::{Doubt, Searched, Verdict};

@@ -81,8 +81,8 @@ impl Network {
         Ok(Network { inputs, outputs, layers })
     }
 
-    /// For each tactic; one that the network does not know comes last.
-    pub fn scores(&self, features: &[f64]) -> [f64; Tactic::ALL.len()] {
+    /// For each tactic that the network names.
+    pub fn scores(&self, features: &[f64]) -> [Option<f64>; Tactic::ALL.len()] {
         let mut values: Vec<f64> = self.inputs.iter().map(|at| features[*at]).collect();
         for (depth, Layer { weights, biases }) in self.layers.iter().enumerate() {
             let floor = if depth + 1 < self.layers.len() { 0.0 } else { f64::MIN };
@@ -91,11 +91,11 @@ impl Network {
             };
             values = weights.iter().zip(biases).map(unit).collect();
         }
-        let mut scores = [f64::NEG_INFINITY; Tactic::ALL.len()];
+        let mut scores = [None; Tactic::ALL.len()];
         self.outputs
             .iter()
             .zip(values)
-            .for_each(|(tactic, score)| scores[*tactic as usize] = score);
+            .for_each(|(tactic, score)| scores[tactic.index()] = Some(score));
         scores
     }
 }

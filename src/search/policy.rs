@@ -19,11 +19,20 @@ pub trait Policy {
 impl Policy for Network {
     fn plan(&mut self, episode: &Episode) -> Result<Plan, String> {
         // The opening costs less than working out the features.
-        if episode.is_available(Tactic::Enumerate) {
-            return Ok(Plan::only(Tactic::Enumerate, even_quota));
+        if episode.is_available(Tactic::OPENING) {
+            return Ok(Plan::only(Tactic::OPENING, even_quota));
         }
-        Ok(by_scores(episode, self.scores(&episode.features())))
+        let scores = self.scores(&episode.features());
+        let score = |it: Tactic| scores[it.index()].unwrap_or_else(|| by_share(episode, it));
+        Ok(by_scores(episode, Tactic::ALL.map(score)))
     }
+}
+
+/// A tactic that a policy does not name comes first while it is behind its share of the units.
+fn by_share(episode: &Episode, tactic: Tactic) -> f64 {
+    let shares: u64 = Tactic::ALL.into_iter().map(Tactic::share).sum();
+    let due = episode.findings().units / shares * tactic.share();
+    if episode.spent(tactic) < due { f64::MAX } else { f64::MIN }
 }
 
 /// Chooses evenly among the tactics, as the goal's seed has it.
@@ -41,13 +50,13 @@ impl Policy for RandomPolicy {
 /// The available tactic with the highest score runs next. For spare cores, a score is taken to fall
 /// with the logarithm of the tactic's units, as a trained policy's does.
 fn by_scores(episode: &Episode, scores: [f64; Tactic::ALL.len()]) -> Plan {
-    let order = |a: &Tactic, b: &Tactic| scores[*b as usize].total_cmp(&scores[*a as usize]);
-    let tactic = episode.available().min_by(order).unwrap_or(Tactic::Enumerate);
+    let order = |a: &Tactic, b: &Tactic| scores[b.index()].total_cmp(&scores[a.index()]);
+    let tactic = episode.available().min_by(order).unwrap_or(Tactic::OPENING);
     let progress = Tactic::ALL.map(|it| (episode.slices(it), episode.spent(it)));
     let urgency = move |tactic: Tactic, started: u32| {
-        let (absorbed, spent) = progress[tactic as usize];
+        let (absorbed, spent) = progress[tactic.index()];
         let ahead = u64::from(started - absorbed) * even_quota(tactic, started);
-        scores[tactic as usize] - (ahead as f64 / (spent + even_quota(tactic, 0)) as f64).ln_1p()
+        scores[tactic.index()] - (ahead as f64 / (spent + even_quota(tactic, 0)) as f64).ln_1p()
     };
     Plan { tactic, quota: Box::new(even_quota), urgency: Box::new(urgency) }
 }

@@ -13,11 +13,11 @@ impl Policy for Rounds {
     fn plan(&mut self, episode: &Episode) -> Result<Plan, String> {
         let next = episode.available().min_by_key(|tactic| episode.slices(*tactic));
         let quota = |tactic, slices| match tactic {
-            Tactic::Enumerate => 3_000,
+            Tactic::OPENING => 3_000,
             _ => doubling(2_000, slices).min(QUOTA_PER_SHARE * tactic.share()),
         };
         Ok(Plan {
-            tactic: next.unwrap_or(Tactic::Enumerate),
+            tactic: next.unwrap_or(Tactic::OPENING),
             quota: Box::new(quota),
             urgency: Box::new(|_, slices| -f64::from(slices)),
         })
@@ -33,7 +33,7 @@ pub fn search(goal: &Arc<Goal>, options: &Options) -> Findings {
 /// The units of a tactic's next slice, where a policy shares the work out.
 pub fn even_quota(tactic: Tactic, slices: u32) -> u64 {
     match tactic {
-        Tactic::Enumerate => 600,
+        Tactic::OPENING => 600,
         _ => doubling(125, slices).min(4 * QUOTA_PER_SHARE),
     }
 }

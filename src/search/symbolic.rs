@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::tactic::Outlet;
+use super::output::TacticOutput;
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
 use crate::concrete::Outcome;
@@ -55,7 +55,12 @@ fn problem<'a>(goal: &'a Goal, extent: &'a Extent, meter: &Meter) -> Result<Prob
     )
 }
 
-fn solve(goal: &Goal, extent: &Extent, meter: &Meter, outlet: &mut Outlet) -> Result<Round, Stop> {
+fn solve(
+    goal: &Goal,
+    extent: &Extent,
+    meter: &Meter,
+    output: &mut TacticOutput,
+) -> Result<Round, Stop> {
     let mut problem = problem(goal, extent, meter)?;
     let cuts = problem.cuts().clone();
     let mut round = Round { is_settled: true, is_vacuous: false, cuts };
@@ -64,12 +69,12 @@ fn solve(goal: &Goal, extent: &Extent, meter: &Meter, outlet: &mut Outlet) -> Re
             return Ok(Round { is_vacuous: true, ..round });
         };
         // The encoding skips calls whose values do not matter, even if they never return.
-        let outcome = outlet.propose_thoroughly(&example)?;
+        let outcome = output.propose_thoroughly(&example)?;
         round.is_settled = matches!(outcome, Outcome::Holds | Outcome::FailsHypotheses);
     }
     while let Some(values) = problem.refutation()? {
         round.is_settled = false;
-        match outlet.propose_thoroughly(&values)? {
+        match output.propose_thoroughly(&values)? {
             Outcome::Refutes => {}
             Outcome::Undecided(_) => break,
             outcome => {
@@ -81,14 +86,14 @@ fn solve(goal: &Goal, extent: &Extent, meter: &Meter, outlet: &mut Outlet) -> Re
     for _ in 0..DOUBTS_TESTED {
         let Some(values) = problem.doubt()? else { break };
         round.is_settled = false;
-        outlet.propose(&values)?;
+        output.propose(&values)?;
     }
     Ok(round)
 }
 
 /// Covers ever larger scopes.
-pub fn cover(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
-    let (meter, mut unrolling) = (outlet.meter.clone(), FIRST_UNROLLING);
+pub fn cover(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
+    let (meter, mut unrolling) = (output.meter.clone(), FIRST_UNROLLING);
     for scope in goal.ladder() {
         let conses = scope.conses.iter().copied().map(Some).collect();
         let (bitwidth, palette) = (scope.bitwidth, Palette::Scope);
@@ -101,24 +106,24 @@ pub fn cover(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
             palette,
             unrolling,
         };
-        let mut round = solve(goal, &extent, &meter, outlet)?;
+        let mut round = solve(goal, &extent, &meter, output)?;
         while round.needs_unrolling() && unrolling < MAX_UNROLLING {
             unrolling *= 2;
             extent.unrolling = unrolling;
-            round = solve(goal, &extent, &meter, outlet)?;
+            round = solve(goal, &extent, &meter, output)?;
         }
         if !round.is_settled {
             break;
         }
-        outlet.covered(Coverage { scope, complete: round.is_proof(), vacuous: round.is_vacuous });
+        output.covered(Coverage { scope, complete: round.is_proof(), vacuous: round.is_vacuous });
     }
     Ok(())
 }
 
 /// Looks for large counterexamples with small integers.
-pub fn deepen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+pub fn deepen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     let mut idle_rounds = 0;
-    grow(goal, outlet, |extent, has_grown| {
+    grow(goal, output, |extent, has_grown| {
         idle_rounds += u32::from(!has_grown);
         let deepest = extent.depths.iter().flatten().max().map_or(1, |depth| depth.ilog2());
         (Palette::Narrow, (2 + deepest).max(3) + idle_rounds)
@@ -126,8 +131,8 @@ pub fn deepen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
 }
 
 /// Looks for small counterexamples with wide integers, and with ratios.
-pub fn widen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
-    let shapes = goal.shapes(&outlet.meter);
+pub fn widen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
+    let shapes = goal.shapes(&output.meter);
     let atoms = || shapes.reachable().map(|id| &shapes[id].atoms);
     let is_wide = |range: &Range| {
         range.lo.as_ref().zip(range.hi.as_ref()).is_none_or(|(lo, hi)| (hi - lo).bits() > 3)
@@ -140,7 +145,7 @@ pub fn widen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
     let has_ratios = goal.alphabet.kinds.contains(&AtomKind::Ratios)
         && atoms().any(|atoms| atoms.ratios || atoms.complexes);
     let (mut round, mut idle_rounds) = (0, 0);
-    grow(goal, outlet, |_, has_grown| {
+    grow(goal, output, |_, has_grown| {
         round += 1;
         idle_rounds += u32::from(!has_grown);
         match round % 2 {
@@ -151,8 +156,8 @@ pub fn widen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
 }
 
 /// Gives the lists each length in turn, as bounded model checking does with a run's steps.
-pub fn lengthen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
-    let shapes = goal.shapes(&outlet.meter);
+pub fn lengthen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
+    let shapes = goal.shapes(&output.meter);
     let is_list = |id: &ShapeId| {
         let rest = |id: &ShapeId| shapes[*id].conses.first().map(|(_, cdr)| *cdr);
         std::iter::successors(Some(*id), rest).take(shapes.len()).any(|id| shapes[id].is_list_like)
@@ -172,14 +177,14 @@ pub fn lengthen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
             palette: Palette::Wide,
             unrolling,
         };
-        let portion = outlet.meter.portion(LEAST_ROUND_UNITS.max(outlet.meter.spent()));
+        let portion = output.meter.portion(LEAST_ROUND_UNITS.max(output.meter.spent()));
         loop {
-            match solve(goal, &extent, &portion, outlet) {
+            match solve(goal, &extent, &portion, output) {
                 Ok(round) if round.needs_unrolling() && unrolling < 64 + 4 * length as u32 => {
                     unrolling *= 2;
                     extent.unrolling = unrolling;
                 }
-                Ok(_) | Err(Stop::Units) => break outlet.meter.spend(0)?,
+                Ok(_) | Err(Stop::Units) => break output.meter.spend(0)?,
                 Err(stop) => return Err(stop),
             }
         }
@@ -192,7 +197,7 @@ pub fn lengthen(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
 /// for a larger one, whose counterexamples may be easier to find than its own absence is to prove.
 fn grow(
     goal: &Goal,
-    outlet: &mut Outlet,
+    output: &mut TacticOutput,
     mut integers: impl FnMut(&Extent, bool) -> (Palette, u32),
 ) -> Result<(), Stop> {
     let mut growths = vec![Growth::default(); goal.conjecture.variables.len()];
@@ -205,7 +210,7 @@ fn grow(
         palette: Palette::Narrow,
         unrolling: FIRST_UNROLLING,
     };
-    let shapes = goal.shapes(&outlet.meter);
+    let shapes = goal.shapes(&output.meter);
     let size = shapes.variables.iter().map(|id| !shapes[*id].conses.is_empty()).collect();
     let mut felt = Cuts { size, opened: vec![1; growths.len()], ..Cuts::default() };
     let mut times_outgrown = 0;
@@ -213,13 +218,13 @@ fn grow(
         let before = extent.depths.replace(growths.iter().map(|growth| growth.depth).collect());
         let (palette, bitwidth) = integers(&extent, before.is_none() || felt.size.contains(&true));
         (extent.palette, extent.bitwidth) = (palette, bitwidth.min(MAX_BITWIDTH));
-        let portion = outlet.meter.portion(LEAST_ROUND_UNITS.max(3 * outlet.meter.spent()));
-        let solved = solve(goal, &extent, &portion, outlet);
+        let portion = output.meter.portion(LEAST_ROUND_UNITS.max(3 * output.meter.spent()));
+        let solved = solve(goal, &extent, &portion, output);
         let was_left = solved.is_err();
         match solved {
             Ok(round) if round.is_proof() => {
                 let scope = goal.target().unwrap_or_else(|| goal.scope(0, extent.bitwidth));
-                outlet.covered(Coverage { scope, complete: true, vacuous: round.is_vacuous });
+                output.covered(Coverage { scope, complete: true, vacuous: round.is_vacuous });
                 break;
             }
             Ok(round) => {
@@ -228,7 +233,7 @@ fn grow(
                 }
                 felt = round.cuts;
             }
-            Err(Stop::Units) => outlet.meter.spend(0)?,
+            Err(Stop::Units) => output.meter.spend(0)?,
             Err(Stop::Memory) if times_outgrown == 0 => times_outgrown += 1,
             Err(stop) => return Err(stop),
         }

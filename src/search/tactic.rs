@@ -1,13 +1,11 @@
-//! The ways of searching, and how they report.
+//! The ways of searching, as one table.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::fmt;
 
-use super::{Coverage, Goal, concrete, relational, symbolic};
-use crate::budget::{Meter, Stop};
-use crate::concrete::{Outcome, Tally, Tester, breed, deepen, enumerate, fuzz, sample};
-use crate::eval::Stuck;
-use crate::lisp::Object;
+use super::output::TacticOutput;
+use super::{Goal, concrete, constree, symbolic};
+use crate::budget::Stop;
+use crate::concrete::{breed, deepen, fuzz, sample};
 
 /// A family of tactics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,218 +32,93 @@ impl Engine {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tactic {
-    Enumerate,
-    Narrow,
-    Sample,
-    Mutate,
-    Breed,
-    NarrowExhaust,
-    SymbolicDeepen,
-    SymbolicWiden,
-    SymbolicLengthen,
-    SymbolicCover,
-    RelationalSample,
-    RelationalExhaust,
+/// What a tactic does about the tests of contracts, which read whole arguments at every call. That
+/// undoes laziness and makes a recursion quadratic.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Contracts {
+    Tested,
+    /// Until a candidate breaks one. Meanwhile the tactic can cover nothing.
+    Assumed,
 }
 
-impl Tactic {
-    /// Cheapest first, and in the order of declaration.
-    pub const ALL: [Tactic; 12] = [
-        Tactic::Enumerate,
-        Tactic::Narrow,
-        Tactic::Sample,
-        Tactic::Mutate,
-        Tactic::Breed,
-        Tactic::NarrowExhaust,
-        Tactic::SymbolicDeepen,
-        Tactic::SymbolicWiden,
-        Tactic::SymbolicLengthen,
-        Tactic::SymbolicCover,
-        Tactic::RelationalSample,
-        Tactic::RelationalExhaust,
-    ];
+/// Runs until the meter stops it or it has nothing left to try.
+type Procedure = fn(&Goal, &mut TacticOutput) -> Result<(), Stop>;
 
-    /// Saved policies and agents rely on these.
-    pub fn name(self) -> &'static str {
-        match self {
-            Tactic::Enumerate => "enumerate",
-            Tactic::Narrow => "narrow",
-            Tactic::Sample => "sample",
-            Tactic::Mutate => "mutate",
-            Tactic::Breed => "breed",
-            Tactic::NarrowExhaust => "narrow-cover",
-            Tactic::SymbolicDeepen => "symbolic-deepen",
-            Tactic::SymbolicWiden => "symbolic-widen",
-            Tactic::SymbolicLengthen => "symbolic-lengthen",
-            Tactic::SymbolicCover => "symbolic-cover",
-            Tactic::RelationalSample => "relational-sample",
-            Tactic::RelationalExhaust => "relational-cover",
+/// A name, on which saved policies and agents rely; an engine; a share of each round of full length.
+struct Row(&'static str, Engine, u64, Contracts, Procedure);
+
+/// Cheapest first. Finding has larger shares than covering, and the relational tactics, which never
+/// see the conclusion, have the least.
+#[rustfmt::skip]
+const TABLE: &[Row] = {
+    use Contracts::{Assumed, Tested};
+    use Engine::{Concrete, Relational, Symbolic};
+    &[
+        Row("enumerate", Concrete, 1, Tested, concrete::enumerate),
+        Row("narrow", Concrete, 6, Assumed, |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
+        Row("sample", Concrete, 4, Assumed, |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
+        Row("mutate", Concrete, 12, Assumed, |goal, out| concrete::run(goal, out, |it, out| fuzz(it, out))),
+        Row("breed", Concrete, 4, Assumed, |goal, out| concrete::run(goal, out, |it, out| breed(it, out))),
+        Row("narrow-cover", Concrete, 2, Tested, concrete::cover),
+        Row("symbolic-deepen", Symbolic, 12, Assumed, symbolic::deepen),
+        Row("symbolic-widen", Symbolic, 6, Assumed, symbolic::widen),
+        Row("symbolic-lengthen", Symbolic, 4, Assumed, symbolic::lengthen),
+        Row("symbolic-cover", Symbolic, 4, Tested, symbolic::cover),
+        Row("relational-sample", Relational, 1, Tested, constree::sample),
+        Row("relational-cover", Relational, 1, Tested, constree::exhaust),
+    ]
+};
+
+/// A row of the table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Tactic(usize);
+
+impl Tactic {
+    /// It runs first, once, on the calling thread.
+    pub const OPENING: Tactic = Tactic(0);
+
+    pub const ALL: [Tactic; TABLE.len()] = {
+        let (mut all, mut index) = ([Tactic::OPENING; TABLE.len()], 0);
+        while index < TABLE.len() {
+            all[index] = Tactic(index);
+            index += 1;
         }
-    }
+        all
+    };
 
     pub fn named(name: &str) -> Option<Tactic> {
         Tactic::ALL.into_iter().find(|tactic| tactic.name() == name)
     }
 
+    pub fn index(self) -> usize {
+        self.0
+    }
+
+    pub fn name(self) -> &'static str {
+        TABLE[self.0].0
+    }
+
     pub fn engine(self) -> Engine {
-        match self {
-            Tactic::Enumerate
-            | Tactic::Narrow
-            | Tactic::Sample
-            | Tactic::Mutate
-            | Tactic::Breed
-            | Tactic::NarrowExhaust => Engine::Concrete,
-            Tactic::SymbolicDeepen
-            | Tactic::SymbolicWiden
-            | Tactic::SymbolicLengthen
-            | Tactic::SymbolicCover => Engine::Symbolic,
-            Tactic::RelationalSample | Tactic::RelationalExhaust => Engine::Relational,
-        }
+        TABLE[self.0].1
     }
 
-    /// Its part of each round, once rounds are at their full length. Finding comes before covering,
-    /// and the relational tactics, which never see the conclusion, come last.
     pub fn share(self) -> u64 {
-        match self {
-            Tactic::Enumerate | Tactic::RelationalSample | Tactic::RelationalExhaust => 1,
-            Tactic::NarrowExhaust => 2,
-            Tactic::SymbolicLengthen | Tactic::SymbolicCover | Tactic::Sample | Tactic::Breed => 4,
-            Tactic::Narrow | Tactic::SymbolicWiden => 6,
-            Tactic::Mutate | Tactic::SymbolicDeepen => 12,
-        }
+        TABLE[self.0].2
     }
 
-    /// Runs until the meter stops it or it has nothing left to try.
-    ///
-    /// A contract reads all of its arguments at every call, which undoes laziness and makes a
-    /// recursion quadratic. So a tactic that only finds goes without, until that misleads it.
-    pub fn run(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
-        use Tactic::*;
-        if matches!(
-            self,
-            Narrow | Sample | Mutate | Breed | SymbolicDeepen | SymbolicWiden | SymbolicLengthen
-        ) && let Some(trusting) = goal.trusting()
+    pub(super) fn run(self, goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
+        let Row(.., contracts, procedure) = TABLE[self.0];
+        if contracts == Contracts::Assumed
+            && let Some(trusting) = goal.trusting()
         {
-            outlet.trust = Trust::Given;
-            let ended = self.run_on(trusting, outlet);
-            if std::mem::replace(&mut outlet.trust, Trust::None) != Trust::Betrayed {
-                ended?;
-            }
+            output.assuming_contracts(|output| procedure(trusting, output))?;
         }
-        self.run_on(goal, outlet)
-    }
-
-    fn run_on(self, goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
-        match self {
-            Tactic::Enumerate if goal.conjecture.variables.is_empty() => {
-                concrete::evaluate(goal, outlet)
-            }
-            Tactic::Enumerate => enumerate(&goal.alphabet, &goal.bounds, &mut |values| {
-                outlet.propose(values).map(drop)
-            }),
-            Tactic::Narrow => concrete::run(goal, outlet, |problem, sink| deepen(problem, sink)),
-            Tactic::Sample => concrete::run(goal, outlet, |problem, sink| sample(problem, sink)),
-            Tactic::Mutate => concrete::run(goal, outlet, |problem, sink| fuzz(problem, sink)),
-            Tactic::Breed => concrete::run(goal, outlet, |problem, sink| breed(problem, sink)),
-            Tactic::NarrowExhaust => concrete::cover(goal, outlet),
-            Tactic::SymbolicDeepen => symbolic::deepen(goal, outlet),
-            Tactic::SymbolicWiden => symbolic::widen(goal, outlet),
-            Tactic::SymbolicLengthen => symbolic::lengthen(goal, outlet),
-            Tactic::SymbolicCover => symbolic::cover(goal, outlet),
-            Tactic::RelationalSample => relational::sample(goal, outlet),
-            Tactic::RelationalExhaust => relational::exhaust(goal, outlet),
-        }
+        procedure(goal, output)
     }
 }
 
-#[derive(Debug)]
-pub enum Event {
-    Refuted(Vec<Object>),
-    Covered(Coverage),
-}
-
-/// What a tactic did since it was last asked.
-#[derive(Debug, Default)]
-pub struct Log {
-    /// Each with the tactic's total of units at the time.
-    pub events: Vec<(u64, Event)>,
-    pub tally: Tally,
-}
-
-/// Whether a tactic takes contracts to hold without testing them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Trust {
-    None,
-    Given,
-    /// One of its candidates broke a contract.
-    Betrayed,
-}
-
-/// Where a tactic sends its candidates and claims.
-pub struct Outlet {
-    pub meter: Meter,
-    tester: Tester,
-    log: Rc<RefCell<Log>>,
-    /// How many more counterexamples are worth reporting.
-    wanted: usize,
-    trust: Trust,
-}
-
-impl Outlet {
-    pub fn new(goal: &Goal, meter: Meter, log: Rc<RefCell<Log>>, wanted: usize) -> Outlet {
-        Outlet {
-            tester: Tester::new(&goal.conjecture, &meter),
-            meter,
-            log,
-            wanted,
-            trust: Trust::None,
-        }
-    }
-
-    /// Tests a candidate, which must lie within the goal's bounds.
-    pub fn propose(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
-        let outcome = self.tester.test(values)?;
-        self.record(values, outcome)
-    }
-
-    /// As [`Outlet::propose`], for a candidate on which a claim of coverage depends.
-    pub fn propose_thoroughly(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
-        let outcome = self.tester.test_thoroughly(values)?;
-        self.record(values, outcome)
-    }
-
-    /// Counts a test that the tactic ran by itself.
-    pub fn tally(&mut self, outcome: Outcome) {
-        self.log.borrow_mut().tally.record(outcome);
-    }
-
-    fn record(&mut self, values: &[Object], outcome: Outcome) -> Result<Outcome, Stop> {
-        self.tally(outcome);
-        if self.trust == Trust::Given && matches!(outcome, Outcome::Undecided(Stuck::Undefined(_)))
-        {
-            self.trust = Trust::Betrayed;
-            return Err(Stop::Cancelled);
-        }
-        if outcome == Outcome::Refutes {
-            self.report(Event::Refuted(values.to_vec()));
-            self.wanted -= 1;
-            if self.wanted == 0 {
-                return Err(Stop::Cancelled);
-            }
-        }
-        Ok(outcome)
-    }
-
-    /// Without its contracts a conjecture may hold where it has no value, so that is no claim.
-    pub fn covered(&mut self, coverage: Coverage) {
-        if self.trust == Trust::None {
-            self.report(Event::Covered(coverage));
-        }
-    }
-
-    fn report(&self, event: Event) {
-        self.log.borrow_mut().events.push((self.meter.spent(), event));
+impl fmt::Debug for Tactic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
     }
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
-use super::Goal;
-use super::tactic::{Log, Outlet, Tactic};
+use super::output::{Log, TacticOutput};
+use super::{Goal, Tactic};
 use crate::budget::{Limits, Meter, Stop, Supervisor};
 
 /// Reserved, not committed. A deeper recursion grows it, at some cost.
@@ -50,7 +50,7 @@ impl Worker {
             let meter = Meter::new(pauser);
             // A fault in one tactic must not leave the schedule waiting for it.
             let ran = catch_unwind(AssertUnwindSafe(|| {
-                tactic.run(&goal, &mut Outlet::new(&goal, meter.clone(), log.clone(), wanted))
+                tactic.run(&goal, &mut TacticOutput::new(&goal, meter.clone(), log.clone(), wanted))
             }));
             if cfg!(debug_assertions) && ran.is_err() {
                 std::process::abort();
@@ -71,7 +71,7 @@ impl Worker {
 /// Runs a tactic on this thread for one quota. It cannot be resumed, but it starts at once.
 pub fn run_briefly(tactic: Tactic, goal: &Goal, wanted: usize, limits: Limits) -> Slice {
     let (meter, log) = (Meter::new(limits), Rc::new(RefCell::new(Log::default())));
-    _ = tactic.run(goal, &mut Outlet::new(goal, meter.clone(), log.clone(), wanted));
+    _ = tactic.run(goal, &mut TacticOutput::new(goal, meter.clone(), log.clone(), wanted));
     Slice { tactic, log: log.take(), spent: meter.spent(), is_last: true, has_failed: false }
 }
 
@@ -94,8 +94,8 @@ impl Supervisor for Pauser {
                 is_last: false,
                 has_failed: false,
             };
-            self.slices.send(slice).map_err(|_| Stop::Cancelled)?;
-            self.allowed += self.quotas.recv().map_err(|_| Stop::Cancelled)?;
+            self.slices.send(slice).map_err(|_| Stop::Abandoned)?;
+            self.allowed += self.quotas.recv().map_err(|_| Stop::Abandoned)?;
         }
         Ok(self.clock.grant(spent)?.min(self.allowed))
     }

@@ -2,7 +2,7 @@
 
 use super::{Place, Sources};
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[error("{message}")]
 pub struct Diagnostic {
     /// The cause, in lower case and without a full stop.

@@ -55,7 +55,15 @@ impl Run {
         Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 
+    /// The lines, but of the records of `check` only verdicts and findings.
     pub fn json(&self) -> Vec<Value> {
+        let is_kept = |it: &Value| {
+            it.get("record").is_none() || it.get("verdict").or(it.get("finding")).is_some()
+        };
+        self.records().into_iter().filter(is_kept).collect()
+    }
+
+    pub fn records(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }

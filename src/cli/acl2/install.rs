@@ -90,8 +90,8 @@ fn write(folder: &Path, files: &[(&str, String)]) -> Result<(), Fatal> {
 fn certify(folder: &Path, books: &[&str], console: &Console) -> Result<(), Fatal> {
     let script =
         books.iter().map(|it| format!("(certify-book \"{it}\" 0 nil :ttags (:pythia))\n(u)\n"));
-    let cancel = console.limits_of(None, None).cancel;
-    let transcript = process::run(script.collect::<String>(), folder, Some(LIMIT), &cancel)
+    let cancel = console.watched_interrupt();
+    let transcript = process::run(script.collect::<String>(), folder, Some(LIMIT), cancel)
         .map_err(|fault| Fatal::Usage(fault.to_string()))?;
     let Some(failed) = books.iter().find(|it| !folder.join(it).with_extension("cert").exists())
     else {

@@ -11,9 +11,10 @@ use super::log::{Log, Mishap, Position};
 use super::process::{self, Fault, Transcript};
 use super::script::{self, Input};
 use crate::budget::Cancel;
-use crate::cli::arguments::{Check, seconds};
+use crate::cli::Console;
+use crate::cli::arguments::seconds;
+use crate::cli::check::Check;
 use crate::cli::output::{self, Kind};
-use crate::cli::{Console, Status};
 use crate::load::{Loaded, Loader};
 use crate::source::{Diagnostic, is_export};
 
@@ -37,48 +38,40 @@ struct Session {
     ending: Result<Transcript, Fault>,
 }
 
-/// `None` if nothing came of it, which has then been reported.
+/// `None` if it was interrupted.
 pub fn load(
     loader: &mut Loader,
     path: &Path,
     arguments: &Check,
-    console: &mut Console,
-) -> Option<Loaded> {
+    console: &Console,
+) -> Result<Option<Loaded>, String> {
     let Through { acl2_timeout, save_export, .. } = &arguments.through;
     if save_export.is_some() && arguments.files != [path] {
-        console.error(&"`--save-export` needs exactly one file to check");
-        return None;
-    }
-    let inputs = script::inputs(&arguments.loading.load, path, &loader.world().sources);
-    let inputs = inputs.inspect_err(|fault| console.error(fault)).ok()?;
-    let source = &inputs.last()?.text;
-    if is_export(&source.bytes) {
-        return Some(loader.load_export(&source.name, source.bytes.clone(), None));
-    }
-    let limit = Some(*acl2_timeout).filter(|limit| !limit.is_zero());
-    let session = Session::run(&inputs, limit, console.watched_interrupt());
-    let session = session.inspect_err(|fault| console.error(fault)).ok()?;
-    if console.interrupt().is_raised() {
-        console.remark(&format_args!("interrupted while ACL2 was loading {}", source.name));
-        return None;
+        return Err("`--save-export` needs exactly one file to check".to_owned());
     }
     console.begin_loading();
-    if session.log.reached.is_none() {
-        console.error(&session.early_end().message);
-        return None;
+    let inputs = script::inputs(&arguments.loading.load, path, &loader.world().sources);
+    let (inputs, interrupt) = (inputs.map_err(|it| it.to_string())?, console.watched_interrupt());
+    let source = &inputs.last().expect("the checked file is among them").text;
+    if is_export(&source.bytes) {
+        return Ok(Some(loader.load_export(&source.name, source.bytes.clone(), None)));
     }
-    if let Some(path) = save_export
-        && let Err(cause) = output::write(path, Kind::Export, &session.export)
-    {
-        console.error(&cause);
+    let limit = Some(*acl2_timeout).filter(|limit| !limit.is_zero());
+    let session = Session::run(&inputs, limit, interrupt).map_err(|it| it.to_string())?;
+    if interrupt.is_raised() {
+        console.remark(&format_args!("interrupted while ACL2 was loading {}", source.name));
+        return Ok(None);
+    }
+    if session.log.reached.is_none() {
+        return Err(session.early_end().message);
     }
     let (name, text) = (format!("the export of {}", source.name), source.bytes.clone());
     let mut loaded = loader.load_export(&name, session.export.clone(), Some((&source.name, text)));
     session.add_faults(&inputs, &mut loaded);
-    if !session.log.mishaps.is_empty() {
-        console.note_status(Status::Incomplete);
-    }
-    Some(loaded)
+    let unsaved =
+        save_export.iter().filter_map(|it| output::write(it, Kind::Export, &session.export).err());
+    loaded.syntax_errors.extend(unsaved.map(|cause| Diagnostic::new(cause.to_string(), None)));
+    Ok(Some(loaded))
 }
 
 impl Session {

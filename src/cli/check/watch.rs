@@ -9,8 +9,8 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use super::{paths, run_once};
-use crate::cli::arguments::Check;
+use super::{Check, run_once};
+use crate::checking::paths;
 use crate::cli::{Console, Fatal};
 
 const POLL: Duration = Duration::from_millis(100);
@@ -87,7 +87,8 @@ fn settled(look: impl Fn() -> Stamps) -> Stamps {
 }
 
 fn stamps(arguments: &Check, sources: &BTreeSet<PathBuf>) -> Stamps {
-    let named = paths::expand(arguments).0.into_iter().map(|file| file.path);
+    let named =
+        paths::expand(&arguments.files, &arguments.settings()).0.into_iter().map(|file| file.path);
     let others = arguments.loading.load.iter().chain(&arguments.against).chain(sources);
     let stamp = |path: &Path| path.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok();
     named.chain(others.cloned()).map(|path| (path.clone(), stamp(&path))).collect()

@@ -10,8 +10,9 @@ use super::{Choice, Env, Observe};
 use crate::budget::Limits;
 use crate::cli::problems::Problem;
 use crate::report::table::Table;
-use crate::report::{episode, json, printable};
-use crate::search::{Engine, Episode, Goal, Options, Plan, Tactic, even_quota};
+use crate::report::{episode, json};
+use crate::search::{Engine, Episode, Options, Plan, Tactic, even_quota};
+use crate::source::printable;
 
 /// An episode's units, unless `--rlimit` says otherwise.
 const DEFAULT_UNITS: u64 = 5_000_000;
@@ -63,10 +64,9 @@ impl<'a> Environment<'a> {
                 self.current.as_ref().map_or(0, |last| (last.problem + 1) % self.problems.len())
             }
         };
-        let (extent, conjecture) =
-            (&self.arguments.extent, self.problems[problem].conjecture.clone());
-        let bounds = extent.bounds(&conjecture.variables);
-        let goal = Goal::new(conjecture, bounds, seed.unwrap_or(extent.seed)).on(extent.backend());
+        let extent = self.arguments.extent.settings();
+        let goal =
+            extent.goal(self.problems[problem].conjecture.clone(), seed.unwrap_or(extent.seed));
         let sight = match self.arguments.observe {
             Observe::Features => None,
             Observe::Graph => Some(episode::graph(&goal.conjecture)),

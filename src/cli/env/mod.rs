@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
-use super::arguments::{Extent, Loading};
+use super::arguments::{ExtentFlags, LoadingFlags};
 use super::{Console, Fatal, problems};
 use crate::search::Tactic;
 pub use environment::Environment;
@@ -49,9 +49,9 @@ pub struct Env {
     #[arg(long)]
     render: bool,
     #[command(flatten)]
-    loading: Loading,
+    loading: LoadingFlags,
     #[command(flatten)]
-    extent: Extent,
+    extent: ExtentFlags,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -78,7 +78,7 @@ pub fn run(arguments: &Env, console: &mut Console) -> Result<(), Fatal> {
         return Err(Fatal::Usage("`--without` leaves no tactic".into()));
     }
     let Env { files, only, loading, extent, .. } = arguments;
-    let problems = problems::gather(files, only, loading, extent, console)?;
+    let problems = problems::gather(files, only, loading, &extent.settings(), console)?;
     let mut environment = Environment::new(arguments, problems);
     console.json(&environment.greeting())?;
     serve(&mut environment, &mut io::stdin().lock(), &mut |environment, reply| {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::arguments::{Extent, Format, Loading};
+use super::arguments::{ExtentFlags, Format, LoadingFlags};
 use super::output::{self, Kind};
 use super::pictures::page_path;
 use super::{Console, Fatal, Status};
@@ -63,9 +63,9 @@ pub struct Measure {
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    loading: Loading,
+    loading: LoadingFlags,
     #[command(flatten)]
-    extent: Extent,
+    extent: ExtentFlags,
 }
 
 fn ratio(text: &str) -> Result<f64, &'static str> {
@@ -100,7 +100,7 @@ pub fn run(arguments: &Measure, console: &mut Console) -> Result<(), Fatal> {
     };
     if let Some(earlier) = earlier.as_ref().filter(|it| it.settings.flags != survey.settings.flags)
     {
-        let flags = crate::report::printable(&earlier.settings.flags);
+        let flags = crate::source::printable(&earlier.settings.flags);
         console.remark(&format_args!("warning: the earlier run had other flags: {flags}"));
     }
     let Measure { find_span, cover_span, floor, .. } = *arguments;

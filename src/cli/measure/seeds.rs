@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::channel;
 use std::thread;
-use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -16,7 +15,7 @@ use crate::cli::problems::{self, Problem};
 use crate::cli::{Console, Fatal, policy};
 use crate::logic::{Conjecture, Part};
 use crate::report::parts;
-use crate::search::{Engine, Goal, Options, Policy, search_by};
+use crate::search::{Engine, Options, Policy, search_by};
 use crate::spread::{Measured, MeasuredPart, Run, Spread, Survey};
 
 /// A run's units, unless a flag sets a limit.
@@ -28,7 +27,7 @@ const STACK_BYTES: usize = 8 << 20;
 /// After an interrupt, it holds the conjectures whose runs were all done.
 pub fn survey(arguments: &Measure, console: &mut Console) -> Result<Survey, Fatal> {
     let Measure { files, only, loading, extent, .. } = arguments;
-    let problems = problems::gather(files, only, loading, extent, console)?;
+    let problems = problems::gather(files, only, loading, &extent.settings(), console)?;
     let split = |problem: &Problem| {
         let parts = arguments.isolate.then(|| problem.conjecture.parts());
         parts.filter(|parts| parts.len() > 1).unwrap_or_default()
@@ -104,11 +103,9 @@ fn run_one(
     arguments: &Measure,
     cancel: &Cancel,
 ) -> Result<Run, Fatal> {
-    let extent = &arguments.extent;
-    let deadline = extent.time(None).and_then(|time| Instant::now().checked_add(time));
-    let limits = Limits { units: units(arguments), deadline, cancel: cancel.clone() };
-    let goal = Goal::new(conjecture.clone(), extent.bounds(&conjecture.variables), seed);
-    let goal = Arc::new(goal.on(extent.backend()));
+    let extent = arguments.extent.settings();
+    let limits = Limits { units: units(arguments), ..extent.limits(None, cancel) };
+    let goal = Arc::new(extent.goal(conjecture.clone(), seed));
     let options = Options { engine: arguments.engine, count: 1, jobs: 1, limits };
     let findings = search_by(policy, &goal, &options, &mut |_| {})
         .map_err(|cause| Fatal::Usage(format!("the policy failed: {cause}")))?;
@@ -131,7 +128,7 @@ fn flags(arguments: &Measure) -> String {
         units(arguments).map(|it| format!("--rlimit {it}")),
         extent.timeout.map(|it| format!("--timeout {}", it.as_secs_f64())),
         (*engine != Engine::Auto).then(|| format!("--engine {}", engine.name())),
-        (!extent.check_proofs && extent.backend() != Backend::default())
+        (!extent.check_proofs && extent.settings().backend != Backend::default())
             .then(|| "--solver cadical".to_owned()),
         policy.as_ref().map(|it| format!("--policy {}", shlex::try_quote(it).unwrap_or_default())),
     ];

@@ -1,22 +1,15 @@
-//! Findings other than verdicts, as text and as JSON.
+//! What became of tests and audits, as text and as JSON.
 
 mod guard;
 mod termination;
 mod test;
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::json::{label, merge};
-use super::{Label, Voice, printable};
-use crate::audit::{Finding, Inputs};
+use super::Wording;
+use crate::audit::Inputs;
 use crate::lisp::Object;
-
-/// A finding about one function, conjecture or test.
-pub struct Audited {
-    pub label: Label,
-    pub voice: Voice,
-    pub finding: Finding,
-}
+use crate::record::{Entry, Examination, Examined, Finding};
 
 /// What a kind of fault says for itself.
 struct Account<'a> {
@@ -29,49 +22,64 @@ struct Account<'a> {
     keys: Value,
 }
 
-impl Audited {
-    pub fn kind(&self) -> &'static str {
-        match self.finding {
-            Finding::Contract(_) => "contract",
-            Finding::Guard(_) => "guard",
-            Finding::Termination(_) => "termination",
-            Finding::Check(_) => "check",
-        }
-    }
+fn wording(examined: &Examined) -> Wording {
+    Wording { world: examined.world.clone(), package: examined.package.clone() }
+}
 
-    fn account(&self) -> Account<'_> {
-        match &self.finding {
-            Finding::Contract(fault) => guard::account(fault, "contract", &self.voice),
-            Finding::Guard(fault) => guard::account(fault, "guard", &self.voice),
-            Finding::Termination(fault) => termination::account(fault, &self.voice),
-            Finding::Check(fault) => test::account(fault, &self.voice),
-        }
-    }
+fn account(examined: &Examined) -> Option<Account<'_>> {
+    let Examination::Failed(finding) = &examined.result else { return None };
+    let wording = &wording(examined);
+    Some(match finding {
+        Finding::Contract(fault) => guard::account(fault, "contract", wording),
+        Finding::Guard(fault) => guard::account(fault, "guard", wording),
+        Finding::Termination(fault) => termination::account(fault, wording),
+        Finding::Check(fault) => test::account(fault, wording),
+    })
+}
 
-    pub fn headline(&self) -> String {
-        self.account().headline
+/// Why it has no answer.
+fn reason(examined: &Examined) -> Option<String> {
+    match &examined.result {
+        Examination::Stopped(stop) => Some(stop.to_string()),
+        Examination::Unsupported(fault) => Some(fault.summary(&examined.world.sources)),
+        Examination::PassedOver => Some("audits do not follow a function of this kind".to_owned()),
+        Examination::Passed | Examination::Failed(_) => None,
     }
+}
 
-    pub fn lines(&self) -> Vec<String> {
-        let Account { headline, inputs, lines, .. } = self.account();
-        let inputs =
-            inputs.iter().map(|(name, it)| format!("    {}", self.voice.binding(*name, it)));
-        let heading = format!("{} {headline}.", self.label);
-        let all =
-            [heading].into_iter().chain(inputs).chain(lines.iter().map(|it| format!("  {it}")));
-        all.map(|line| printable(&line)).collect()
-    }
+/// What follows the name.
+pub fn headline(examined: &Examined) -> String {
+    let otherwise = || {
+        let outcome = super::summary::name(examined.outcome());
+        format!("is {outcome}: {}", reason(examined).unwrap_or_default())
+    };
+    account(examined).map_or_else(otherwise, |it| it.headline)
+}
 
-    pub fn json(&self) -> Value {
-        let Account { headline, inputs, keys, .. } = self.account();
+/// Requires that it did not pass.
+pub fn lines(examined: &Examined) -> Vec<String> {
+    let Some(Account { headline, inputs, lines, .. }) = account(examined) else {
+        return vec![format!("{} {}", examined.label, headline(examined))];
+    };
+    let wording = wording(examined);
+    let inputs = inputs.iter().map(|(name, it)| format!("    {}", wording.binding(*name, it)));
+    let heading = format!("{} {headline}.", examined.label);
+    [heading].into_iter().chain(inputs).chain(lines.iter().map(|it| format!("  {it}"))).collect()
+}
+
+pub fn add_result(entry: &mut Entry, examined: &Examined) {
+    entry.reason = reason(examined);
+    if let (Examination::Failed(finding), Some(account)) = (&examined.result, account(examined)) {
+        let wording = wording(examined);
         let binding = |(name, value): &(_, _)| {
-            (self.voice.exact(&Object::Symbol(*name)), self.voice.exact(value).into())
+            (wording.exact(&Object::Symbol(*name)), wording.exact(value).into())
         };
-        let mut line = json!({"finding": self.kind()});
-        merge(&mut line, label(&self.label));
-        line["message"] = format!("{} {headline}", self.label.name).into();
-        line["bindings"] = inputs.iter().map(binding).collect::<Map<_, _>>().into();
-        merge(&mut line, keys);
-        line
+        entry.finding = Some(finding.into());
+        entry.message = Some(format!("{} {}", examined.label.name, account.headline));
+        entry.bindings = Some(account.inputs.iter().map(binding).collect());
     }
+}
+
+pub fn details(examined: &Examined) -> Value {
+    account(examined).map_or(Value::Null, |it| it.keys)
 }

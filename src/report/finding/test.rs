@@ -6,19 +6,20 @@ use serde_json::json;
 use super::{Account, guard};
 use crate::audit::Inputs;
 use crate::audit::test::Fault;
-use crate::report::{Voice, text};
+use crate::report::{Wording, text};
 
 static NO_INPUTS: Inputs = Vec::new();
 
-pub fn account<'a>(fault: &'a Fault, voice: &Voice) -> Account<'a> {
+pub fn account<'a>(fault: &'a Fault, wording: &Wording) -> Account<'a> {
     let sides = match fault {
         Fault::Values(sides) => sides,
         Fault::Breach(breach) => {
-            let account = guard::account(breach, "contract", voice);
+            let account = guard::account(breach, "contract", wording);
             return Account { headline: format!("fails: it {}", account.headline), ..account };
         }
     };
-    let mut rows = sides.iter().map(|(form, it)| (voice.form(form), voice.value(it))).collect_vec();
+    let mut rows =
+        sides.iter().map(|(form, it)| (wording.form(form), wording.value(it))).collect_vec();
     for (form, value) in rows.iter_mut().skip(1) {
         if form == value {
             *form = "the expected value".to_owned();
@@ -26,13 +27,13 @@ pub fn account<'a>(fault: &'a Fault, voice: &Voice) -> Account<'a> {
     }
     let mut lines = text::aligned(&rows);
     match &sides[..] {
-        [(_, a), (_, b)] => lines.extend(text::difference(a, b, voice)),
+        [(_, a), (_, b)] => lines.extend(text::difference(a, b, wording)),
         [(_, value)] if !value.is_nil() => lines.push("note: check needs t itself".to_owned()),
         _ => {}
     }
     let keys = json!({
-        "forms": sides.iter().map(|(form, _)| voice.exact(form)).collect_vec(),
-        "values": sides.iter().map(|(_, value)| voice.exact(value)).collect_vec(),
+        "forms": sides.iter().map(|(form, _)| wording.exact(form)).collect_vec(),
+        "values": sides.iter().map(|(_, value)| wording.computed(value)).collect_vec(),
     });
     Account { headline: "fails".to_owned(), inputs: &NO_INPUTS, lines, keys }
 }

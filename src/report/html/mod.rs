@@ -7,7 +7,12 @@ mod section;
 use itertools::Itertools;
 
 use super::picture::{self, escape};
-use super::{Audited, Label, Report, Verdict, scope, text};
+use super::{finding, scope, summary, text};
+use crate::checking::{Fatal, Sink};
+use crate::record::{
+    CheckedConjecture, Counts, Examination, FindingKind, Label, Outcome, Record, Status,
+};
+use crate::search::Verdict;
 use crate::source::Sources;
 
 const STYLE: &str = include_str!("page.css");
@@ -17,55 +22,73 @@ const MAX_GIST: usize = 120;
 
 #[derive(Default)]
 pub struct Page {
-    outcomes: Vec<Outcome>,
-    rows: String,
+    counts: Counts,
+    /// Of the input that could not be used.
+    faults: Vec<String>,
+    is_whole: bool,
+    rows: Vec<String>,
     sections: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
-    False,
-    Finding(&'static str),
-    NoneInScope,
-    Vacuous,
-    Unknown,
-    Unsupported,
+impl Sink for Page {
+    fn record(&mut self, record: &Record, sources: &Sources) -> Result<(), Fatal> {
+        let outcome = record.outcome();
+        match record {
+            Record::Conjecture(it) => {
+                let (badge, body) =
+                    (badge(outcome, summary::name(outcome)), section::body(it, sources));
+                self.add_row(&it.heading.label, &badge, &gist(it, sources), &body);
+            }
+            Record::Examined(it)
+                if !matches!(it.result, Examination::Passed | Examination::PassedOver) =>
+            {
+                let words = match &it.result {
+                    Examination::Failed(finding) => FindingKind::from(finding).to_string(),
+                    _ => summary::name(outcome).to_owned(),
+                };
+                let body = markup::listing(&it.label.location, "source")
+                    + &markup::block(&finding::lines(it));
+                self.add_row(&it.label, &badge(outcome, &words), &finding::headline(it), &body);
+            }
+            Record::Examined(_) => {}
+            Record::Error(it) => self.faults.push(it.fault.summary(sources)),
+            Record::File(_) => return Ok(()),
+            Record::End(end) => {
+                self.is_whole = end.is_whole;
+                return Ok(());
+            }
+        }
+        *self.counts.entry(outcome).or_default() += 1;
+        Ok(())
+    }
 }
 
 impl Page {
-    pub fn add(&mut self, report: &Report, sources: &Sources) {
-        let (outcome, gist) = gist(report, sources);
-        self.add_row(&report.heading.label, outcome, &gist, &section::body(report, sources));
-    }
-
-    pub fn add_finding(&mut self, audited: &Audited) {
-        let body =
-            markup::listing(&audited.label.location, "source") + &markup::block(&audited.lines());
-        self.add_row(&audited.label, Outcome::Finding(audited.kind()), &audited.headline(), &body);
-    }
-
-    fn add_row(&mut self, label: &Label, outcome: Outcome, gist: &str, body: &str) {
+    fn add_row(&mut self, label: &Label, badge: &str, gist: &str, body: &str) {
         let gist = escape(&picture::cut(gist, MAX_GIST));
-        self.outcomes.push(outcome);
-        let (id, badge) = (format!("c{}", self.outcomes.len()), outcome.badge(""));
-        let name = escape(&label.name);
+        let (id, name) = (format!("c{}", self.rows.len() + 1), escape(&label.name));
         let owner = label.submission.as_ref().map(|it| format!(", for {it}")).unwrap_or_default();
         let place = escape(&format!("{}{owner}", label.location));
-        self.rows += &format!(
+        self.rows.push(format!(
             "<tr><td>{badge}</td><td><a href=\"#{id}\">{name}</a><br><span class=\"place\">{place}</span></td><td>{gist}</td></tr>\n"
-        );
+        ));
         self.sections += &format!(
             "<section id=\"{id}\">\n<h2>{name} {badge}</h2>\n<p class=\"place\">{place}</p>\n{body}</section>\n"
         );
     }
 
-    /// `warnings` say why conjectures may be missing.
-    pub fn html(&self, warnings: &[&str]) -> String {
-        let Page { outcomes, rows, sections } = self;
-        let counts = outcomes.iter().sorted().dedup_with_count();
-        let counts = counts.map(|(count, outcome)| outcome.badge(&format!("{count} "))).join(" ");
-        let warnings =
-            warnings.iter().map(|it| format!("<p class=\"warning\">{}</p>\n", escape(it)));
+    pub fn html(&self) -> String {
+        let Page { counts, faults, is_whole, rows, sections } = self;
+        let counts =
+            counts.iter().map(|(it, count)| badge(*it, &format!("{count} {}", summary::name(*it))));
+        let (counts, rows) = (counts.format(" "), rows.concat());
+        let warnings = [
+            (!is_whole).then_some("The run was cut short, so later conjectures may be missing."),
+            (!faults.is_empty())
+                .then_some("Some input could not be used, so conjectures may be missing."),
+        ];
+        let warnings = warnings.into_iter().flatten().chain(faults.iter().map(String::as_str));
+        let warnings = warnings.map(|it| format!("<p class=\"warning\">{}</p>\n", escape(it)));
         let body = format!(
             r#"{}<p>{counts}</p>
 <table>
@@ -101,36 +124,30 @@ pub fn document(title: &str, style: &str, body: &str) -> String {
     )
 }
 
-fn gist(report: &Report, sources: &Sources) -> (Outcome, String) {
-    let searched = match &report.result {
+fn gist(record: &CheckedConjecture, sources: &Sources) -> String {
+    let searched = match &record.result {
         Ok(searched) => searched,
-        Err(fault) => return (Outcome::Unsupported, fault.summary(sources)),
+        Err(fault) => return fault.summary(sources),
     };
     match searched.verdict() {
         Verdict::False(found) => {
-            (Outcome::False, text::bindings(&searched.goal.conjecture, &found[0].values).join(", "))
+            text::bindings(&searched.goal.conjecture, &found[0].values).join(", ")
         }
-        Verdict::NoneInScope(coverage) => {
-            let scope = scope::words(&searched.goal, coverage);
-            match coverage.vacuous {
-                true => (Outcome::Vacuous, format!("no input {scope} satisfies the hypotheses")),
-                false => (Outcome::NoneInScope, format!("no counterexample {scope}")),
-            }
+        Verdict::NoneInScope(it) if it.vacuous => {
+            format!("no input {} satisfies the hypotheses", scope::words(&searched.goal, it))
         }
-        Verdict::Unknown(reason) => (Outcome::Unknown, reason),
+        Verdict::NoneInScope(it) => {
+            format!("no counterexample {}", scope::words(&searched.goal, it))
+        }
+        Verdict::Unknown(doubt) => text::reason(searched, &doubt),
     }
 }
 
-impl Outcome {
-    fn badge(self, prefix: &str) -> String {
-        let (class, words) = match self {
-            Outcome::False => ("bad", "false"),
-            Outcome::Finding(kind) => ("bad", kind),
-            Outcome::NoneInScope => ("good", "none in scope"),
-            Outcome::Vacuous => ("open", "vacuous"),
-            Outcome::Unknown => ("open", "unknown"),
-            Outcome::Unsupported => ("open", "unsupported"),
-        };
-        format!("<span class=\"badge {class}\">{prefix}{words}</span>")
-    }
+fn badge(outcome: Outcome, words: &str) -> String {
+    let class = match outcome {
+        Outcome::NoneInScope | Outcome::TestPassed | Outcome::NoFault => "good",
+        _ if outcome.status() >= Status::Found => "bad",
+        _ => "open",
+    };
+    format!("<span class=\"badge {class}\">{words}</span>")
 }

@@ -4,7 +4,7 @@ use super::markup::{listing, paragraph};
 use crate::explain::Suspect;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
-use crate::report::Voice;
+use crate::report::Wording;
 use crate::report::picture::escape;
 use crate::report::text::printer;
 
@@ -27,7 +27,7 @@ pub fn folded(conjecture: &Conjecture, suspect: &Suspect) -> String {
     for (depth, call) in suspect.path.iter().enumerate().rev() {
         if !hidden.contains(&depth) {
             let name = conjecture.world.function(call.function).name;
-            let form = escape(&Voice::of(conjecture).call(name, &call.arguments));
+            let form = escape(&Wording::of(conjecture).call(name, &call.arguments));
             let site = source(call.site.as_ref());
             inner = format!(
                 "<details open><summary><code>{form}</code></summary>\n{site}{inner}</details>\n"

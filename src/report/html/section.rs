@@ -7,40 +7,41 @@ use super::path;
 use crate::explain::blame;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
+use crate::record::CheckedConjecture;
 use crate::report::picture::{Forest, escape};
-use crate::report::{Report, Voice, advice, text};
+use crate::report::{Wording, advice, text};
 use crate::source::Sources;
 
 const MAX_COUNTEREXAMPLES: usize = 10;
 const WIDTH: usize = 88;
 
-pub fn body(report: &Report, sources: &Sources) -> String {
-    let mut html = listing(&report.heading.label.location, "source");
-    let refuted = report.result.as_ref().ok().filter(|it| !it.findings.counterexamples.is_empty());
+pub fn body(record: &CheckedConjecture, sources: &Sources) -> String {
+    let mut html = listing(&record.heading.label.location, "source");
+    let refuted = record.result.as_ref().ok().filter(|it| !it.findings.counterexamples.is_empty());
     let Some(searched) = refuted else {
-        let verdict = text::report(report, sources, true);
-        let lines = verdict.lines().map(str::to_owned).chain(advice::lines(report, true));
+        let verdict = text::verdict(record, sources, true);
+        let lines = verdict.lines().map(str::to_owned).chain(advice::lines(record, true));
         return html + &block(&lines.collect_vec());
     };
     let (conjecture, found) = (&searched.goal.conjecture, &searched.findings.counterexamples);
     html += &heading("Counterexample");
     html += &counterexample(conjecture, &found[0].values);
-    if let Some(suspect) = &report.advice.suspect {
+    if let Some(suspect) = &record.advice.suspect {
         html += &(heading("Call path") + &path::folded(conjecture, suspect));
     }
-    if let Some(note) = advice::generalisation(conjecture, &report.advice) {
+    if let Some(note) = advice::generalisation(conjecture, &record.advice) {
         html += &heading("What matters");
         html += &paragraph(&format!("It {}.", note.trim_start_matches("note: ")));
     }
-    if let Some(form) = advice::replay_form(report) {
+    if let Some(form) = advice::replay_form(record) {
         html += &heading("Replay");
         html += &paragraph("ACL2 confirms the counterexample by proving this:");
         html += &block(&laid_out(conjecture, &form));
     }
-    if let Some(form) = &report.advice.test {
+    if let Some(form) = &record.advice.test {
         html += &(heading("As a test") + &block(&laid_out(conjecture, form)));
     }
-    html += &repairs(report, conjecture);
+    html += &repairs(record, conjecture);
     for (index, other) in found.iter().enumerate().take(MAX_COUNTEREXAMPLES).skip(1) {
         let (number, inner) = (index + 1, counterexample(conjecture, &other.values));
         html +=
@@ -69,12 +70,12 @@ fn counterexample(conjecture: &Conjecture, values: &[Object]) -> String {
     .concat()
 }
 
-fn repairs(report: &Report, conjecture: &Conjecture) -> String {
-    let Some(suggestions) = &report.advice.suggestions else { return String::new() };
+fn repairs(record: &CheckedConjecture, conjecture: &Conjecture) -> String {
+    let Some(suggestions) = &record.advice.suggestions else { return String::new() };
     let mut items = suggestions.iter().map(|suggestion| {
         let change = escape(&advice::change(conjecture, suggestion));
         let checked = escape(&advice::checked(suggestion));
-        let event = laid_out(conjecture, &advice::event(&report.heading, suggestion));
+        let event = laid_out(conjecture, &advice::event(&record.heading, suggestion));
         format!(
             "<li><p><strong>{change}</strong>; then there is {checked}.</p>\n{}</li>\n",
             block(&event)
@@ -88,5 +89,5 @@ fn repairs(report: &Report, conjecture: &Conjecture) -> String {
 }
 
 fn laid_out(conjecture: &Conjecture, form: &Object) -> Vec<String> {
-    Voice::of(conjecture).lay_out(form, WIDTH)
+    Wording::of(conjecture).lay_out(form, WIDTH)
 }

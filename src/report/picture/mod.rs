@@ -13,7 +13,7 @@ pub use canvas::STYLE;
 pub use graph::Graph;
 pub use tree::Forest;
 
-use super::printable;
+use crate::source::printable;
 
 /// A longer label is cut off.
 const MAX_LABEL: usize = 40;

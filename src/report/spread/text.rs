@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::{Study, change_words, isolated_rows, outcomes, span, verdict_on_parts};
 use crate::report::picture::cut;
-use crate::report::printable;
 use crate::report::table::Table;
+use crate::source::printable;
 use crate::spread::{Measured, Outcome, Spread, Survey};
 
 const MAX_TERM: usize = 60;

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Shard {
     /// From 1.
     index: usize,
@@ -15,6 +18,15 @@ impl Shard {
     /// out too, and a file that one machine cannot read moves no other file's tasks.
     pub fn holds(self, file: usize, task: usize) -> bool {
         (file + task) % self.count == self.index - 1
+    }
+
+    pub fn count(self) -> usize {
+        self.count
+    }
+
+    /// All the shards of its run, itself among them.
+    pub fn siblings(self) -> impl Iterator<Item = Shard> {
+        (1..=self.count).map(move |index| Shard { index, ..self })
     }
 }
 
@@ -34,5 +46,19 @@ impl FromStr for Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> String {
+        shard.to_string()
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Shard, Self::Error> {
+        text.parse()
     }
 }

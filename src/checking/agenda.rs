@@ -6,9 +6,10 @@ use std::time::Duration;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::cli::arguments::is_named;
+use super::is_named;
 use crate::lisp::{Package, Symbol, form_length};
 use crate::load::{Claim, Loaded, OwnFunction, Test};
+use crate::record::Label;
 use crate::source::{Location, Place, Sources};
 
 /// By default the searches of a file share the first, and each gets at least the second.
@@ -21,37 +22,52 @@ pub struct Task<'a> {
     /// How many earlier tasks have the same name and line.
     pub repeat: usize,
     pub package: &'a Package,
-    pub subject: Subject<'a>,
+    pub work: Work<'a>,
     symbol: Option<Symbol>,
 }
 
+impl Task<'_> {
+    pub fn is_claim(&self) -> bool {
+        matches!(self.work, Work::Claim(_))
+    }
+
+    pub fn label(&self, submission: Option<String>) -> Label {
+        Label {
+            name: self.name.clone(),
+            location: self.location.clone(),
+            repeat: self.repeat,
+            submission,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
-pub enum Subject<'a> {
+pub enum Work<'a> {
     Claim(&'a Claim),
     Function(&'a OwnFunction),
     Test(&'a Test),
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Work<'a> {
     fn place(self) -> Place {
         match self {
-            Subject::Claim(claim) => claim.place,
-            Subject::Function(function) => function.place,
-            Subject::Test(test) => test.place,
+            Work::Claim(claim) => claim.place,
+            Work::Function(function) => function.place,
+            Work::Test(test) => test.place,
         }
     }
 
     fn task(self, sources: &Sources) -> Task<'a> {
         let (symbol, package, stem) = match self {
-            Subject::Claim(claim) if claim.is_unread => (claim.name, &claim.package, "EVENT"),
-            Subject::Claim(claim) => (claim.name, &claim.package, "THM"),
-            Subject::Function(function) => (Some(function.name), &function.package, ""),
-            Subject::Test(test) => (None, &test.package, "CHECK"),
+            Work::Claim(claim) if claim.is_unread => (claim.name, &claim.package, "EVENT"),
+            Work::Claim(claim) => (claim.name, &claim.package, "THM"),
+            Work::Function(function) => (Some(function.name), &function.package, ""),
+            Work::Test(test) => (None, &test.package, "CHECK"),
         };
         let location = sources.locate(self.place());
         let name = symbol.map(|name| package.printer().print(&name.into()));
         let name = name.unwrap_or_else(|| format!("{stem}-{}", location.line));
-        Task { name, location, repeat: 0, package, subject: self, symbol }
+        Task { name, location, repeat: 0, package, work: self, symbol }
     }
 }
 
@@ -62,16 +78,20 @@ pub fn tasks<'a>(
     sources: &Sources,
 ) -> Vec<Task<'a>> {
     // Merged rather than sorted: a macro's events have the places of its own text.
-    let is_first = |a: &Subject, b: &Subject| a.place() <= b.place();
-    let all = (functions.into_iter().map(Subject::Function))
-        .merge_by(stated.tests.iter().map(Subject::Test), is_first)
-        .merge_by(stated.claims.iter().map(Subject::Claim), is_first);
+    let is_first = |a: &Work, b: &Work| a.place() <= b.place();
+    let all = (functions.into_iter().map(Work::Function))
+        .merge_by(stated.tests.iter().map(Work::Test), is_first)
+        .merge_by(stated.claims.iter().map(Work::Claim), is_first);
+    tasks_of(all, sources)
+}
+
+pub fn tasks_of<'a>(all: impl Iterator<Item = Work<'a>>, sources: &Sources) -> Vec<Task<'a>> {
     let mut seen = FxHashMap::default();
     let number = |task: Task<'a>| {
         let count = seen.entry((task.name.clone(), task.location.line)).or_default();
         Task { repeat: std::mem::replace(count, *count + 1), ..task }
     };
-    all.map(|subject| subject.task(sources)).map(number).collect()
+    all.map(|work| work.task(sources)).map(number).collect()
 }
 
 /// The tasks that `--only` picks.

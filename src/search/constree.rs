@@ -1,6 +1,6 @@
 //! The tactics that draw inputs from the hypotheses' relational model.
 
-use super::tactic::Outlet;
+use super::output::TacticOutput;
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
 use crate::concrete::Outcome;
@@ -16,7 +16,7 @@ const DIVERSE_INSTANCES: usize = 256;
 const FIRST_VISIT_UNITS: u64 = 100_000;
 
 /// Takes a few diverse instances from each of many scopes, and more on each later visit.
-pub fn sample(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+pub fn sample(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     let mut exhausted: Vec<Scope> = Vec::new();
     for visit in 0u32.. {
         // Scopes grow by one step a visit, but at once while no input meets the hypotheses.
@@ -30,11 +30,11 @@ pub fn sample(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
                 }
                 sampled = true;
                 let seed = goal.seed.wrapping_add(u64::from(visit) + 1);
-                let portion = outlet.meter.portion(FIRST_VISIT_UNITS << visit.min(20));
+                let portion = output.meter.portion(FIRST_VISIT_UNITS << visit.min(20));
                 let drawn = instances_in(goal, &scope, seed, &portion).and_then(|mut instances| {
                     for _ in 0..(32 << visit.min(8)).min(DIVERSE_INSTANCES) {
                         let Some(values) = instances.next()? else { return Ok(true) };
-                        met_hypotheses |= outlet.propose(&values)? != Outcome::FailsHypotheses;
+                        met_hypotheses |= output.propose(&values)? != Outcome::FailsHypotheses;
                     }
                     Ok(false)
                 });
@@ -44,7 +44,7 @@ pub fn sample(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
                     Err(Stop::Units | Stop::Memory) => is_too_hard = true,
                     Err(stop) => return Err(stop),
                 }
-                outlet.meter.spend(1)?;
+                output.meter.spend(1)?;
             }
             if is_too_hard {
                 break;
@@ -60,18 +60,18 @@ pub fn sample(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
 }
 
 /// Covers ever larger scopes by testing all of their instances.
-pub fn exhaust(goal: &Goal, outlet: &mut Outlet) -> Result<(), Stop> {
+pub fn exhaust(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     for scope in goal.ladder() {
-        let mut instances = instances_in(goal, &scope, goal.seed, &outlet.meter)?;
+        let mut instances = instances_in(goal, &scope, goal.seed, &output.meter)?;
         let mut vacuous = true;
         while let Some(values) = instances.next()? {
-            match outlet.propose_thoroughly(&values)? {
+            match output.propose_thoroughly(&values)? {
                 // Every larger scope holds this input too.
                 Outcome::Undecided(_) => return Ok(()),
                 outcome => vacuous &= outcome == Outcome::FailsHypotheses,
             }
         }
-        outlet.covered(Coverage { complete: scope.conses.is_empty(), scope, vacuous });
+        output.covered(Coverage { complete: scope.conses.is_empty(), scope, vacuous });
     }
     Ok(())
 }

@@ -2,14 +2,13 @@
 
 use std::time::Instant;
 
+use super::Fatal;
 use super::file::FileRun;
 use crate::budget::{Limits, Meter};
-use crate::cli::Fatal;
 use crate::concrete::{Outcome, Tester};
 use crate::lisp::Object;
-use crate::report::Searched;
-use crate::report::parts::SearchedPart;
-use crate::search::Counterexample;
+use crate::record::SearchedPart;
+use crate::search::{Counterexample, Searched};
 
 impl FileRun<'_, '_> {
     /// The parts share as much time as the whole had, and each has its units. One that is false

@@ -10,15 +10,17 @@ use crate::source::{Place, is_export};
 /// Forms and values in explanations are cut off here. Bindings never are, since users paste them.
 pub const MAX_SHOWN: usize = 200;
 
+const MAX_COMPUTED: usize = 10_000;
+
 #[derive(Clone)]
-pub struct Voice {
+pub struct Wording {
     pub world: Arc<World>,
     pub package: Package,
 }
 
-impl Voice {
-    pub fn of(conjecture: &Conjecture) -> Voice {
-        Voice { world: conjecture.world.clone(), package: conjecture.package.clone() }
+impl Wording {
+    pub fn of(conjecture: &Conjecture) -> Wording {
+        Wording { world: conjecture.world.clone(), package: conjecture.package.clone() }
     }
 
     pub fn is_acl2s(&self) -> bool {
@@ -72,5 +74,10 @@ impl Voice {
     /// As ACL2 prints it, for JSON.
     pub fn exact(&self, object: &Object) -> String {
         self.package.printer().print(object)
+    }
+
+    /// Likewise for what a run computed, which no scope bounds.
+    pub fn computed(&self, value: &Object) -> String {
+        self.package.printer().abbreviated(MAX_COMPUTED).print(value)
     }
 }

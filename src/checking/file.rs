@@ -1,0 +1,185 @@
+//! Checks one file: loads it, and works through its conjectures, functions and tests.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::agenda::{self, Allowance, Task, Work};
+use super::{Fatal, Input, Run};
+use crate::budget::{MemoryWatch, Stop};
+use crate::lisp::Symbol;
+use crate::load::{Loaded, Loader};
+use crate::record::{FileEnd, InputError, Label, Outcome, Record, Status};
+use crate::source::{Diagnostic, Place};
+
+pub struct FileRun<'r, 'a> {
+    pub run: &'r mut Run<'a>,
+    pub loader: Loader,
+    pub name: String,
+    pub conjecture_time: Allowance,
+    pub audit_time: Allowance,
+    /// The functions that `--guards` covers.
+    pub guarded: FxHashSet<(Symbol, Place)>,
+    /// The outcomes of the conjectures so far.
+    pub verdicts: Vec<Outcome>,
+    /// Whether some run was cut off, which a loop may explain.
+    pub met_long_run: bool,
+    borrowed: Vec<String>,
+}
+
+pub fn check(run: &mut Run, inputs: &[Input], position: usize) -> Result<(), Fatal> {
+    let (input, settings) = (&inputs[position], run.settings);
+    run.file_status = Status::Clean;
+    let watch = settings.megabytes.map(|it| MemoryWatch::start(it << 20, run.cancel.clone()));
+    let mut this = FileRun {
+        loader: settings.loading.loader(),
+        run,
+        name: input.path.to_string_lossy().into_owned(),
+        conjecture_time: Allowance::new(0),
+        audit_time: Allowance::new(0),
+        guarded: FxHashSet::default(),
+        verdicts: Vec::new(),
+        met_long_run: false,
+        borrowed: Vec::new(),
+    };
+    if let Some((own, course)) = this.load(input)? {
+        this.check_loaded(input, position, &own, course.as_ref())?;
+    }
+    drop(watch);
+    let FileRun { run, loader, name, borrowed, .. } = this;
+    let is_whole = !run.cancel.is_raised();
+    if run.cancel.lower(Stop::Memory) {
+        let limit = settings.megabytes.unwrap_or_default();
+        let cause =
+            format!("{name} needs more than {limit} MB of memory; `--max-memory` allows more");
+        run.fail(&name, Outcome::Refused, cause)?;
+    }
+    let status = run.file_status.max(if is_whole { Status::Clean } else { Status::Incomplete });
+    run.emit(Record::File(FileEnd { name, is_whole, status, borrowed }), &loader.world().sources)
+}
+
+impl FileRun<'_, '_> {
+    /// The file, and after it the one of `--against`.
+    fn load(&mut self, input: &Input) -> Result<Option<(Loaded, Option<Loaded>)>, Fatal> {
+        if let Some(door) = self.run.door {
+            let loaded = door(&mut self.loader, &input.path);
+            let Some(mut own) = self.readable(loaded)?.flatten() else { return Ok(None) };
+            for fault in std::mem::take(&mut own.warnings) {
+                self.error(fault, Outcome::Unsupported)?;
+            }
+            return Ok(self.take_faults(own)?.map(|own| (own, None)));
+        }
+        for path in &self.run.settings.loading.load {
+            if self.load_input(&Input::named(path))?.is_none() {
+                return Ok(None);
+            }
+        }
+        // A submission that is broken or barely begun does not show its dialect.
+        self.run.course.iter().for_each(|(_, text)| self.loader.enter_dialect_of(text));
+        let Some(own) = self.load_input(input)? else { return Ok(None) };
+        let Some((name, text)) = &self.run.course else { return Ok(Some((own, None))) };
+        let course = self.loader.load_course(name, text.clone());
+        Ok(self.take_faults(course)?.map(|course| (own, Some(course))))
+    }
+
+    fn load_input(&mut self, input: &Input) -> Result<Option<Loaded>, Fatal> {
+        let loaded = input.load(&mut self.loader);
+        self.readable(loaded)?.map_or(Ok(None), |loaded| self.take_faults(loaded))
+    }
+
+    fn readable<T>(&mut self, loaded: Result<T, String>) -> Result<Option<T>, Fatal> {
+        match loaded {
+            Ok(loaded) => Ok(Some(loaded)),
+            Err(cause) => self.run.fail(&self.name, Outcome::Unreadable, cause).map(|()| None),
+        }
+    }
+
+    /// `None` if loading was cut short, since its faults may then be made up.
+    fn take_faults(&mut self, mut loaded: Loaded) -> Result<Option<Loaded>, Fatal> {
+        if self.run.cancel.is_raised() {
+            return Ok(None);
+        }
+        for fault in std::mem::take(&mut loaded.syntax_errors) {
+            self.error(fault, Outcome::SyntaxError)?;
+        }
+        loaded.warnings.iter().for_each(|fault| self.warn(fault));
+        Ok(Some(loaded))
+    }
+
+    fn check_loaded(
+        &mut self,
+        input: &Input,
+        position: usize,
+        own: &Loaded,
+        course: Option<&Loaded>,
+    ) -> Result<(), Fatal> {
+        let settings = self.run.settings;
+        let functions = self.audited(&own.functions);
+        let world = self.loader.world().clone();
+        let mut tasks = agenda::tasks(course.unwrap_or(own), functions, &world.sources);
+        if tasks.is_empty() && !input.may_be_idle {
+            let idle: &Path = settings.against.as_ref().unwrap_or(&input.path);
+            let cause = format!("{} has no conjecture to check", idle.display());
+            self.run.fail(&self.name, Outcome::Refused, cause)?;
+        }
+        tasks.retain(|task| self.run.selection.picks(task));
+        tasks.retain(|task| task.is_claim() || !settings.only_conjectures);
+        let mut numbers = 0..;
+        tasks.retain(|_| {
+            settings.shard.zip(numbers.next()).is_none_or(|(it, at)| it.holds(position, at))
+        });
+        let claims = tasks.iter().filter(|task| task.is_claim());
+        self.run.sink.agenda(&claims.map(|task| &*task.name).collect_vec())?;
+        self.work_through(&tasks)?;
+        if course.is_some() && self.met_long_run && !settings.termination {
+            let all = agenda::tasks_of(own.functions.iter().map(Work::Function), &world.sources);
+            self.seek_loops(&all)?;
+        }
+        Ok(())
+    }
+
+    fn work_through(&mut self, tasks: &[Task]) -> Result<(), Fatal> {
+        let settings = self.run.settings;
+        let is_audited = |task: &&Task| match task.work {
+            Work::Claim(claim) => claim.checks_contracts,
+            other => matches!(other, Work::Function(_)),
+        };
+        self.conjecture_time = Allowance::new(tasks.iter().filter(|it| it.is_claim()).count());
+        self.audit_time = Allowance::new(tasks.iter().filter(is_audited).count());
+        for task in tasks {
+            match task.work {
+                Work::Claim(claim) => self.check_conjecture(task, claim)?,
+                Work::Function(function) => self.audit_function(task, function)?,
+                Work::Test(test) => self.run_test(task, test)?,
+            }
+            let is_refuted = self.verdicts.last() == Some(&Outcome::False);
+            if self.run.cancel.is_raised() || (settings.has_checkpoints && is_refuted) {
+                return Ok(());
+            }
+        }
+        if settings.only.is_empty() && !settings.only_conjectures {
+            let faults = self.loader.faults_in_bodies();
+            faults.iter().for_each(|fault| self.warn(fault));
+        }
+        Ok(())
+    }
+
+    pub fn label(&self, task: &Task) -> Label {
+        task.label(self.run.course.as_ref().map(|_| self.name.clone()))
+    }
+
+    pub fn emit(&mut self, record: Record) -> Result<(), Fatal> {
+        self.run.emit(record, &self.loader.world().sources)
+    }
+
+    pub fn error(&mut self, fault: Diagnostic, outcome: Outcome) -> Result<(), Fatal> {
+        self.emit(Record::Error(InputError { file: self.name.clone(), fault, outcome }))
+    }
+
+    pub fn warn(&mut self, fault: &Diagnostic) {
+        if !self.run.cancel.is_raised() {
+            self.run.sink.warning(fault, &self.loader.world().sources);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What became of one conjecture.
+
+use super::{Label, Outcome};
+use crate::explain::Advice;
+use crate::lisp::Object;
+use crate::logic::Part;
+use crate::search::{Searched, Verdict};
+use crate::source::Diagnostic;
+
+/// Which conjecture a result is about.
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub label: Label,
+    /// As written; an event only if it is more than a `thm`.
+    pub formula: Object,
+    pub event: Option<Object>,
+    /// Whether the label's name is its author's.
+    pub is_named: bool,
+    /// Whether its author would know it by its text rather than by a name.
+    pub needs_source: bool,
+}
+
+pub struct CheckedConjecture {
+    pub heading: Heading,
+    /// An error is why the conjecture could not be searched.
+    pub result: Result<Searched, Diagnostic>,
+    /// Empty unless it was isolated and could be split.
+    pub parts: Vec<SearchedPart>,
+    pub advice: Advice,
+    /// Whether it was not refuted, and the run demands more than the search showed.
+    pub falls_short: bool,
+}
+
+pub struct SearchedPart {
+    pub part: Part,
+    pub searched: Searched,
+}
+
+impl CheckedConjecture {
+    pub fn outcome(&self) -> Outcome {
+        let Ok(searched) = &self.result else { return Outcome::Unsupported };
+        match searched.verdict() {
+            Verdict::False(_) => Outcome::False,
+            Verdict::Unknown(_) => Outcome::Unknown,
+            Verdict::NoneInScope(_) if searched.misses_scope() => Outcome::Uncovered,
+            Verdict::NoneInScope(it) if it.vacuous && searched.findings.tally.satisfying == 0 => {
+                Outcome::Vacuous
+            }
+            Verdict::NoneInScope(_) => Outcome::NoneInScope,
+        }
+    }
+}
