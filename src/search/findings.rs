@@ -9,7 +9,7 @@ use super::worker::Slice;
 use super::{Coverage, Engine, Goal, Options, Tactic, concrete, symbolic};
 use crate::budget::{Limits, Meter, Stop};
 use crate::concrete::{Outcome, Size, Tally, Tester, shrink};
-use crate::eval::{FUEL_PER_UNIT, surcharge};
+use crate::eval::{FUEL_PER_UNIT, Stuck, surcharge};
 use crate::lisp::Object;
 
 const SHRINKING_UNITS: u64 = 500_000;
@@ -37,6 +37,8 @@ pub struct Findings {
     /// The best claim of any tactic.
     pub coverage: Option<Coverage>,
     pub tally: Tally,
+    /// Why an input had no value, where that kept a tactic from going through a scope.
+    pub obstacle: Option<Stuck>,
     pub units: u64,
     /// The part of `units` that went on shrinking.
     pub shrinking: u64,
@@ -83,6 +85,7 @@ impl Findings {
     /// limit are ignored, as is the work after the one that settles the search.
     pub(super) fn absorb(&mut self, slice: Slice, before: u64, goal: &Goal, options: &Options) {
         let (limit, mut counted) = (options.limits.units.unwrap_or(u64::MAX), before);
+        self.obstacle = self.obstacle.or(slice.log.tally.stuck.filter(|_| slice.tactic.is_systematic()));
         self.tally.absorb(slice.log.tally);
         self.failed = self.failed.or(slice.has_failed.then_some(slice.tactic));
         for (spent, event) in slice.log.events {

@@ -106,6 +106,11 @@ impl Tactic {
         TABLE[self.0].2
     }
 
+    /// Whether it goes through small inputs before large ones. Only such a tactic tests contracts.
+    pub(super) fn is_systematic(self) -> bool {
+        TABLE[self.0].3 == Contracts::Tested
+    }
+
     pub(super) fn run(self, goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
         let Row(.., contracts, procedure) = TABLE[self.0];
         if contracts == Contracts::Assumed

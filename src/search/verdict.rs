@@ -41,7 +41,7 @@ impl Searched {
                 self.goal.target().is_some() && self.findings.cover_bounds(&self.goal);
             let is_slight =
                 coverage.vacuous || coverage.conses().min(coverage.scope.bitwidth as usize) < 3;
-            tally.stuck.is_none() || coverage.complete || was_asked_for || !is_slight
+            self.findings.obstacle.is_none() || coverage.complete || was_asked_for || !is_slight
         };
         match coverage {
             _ if !counterexamples.is_empty() => Verdict::False(counterexamples),

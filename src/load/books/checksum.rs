@@ -64,8 +64,10 @@ fn integer(number: &BigInt) -> u64 {
     if number.sign() == Sign::Minus { times(sum, 283_748_912) } else { sum }
 }
 
+/// Each word of four bytes overlaps the next by one.
 fn string(bytes: &[u8]) -> u64 {
-    bytes.chunks(4).fold(times(bytes.len() as u64 + 1, 718_273_893), |sum, chunk| {
+    let chunks = (0..bytes.len()).step_by(3).map(|at| &bytes[at..bytes.len().min(at + 4)]);
+    chunks.fold(times(bytes.len() as u64 + 1, 718_273_893), |sum, chunk| {
         let mut word = [0; 4];
         word[..chunk.len()].copy_from_slice(chunk);
         sum ^ times(u64::from(u32::from_be_bytes(word)) & MODULUS, 506_249_751)

@@ -155,6 +155,7 @@ fn missing_books_and_cycles() {
         "warning: ./main.lisp:1: cannot find absent.lisp in ./system; give --system-books, or set ACL2_SYSTEM_BOOKS",
         "warning: ./a.lisp:1: these files include each other: ./main.lisp -> ./a.lisp -> ./main.lisp",
         "warning: ./main.lisp:3: these files include each other: ./main.lisp -> ./main.lisp",
+        "3 => ./main.lisp:3: these files include each other: ./main.lisp -> ./main.lisp",
     ];
     assert_eq!(outcomes(&folder, "main.lisp"), expected);
 }
@@ -173,7 +174,7 @@ fn both_kinds_of_certificate_give_packages_and_expansions() {
         r#"4 => ((X Y) 12345678901234567890123 -3/4 #C(1 -2) #\a "text" :KEY)"#,
     ];
     assert_eq!(outcomes(&folder, "main.lisp"), expected);
-    assert_eq!(outcomes(&folder, "shapes.lisp"), ["16 => T", "21 => open in [SHAPE::X]"]);
+    assert_eq!(outcomes(&folder, "shapes.lisp"), ["16 => T", "23 => open in [SHAPE::X]"]);
 }
 
 #[test]
