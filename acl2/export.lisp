@@ -1,5 +1,5 @@
 ; Writes conjectures, with the definitions that they reach, in Pythia's export format.
-; docs/reference.md describes it.
+; docs/acl2.md describes it.
 
 (in-package "ACL2")
 (include-book "names" :load-compiled-file nil)

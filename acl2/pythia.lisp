@@ -1,4 +1,4 @@
-; Pythia at the ACL2 prompt: PYTHIA, PYTHIA-LAST and PYTHIA-AUTO. See docs/reference.md.
+; Pythia at the ACL2 prompt: PYTHIA, PYTHIA-LAST and PYTHIA-AUTO. See docs/acl2.md.
 
 (in-package "ACL2")
 (include-book "export" :load-compiled-file nil)
