@@ -140,15 +140,30 @@
   (when (pythia-first-pass-p state) (pythia-state nil form nil state))
   (value nil))
 
-; Only the user's own assertions are tests: macros make many about the world.
-(pythia-wrap value-triple-fn (form on-skip-proofs check &rest more)
-  (let ((state *the-live-state*))
-    (when (and check (pythia-wanted-p form state) (pythia-occurs-p form *pythia-command*))
-      (mv-let (erp term) (translate-cmp form t nil t 'assert-event (w state) (default-state-vars t))
-        (cond (erp (pythia-mark "failed"))
-              ; What a test of the state would call is of no use to Pythia.
-              (t (pythia-export nil form (if (all-vars term) *t* term) state :test t)))))
-    (apply #'original form on-skip-proofs check more)))
+; With proofs skipped, an assertion is not run. The user's own are marked so that they come to
+; VALUE-TRIPLE-FN all the same. Macros make many others, about the world.
+(pythia-wrap macroexpand1-cmp (call &rest more)
+  (apply #'original
+         (if (and (eq (car call) 'value-triple)
+                  (consp (cdr call))
+                  (keyword-value-listp (cddr call))
+                  (cadr (assoc-keyword :check (cddr call)))
+                  (pythia-wanted-p (cadr call) *the-live-state*)
+                  (pythia-occurs-p (cadr call) *pythia-command*))
+             `(value-triple (:pythia-test ,(cadr call)) :on-skip-proofs t :check t)
+           call)
+         more))
+
+(pythia-wrap value-triple-fn (marked &rest more)
+  (case-match marked
+    ((':pythia-test form)
+     (let ((state *the-live-state*))
+       (mv-let (erp term) (translate-cmp form t nil t 'assert-event (w state) (default-state-vars t))
+         (cond (erp (pythia-mark "failed"))
+               ; What a test of the state would call is of no use to Pythia.
+               (t (pythia-export nil form (if (all-vars term) *t* term) state :test t))))
+       (value :skipped)))
+    (& (apply #'original marked more))))
 
 ; No proof is tried, so a theory or a hint that names a refused rule does no harm.
 (defun pythia-forgive (function arguments state)

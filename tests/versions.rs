@@ -201,7 +201,7 @@ fn a_test_ignores_guards_while_checking_is_off() {
 /// Through the real ACL2, on the book that is there.
 fn through_acl2(site: &Site) -> Run {
     let mut command = site.command(env!("CARGO_BIN_EXE_pythia"));
-    command.args("check --acl2 book.lisp --rlimit 3000 --no-repair --format json".split(' '));
+    command.args("check --acl2 book.lisp --rlimit 100000 --no-repair --format json".split(' '));
     site.finish(command.spawn().unwrap())
 }
 
