@@ -63,7 +63,7 @@ fn a_rerun_supersedes_an_interrupted_one() {
     for length in 1..long.stdout.find('\n').unwrap() {
         if length % 16 == 1 {
             let run = summary(&format!("{}{}", short.stdout, &long.stdout[..length]), &[]);
-            assert_eq!((run.status, &*run.stderr), (3, "warning: -:2: the last line is cut off\n"));
+            assert_eq!((run.status, &*run.stderr), (3, "warning: -:4: the last line is cut off\n"));
         }
     }
 }

@@ -142,7 +142,8 @@ fn watching_follows_saves_renames_and_included_books() {
     let mut remarks = BufReader::new(child.stderr.take().unwrap()).lines();
     let mut next = || {
         remarks.find(|line| line.as_ref().unwrap().starts_with("watching")).unwrap().unwrap();
-        let line: Value = serde_json::from_str(&results.next().unwrap().unwrap()).unwrap();
+        let line = results.find(|line| line.as_ref().unwrap().contains("verdict"));
+        let line: Value = serde_json::from_str(&line.unwrap().unwrap()).unwrap();
         format!("{} {}", line["name"].as_str().unwrap(), line["verdict"].as_str().unwrap())
     };
     let mut seen = vec![next()];
