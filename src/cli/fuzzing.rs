@@ -23,13 +23,13 @@ pub fn lisp(bytes: &[u8]) {
         let again = read(latin1::encode(&form.to_string()));
         assert_eq!(again.map_err(|fault| fault.message), Ok(vec![form]));
     }
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let loaded = loader.load_text("input", bytes.to_vec());
     translate(loader, &loaded);
 }
 
 pub fn export(bytes: &[u8]) {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let loaded = loader.load_export("input", bytes.to_vec(), Some(("source", b"(thm t)".to_vec())));
     translate(loader, &loaded);
 }
@@ -61,7 +61,7 @@ pub fn alloy(bytes: &[u8]) {
 pub fn requests(mut bytes: &[u8]) {
     let arguments = Arguments::parse_from(["pythia", "env", "input", "--rlimit=2000"]);
     let Command::Env(arguments) = arguments.command else { unreachable!() };
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let loaded = loader.load_text("input", b"(thm (consp x)) (thm (<= 0 (len x)))".to_vec());
     let problem = |claim| {
         let conjecture = loader.conjecture(claim).expect("both are well formed");

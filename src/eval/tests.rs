@@ -27,7 +27,7 @@ const OPERATORS: [&str; 3] = [
 ];
 
 fn load() -> Loader {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     assert_eq!(loader.load_text("test.lisp", DEFINITIONS.into()).warnings, []);
     loader
 }

@@ -1,5 +1,6 @@
 //! Gives definitions their meanings on demand: bodies to functions, values to constants.
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
@@ -11,11 +12,11 @@ use super::library::template::all;
 use super::names::Time;
 use super::translate::Context;
 use super::{Loader, Result};
-use crate::budget::Meter;
+use crate::budget::{Limits, Meter, Stop};
 use crate::eval::{Entry, Machine, Stuck};
 use crate::lisp::{Object, Packages, ReadContext, Symbol, Version, sym};
 use crate::logic::{Function, FunctionId, Meaning, Native, Term, TermKind, World};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Place};
 
 /// For one constant or one expansion: a fraction of a second.
 const FUEL: u64 = 20_000_000;
@@ -24,6 +25,8 @@ const FUEL: u64 = 20_000_000;
 pub struct Evaluator {
     machine: Machine,
     meter: Meter,
+    limits: Limits,
+    stop: Cell<Option<Stop>>,
     /// A function without a body, which stands for a hard error so that it ends the run.
     pub abort: FunctionId,
     /// For a function that `:program` mode calls, its twin that runs as raw Lisp does.
@@ -32,7 +35,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(world: &Arc<World>) -> Evaluator {
+    pub fn new(world: &Arc<World>, limits: Limits) -> Evaluator {
         let abort = world.add(Function {
             name: sym!("HARD-ERROR"),
             formals: Vec::new(),
@@ -42,9 +45,21 @@ impl Evaluator {
             is_outside_contract: false,
             meaning: OnceLock::new(),
         });
-        let meter = Meter::unlimited();
+        let meter = Meter::new(Limits { units: None, ..limits.clone() });
         let machine = Machine::new(world.clone(), meter.clone());
-        Evaluator { machine, meter, abort, raw_twins: Default::default(), raw: Default::default() }
+        let (stop, raw_twins, raw) = Default::default();
+        Evaluator { machine, meter, limits, stop, abort, raw_twins, raw }
+    }
+
+    /// Why no more work may be done. It lasts, since what was cut short has been remembered.
+    pub fn stop(&self) -> Option<Stop> {
+        let stop = self.stop.get().or(self.meter.spend(0).and(self.limits.check_clock()).err());
+        self.stop.set(stop);
+        stop
+    }
+
+    pub fn require_running(&self, place: impl Into<Option<Place>>) -> Result<()> {
+        self.stop().map_or(Ok(()), |stop| Err(Diagnostic::new(stop.to_string(), place)))
     }
 
     pub fn spent(&self) -> u64 {
@@ -137,6 +152,7 @@ impl Loader {
         let mut reached: Vec<FunctionId> = term.callees().filter(|id| seen.insert(*id)).collect();
         let mut next = 0;
         while let Some(&id) = reached.get(next) {
+            self.evaluator.require_running(None)?;
             // No cycle: the macros and constants in a body need only earlier functions.
             match world.function(id).meaning.get_or_init(|| self.translate_function(id)) {
                 Meaning::Defined(_) => {
@@ -147,6 +163,7 @@ impl Loader {
             }
             next += 1;
         }
+        self.evaluator.require_running(None)?;
         Ok(reached)
     }
 

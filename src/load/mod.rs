@@ -39,20 +39,22 @@ mod version;
 mod vocabulary;
 mod warrants;
 
-use std::ops::Range;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::budget::{Limits, Stop};
 use crate::lisp::{Object, Package, Reader, Symbol};
 use crate::logic::{Conjecture, Term, World};
-use crate::source::{Diagnostic, Place, files};
+use crate::source::{Diagnostic, Files, Place, Span, wide_encoding};
 pub use acl2s::{Dialect, restate};
 use books::Books;
 #[cfg(any(test, fuzzing))]
 pub use books::certificate::Certificate;
+pub use course::Borrowed;
 use definition::Definition;
 use epoch::{Epoch, Purpose};
 use events::Scope;
@@ -90,7 +92,7 @@ pub struct Loader {
     skipped: Vec<(Object, Diagnostic)>,
     undone: Vec<history::Undone>,
     /// The places of the last file that was named.
-    own_text: Option<Range<Place>>,
+    own_text: Option<Span>,
 }
 
 /// What one file holds besides definitions.
@@ -99,9 +101,13 @@ pub struct Loaded {
     pub claims: Vec<Claim>,
     pub functions: Vec<OwnFunction>,
     pub tests: Vec<Test>,
-    /// Reading goes on after each.
+    /// Reading goes on after each. A book that is refused is one too.
     pub syntax_errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// Why loading ended before the file did.
+    pub stop: Option<Stop>,
+    /// Of a course's file: what its claims and tests use and only the submission defines.
+    pub borrowed: Vec<Borrowed>,
 }
 
 /// A conjecture that has not been translated yet.
@@ -129,20 +135,22 @@ pub struct Claim {
 #[error("cannot read {}: {cause}", path.display())]
 pub struct LoadError {
     path: PathBuf,
-    cause: std::io::Error,
+    cause: io::Error,
 }
 
 impl Default for Loader {
     fn default() -> Loader {
-        Loader::new()
+        Loader::new(Files::default(), Limits::default())
     }
 }
 
 impl Loader {
-    pub fn new() -> Loader {
+    /// Once the clock of `limits` has failed, it loads and translates nothing more. Units are not
+    /// counted: each expansion has a fixed bound.
+    pub fn new(files: Files, limits: Limits) -> Loader {
         let world = Arc::new(World::default());
         Loader {
-            evaluator: Evaluator::new(&world),
+            evaluator: Evaluator::new(&world, limits),
             world,
             names: Names::default(),
             open: OpenFunctions::default(),
@@ -152,7 +160,7 @@ impl Loader {
             release: version::Release::default(),
             package: Package::acl2(),
             scope: Scope::default(),
-            books: Books::default(),
+            books: Books::new(files),
             expansions: export::Expansions::default(),
             library: library::Library::default(),
             types: Default::default(),
@@ -174,12 +182,17 @@ impl Loader {
     }
 
     pub fn load_file(&mut self, path: &Path) -> Result<Loaded, LoadError> {
-        let bytes = files::read(path).map_err(|cause| LoadError { path: path.into(), cause })?;
+        let bytes =
+            self.books.read(path).map_err(|cause| LoadError { path: path.into(), cause })?;
         Ok(self.read_named(path, bytes, true))
     }
 
     /// Text has no portcullis and no certificate.
     pub fn load_text(&mut self, name: &str, bytes: Vec<u8>) -> Loaded {
+        if let Some(cause) = wide_encoding(&bytes) {
+            let fault = Diagnostic::new(format!("cannot read {name}: {cause}"), None);
+            return Loaded { syntax_errors: vec![fault], ..Loaded::default() };
+        }
         self.read_named(Path::new(name), bytes, false)
     }
 

@@ -67,7 +67,7 @@ impl Loader {
     pub fn faults_in_bodies(&mut self) -> Vec<Diagnostic> {
         self.move_to(self.names.now(), Purpose::Refute);
         let is_own = |it: &&Rc<Definition>| {
-            self.own_text.as_ref().is_some_and(|text| text.contains(&it.place))
+            self.own_text.as_ref().is_some_and(|text| text.contains(it.place))
         };
         let own: Vec<_> = self.names.visible(self.names.now()).filter(is_own).cloned().collect();
         let fault = |definition: &Rc<Definition>| match &definition.kind {
@@ -77,6 +77,7 @@ impl Loader {
             }
             _ => None,
         };
-        own.iter().filter_map(fault).collect()
+        let faults = own.iter().filter_map(fault).collect();
+        if self.evaluator.stop().is_some() { Vec::new() } else { faults }
     }
 }

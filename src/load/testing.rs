@@ -5,7 +5,7 @@ use crate::logic::Conjecture;
 
 /// The last claim in `text`.
 pub fn conjecture(text: &str) -> Conjecture {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let loaded = loader.load_text("test.lisp", text.into());
     assert_eq!(loaded.syntax_errors, []);
     let conjecture = loader.conjecture(loaded.claims.last().expect("the text has a claim"));

@@ -38,8 +38,8 @@ impl Loader {
         let file_of = |place| self.world.sources.locate(place).file;
         let called = conjecture.formula.callees().filter_map(|id| self.world.function(id).place);
         let files = called.chain([claim.place]).map(file_of).unique_by(|file| file.place(0));
-        let texts = files.map(|file| file.place(0)..file.place(file.bytes.len())).collect_vec();
-        let is_near = |it: &&Rc<Definition>| texts.iter().any(|text| text.contains(&it.place));
+        let texts = files.map(|file| file.span()).collect_vec();
+        let is_near = |it: &&Rc<Definition>| texts.iter().any(|text| text.contains(it.place));
         let near = self.names.visible(claim.time).filter(is_near).collect_vec();
         let reached = self.world.reachable(&conjecture.formula).into_iter();
         let reached =

@@ -2,12 +2,24 @@
 
 use std::fmt;
 use std::num::NonZeroU32;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 /// A byte of some file in a [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place(NonZeroU32);
+
+/// A stretch of one file. `end` is just past it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub start: Place,
+    pub end: Place,
+}
+
+impl Span {
+    pub fn contains(&self, place: Place) -> bool {
+        (self.start..self.end).contains(&place)
+    }
+}
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -30,8 +42,8 @@ impl SourceFile {
         Place(self.start.saturating_add(offset as u32))
     }
 
-    pub fn places(&self) -> Range<Place> {
-        self.place(0)..self.place(self.bytes.len())
+    pub fn span(&self) -> Span {
+        Span { start: self.place(0), end: self.place(self.bytes.len()) }
     }
 
     /// Counted from 1.

@@ -133,6 +133,10 @@ impl Reader {
                 labels: FxHashMap::default(),
             };
             match parser.item()? {
+                // Labels and constants can spell a tree that no later pass could walk.
+                (Item::Form(form), place) if form.conses() > 2 * MAX_SHARED_CONSES => {
+                    Err(Diagnostic::new("this form is too large", place))
+                }
                 (Item::Form(form), place) => Ok((Some((form, place)), parser.offset())),
                 (Item::End, _) => Ok((None, end)),
                 (Item::Close, place) => Err(surplus_close(place)),

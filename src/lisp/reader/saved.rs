@@ -1,7 +1,7 @@
 //! Moves a reader past what a saved ACL2s file holds besides events.
 
 use super::{Reader, form_length, layout, surplus_close};
-use crate::source::{Diagnostic, Location};
+use crate::source::{Diagnostic, Location, Span};
 
 /// What the first word of a list says of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +63,13 @@ impl Reader {
 }
 
 impl Location {
+    /// Both ends of the form here. One that is never closed ends with its line.
+    pub fn form_span(&self) -> Span {
+        let rest_of_line = || self.line_bytes().len().saturating_sub(self.column);
+        let length = form_length(&self.file.bytes[self.offset..]).unwrap_or_else(rest_of_line);
+        Span { start: self.file.place(self.offset), end: self.file.place(self.offset + length) }
+    }
+
     /// The first word of the list here, as it is written.
     pub fn head(&self) -> Option<&[u8]> {
         layout::head_at(&self.file.bytes, self.offset)

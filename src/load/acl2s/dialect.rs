@@ -136,7 +136,7 @@ impl Loader {
         let mut reader = Reader::new(Sources::default().add("", bytes.to_vec()));
         // Only names matter here, and which packages exist depends on the answer.
         let (mut usage, packages) = (Usage::default(), Packages::all_without_imports());
-        loop {
+        while self.evaluator.stop().is_none() {
             while self.skip_prose(&mut reader) != Ok(false) {}
             match reader.read(&Package::acl2(), &mut &packages) {
                 Ok(Some((event, _))) if name_of(event.car()) != "IN-PACKAGE" => usage.note(&event),

@@ -75,7 +75,7 @@ impl Loader {
             && self
                 .books
                 .find(event, ".lisp", place)
-                .is_ok_and(|it| it.with_extension("cert").is_file());
+                .is_ok_and(|it| self.books.files.is_file(&it.with_extension("cert")));
         is_own_book(event) && !self.books.is_trusted() && !gets_real_part
     }
 

@@ -9,7 +9,7 @@ use crate::load::{Loaded, Loader};
 use crate::source::Sources;
 
 fn load(text: &str) -> (Loader, Loaded) {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let loaded = loader.load_text("a.lisp", text.into());
     assert_eq!((&loaded.syntax_errors[..], &loaded.warnings[..]), (&[][..], &[][..]));
     (loader, loaded)
@@ -35,7 +35,7 @@ fn every_embedded_definition_translates() {
     let texts = [include_str!("everyday.lisp"), include_str!("types.lisp")];
     let files = texts.map(|it| (it, Dialect::Acl2s)).into_iter();
     for (text, dialect) in files.chain([(include_str!("beginner.lisp"), Dialect::Beginner)]) {
-        let mut loader = Loader::new();
+        let mut loader = Loader::default();
         loader.set_dialect(dialect);
         let file = Sources::default().add("prelude", text.into());
         for event in read_all(file, &loader.package(), &Packages::default()).unwrap() {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::checksum::checksum;
 use crate::lisp::{Object, Package, Packages, Serialized, Symbol, read_all};
 use crate::load::syntax;
-use crate::source::{Sources, files};
+use crate::source::{Files, Sources};
 
 /// For each top-level form that held a `make-event`, what replaces it. `in-package` is form 0.
 pub type Expansions = FxHashMap<usize, Object>;
@@ -110,12 +110,16 @@ impl Part<'_> {
 
 impl Certificate {
     /// The certificate of `book`, if it has one, or what is wrong with it.
-    pub fn of(book: &Path, sources: &Sources) -> Result<Option<Certificate>, String> {
+    pub fn of(
+        files: &Files,
+        book: &Path,
+        sources: &Sources,
+    ) -> Result<Option<Certificate>, String> {
         let path = book.with_extension("cert");
-        if !path.is_file() {
+        if !files.is_file(&path) {
             return Ok(None);
         }
-        let bytes = files::read(&path).map_err(|cause| cause.to_string())?;
+        let bytes = files.read(&path).map_err(|cause| cause.to_string())?;
         Certificate::parse(&path.to_string_lossy(), &bytes, sources).map(Some)
     }
 

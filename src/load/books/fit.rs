@@ -45,7 +45,7 @@ impl Certified {
 
     fn script_precedes(&self, certificate: &Stamp) -> bool {
         let mut files = self.script.iter().flat_map(|it| &it.files);
-        files.all(|file| file.precedes(certificate, self.is_system))
+        files.all(|file| file.is_some_and(|it| it.precedes(certificate, self.is_system)))
     }
 }
 
@@ -58,7 +58,7 @@ impl Loader {
             let path = self.present_path(&entry.name, &it.own.name, book)?;
             // Debian leaves out some books that others include only locally.
             let fits = self.has_hash(&path, entry.hash, &own.certificate)
-                || (own.is_system && entry.is_local && !path.exists());
+                || (own.is_system && entry.is_local && !self.books.files.is_file(&path));
             fits.then(|| books.insert(path))?;
         }
         self.has_hash(book, it.own.hash, &own.certificate).then_some(books)
@@ -66,8 +66,7 @@ impl Loader {
 
     /// Whether the book is known to differ from the text that was certified, and not just copied.
     pub(super) fn is_edited(&mut self, book: &Path, it: &Certificate) -> bool {
-        let stamps = Stamp::of(book).zip(Stamp::of(&book.with_extension("cert")));
-        stamps.is_none_or(|(text, certificate)| match it.own.hash {
+        self.stamps(book).is_none_or(|(text, certificate)| match it.own.hash {
             BookHash::Dated { length, date } => {
                 let has_date = text.has_date(date, &certificate);
                 text.length != length
@@ -78,6 +77,12 @@ impl Loader {
                 text.is_well_after(&certificate) && !self.has_hash(book, it.own.hash, &certificate)
             }
         })
+    }
+
+    /// Those of the book and of its certificate.
+    fn stamps(&self, book: &Path) -> Option<(Stamp, Stamp)> {
+        let files = &self.books.files;
+        Stamp::of(files, book).zip(Stamp::of(files, &book.with_extension("cert")))
     }
 
     /// Whether the book is what the certificate with the stamp `relying` took it for.
@@ -102,7 +107,7 @@ impl Loader {
         }
         // Certificates that name each other must not send this round in a circle.
         self.books.findings.checksums.insert(book.to_owned(), None);
-        let certificate = Certificate::of(book, &self.world.sources).ok()??;
+        let certificate = Certificate::of(&self.books.files, book, &self.world.sources).ok()??;
         let BookHash::Checksum(recorded) = certificate.own.hash else { return None };
         // To read all of every system book would double the time of loading.
         let is_confirmed = (it.is_system && it.precedes(&it.certificate))
@@ -123,19 +128,17 @@ impl Loader {
     }
 
     fn examine(&mut self, book: &Path) -> Option<Certified> {
-        let script = script_of(book).map(|path| {
+        let script = script_of(&self.books.files, book).map(|path| {
             let known = self.books.findings.scripts.entry(path);
-            known.or_insert_with_key(|path| Script::read(path).into()).clone()
+            known.or_insert_with_key(|path| Script::read(&self.books.files, path).into()).clone()
         });
-        let it = Certified {
-            book: Stamp::of(book)?,
-            certificate: Stamp::of(&book.with_extension("cert"))?,
-            script,
-            is_system: self.books.system_name(book).is_some(),
-        };
+        let (text, certificate) = self.stamps(book)?;
+        let is_system = self.books.system_name(book).is_some();
+        let it = Certified { book: text, certificate, script, is_system };
         // Copying may hide from the dates that a definition among the commands was edited.
         let agrees = |script: &Rc<Script>| {
-            let certificate = Certificate::of(book, &self.world.sources).ok().flatten();
+            let certificate =
+                Certificate::of(&self.books.files, book, &self.world.sources).ok().flatten();
             certificate.is_some_and(|it| script.agrees_with(&it.portcullis))
         };
         (it.script_precedes(&it.certificate) && (it.is_system || it.script.iter().all(agrees)))
@@ -153,8 +156,8 @@ impl Loader {
             Some(_) if name.is_system() => self.books.system_path(&name.path),
             Some(root) => Some(self.books.folders.get(&root)?.join(&name.path)),
         };
-        let moved = moved.flatten().and_then(|path| path.canonicalize().ok());
-        moved.or_else(|| unmoved()?.canonicalize().ok())
+        let moved = moved.flatten().and_then(|path| self.books.files.canonical(&path));
+        moved.or_else(|| self.books.files.canonical(&unmoved()?))
     }
 }
 

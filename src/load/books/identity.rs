@@ -16,7 +16,7 @@ impl Books {
 
     /// The system book that an `include-book` leads to.
     pub fn identity_of_included(&self, event: &Object, place: Place) -> Option<PathBuf> {
-        let book = self.find(event, ".lisp", place).ok()?.canonicalize().ok()?;
+        let book = self.files.canonical(&self.find(event, ".lisp", place).ok()?)?;
         self.system_name(&book).map(Path::to_owned)
     }
 
@@ -28,14 +28,14 @@ impl Books {
     /// Where the system book called `name` is, or would be.
     pub(super) fn system_path(&self, name: &Path) -> Option<PathBuf> {
         let (last, better) = self.system_roots().split_last()?;
-        let found = better.iter().map(|root| root.join(name)).find(|path| path.is_file());
+        let found = better.iter().map(|root| root.join(name)).find(|path| self.files.is_file(path));
         Some(found.unwrap_or_else(|| last.join(name)))
     }
 
-    fn system_roots(&self) -> &[PathBuf] {
+    pub fn system_roots(&self) -> &[PathBuf] {
         self.canonical_system.get_or_init(|| {
             let folders = self.system.get_or_init(system::folders).iter();
-            folders.filter_map(|folder| folder.canonicalize().ok()).collect()
+            folders.filter_map(|folder| self.files.canonical(folder)).collect()
         })
     }
 }

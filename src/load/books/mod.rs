@@ -15,6 +15,7 @@ mod tests;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -28,11 +29,17 @@ use super::unread::Reach;
 use super::{Loaded, Loader, Result, syntax};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
-use crate::source::{Diagnostic, Place, files};
+use crate::source::{Diagnostic, Files, Place, Span, wide_encoding};
 pub use reading::Role;
+
+const CONFINED: &str =
+    "a submission may load only the system's books and what is in its own folder";
+const OWN_FOLDER: &str =
+    "a folder is not its own if another submission or the course's file lies in or below it";
 
 #[derive(Default)]
 pub struct Books {
+    pub files: Files,
     system: OnceCell<Vec<PathBuf>>,
     canonical_system: OnceCell<Vec<PathBuf>>,
     /// From `add-include-book-dir`.
@@ -50,6 +57,8 @@ pub struct Books {
     texts: BTreeMap<Place, Place>,
     /// Faults that the user hears of however deep they lie.
     notices: Vec<Diagnostic>,
+    /// The files that may not be read, or are no text of ours. Each is an error of the named file.
+    refusals: Vec<Diagnostic>,
     findings: fit::Findings,
     /// Where each of the community's books starts and ends, and its path among them.
     identities: BTreeMap<Place, (Place, PathBuf)>,
@@ -60,7 +69,7 @@ pub struct Books {
 struct OpenFile {
     path: PathBuf,
     canonical: PathBuf,
-    text: Range<Place>,
+    text: Span,
     role: Role,
     /// The books that went into its certificate, for as long as that is found to fit.
     certified_with: Option<fit::BookSet>,
@@ -83,6 +92,36 @@ struct Book {
 }
 
 impl Books {
+    pub fn new(files: Files) -> Books {
+        Books { files, ..Books::default() }
+    }
+
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if self.files.refuses(path) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, CONFINED));
+        }
+        let bytes = self.files.read(path)?;
+        wide_encoding(&bytes)
+            .map_or(Ok(bytes), |it| Err(io::Error::new(io::ErrorKind::InvalidData, it)))
+    }
+
+    /// Reads a file that the one at `place` asks for.
+    fn read_for(&mut self, path: &Path, place: Place) -> Result<Vec<u8>> {
+        self.read(path).map_err(|cause| {
+            let fault = Diagnostic::new(format!("cannot read {}: {cause}", path.display()), place);
+            let is_confined = self.files.refuses(path);
+            let fault = if is_confined { fault.with_help(OWN_FOLDER) } else { fault };
+            if is_confined || cause.kind() == io::ErrorKind::InvalidData {
+                self.refusals.push(fault.clone());
+            }
+            fault
+        })
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.files.canonical(path).unwrap_or_else(|| path.to_owned())
+    }
+
     pub fn role(&self) -> Role {
         self.open.last().map_or(Role::Named, |file| file.role)
     }
@@ -136,7 +175,7 @@ impl Books {
         self.open.last().and_then(|file| file.path.parent()).unwrap_or(Path::new(""))
     }
 
-    /// The file that `(include-book "name" :dir dir)` or `ld` means.
+    /// The file that `(include-book "name" :dir dir)` or `ld` means. If it is refused, it may not exist.
     pub(super) fn find(&self, event: &Object, suffix: &str, place: Place) -> Result<PathBuf> {
         let fault = |message| Diagnostic::new(message, place);
         let name = event.nth(1).as_text();
@@ -155,8 +194,8 @@ impl Books {
             },
         };
         let file = format!("{name}{suffix}");
-        let mut candidates = folders.iter().map(|folder| in_folder(folder, &file));
-        candidates.find(|path| path.is_file()).ok_or_else(|| {
+        let mut candidates = folders.iter().map(|folder| in_folder(&self.files, folder, &file));
+        candidates.find(|it| self.files.refuses(it) || self.files.is_file(it)).ok_or_else(|| {
             let shown = |it: &PathBuf| Path::new(".").join(it).components().collect::<PathBuf>();
             let searched = folders.iter().map(|it| shown(it).display().to_string()).join(" or ");
             let fault = fault(match searched.as_str() {
@@ -175,7 +214,7 @@ impl Books {
 
     /// The canonical path of a file that is about to be read.
     fn require_no_cycle(&self, path: &Path, place: Place) -> Result<PathBuf> {
-        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let canonical = self.canonical(path);
         let Some(start) = self.open.iter().position(|file| file.canonical == canonical) else {
             return Ok(canonical);
         };
@@ -186,11 +225,13 @@ impl Books {
 }
 
 /// Joins the two, dropping a folder for each leading `..` as ACL2 does.
-fn in_folder(folder: &Path, name: &str) -> PathBuf {
+fn in_folder(files: &Files, folder: &Path, name: &str) -> PathBuf {
     match (name.split_once('/'), folder.file_name().and(folder.parent())) {
-        (Some(("~", rest)), _) => std::env::home_dir().unwrap_or_default().join(rest),
-        (Some((".", rest)), _) => in_folder(folder, rest),
-        (Some(("..", rest)), Some(parent)) if !folder.is_symlink() => in_folder(parent, rest),
+        (Some(("~", rest)), _) => system::home().join(rest),
+        (Some((".", rest)), _) => deep(|| in_folder(files, folder, rest)),
+        (Some(("..", rest)), Some(parent)) if !files.is_link(folder) => {
+            in_folder(files, parent, rest)
+        }
         _ => folder.join(name),
     }
 }
@@ -207,7 +248,7 @@ impl Loader {
             || Diagnostic::new(format!("{} takes a keyword and a folder", event.car()), place);
         let (keyword, name) =
             event.nth(1).as_symbol().zip(event.nth(2).as_text()).ok_or_else(fault)?;
-        let folder = in_folder(self.books.current_folder(), &name);
+        let folder = in_folder(&self.books.files, self.books.current_folder(), &name);
         self.books.folders.insert(keyword, folder);
         Ok(())
     }
@@ -235,10 +276,10 @@ impl Loader {
         for file in &mut self.books.open {
             file.certified_with.take_if(|books| !books.contains(&canonical));
         }
-        if self.books.included.contains_key(&canonical) {
+        if self.books.included.contains_key(&canonical) && !self.books.files.refuses(&path) {
             self.include_again(&canonical);
         } else {
-            let (first, bytes) = (self.names.mark(), read(&path, place)?);
+            let (first, bytes) = (self.names.mark(), self.books.read_for(&path, place)?);
             let outer = std::mem::replace(&mut self.scope, Scope::of_included_book());
             let package = self.package();
             let includes = self.read_book(&path, bytes, Role::Included, &mut Loaded::default());
@@ -275,14 +316,9 @@ impl Loader {
     pub(super) fn ld(&mut self, event: &Object, place: Place, loaded: &mut Loaded) -> Result<()> {
         let path = self.books.find(event, "", place)?;
         self.books.require_no_cycle(&path, place)?;
-        let (bytes, package) = (read(&path, place)?, self.package());
+        let (bytes, package) = (self.books.read_for(&path, place)?, self.package());
         deep(|| self.read_script(&path, bytes, loaded));
         self.package = package;
         Ok(())
     }
-}
-
-fn read(path: &Path, place: Place) -> Result<Vec<u8>> {
-    let fault = |cause| Diagnostic::new(format!("cannot read {}: {cause}", path.display()), place);
-    files::read(path).map_err(fault)
 }

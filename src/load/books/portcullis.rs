@@ -10,40 +10,44 @@ use super::{Role, in_folder};
 use crate::budget::deep;
 use crate::lisp::{Object, Package, Packages, Reader, Symbol};
 use crate::load::{Loaded, Loader, syntax};
-use crate::source::{Diagnostic, Place, Sources, files};
+use crate::source::{Diagnostic, Files, Place, Sources};
 
 /// The file of commands with which `book` is certified.
-pub fn script_of(book: &Path) -> Option<PathBuf> {
-    let candidates = [book.with_extension("acl2"), book.with_file_name("cert.acl2")];
-    candidates.into_iter().find(|it| it.is_file())
+pub fn script_of(files: &Files, book: &Path) -> Option<PathBuf> {
+    scripts_for(book).into_iter().find(|it| files.is_file(it))
+}
+
+fn scripts_for(book: &Path) -> [PathBuf; 2] {
+    [book.with_extension("acl2"), book.with_file_name("cert.acl2")]
 }
 
 /// A file of commands together with those that it loads, read but not run.
 #[derive(Default)]
 pub struct Script {
-    pub files: Vec<Stamp>,
+    /// `None` for one that is not saved.
+    pub files: Vec<Option<Stamp>>,
     definitions: Vec<Object>,
 }
 
 impl Script {
-    pub fn read(path: &Path) -> Script {
+    pub fn read(files: &Files, path: &Path) -> Script {
         let mut script = Script::default();
-        script.add(path, &mut Vec::new());
+        script.add(files, path, &mut Vec::new());
         script
     }
 
     /// A file that is missing is passed over, since Debian ships none of its files of packages.
-    fn add(&mut self, path: &Path, seen: &mut Vec<PathBuf>) -> Option<()> {
-        let path = path.canonicalize().ok().filter(|it| !seen.contains(it))?;
+    fn add(&mut self, files: &Files, path: &Path, seen: &mut Vec<PathBuf>) -> Option<()> {
+        let path = files.canonical(path).filter(|it| files.is_file(it) && !seen.contains(it))?;
         seen.push(path.clone());
-        self.files.push(Stamp::of(&path)?);
-        let mut reader = Reader::new(Sources::default().add("", files::read(&path).ok()?));
+        self.files.push(Stamp::of(files, &path));
+        let mut reader = Reader::new(Sources::default().add("", files.read(&path).ok()?));
         let packages = Packages::all_without_imports();
         while let Some(read) = reader.read(&Package::acl2(), &mut &packages).transpose() {
             let Ok((form, _)) = read else { continue };
             match (syntax::head(&form), form.nth(1).as_text()) {
                 ("LD", Some(name)) => {
-                    _ = deep(|| self.add(&in_folder(path.parent()?, &name), seen))
+                    _ = deep(|| self.add(files, &in_folder(files, path.parent()?, &name), seen))
                 }
                 ("DEFPKG" | "DEFCONST" | "DEFMACRO" | "DEFUN", _) => self.definitions.push(form),
                 _ => {}
@@ -88,13 +92,20 @@ impl Loader {
     /// Runs the commands before the open book at `start`, and returns the expansions that fit it.
     pub(super) fn raise_portcullis(&mut self, start: Place, loaded: &mut Loaded) -> Expansions {
         let (path, book) = (self.books.file().path.clone(), self.books.file().canonical.clone());
-        let certificate = Certificate::of(&path, &self.world.sources).unwrap_or_else(|damage| {
-            let name = path.with_extension("cert");
-            let message = format!("the certificate {} cannot be used: {damage}", name.display());
-            let fault = Diagnostic::new(message, start);
-            self.books.notices.push(fault.with_help("certify the book again, or remove it"));
-            None
-        });
+        for companion in scripts_for(&path).into_iter().chain([path.with_extension("cert")]) {
+            if self.books.files.refuses(&companion) && self.books.files.is_link(&companion) {
+                _ = self.books.read_for(&companion, start);
+            }
+        }
+        let certificate = Certificate::of(&self.books.files, &path, &self.world.sources)
+            .unwrap_or_else(|damage| {
+                let name = path.with_extension("cert");
+                let message =
+                    format!("the certificate {} cannot be used: {damage}", name.display());
+                let fault = Diagnostic::new(message, start);
+                self.books.notices.push(fault.with_help("certify the book again, or remove it"));
+                None
+            });
         self.follow_certificate(certificate.as_ref().and_then(|it| it.version.as_deref()));
         let fitting = certificate.as_ref().and_then(|it| self.fitting_books(&book, it));
         self.identify(&book, certificate.as_ref(), fitting.is_some());
@@ -120,7 +131,7 @@ impl Loader {
         let is_genuine = name.is_some()
             && match certificate {
                 Some(it) => fits || !self.is_edited(book, it),
-                None => self.books.role() == Role::Included,
+                None => self.books.role() == Role::Included && !self.books.files.is_buffer(book),
             };
         let start = self.books.file().text.start;
         let end = self.books.file().text.end;
@@ -142,7 +153,9 @@ impl Loader {
 
     /// Says whether there is one.
     fn run_script_of(&mut self, book: &Path, loaded: &mut Loaded) -> bool {
-        let script = script_of(book).and_then(|it| Some((files::read(&it).ok()?, it)));
+        let script = script_of(&self.books.files, book);
+        let start = self.books.file().text.start;
+        let script = script.and_then(|it| Some((self.books.read_for(&it, start).ok()?, it)));
         script.map(|(bytes, path)| self.read_script(&path, bytes, loaded)).is_some()
     }
 
@@ -170,7 +183,7 @@ impl Loader {
     pub(super) fn forms_as_certified(&mut self, book: &Path, it: &Certificate) -> Option<Object> {
         // The books that are being read do not include what this one does.
         let open = mem::take(&mut self.books.open);
-        let forms = files::read(book).ok().and_then(|bytes| {
+        let forms = self.books.files.read(book).ok().and_then(|bytes| {
             let mut reader = Reader::new(self.open(book, bytes, Role::Included));
             self.after_commands(&it.portcullis, reader.next_place(), |loader| {
                 let (first, _) = reader.read(&Package::acl2(), loader).ok()??;

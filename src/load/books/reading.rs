@@ -4,6 +4,8 @@ use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::OpenFile;
 use super::certificate::Expansions;
 use crate::lisp::{Object, Package, Reader, Symbol};
@@ -40,10 +42,15 @@ impl Loader {
             self.read_book(path, bytes, Role::Named, &mut loaded);
         } else {
             let file = self.open(path, bytes, Role::Named);
-            self.own_text = Some(file.places());
+            self.own_text = Some(file.span());
             self.read_forms(file, &Expansions::default(), &mut loaded);
             self.books.open.pop();
         }
+        let refusals = mem::take(&mut self.books.refusals);
+        let refused: FxHashSet<_> = refusals.iter().map(|it| (it.place, &it.message)).collect();
+        loaded.warnings.retain(|it| !refused.contains(&(it.place, &it.message)));
+        loaded.syntax_errors.extend(refusals);
+        loaded.stop = self.evaluator.stop();
         loaded
     }
 
@@ -57,12 +64,12 @@ impl Loader {
     ) -> Vec<PathBuf> {
         let file = self.open(path, bytes, role);
         if role == Role::Named {
-            self.own_text = Some(file.places());
+            self.own_text = Some(file.span());
         }
         let outer = mem::replace(&mut self.package, Package::acl2());
         let expansions = self.raise_portcullis(Reader::new(file.clone()).next_place(), loaded);
         if self.books.is_trusted() {
-            self.books.texts.insert(file.places().start, file.places().end);
+            self.books.texts.insert(file.span().start, file.span().end);
         }
         self.package = if role == Role::Named { outer } else { Package::acl2() };
         self.read_forms(file, &expansions, loaded);
@@ -83,10 +90,10 @@ impl Loader {
     }
 
     pub(super) fn open(&mut self, path: &Path, bytes: Vec<u8>, role: Role) -> Arc<SourceFile> {
-        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let canonical = self.books.canonical(path);
         let (path, includes) = (path.to_owned(), Vec::new());
         let file = self.world.sources.add(&path.to_string_lossy(), bytes);
-        let (text, certified_with, passed_locals) = (file.places(), None, Vec::new());
+        let (text, certified_with, passed_locals) = (file.span(), None, Vec::new());
         self.books.open.push(OpenFile {
             path,
             canonical,
@@ -143,7 +150,16 @@ impl Loader {
     fn read_forms(&mut self, file: Arc<SourceFile>, expansions: &Expansions, loaded: &mut Loaded) {
         let (mut reader, role) = (Reader::new(file), self.books.role());
         let mut history = History::default();
+        let sizes = |it: &Loaded| (it.claims.len(), it.syntax_errors.len(), it.warnings.len());
+        let mut before = sizes(loaded);
         for index in 0.. {
+            if self.evaluator.stop().is_some() {
+                // What the last form gave may come of its being cut short.
+                loaded.claims.truncate(before.0);
+                loaded.syntax_errors.truncate(before.1);
+                return loaded.warnings.truncate(before.2);
+            }
+            before = sizes(loaded);
             if role == Role::Named {
                 loaded.warnings.append(&mut self.books.notices);
             }

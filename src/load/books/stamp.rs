@@ -4,6 +4,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::source::Files;
+
 /// Lisp counts seconds from 1900.
 const SECONDS_BEFORE_1970: i64 = 2_208_988_800;
 
@@ -23,8 +25,9 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    pub fn of(path: &Path) -> Option<Stamp> {
-        let file = path.metadata().ok().filter(|it| it.is_file())?;
+    /// `None` for an editor's buffer too, which so never counts as certified.
+    pub fn of(files: &Files, path: &Path) -> Option<Stamp> {
+        let file = files.metadata(path).filter(|it| it.is_file())?;
         let time = |seconds: i64, nanoseconds: i64| {
             let seconds = seconds.checked_add(SECONDS_BEFORE_1970)?.try_into().ok()?;
             Some(Duration::new(seconds, nanoseconds.try_into().ok()?))

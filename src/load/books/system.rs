@@ -1,4 +1,5 @@
-//! Finds the system books and the installed release without running ACL2.
+//! Finds the system books and the installed release without running ACL2. Nothing else in
+//! `load` reads the environment.
 
 use std::env;
 use std::fs::File;
@@ -19,6 +20,10 @@ pub fn folders() -> Vec<PathBuf> {
         Some(folder) => vec![folder.into()],
         None => installed_acl2().map_or_else(Vec::new, |launcher| folders_of(&launcher)),
     }
+}
+
+pub fn home() -> PathBuf {
+    env::home_dir().unwrap_or_default()
 }
 
 fn installed_acl2() -> Option<PathBuf> {

@@ -40,7 +40,7 @@ fn set_date(folder: &TempDir, name: &str, date: Duration) {
 
 /// The diagnostics, then each claim's line and value, with the folder's own path left out.
 fn outcomes(folder: &TempDir, name: &str) -> Vec<String> {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     loader.set_system_books(folder.path().join("system"));
     let loaded = loader.load_file(&folder.path().join(name)).unwrap();
     let text = describe(&mut loader, &loaded).replace(folder.path().to_str().unwrap(), ".");

@@ -43,6 +43,7 @@ impl Events<'_> {
 
     /// Finds what `kept` was made from, in `form` or its expansions.
     fn restored(&mut self, form: &Object, kept: &Object, depth: usize) -> Option<Object> {
+        self.loader.evaluator.require_running(None).ok()?;
         let events = kept.cdr().cdr();
         if evaluator::is_evaluator(form) && form.nth(1) == open::signature_name(kept.nth(1).car()) {
             let witnesses = evaluator::expand(form);

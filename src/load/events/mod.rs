@@ -114,6 +114,9 @@ impl Loader {
 
 impl Events<'_> {
     fn run(&mut self, event: &Object) -> Result<()> {
+        if self.loader.evaluator.stop().is_some() {
+            return Ok(());
+        }
         let outer = self.place;
         (self.place, self.is_fault_noted) = (event.place().unwrap_or(outer), false);
         let outcome = deep(|| {

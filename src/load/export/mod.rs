@@ -50,13 +50,17 @@ impl Loader {
             writer.into_iter().for_each(|version| self.follow(version));
             records.try_for_each(|record| {
                 let (record, place) = record?;
+                self.evaluator.require_running(place)?;
                 self.load_record(&record, place, origin.as_mut(), &mut loaded)
             })
         });
-        loaded.syntax_errors.extend(read.err().map(|fault| Diagnostic {
-            message: format!("this export cannot be used from here on: {}", fault.message),
-            help: Some("export it again with this Pythia's book".to_owned()),
-            ..fault
+        loaded.stop = self.evaluator.stop();
+        loaded.syntax_errors.extend(read.err().filter(|_| loaded.stop.is_none()).map(|fault| {
+            Diagnostic {
+                message: format!("this export cannot be used from here on: {}", fault.message),
+                help: Some("export it again with this Pythia's book".to_owned()),
+                ..fault
+            }
         }));
         loaded
     }

@@ -40,7 +40,7 @@ fn listed_calls() -> Vec<Object> {
 
 /// Each call, with what we say that it requires.
 fn claims() -> Vec<(Object, Object)> {
-    let version = crate::load::Loader::new().version();
+    let version = crate::load::Loader::default().version();
     let calls = listed_calls().into_iter().chain(read(MACROS).iter().cloned().collect_vec());
     let guarded = calls.map(|call| {
         let guard = of_call(call.car().as_symbol().unwrap().name(), call.cdr(), version).unwrap();
@@ -56,7 +56,7 @@ fn claims() -> Vec<(Object, Object)> {
 
 #[test]
 fn every_guard_can_be_run() {
-    let mut loader = crate::load::Loader::new();
+    let mut loader = crate::load::Loader::default();
     for (call, guard) in claims() {
         let term = loader.term(&format!("(list {call} {guard})"));
         assert!(term.is_ok(), "{call}: {term:?}");

@@ -22,7 +22,7 @@ const BOOKS: &str = r#"(include-book "std/util/top" :dir :system)
 const FUEL: u64 = 1_000_000;
 
 fn load(preamble: &str) -> (Loader, Loaded) {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let loaded = loader.load_text("definitions.lisp", format!("{preamble}{DEFINITIONS}").into());
     assert_eq!(loaded.syntax_errors, []);
     assert_eq!(loaded.warnings, []);
@@ -30,7 +30,7 @@ fn load(preamble: &str) -> (Loader, Loaded) {
 }
 
 fn read(text: Vec<u8>) -> Vec<Object> {
-    let world = Loader::new().world;
+    let world = Loader::default().world;
     read_all(world.sources.add("test", text), &Package::acl2(), &world.packages).unwrap()
 }
 

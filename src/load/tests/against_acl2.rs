@@ -125,7 +125,7 @@ fn record_line(case: &Case, answers: Vec<Object>) -> String {
 
 #[test]
 fn built_ins_give_the_recorded_answers() {
-    let (mut loader, record) = (Loader::new(), fs::read_to_string(RECORD).unwrap());
+    let (mut loader, record) = (Loader::default(), fs::read_to_string(RECORD).unwrap());
     loader.follow(Version::V8_5);
     for (case, recorded) in cases(&mut loader).iter().zip_eq(record.split_inclusive('\n')) {
         assert_eq!(record_line(case, our_answers(&mut loader, case)), recorded);
@@ -151,7 +151,7 @@ fn ask_acl2(loader: &Loader, cases: &[Case]) -> Vec<Object> {
 #[test]
 #[ignore = "needs ACL2"]
 fn built_ins_agree_with_live_acl2() {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let cases = cases(&mut loader);
     let answers = ask_acl2(&loader, &cases);
     let (mut differences, mut record) = (Vec::new(), String::new());
@@ -178,7 +178,7 @@ fn built_ins_agree_with_live_acl2() {
 
 #[test]
 fn every_macro_and_constant_is_among_the_forms() {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let forms = Object::list(read(&loader, format!("{EVENTS}{FORMS}").into()));
     let mut is_function = |name| matches!(loader.built_in(name).unwrap().kind, Kind::Function(_));
     let others = prelude::names().map(Symbol::acl2).filter(|name| !is_function(*name));
@@ -190,7 +190,7 @@ fn every_macro_and_constant_is_among_the_forms() {
 
 #[test]
 fn natives_agree_with_their_bodies() {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     assert_eq!(evaluate(&mut loader, "(floor 7/2 1)"), Ok(Object::Int(3)));
     for &native in Native::ALL {
         let call = format!("({} {})", native.name(), VARIABLES[..native.arity()].join(" "));

@@ -26,7 +26,7 @@ pub(super) fn evaluate(loader: &mut Loader, text: &str) -> Result<Object, String
 
 /// A line for each diagnostic, then for each claim its fault or, if it is closed, its value.
 pub(super) fn outcomes(text: &str) -> String {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let loaded = loader.load_text("a.lisp", text.into());
     describe(&mut loader, &loaded)
 }

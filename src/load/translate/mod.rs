@@ -194,6 +194,7 @@ impl Translator<'_> {
 
     /// A fault in a body spoils only its own branch, which a macro's run may never take.
     fn application_or_fault(&mut self, form: &Object) -> Result<Term> {
+        self.loader.evaluator.require_running(self.context.place)?;
         let bound = self.context.bound.len();
         let term = if self.checker.is_some() {
             self.checked_application(form)
@@ -204,6 +205,7 @@ impl Translator<'_> {
             if self.context.owner.is_none() || self.effort.is_exhausted {
                 return Err(fault);
             }
+            self.loader.evaluator.require_running(self.context.place)?;
             self.context.bound.truncate(bound);
             Ok(self.loader.faulty_term(fault))
         })

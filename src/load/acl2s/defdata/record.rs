@@ -103,6 +103,7 @@ impl Loader {
     /// When in doubt, true: that only makes the code longer.
     fn may_be_nil(&mut self, clique: &Clique, of: &Type) -> bool {
         match of {
+            _ if self.evaluator.stop().is_some() => true,
             Type::Constant(value) => value.is_nil(),
             Type::Known(_) => {
                 self.type_constant(&clique.test(of, &Object::NIL), clique.place) != Ok(Object::NIL)

@@ -17,7 +17,7 @@ const EVENTS: &str = include_str!("../../../../tests/data/defdata/events.lisp");
 const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/defdata/answers.lisp");
 
 fn loader(events: &str) -> Loader {
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     loader.follow(Version::V8_5);
     let loaded = loader.load_text("a.lisp", format!("(in-package \"ACL2S\") {events}").into());
     assert_eq!((loaded.syntax_errors, loaded.warnings), (vec![], vec![]));
@@ -52,7 +52,7 @@ fn types_give_the_recorded_answers() {
 #[test]
 #[ignore = "needs ACL2"]
 fn types_agree_with_live_defdata() {
-    let (mut loader, version) = (loader(EVENTS), Loader::new().version());
+    let (mut loader, version) = (loader(EVENTS), Loader::default().version());
     loader.follow(version);
     let (printer, mut record) =
         (loader.package().printer(), read(&loader, fs::read(RECORD).unwrap()));
@@ -138,7 +138,7 @@ fn faults_name_their_place_and_cause() {
 (defdata-alias a b)
 (register-type a)
 (defdata-subtype nat a)";
-    let mut loader = Loader::new();
+    let mut loader = Loader::default();
     let loaded = loader.load_text("a.lisp", text.into());
     let faults = loaded.warnings.iter().map(|fault| fault.summary(&loader.world.sources));
     insta::assert_snapshot!(faults.format("\n").to_string());
