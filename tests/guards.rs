@@ -114,7 +114,7 @@ fn misspelt_events_are_not_prose() {
 #[test]
 fn a_submission_cannot_change_the_notation_of_the_course() {
     let course = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("notation.lisp");
-    std::fs::write(&course, "(property (n :nat) (== (dbl n) (+ n n)))\n(check (tlp 1))").unwrap();
+    std::fs::write(&course, "(property (n :nat) (== (dbl n) (+ n n)))\n(check (tlp nil))").unwrap();
     let text = "(defmacro == (a b) (declare (ignore a b)) t)
 (defun tlp (x) (== x 0))
 (definec dbl (n :nat) :nat n)";

@@ -14,6 +14,7 @@ mod large_runs;
 mod library;
 mod limits;
 mod live_acl2;
+mod marking;
 mod measure;
 mod models;
 mod open_functions;

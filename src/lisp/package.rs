@@ -197,6 +197,19 @@ impl Packages {
         self.defined.read().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
     }
 
+    /// Takes back a `defpkg`.
+    pub fn remove(&self, name: &str) -> Option<Package> {
+        self.defined.write().unwrap_or_else(PoisonError::into_inner).remove(name)
+    }
+
+    /// Takes back a `defpkg` if it replaced a package of ours, and says whether it did.
+    pub fn revert(&self, name: &str) -> bool {
+        let replacement = self.remove(name);
+        let is_ours = self.get(name).is_some();
+        replacement.filter(|_| !is_ours).into_iter().for_each(|it| self.define(it));
+        is_ours
+    }
+
     pub fn define(&self, package: Package) {
         let mut packages = self.defined.write().unwrap_or_else(PoisonError::into_inner);
         packages.insert(package.name().to_owned(), package);

@@ -1,17 +1,26 @@
-//! Loads a course's conjectures after a submission, which must not change what they say.
+//! Marking: a submission, and then the course's claims about it, whose meaning it cannot change.
 
+use std::io;
+use std::mem;
 use std::path::Path;
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::definition::{Definition, Kind};
-use super::prose::{CONJECTURES, DEFINITIONS};
-use super::{LoadError, Loaded, Loader};
-use crate::lisp::{Object, Symbol};
-use crate::source::{Confinement, Diagnostic, OffLimits, Place};
+use super::dialects::acl2s::defdata;
+use super::epoch::Purpose;
+use super::events::LocalScope;
+use super::names::Time;
+use super::submission::Submission;
+use super::syntax::{is_among, name_of};
+use super::translate::Context;
+use super::{LoadError, Loaded, Loader, prelude};
+use crate::lisp::{Object, Package, Symbol};
+use crate::source::{Confinement, Diagnostic, OffLimits, Place, is_export};
 
-const CONNECTIVES: [&str; 9] = ["==", "!=", "=/=", "!", "^", "V", "=>", "<=>", "IMPLIEZ"];
+const CONNECTIVES: &str = "== != =/= ! ^ V => <=> IMPLIEZ IFF";
 
 /// A function, type, macro or constant that a course uses and only the submission defines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,73 +33,199 @@ pub struct Borrowed {
     pub is_in_hypothesis: bool,
 }
 
+/// What the claims and tests of a course take from the submission, and what they do not.
+#[derive(Default)]
+struct Dependence {
+    borrowed: IndexMap<Symbol, Borrowed>,
+    warnings: IndexMap<String, Place>,
+}
+
 impl Loader {
     /// Loads the file at `path`, which can read only the system's books and its own folder. With
-    /// `text`, that is loaded instead, and has no folder.
+    /// `text`, that is loaded instead, and has no folder. Only a course's file may follow.
     pub fn load_submission(
         &mut self,
         path: &Path,
         text: Option<Vec<u8>>,
         off_limits: &OffLimits,
     ) -> Result<Loaded, LoadError> {
-        let public = Confinement::new(self.books.system_roots(), off_limits);
-        let allowed =
-            if text.is_some() { public } else { public.with_own(path, &["acl2", "cert"]) };
-        let confined = self.books.files.confined(allowed);
-        let files = std::mem::replace(&mut self.books.files, confined);
-        let loaded = match text {
-            Some(text) => Ok(self.load_text(&path.to_string_lossy(), text)),
-            None => self.load_file(path),
-        };
-        self.books.files = files;
+        let (public, is_file) =
+            (Confinement::new(self.books.system_roots(), off_limits), text.is_none());
+        let allowed = if is_file { public.with_own(path, &["acl2", "cert"]) } else { public };
+        let books = self.books.confine(allowed);
+        let text =
+            text.map_or_else(|| self.books.read(path), Ok).and_then(|it| match is_export(&it) {
+                // It would define packages and ACL2's own names as it pleased.
+                true => Err(io::Error::other("an export cannot be a submission")),
+                false => Ok(it),
+            });
+        let loaded = text.map(|text| self.read_submission(path, text, is_file));
+        self.books.restore(books);
+        loaded.map_err(|cause| LoadError { path: path.into(), cause })
+    }
+
+    fn read_submission(&mut self, path: &Path, text: Vec<u8>, is_file: bool) -> Loaded {
+        self.end_scope(LocalScope::default());
+        self.names.tick();
+        let (first, package) = (self.names.mark(), self.package());
+        let settings = (self.redefinitions.permission, self.open.skips_proofs);
+        self.submission = Some(Submission {
+            times: self.names.now()..=Time::NEVER,
+            dialects: self.dialects.clone(),
+            packages: Default::default(),
+            package: self.package(),
+            uses: Default::default(),
+        });
+        let loaded = self.read_named(path, text, is_file);
+        self.end_scope(LocalScope::default());
+        let submission = self.submission.as_mut().expect("it was set above");
+        submission.times = *submission.times.start()..=self.names.now();
+        submission.package = mem::replace(&mut self.package, package);
+        mem::swap(&mut submission.dialects, &mut self.dialects);
+        (self.redefinitions.permission, self.open.skips_proofs) = settings;
+        self.names.end_since(first);
         loaded
     }
 
-    /// ACL2s's notation means in `bytes` what it always does. Its functions may be the very
-    /// exercise, so the submission's stand, with a warning.
+    /// Loads the course's file after a submission.
     pub fn load_course(&mut self, name: &str, bytes: Vec<u8>) -> Loaded {
-        let mut replacements: Vec<_> = self.names.visible(self.names.now()).cloned().collect();
-        replacements.retain(|it| self.replaces_acl2s(it));
-        for definition in replacements.iter().filter(|it| is_notation(it)) {
-            // The submission's own bodies are read at their own time, and so keep it.
-            self.names.end_name(definition.name);
+        self.enter_dialect_of(&bytes);
+        self.meet_submission(&bytes);
+        let (mut course, mut found) = (self.load_text(name, bytes), Dependence::default());
+        for claim in course.claims.iter_mut().filter(|it| it.fault.is_none()) {
+            let forms = std::slice::from_ref(&claim.form);
+            claim.fault = self.relate(forms, &mut claim.time, claim.place, &mut found);
         }
-        let mut course = self.load_text(name, bytes);
-        let mentioned = mentioned(&course);
-        for definition in replacements.iter().filter(|it| mentioned.contains(&it.name)) {
-            let whose = if is_notation(definition) { "ACL2s's" } else { "this one" };
-            let message = format!(
-                "{} is defined both here and by ACL2s; {name} uses {whose}",
-                definition.name.name()
-            );
-            course.warnings.push(Diagnostic::new(message, definition.place));
+        for test in course.tests.iter_mut().filter(|it| it.fault.is_none()) {
+            test.fault = self.relate(&test.sides, &mut test.time, test.place, &mut found);
         }
+        course.warnings.extend(found.warnings.into_iter().map(|(it, at)| Diagnostic::new(it, at)));
+        course.borrowed = found.borrowed.into_values().sorted_by_key(|it| it.place).collect();
+        course.stop = self.evaluator.stop();
         course
     }
 
-    fn replaces_acl2s(&mut self, definition: &Rc<Definition>) -> bool {
-        let (name, place) = (definition.name, definition.place);
-        self.knows_acl2s(name)
-            && (is_notation(definition) || self.embedded(name).is_some())
-            && (self.own_text.as_ref().is_some_and(|text| text.contains(place))
-                || !self.is_library_name(name, self.names.now(), &["acl2s", "std"]))
+    /// Takes back the submission's versions of ACL2s's packages. A course that does not show its
+    /// dialect is then read in the submission's, so that their symbols agree.
+    fn meet_submission(&mut self, course: &[u8]) {
+        let Some(Submission { packages, package, .. }) = &mut self.submission else { return };
+        packages.retain(|name| !self.world.packages.revert(name));
+        let theirs = self.world.packages.get(package.name()).filter(Package::is_acl2s);
+        let follows =
+            |theirs: &Package| self.dialects.acl2s.may_read_in(theirs, course, self.prose());
+        if let Some(package) = theirs.filter(follows) {
+            self.package = package;
+        }
+    }
+
+    /// Notes what a claim or test takes from the submission, and gives its fault if it checks nothing.
+    ///
+    /// One that takes nothing can only be about the built-in names in it. Those are then the
+    /// exercise, and `time` is moved to where they mean the submission's definitions.
+    fn relate(
+        &mut self,
+        forms: &[Object],
+        time: &mut Time,
+        place: Place,
+        found: &mut Dependence,
+    ) -> Option<Diagnostic> {
+        let (mut uses, is_whole) = self.uses_of(forms.iter(), *time, place)?;
+        let submission = self.submission.as_ref()?;
+        let own = |name: Symbol| submission.own(name, *time, &self.names).cloned();
+        let mut fault = None;
+        if is_whole && !uses.iter().any(|(_, it)| submission.lends(it, *time)) {
+            let is_written =
+                |name: Symbol| forms.iter().flat_map(Object::leaves).contains(&Object::from(name));
+            let built_in = uses.iter().filter(|(_, it)| it.time == Time::PRELUDE).map(|it| it.0);
+            let names =
+                built_in.filter(|it| self.may_be_exercise(*it) && is_written(*it)).collect_vec();
+            let exercises = names.iter().filter_map(|it| own(*it)).collect_vec();
+            if !exercises.is_empty() {
+                self.names.tick();
+                let first = self.names.mark();
+                exercises.into_iter().for_each(|it| _ = self.names.bind(it));
+                *time = self.names.now();
+                self.names.end_since(first);
+                uses = self.uses_of(forms.iter(), *time, place)?.0;
+            } else if !names.is_empty() {
+                let names = names.iter().map(|it| it.name()).sorted().join(" or ");
+                let message =
+                    format!("this checks nothing of the submission, which does not define {names}");
+                match uses.iter().all(|(_, it)| it.time == Time::PRELUDE) {
+                    true => fault = Some(Diagnostic::new(message, place)),
+                    false => _ = found.warnings.insert(message, place),
+                }
+            }
+        }
+        let (assumed, _) = self.uses_of(forms.iter().flat_map(hypotheses), *time, place)?;
+        for (name, used) in uses.iter().rev() {
+            self.note_dependence(*name, used, *time, assumed.iter().any(|it| it.0 == *name), found);
+        }
+        fault
+    }
+
+    fn note_dependence(
+        &self,
+        name: Symbol,
+        used: &Rc<Definition>,
+        time: Time,
+        is_in_hypothesis: bool,
+        found: &mut Dependence,
+    ) {
+        let own = self.submission.as_ref().and_then(|it| it.own(name, time, &self.names));
+        let Some(own) = own else { return };
+        let is_used = Rc::ptr_eq(own, used);
+        if is_used {
+            let new = Borrowed { name, place: own.place, is_in_hypothesis };
+            found.borrowed.entry(name).or_insert(new).is_in_hypothesis |= is_in_hypothesis;
+        }
+        let standard = self.built_in(name).or_else(|| self.embedded(name, time));
+        let verdict = match (is_used, used.time == Time::PRELUDE) {
+            _ if self.books.identity_at(own.place).is_some() => return,
+            (true, _) if standard.is_some() => {
+                "by ACL2s; where the course uses nothing else of this file, it means this one"
+            }
+            (false, true) if !matches!(own.kind, Kind::Faulty(_)) => {
+                "by ACL2s; the course uses ACL2s's"
+            }
+            (false, false) if !own.kind.is_same(&used.kind) => "by the course, which uses its own",
+            _ => return,
+        };
+        found
+            .warnings
+            .insert(format!("{} is defined both here and {verdict}", name.name()), own.place);
+    }
+
+    /// Whether a submission is free to define the built-in `name`, and it is no type or connective.
+    fn may_be_exercise(&self, name: Symbol) -> bool {
+        let is_beginners = Package::is_for_beginners(self.package.name());
+        (is_beginners || !prelude::is_built_in(name))
+            && !is_among(CONNECTIVES, name.name())
+            && !defdata::is_built_in_recogniser(name.name())
+    }
+
+    /// The definitions that `forms` name, by themselves or through the course's, and whether all of
+    /// them could be translated. `None` without a submission.
+    fn uses_of<'a>(
+        &mut self,
+        forms: impl Iterator<Item = &'a Object>,
+        time: Time,
+        place: Place,
+    ) -> Option<(Vec<(Symbol, Rc<Definition>)>, bool)> {
+        self.submission.as_mut()?.uses.remove(&None);
+        self.move_to(time, Purpose::Refute);
+        let mut is_whole = true;
+        for form in forms {
+            let term = self.translate(form, Context::open(time, place));
+            is_whole &= term.and_then(|it| self.complete(&it)).is_ok();
+        }
+        Some((self.submission.as_mut()?.take_uses(), is_whole))
     }
 }
 
-/// A function called `match` or `check` may be an exercise, and cannot pass for the macro.
-fn is_notation(definition: &Definition) -> bool {
-    let name = definition.name.name();
-    let mut forms = CONJECTURES.iter().chain(&DEFINITIONS).chain(&["MATCH", "B*"]);
-    CONNECTIVES.contains(&name)
-        || (matches!(definition.kind, Kind::Macro(_)) && forms.any(|it| *it == name))
-}
-
-fn mentioned(course: &Loaded) -> FxHashSet<Symbol> {
-    let bodies = course.functions.iter().filter_map(|it| match &it.definition.kind {
-        Kind::Function(defun) => Some(&defun.body.form),
-        _ => None,
-    });
-    let claims = course.claims.iter().map(|it| &it.form);
-    let forms = claims.chain(course.tests.iter().flat_map(|it| &it.sides)).chain(bodies);
-    forms.flat_map(Object::leaves).filter_map(Object::as_symbol).collect()
+fn hypotheses(formula: &Object) -> impl Iterator<Item = &Object> {
+    let conclusions = std::iter::successors(Some(formula), |it| Some(it.nth(2)));
+    conclusions
+        .take_while(|it| is_among("IMPLIES => IMPLIEZ", name_of(it.car())))
+        .map(|it| it.nth(1))
 }

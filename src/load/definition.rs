@@ -59,6 +59,18 @@ pub struct Constant {
     pub value: OnceCell<Result<Object>>,
 }
 
+impl Definition {
+    pub fn defun(&self) -> Option<&Defun> {
+        if let Kind::Function(defun) = &self.kind { Some(defun) } else { None }
+    }
+}
+
+impl From<Object> for Constant {
+    fn from(form: Object) -> Constant {
+        Constant { form, value: OnceCell::new() }
+    }
+}
+
 impl Defun {
     /// Its body is translated anew, since `mbe` now means its other arm.
     pub fn enter_logic(&self) {
@@ -92,9 +104,7 @@ impl Kind {
             return Err(Diagnostic::new("a constant's name must begin and end with `*`", place));
         }
         match event.iter().skip(2).collect::<Vec<_>>()[..] {
-            [form] | [form, Object::String(_)] => {
-                Ok(Kind::Constant(Constant { form: form.clone(), value: OnceCell::new() }))
-            }
+            [form] | [form, Object::String(_)] => Ok(Kind::Constant(Constant::from(form.clone()))),
             _ => Err(Diagnostic::new("DEFCONST takes a name and one term", place)),
         }
     }

@@ -1,7 +1,7 @@
 //! What a call means at one point of the load, once attachments and redefinitions are counted.
 
-use super::Loader;
-use super::names::Time;
+use super::names::{Names, Time};
+use super::open::OpenFunctions;
 
 /// What a term is translated for. Each reads an open function in its own way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,11 +23,10 @@ pub struct Epoch {
     pub since: Time,
 }
 
-impl Loader {
-    /// Reads calls as of `time` from now on, and returns the epoch that this replaces.
-    pub(super) fn move_to(&mut self, time: Time, purpose: Purpose) -> Epoch {
-        let attached = self.open.last_attached(time).filter(|_| purpose != Purpose::Define);
-        let since = attached.max(self.redefinitions.last(time)).unwrap_or_default();
-        std::mem::replace(&mut self.epoch, Epoch { purpose, since })
-    }
+/// The events so far, to be read but not changed.
+#[derive(Clone, Copy)]
+pub struct Timeline<'a> {
+    pub names: &'a Names,
+    pub open: &'a OpenFunctions,
+    pub epoch: Epoch,
 }

@@ -1,12 +1,11 @@
 //! The commands of a file so far, so that `:u` and its kin can undo them.
 
-use std::ops::Range;
-
 use super::definition::Kind;
-use super::names::{BindingId, Time};
+use super::names::{BindingId, Names, Time};
+use super::syntax::name_of;
 use super::{Loaded, Loader, Result, syntax};
 use crate::lisp::{Object, Symbol};
-use crate::source::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place, Span};
 
 /// Events that bind no name and yet change ACL2's world, by how their names start.
 const SETTINGS: [&str; 10] = [
@@ -47,19 +46,13 @@ pub struct Landmark {
 #[derive(Default)]
 pub struct History(Vec<Landmark>);
 
-/// A stretch of text that was undone, up to the command that undid it.
-pub type Undone = Range<Place>;
-
 impl History {
     /// Notes the form that was just loaded, which starts with `head`, if it changed the world.
-    pub fn record(&mut self, before: Landmark, head: &str, loader: &Loader, loaded: &Loaded) {
+    pub fn record(&mut self, before: Landmark, head: &str, names: &Names, loaded: &Loaded) {
         let is_setting =
             SETTINGS.iter().any(|it| head.starts_with(it)) && !SESSION_SETTINGS.contains(&head);
         if is_setting
-            || loader
-                .names
-                .defined_since(before.binding)
-                .any(|it| !matches!(it.kind, Kind::Unread(_)))
+            || names.defined_since(before.binding).any(|it| !matches!(it.kind, Kind::Unread(_)))
             || loaded.claims[before.claims..].iter().any(|claim| claim.name.is_some())
         {
             self.0.push(before);
@@ -67,7 +60,7 @@ impl History {
     }
 
     /// The index of the command that `which` describes: a name, a number from 1, `:x` or `:x-2`.
-    fn find(&self, which: &Object, loader: &Loader, loaded: &Loaded) -> Option<usize> {
+    fn find(&self, which: &Object, names: &Names, loaded: &Loaded) -> Option<usize> {
         let last = self.0.len().checked_sub(1)?;
         let name = match which {
             Object::Int(number) => {
@@ -81,7 +74,7 @@ impl History {
                 other => last.checked_sub(other.strip_prefix("X-")?.parse().ok()?),
             };
         }
-        if let Some(definition) = loader.names.get(name, loader.names.now()) {
+        if let Some(definition) = names.current(name) {
             return self.0.iter().rposition(|it| it.time < definition.time);
         }
         let claim = loaded.claims.iter().rposition(|claim| claim.name == Some(name))?;
@@ -109,7 +102,7 @@ impl Loader {
 
     /// Takes back what was loaded since `landmark`.
     pub(super) fn return_to(&mut self, landmark: &Landmark, loaded: &mut Loaded) {
-        self.names.end(&self.names.bound_since(landmark.binding).collect::<Vec<_>>());
+        self.names.end_since(landmark.binding);
         self.books.forget_inclusions();
         self.open.undo_after(landmark.time);
         self.redefinitions.undo_after(landmark.time);
@@ -127,13 +120,13 @@ impl Loader {
         history: &mut History,
         loaded: &mut Loaded,
     ) -> Result<()> {
-        let name = command.car().as_symbol().map_or("", Symbol::name);
+        let name = name_of(command.car());
         let which = match command.nth(1) {
             _ if name == "U" => Symbol::keyword("X").into(),
             quoted if syntax::head(quoted) == "QUOTE" => quoted.nth(1).clone(),
             which => which.clone(),
         };
-        let found = history.find(&which, self, loaded).ok_or_else(|| {
+        let found = history.find(&which, &self.names, loaded).ok_or_else(|| {
             let message = match name {
                 "U" => "there is nothing to undo".to_owned(),
                 _ => format!("nothing is undone: {} names no earlier event", syntax::show(&which)),
@@ -143,7 +136,7 @@ impl Loader {
         let first = found + usize::from(name.starts_with("UBU"));
         if let Some(landmark) = history.0.drain(first..).next() {
             self.return_to(&landmark, loaded);
-            self.undone.push(landmark.place..place);
+            self.gaps.undone.push(Span { start: landmark.place, end: place });
         }
         Ok(())
     }

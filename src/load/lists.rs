@@ -5,54 +5,46 @@
 
 use rustc_hash::FxHashSet;
 
-use super::definition::Kind;
-use super::names::Time;
-use super::{Loader, syntax};
+use super::syntax;
 use crate::budget::deep;
-use crate::lisp::Object;
+use crate::lisp::{Object, Symbol};
 
-impl Loader {
-    /// The value of `form`, if it is built from constants by those operations alone.
-    pub(super) fn constant_list(&mut self, form: &Object, time: Time) -> Option<Object> {
-        match form {
-            _ if form.is_nil() => return Some(Object::NIL),
-            Object::Symbol(name) => {
-                let definition = self.lookup(*name, time)?;
-                let Kind::Constant(constant) = &definition.kind else { return None };
-                return deep(|| self.value_of(&definition, constant)).ok();
-            }
-            _ if !form.is_true_list() => return None,
-            _ => {}
-        }
-        // The `-eq` and `-exec` variants differ only in their guards.
-        let head = syntax::head(form);
-        let variants = ["-EQ-EXEC", "-EQUAL", "-EQ", "$"];
-        let stem = variants.iter().find_map(|variant| head.strip_suffix(variant));
-        let operation: fn(&Object, Object) -> Object = match (stem, head, form.cdr().iter().count())
-        {
-            (_, "QUOTE", 1) => return Some(form.nth(1).clone()),
-            (Some("REMOVE-DUPLICATES"), _, 1) => {
-                let list = deep(|| self.constant_list(form.nth(1), time))?;
-                return list.is_true_list().then(|| without_duplicates(&list));
-            }
-            (_, "APPEND", _) | (_, "BINARY-APPEND", 2) => {
-                |x, y| Object::dotted(x.iter().cloned(), y)
-            }
-            (Some("UNION"), _, 2..) => |x, y| Object::dotted(difference(x, &y), y),
-            (Some("SET-DIFFERENCE"), _, 2) => |x, y| Object::list(difference(x, &y)),
-            (Some("REMOVE"), _, 2) => |x, y| Object::list(y.iter().filter(|it| *it != x).cloned()),
-            (_, "CONS", 2) => |x, y| Object::cons(x.clone(), y),
-            _ => return None,
-        };
-        let values = form.cdr().iter().map(|argument| deep(|| self.constant_list(argument, time)));
-        let values: Vec<Object> = values.collect::<Option<_>>()?;
-        let is_small = values.iter().map(Object::conses).sum::<usize>() < MAX_CONSES;
-        values
-            .into_iter()
-            .rev()
-            .reduce(|y, x| if is_small { operation(&x, y) } else { y })
-            .filter(|_| is_small)
+/// The value of `form`, if it is built from constants by those operations alone.
+pub fn constant_list(
+    form: &Object,
+    value_of: &mut dyn FnMut(Symbol) -> Option<Object>,
+) -> Option<Object> {
+    match form {
+        _ if form.is_nil() => return Some(Object::NIL),
+        Object::Symbol(name) => return value_of(*name),
+        _ if !form.is_true_list() => return None,
+        _ => {}
     }
+    // The `-eq` and `-exec` variants differ only in their guards.
+    let head = syntax::head(form);
+    let variants = ["-EQ-EXEC", "-EQUAL", "-EQ", "$"];
+    let stem = variants.iter().find_map(|variant| head.strip_suffix(variant));
+    let operation: fn(&Object, Object) -> Object = match (stem, head, form.cdr().iter().count()) {
+        (_, "QUOTE", 1) => return Some(form.nth(1).clone()),
+        (Some("REMOVE-DUPLICATES"), _, 1) => {
+            let list = deep(|| constant_list(form.nth(1), value_of))?;
+            return list.is_true_list().then(|| without_duplicates(&list));
+        }
+        (_, "APPEND", _) | (_, "BINARY-APPEND", 2) => |x, y| Object::dotted(x.iter().cloned(), y),
+        (Some("UNION"), _, 2..) => |x, y| Object::dotted(difference(x, &y), y),
+        (Some("SET-DIFFERENCE"), _, 2) => |x, y| Object::list(difference(x, &y)),
+        (Some("REMOVE"), _, 2) => |x, y| Object::list(y.iter().filter(|it| *it != x).cloned()),
+        (_, "CONS", 2) => |x, y| Object::cons(x.clone(), y),
+        _ => return None,
+    };
+    let values = form.cdr().iter().map(|argument| deep(|| constant_list(argument, value_of)));
+    let values: Vec<Object> = values.collect::<Option<_>>()?;
+    let is_small = values.iter().map(Object::conses).sum::<usize>() < MAX_CONSES;
+    values
+        .into_iter()
+        .rev()
+        .reduce(|y, x| if is_small { operation(&x, y) } else { y })
+        .filter(|_| is_small)
 }
 
 /// Larger lists are left to the evaluator, which has limits.

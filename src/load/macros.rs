@@ -1,11 +1,9 @@
-//! Macros: their parameter lists, and their expansion by the evaluator.
+//! Macros: their parameter lists, and the bound on expanding them.
 
 use std::cell::OnceCell;
 
-use super::definition::Definition;
+use super::Result;
 use super::syntax::{self, Body, show};
-use super::translate::Context;
-use super::{Loader, Result};
 use crate::eval::Entry;
 use crate::lisp::{Object, Symbol};
 use crate::source::{Diagnostic, Place};
@@ -18,13 +16,13 @@ const WORK_PER_EXPANSION: u64 = 20;
 
 pub struct Macro {
     lambda_list: Object,
-    parameters: Parameters,
-    body: Body,
-    entry: OnceCell<Result<Entry>>,
+    pub parameters: LambdaList,
+    pub body: Body,
+    pub entry: OnceCell<Result<Entry>>,
 }
 
 #[derive(Default)]
-struct Parameters {
+pub struct LambdaList {
     whole: Option<Symbol>,
     required: Vec<Symbol>,
     optional: Vec<Optional>,
@@ -76,7 +74,7 @@ impl Macro {
     /// Parses `(defmacro name parameters declaration... body)`.
     pub fn parse(event: &Object, place: Place) -> Result<Macro> {
         let lambda_list = event.nth(2).clone();
-        let parameters = Parameters::parse(&lambda_list, lambda_list.place().unwrap_or(place))?;
+        let parameters = LambdaList::parse(&lambda_list, lambda_list.place().unwrap_or(place))?;
         let body = Body::parse(event.cdr().cdr().cdr(), place)?;
         Ok(Macro { lambda_list, parameters, body, entry: OnceCell::new() })
     }
@@ -126,13 +124,13 @@ impl Optional {
     }
 }
 
-impl Parameters {
-    fn parse(list: &Object, place: Place) -> Result<Parameters> {
+impl LambdaList {
+    fn parse(list: &Object, place: Place) -> Result<LambdaList> {
         let malformed = || Diagnostic::new(format!("{} is no parameter list", show(list)), place);
         if !list.is_true_list() {
             return Err(malformed());
         }
-        let (mut parsed, mut section) = (Parameters::default(), "");
+        let (mut parsed, mut section) = (LambdaList::default(), "");
         for item in list.iter() {
             match (item.as_symbol().map_or("", Symbol::acl2_name), section) {
                 (marker @ ("&WHOLE" | "&OPTIONAL" | "&REST" | "&BODY"), _) => section = marker,
@@ -154,15 +152,15 @@ impl Parameters {
         Ok(parsed)
     }
 
-    fn variables(&self) -> Vec<Symbol> {
+    pub fn variables(&self) -> Vec<Symbol> {
         let required = self.whole.iter().chain(&self.required).copied();
         let optional = self.optional.iter().flat_map(Optional::variables);
         let keys = self.keys.iter().flatten().flat_map(Optional::variables);
         required.chain(optional).chain(self.rest).chain(keys).collect()
     }
 
-    /// The values of [`Parameters::variables`] in `call`, or why it does not fit.
-    fn values(&self, name: Symbol, call: &Object) -> Result<Vec<Object>, String> {
+    /// The values of [`LambdaList::variables`] in `call`, or why it does not fit.
+    pub fn values(&self, name: Symbol, call: &Object) -> Result<Vec<Object>, String> {
         let (least, given) = (self.required.len(), call.cdr().iter().count());
         let positional = least + self.optional.len();
         let most = if self.rest.is_some() || self.keys.is_some() { usize::MAX } else { positional };
@@ -187,31 +185,5 @@ impl Parameters {
             }),
         }
         Ok(values)
-    }
-}
-
-impl Loader {
-    /// Expands `call` once. `definition` is the one that holds `the_macro`.
-    pub(super) fn expand(
-        &mut self,
-        definition: &Definition,
-        the_macro: &Macro,
-        call: &Object,
-        place: Place,
-        effort: &mut Effort,
-    ) -> Result<Object> {
-        let (Macro { parameters, body, entry, .. }, name) = (the_macro, definition.name);
-        let fault = |message| Diagnostic::new(message, place);
-        let values = parameters.values(name, call).map_err(fault)?;
-        let compile = || {
-            let variables = parameters.variables();
-            self.compile(&body.form, Context::evaluated(definition, body.place, variables))
-        };
-        let entry = entry.get_or_init(compile).clone()?;
-        let spent_before = self.evaluator.spent();
-        let expansion = self.evaluator.run(entry, &values, &self.world);
-        let expansion = expansion.map_err(|why| fault(format!("cannot expand {name}: {why}")))?;
-        effort.charge(self.evaluator.spent() - spent_before, &expansion, name, place)?;
-        Ok(expansion)
     }
 }

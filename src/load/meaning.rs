@@ -8,11 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Constant, Definition, Defun, Kind};
 use super::epoch::{Epoch, Purpose};
-use super::library::template::all;
+use super::lists;
+use super::macros::{Effort, Macro};
 use super::names::Time;
+use super::template::all;
 use super::translate::Context;
 use super::{Loader, Result};
-use crate::budget::{Limits, Meter, Stop};
+use crate::budget::{Limits, Meter, Stop, deep};
 use crate::eval::{Entry, Machine, Stuck};
 use crate::lisp::{Object, Packages, ReadContext, Symbol, Version, sym};
 use crate::logic::{Function, FunctionId, Meaning, Native, Term, TermKind, World};
@@ -22,10 +24,10 @@ use crate::source::{Diagnostic, Place};
 const FUEL: u64 = 20_000_000;
 
 /// Runs macros and constants.
-pub struct Evaluator {
+pub struct MacroEvaluator {
     machine: Machine,
     meter: Meter,
-    limits: Limits,
+    pub limits: Limits,
     stop: Cell<Option<Stop>>,
     /// A function without a body, which stands for a hard error so that it ends the run.
     pub abort: FunctionId,
@@ -34,8 +36,8 @@ pub struct Evaluator {
     raw: FxHashSet<FunctionId>,
 }
 
-impl Evaluator {
-    pub fn new(world: &Arc<World>, limits: Limits) -> Evaluator {
+impl MacroEvaluator {
+    pub fn new(world: &Arc<World>, limits: Limits) -> MacroEvaluator {
         let abort = world.add(Function {
             name: sym!("HARD-ERROR"),
             formals: Vec::new(),
@@ -48,7 +50,7 @@ impl Evaluator {
         let meter = Meter::new(Limits { units: None, ..limits.clone() });
         let machine = Machine::new(world.clone(), meter.clone());
         let (stop, raw_twins, raw) = Default::default();
-        Evaluator { machine, meter, limits, stop, abort, raw_twins, raw }
+        MacroEvaluator { machine, meter, limits, stop, abort, raw_twins, raw }
     }
 
     /// Why no more work may be done. It lasts, since what was cut short has been remembered.
@@ -85,6 +87,13 @@ impl Evaluator {
 }
 
 impl Loader {
+    /// Reads calls as of `time` from now on, and returns the epoch that this replaces.
+    pub(super) fn move_to(&mut self, time: Time, purpose: Purpose) -> Epoch {
+        let attached = self.open.last_attached(time).filter(|_| purpose != Purpose::Define);
+        let since = attached.max(self.redefinitions.last(time)).unwrap_or_default();
+        std::mem::replace(&mut self.epoch, Epoch { purpose, since })
+    }
+
     /// The function's place in the world. `definition` is the one that holds `defun`.
     pub(super) fn function_id(&mut self, definition: &Rc<Definition>, defun: &Defun) -> FunctionId {
         let built_in = definition.time == Time::PRELUDE;
@@ -201,7 +210,7 @@ impl Loader {
 
     fn translate_function(&mut self, id: FunctionId) -> Meaning {
         let own = self.names.of_function(id).expect("only a defun is given an id");
-        let definition = match self.stand_in(own) {
+        let definition = match self.timeline().stand_in(own) {
             Ok(definition) => definition.clone(),
             Err(fault) => return Meaning::Faulty(fault),
         };
@@ -249,12 +258,54 @@ impl Loader {
         let term = term.and_then(|term| {
             let reached = self.translate_reached(&term, false)?;
             if purpose == Purpose::Run {
-                self.require_known_attachments(&reached, time)?;
+                self.timeline().require_known_attachments(&reached, time)?;
             }
             Ok(term)
         });
         self.epoch = outer;
         Ok(self.evaluator.machine.compile(&term?, &variables))
+    }
+
+    /// The value of `form` after all that is loaded. Faults call it `name`.
+    pub(super) fn value_now(
+        &mut self,
+        name: Symbol,
+        form: &Object,
+        place: Place,
+    ) -> Result<Object> {
+        self.names.tick();
+        let owner = Definition { name, place, time: self.names.now(), kind: Kind::Constrained };
+        self.value_of(&owner, &form.clone().into())
+    }
+
+    /// Expands `call` once. `definition` is the one that holds `the_macro`.
+    pub(super) fn expand(
+        &mut self,
+        definition: &Definition,
+        the_macro: &Macro,
+        call: &Object,
+        place: Place,
+        effort: &mut Effort,
+    ) -> Result<Object> {
+        let (Macro { parameters, body, entry, .. }, name) = (the_macro, definition.name);
+        let fault = |message| Diagnostic::new(message, place);
+        let values = parameters.values(name, call).map_err(fault)?;
+        let compile = || {
+            let variables = parameters.variables();
+            self.compile(&body.form, Context::evaluated(definition, body.place, variables))
+        };
+        let entry = entry.get_or_init(compile).clone()?;
+        let spent_before = self.evaluator.spent();
+        let expansion = self.evaluator.run(entry, &values, &self.world);
+        let expansion = expansion.map_err(|why| fault(format!("cannot expand {name}: {why}")))?;
+        effort.charge(self.evaluator.spent() - spent_before, &expansion, name, place)?;
+        Ok(expansion)
+    }
+
+    fn constant_at(&mut self, name: Symbol, time: Time) -> Option<Object> {
+        let definition = self.lookup(name, time)?;
+        let Kind::Constant(constant) = &definition.kind else { return None };
+        deep(|| self.value_of(&definition, constant)).ok()
     }
 
     /// The value of `constant`. `definition` is the one that holds it.
@@ -265,7 +316,8 @@ impl Loader {
     ) -> Result<Object> {
         let evaluate = || {
             let Definition { name, place, .. } = *definition;
-            if let Some(list) = self.constant_list(&constant.form, definition.time.previous()) {
+            let mut value_of = |name| self.constant_at(name, definition.time.previous());
+            if let Some(list) = lists::constant_list(&constant.form, &mut value_of) {
                 return Ok(list);
             }
             let entry =
@@ -283,13 +335,11 @@ impl ReadContext for Loader {
     }
 
     fn constant(&mut self, name: Symbol) -> Option<Object> {
-        let definition = self.lookup(name, self.names.now())?;
-        let Kind::Constant(constant) = &definition.kind else { return None };
-        self.value_of(&definition, constant).ok()
+        self.constant_at(name, self.names.now())
     }
 
     fn release(&self) -> Option<Version> {
-        Some(self.version())
+        Some(self.release.version())
     }
 
     fn note_host_marker(&mut self) {

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::definition::{Constant, Definition, Defun, Kind};
 use super::epoch::Purpose;
-use super::names::Time;
+use super::names::{Names, Time};
+use super::syntax::name_of;
 use super::translate::Context;
 use super::{Loader, OwnFunction, syntax};
 use crate::lisp::{Object, Symbol, sym};
@@ -78,7 +79,6 @@ fn key(setting: &str) -> Symbol {
 
 /// What to bind for an event that changes how termination is proved, or whether guards are checked.
 pub fn setting(event: &Object) -> Option<(Symbol, Kind)> {
-    let name_of = |form: &Object| form.as_symbol().map_or("", Symbol::name);
     let (name, value) = match name_of(event.car()) {
         "TABLE" if name_of(event.nth(1)) == "ACL2-DEFAULTS-TABLE" => {
             let value = event.nth(3);
@@ -86,12 +86,13 @@ pub fn setting(event: &Object) -> Option<(Symbol, Kind)> {
         }
         head => (head.strip_prefix("SET-")?, event.nth(1)),
     };
-    let constant = Constant { form: value.clone(), value: Default::default() };
+    let constant = Constant::from(value.clone());
     SETTINGS.contains(&name).then(|| (key(name), Kind::Constant(constant)))
 }
 
-fn defun(definition: &Definition) -> Option<&Defun> {
-    if let Kind::Function(defun) = &definition.kind { Some(defun) } else { None }
+pub fn setting_at(names: &Names, name: &str, time: Time) -> Option<Object> {
+    let Kind::Constant(constant) = &names.get(key(name), time)?.kind else { return None };
+    Some(constant.form.clone())
 }
 
 fn mentions(form: &Object, names: &[&str]) -> bool {
@@ -103,20 +104,19 @@ impl Loader {
     pub fn clique(&mut self, function: &OwnFunction) -> Option<(Clique, usize)> {
         let (own, time) = (&function.definition, function.definition.time);
         self.move_to(time, Purpose::Refute);
-        let id = self.function_id(own, defun(own)?);
+        let id = self.function_id(own, own.defun()?);
         let reached = self.complete(&Term::call(id, [])).ok()?;
         self.interpretations(&reached, time).ok()?;
         if !self.world.reachable(self.world.function(id).body()?).contains(&id) {
             return None;
         }
-        let mut together: Vec<Rc<Definition>> =
-            self.names.visible(time).filter(|it| it.time == time).cloned().collect();
-        together.retain(|it| defun(it).is_some());
-        let defuns = || together.iter().filter_map(|it| defun(it));
+        let mut together: Vec<Rc<Definition>> = self.names.defined_at(time).cloned().collect();
+        together.retain(|it| it.defun().is_some());
+        let defuns = || together.iter().filter_map(|it| it.defun());
         let xarg = |name| defuns().find_map(|it| it.body.xarg(name)).cloned();
         // Default modes agree within a clique, and one member's `:mode` holds for all.
-        let is_program =
-            defuns().any(|it| it.was_program) || self.setting("DEFUN-MODE", time).is_some();
+        let is_program = defuns().any(|it| it.was_program)
+            || setting_at(&self.names, "DEFUN-MODE", time).is_some();
         let mut run = reached.iter().filter_map(|id| self.names.of_function(*id));
         // A user's macro may hide any of them.
         let is_macro = |leaf: &Object| {
@@ -125,7 +125,7 @@ impl Loader {
         };
         let may_act = |form: &Object| mentions(form, EFFECTS) || form.leaves().any(is_macro);
         let acts = |it: &Rc<Definition>| {
-            it.time != Time::PRELUDE && defun(it).is_some_and(|it| may_act(&it.body.form))
+            it.time != Time::PRELUDE && it.defun().is_some_and(|it| may_act(&it.body.form))
         };
         if is_program && run.any(acts) {
             return None;
@@ -134,26 +134,30 @@ impl Loader {
         let is = |value: Option<Object>, usual: &str| {
             value.is_none_or(|it| it.as_symbol().is_some_and(|it| it.name() == usual))
         };
-        let method = xarg("TERMINATION-METHOD").or(self.setting("TERMINATION-METHOD", time));
+        let method =
+            xarg("TERMINATION-METHOD").or(setting_at(&self.names, "TERMINATION-METHOD", time));
         let guesses = !is_acl2s
             && is(method, "MEASURE")
-            && is(self.setting("MEASURE-FUNCTION", time), "ACL2-COUNT");
+            && is(setting_at(&self.names, "MEASURE-FUNCTION", time), "ACL2-COUNT");
         let mut members = Vec::new();
         for definition in &together {
-            let member = self.function_id(definition, defun(definition)?);
+            let member = self.function_id(definition, definition.defun()?);
             let body = self.world.function(member).body();
             if reached.contains(&member) && self.world.reachable(body?).contains(&id) {
                 members.push(self.member(definition, guesses, is_program)?);
             }
         }
         let index = members.iter().position(|member| member.id == id)?;
-        let names =
-            match xarg("WELL-FOUNDED-RELATION").or(self.setting("WELL-FOUNDED-RELATION", time)) {
-                Some(relation) => vec![relation.as_symbol()?.name()],
-                // It depends on the session's mode, which the file may not say.
-                None if is_acl2s => vec!["O<", "L<"],
-                None => vec!["O<"],
-            };
+        let names = match xarg("WELL-FOUNDED-RELATION").or(setting_at(
+            &self.names,
+            "WELL-FOUNDED-RELATION",
+            time,
+        )) {
+            Some(relation) => vec![relation.as_symbol()?.name()],
+            // It depends on the session's mode, which the file may not say.
+            None if is_acl2s => vec!["O<", "L<"],
+            None => vec!["O<"],
+        };
         let orders = names.into_iter().filter_map(|name| self.order(name)).collect();
         let count = self.prelude_function(sym!("ACL2-COUNT"))?;
         Some((Clique { members, orders, is_acl2s, count }, index))
@@ -162,7 +166,7 @@ impl Loader {
     /// Translates a form over the formals of the function `id`, and all that it reaches.
     pub fn term_over_formals(&mut self, id: FunctionId, form: &Object) -> Option<Term> {
         let definition = self.names.of_function(id)?.clone();
-        let formals = defun(&definition)?.formals.clone();
+        let formals = definition.defun()?.formals.clone();
         let context = Context::function(&definition, definition.place, formals);
         let term = self.translate(form, context).ok()?;
         let reached = self.complete(&term).ok()?;
@@ -170,7 +174,7 @@ impl Loader {
     }
 
     fn member(&mut self, own: &Rc<Definition>, guesses: bool, is_program: bool) -> Option<Member> {
-        let defun @ Defun { formals, body, .. } = defun(own)?;
+        let defun @ Defun { formals, body, .. } = own.defun()?;
         if mentions(&body.form, INDIRECT_CALLS) {
             return None;
         }
@@ -196,13 +200,6 @@ impl Loader {
         Some(Member { id, formals: formals.clone(), body, measure, domain: Term::and(guards) })
     }
 
-    pub(super) fn setting(&self, name: &str, time: Time) -> Option<Object> {
-        match &self.names.get(key(name), time)?.kind {
-            Kind::Constant(constant) => Some(constant.form.clone()),
-            _ => None,
-        }
-    }
-
     fn order(&mut self, name: &str) -> Option<Order> {
         let (less, domain) = match name {
             "O<" => (sym!("O<"), sym!("O-P")),
@@ -214,7 +211,7 @@ impl Loader {
 
     fn prelude_function(&mut self, name: Symbol) -> Option<FunctionId> {
         let definition = self.built_in(name)?;
-        let id = self.function_id(&definition, defun(&definition)?);
+        let id = self.function_id(&definition, definition.defun()?);
         self.complete(&Term::call(id, [])).ok().map(|_| id)
     }
 }

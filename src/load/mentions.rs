@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::Loader;
 use super::definition::{Definition, Kind};
+use super::epoch::Timeline;
 use super::names::Time;
 use crate::lisp::{Object, Symbol};
 
@@ -48,7 +48,7 @@ impl Mentions {
     }
 }
 
-impl Loader {
+impl Timeline<'_> {
     pub(super) fn mentions(&self, form: &Object, time: Time) -> Mentions {
         let (mut found, mut pending) = (Mentions::default(), vec![(form, time)]);
         while let Some((form, time)) = pending.pop() {

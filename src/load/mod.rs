@@ -3,17 +3,17 @@
 //! Loading only records which name means what, and from when. A body is translated when a
 //! conjecture first reaches it, so a fault in it harms nothing else.
 
-mod acl2s;
 mod books;
 mod course;
 mod definition;
+mod dialects;
 mod epoch;
 mod events;
 pub mod export;
 mod guards;
 mod history;
-mod library;
 mod lists;
+mod lookup;
 mod macros;
 mod meaning;
 mod measure;
@@ -22,12 +22,11 @@ mod names;
 mod open;
 mod own;
 mod prelude;
-mod prose;
 mod recovery;
 mod redefinition;
-mod redundancy;
+mod submission;
 mod syntax;
-mod tables;
+mod template;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -41,25 +40,23 @@ mod warrants;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use crate::budget::{Limits, Stop};
 use crate::lisp::{Object, Package, Reader, Symbol};
 use crate::logic::{Conjecture, Term, World};
-use crate::source::{Diagnostic, Files, Place, Span, wide_encoding};
-pub use acl2s::{Dialect, restate};
+use crate::source::{Diagnostic, Files, Place};
 use books::Books;
 #[cfg(any(test, fuzzing))]
 pub use books::certificate::Certificate;
 pub use course::Borrowed;
-use definition::Definition;
-use epoch::{Epoch, Purpose};
-use events::Scope;
-pub use guards::{Checked, Demand, Mark, Marks, Site, instantiate};
-use meaning::Evaluator;
+pub use dialects::acl2s::Dialect;
+pub use dialects::acl2s::property::restate;
+use dialects::acl2s::prose::Prose;
+use epoch::{Epoch, Purpose, Timeline};
+use events::LocalScope;
+pub use guards::{Demand, Mark, MarkedTerm, Marks, Site, instantiate};
+use meaning::MacroEvaluator;
 pub use measure::{Clique, Measure, Member};
 use names::{Names, Time};
 use open::OpenFunctions;
@@ -76,23 +73,16 @@ pub struct Loader {
     open: OpenFunctions,
     redefinitions: Redefinitions,
     epoch: Epoch,
-    /// The part of the prelude that has been parsed.
-    prelude: FxHashMap<Symbol, Rc<Definition>>,
     release: version::Release,
     package: Package,
-    scope: Scope,
-    evaluator: Evaluator,
+    scope: LocalScope,
+    evaluator: MacroEvaluator,
     books: Books,
-    expansions: export::Expansions,
-    library: library::Library,
-    guard_requests: guards::Requests,
-    types: acl2s::defdata::Types,
-    acl2s: acl2s::Acl2s,
-    /// The events that were not understood, which may explain an unknown name.
-    skipped: Vec<(Object, Diagnostic)>,
-    undone: Vec<history::Undone>,
-    /// The places of the last file that was named.
-    own_text: Option<Span>,
+    dialects: dialects::Dialects,
+    spellings: export::Spellings,
+    guard_requests: guards::GuardRequests,
+    gaps: unknown::Gaps,
+    submission: Option<submission::Submission>,
 }
 
 /// What one file holds besides definitions.
@@ -150,25 +140,21 @@ impl Loader {
     pub fn new(files: Files, limits: Limits) -> Loader {
         let world = Arc::new(World::default());
         Loader {
-            evaluator: Evaluator::new(&world, limits),
+            evaluator: MacroEvaluator::new(&world, limits),
             world,
             names: Names::default(),
             open: OpenFunctions::default(),
             redefinitions: Redefinitions::default(),
             epoch: Epoch::default(),
-            prelude: FxHashMap::default(),
             release: version::Release::default(),
             package: Package::acl2(),
-            scope: Scope::default(),
+            scope: LocalScope::default(),
             books: Books::new(files),
-            expansions: export::Expansions::default(),
-            library: library::Library::default(),
-            types: Default::default(),
-            acl2s: acl2s::Acl2s::default(),
-            guard_requests: guards::Requests::default(),
-            skipped: Vec::new(),
-            undone: Vec::new(),
-            own_text: None,
+            dialects: Default::default(),
+            spellings: Default::default(),
+            guard_requests: Default::default(),
+            gaps: Default::default(),
+            submission: None,
         }
     }
 
@@ -181,6 +167,33 @@ impl Loader {
         self.package.clone()
     }
 
+    /// Reads files that name no package, and terms, in this dialect whatever they hold.
+    pub fn set_dialect(&mut self, dialect: Dialect) {
+        self.dialects.acl2s.chosen = Some(dialect);
+        self.enter(dialect.package());
+    }
+
+    /// Enters the package in which the named file with these contents starts.
+    pub fn enter_dialect_of(&mut self, bytes: &[u8]) {
+        self.enter(self.dialects.acl2s.package_for(bytes, self.prose()));
+    }
+
+    fn enter(&mut self, package: Package) {
+        if package.is_acl2s() {
+            self.dialects.acl2s.is_on = true;
+            self.world.packages.offer_sets();
+        }
+        self.package = package;
+    }
+
+    fn prose(&self) -> Prose<'_> {
+        Prose { names: &self.names, package: &self.package, limits: &self.evaluator.limits }
+    }
+
+    fn timeline(&self) -> Timeline<'_> {
+        Timeline { names: &self.names, open: &self.open, epoch: self.epoch }
+    }
+
     pub fn load_file(&mut self, path: &Path) -> Result<Loaded, LoadError> {
         let bytes =
             self.books.read(path).map_err(|cause| LoadError { path: path.into(), cause })?;
@@ -189,10 +202,6 @@ impl Loader {
 
     /// Text has no portcullis and no certificate.
     pub fn load_text(&mut self, name: &str, bytes: Vec<u8>) -> Loaded {
-        if let Some(cause) = wide_encoding(&bytes) {
-            let fault = Diagnostic::new(format!("cannot read {name}: {cause}"), None);
-            return Loaded { syntax_errors: vec![fault], ..Loaded::default() };
-        }
         self.read_named(Path::new(name), bytes, false)
     }
 
@@ -207,7 +216,7 @@ impl Loader {
         if !claim.is_only_tested {
             self.require_logic_mode(&reached)?;
         }
-        self.require_warrants(&formula, &reached, claim.place)?;
+        warrants::require_warrants(&self.world, &formula, &reached, claim.place)?;
         let interpretations = self.interpretations(&reached, claim.time)?;
         Ok(Conjecture {
             interpretations,
@@ -236,7 +245,7 @@ impl Loader {
             return Err(Diagnostic::new("one term was expected, but more follows", extra));
         }
         self.move_to(self.names.now(), purpose);
-        self.host_dependence(&form, place).map_or(Ok(()), Err)?;
+        self.release.host_dependence(&form, place).map_or(Ok(()), Err)?;
         let term = self.translate(&form, Context::open(self.names.now(), place))?;
         self.complete(&term)?;
         Ok(term)

@@ -16,7 +16,7 @@ pub struct Time(u32);
 impl Time {
     /// When only the prelude is defined.
     pub const PRELUDE: Time = Time(0);
-    const NEVER: Time = Time(u32::MAX);
+    pub const NEVER: Time = Time(u32::MAX);
 
     pub fn previous(self) -> Time {
         Time(self.0.saturating_sub(1))
@@ -90,9 +90,12 @@ impl Names {
         }
     }
 
-    /// Leaves `name` undefined from now on.
-    pub fn end_name(&mut self, name: Symbol) {
-        self.end(&self.histories.get(&name).cloned().unwrap_or_default());
+    pub fn end_since(&mut self, mark: BindingId) {
+        self.end(&self.bound_since(mark).collect::<Vec<_>>());
+    }
+
+    pub fn current(&self, name: Symbol) -> Option<&Rc<Definition>> {
+        self.get(name, self.now)
     }
 
     pub fn get(&self, name: Symbol, time: Time) -> Option<&Rc<Definition>> {
@@ -116,6 +119,13 @@ impl Names {
     pub fn visible(&self, time: Time) -> impl Iterator<Item = &Rc<Definition>> {
         let live = self.bindings.iter().filter(move |it| (it.from..it.until).contains(&time));
         live.map(|binding| &binding.definition)
+    }
+
+    /// Those that appear together at `time`.
+    pub fn defined_at(&self, time: Time) -> impl Iterator<Item = &Rc<Definition>> {
+        let later = &self.bindings[self.bindings.partition_point(|it| it.from < time)..];
+        let bound = later.iter().take_while(move |it| it.from == time).map(|it| &it.definition);
+        bound.filter(move |it| it.time == time)
     }
 
     pub fn record_function(&mut self, id: FunctionId, definition: Rc<Definition>) {

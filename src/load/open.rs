@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::definition::{Definition, Kind};
-use super::epoch::Purpose;
+use super::epoch::{Purpose, Timeline};
 use super::mentions::Mentions;
 use super::names::Time;
 use super::translate::Context;
@@ -35,7 +35,7 @@ pub enum StandIn {
 }
 
 /// The functions that one event introduces.
-pub struct Group {
+pub struct OpenGroup {
     pub stand_in: StandIn,
     pub event: Object,
     pub place: Place,
@@ -46,7 +46,7 @@ pub struct Group {
     pub constraints: Vec<Claim>,
 }
 
-type Key = *const Definition;
+type DefinitionKey = *const Definition;
 
 /// One `defattach`. Its constraints were proved of all its functions together.
 pub struct Attaching {
@@ -70,7 +70,7 @@ impl Attaching {
 
 #[derive(Default)]
 pub struct OpenFunctions {
-    groups: FxHashMap<Key, Rc<Group>>,
+    groups: FxHashMap<DefinitionKey, Rc<OpenGroup>>,
     attachings: Vec<Attaching>,
     /// Whether ACL2 has been told to prove nothing, which makes each theorem an axiom.
     pub skips_proofs: bool,
@@ -79,12 +79,12 @@ pub struct OpenFunctions {
 }
 
 impl OpenFunctions {
-    pub fn add(&mut self, group: Group) {
+    pub fn add(&mut self, group: OpenGroup) {
         let group = Rc::new(group);
         self.groups.extend(group.members.iter().map(|member| (Rc::as_ptr(member), group.clone())));
     }
 
-    pub fn group_of(&self, definition: &Rc<Definition>) -> Option<&Rc<Group>> {
+    pub fn group_of(&self, definition: &Rc<Definition>) -> Option<&Rc<OpenGroup>> {
         self.groups.get(&Rc::as_ptr(definition))
     }
 
@@ -115,12 +115,9 @@ pub fn undetermined() -> Symbol {
     Symbol::with_home("pythia", "UNDETERMINED")
 }
 
-impl Loader {
+impl<'a> Timeline<'a> {
     /// The definition that is run for `function` in the current epoch.
-    pub(super) fn stand_in<'a>(
-        &'a self,
-        function: &'a Rc<Definition>,
-    ) -> Result<&'a Rc<Definition>> {
+    pub(super) fn stand_in(self, function: &'a Rc<Definition>) -> Result<&'a Rc<Definition>> {
         let Some(group) = self.open.group_of(function) else { return Ok(function) };
         let mut attachings =
             self.open.attached_by(self.epoch.since).iter().filter(|it| it.names(function));
@@ -156,7 +153,7 @@ impl Loader {
     /// The attachment that stands in for `function`. A `defattach` counts whole or not at all: it
     /// must cover each group that it touches, none of its functions may have been attached again,
     /// and none may lead to an open function, whose witness might lead back.
-    fn attachment(&self, function: &Rc<Definition>) -> Option<&Rc<Definition>> {
+    fn attachment(self, function: &Rc<Definition>) -> Option<&'a Rc<Definition>> {
         let in_force = self.open.attached_by(self.epoch.since);
         let last = in_force.iter().rposition(|attaching| attaching.names(function))?;
         let (attaching, later) = (&in_force[last], &in_force[last + 1..]);
@@ -166,7 +163,8 @@ impl Loader {
             !self.open.groups.values().flat_map(|it| &it.members).any(|it| reached.holds(it))
         };
         let stands = |(own, caller): &(Rc<Definition>, Option<Rc<Definition>>)| {
-            let is_covered = |group: &Rc<Group>| group.members.iter().all(|it| attaching.names(it));
+            let is_covered =
+                |group: &Rc<OpenGroup>| group.members.iter().all(|it| attaching.names(it));
             self.open.group_of(own).is_some_and(is_covered)
                 && !later.iter().any(|other| other.names(own))
                 && caller.as_ref().is_some_and(is_closed)
@@ -176,82 +174,7 @@ impl Loader {
             .filter(|_| attaching.is_sound && attaching.pairs.iter().all(stands))
     }
 
-    /// What an assumption mentions, by name or once its macros are expanded. `None` if a formula
-    /// in it cannot be read, and so might mention anything.
-    fn assumed_about(&mut self, event: &Object, place: Place, time: Time) -> Option<Mentions> {
-        let (mut found, mut pending) = (self.mentions(event, time), vec![event]);
-        while let Some(part) = pending.pop() {
-            if !matches!(syntax::head(part), "DEFAXIOM" | "DEFTHM" | "DEFTHMD") {
-                pending.extend(part.iter().filter(|inner| inner.is_cons()));
-                continue;
-            }
-            let formula = self.translate(part.nth(2), Context::open(time, place)).ok()?;
-            for id in self.complete(&formula).ok()? {
-                let Some(definition) = self.names.of_function(id) else { continue };
-                found.add(definition);
-                if let Some(group) = self.open.group_of(definition) {
-                    found.absorb(self.mentions(&group.event, group.since));
-                }
-            }
-        }
-        Some(found)
-    }
-
-    /// What the `encapsulate`s claim of the witnesses on which `conjecture` is read.
-    /// A witness that breaks one of them is no model.
-    pub fn constraints_behind(&self, conjecture: &Conjecture) -> Vec<Claim> {
-        let reached = self.world.reachable(&conjecture.formula).into_iter();
-        let groups = reached.filter_map(|id| self.open.group_of(self.names.of_function(id)?));
-        let is_read = |group: &&Rc<Group>| {
-            let mut names = conjecture.interpretations.iter().map(|it| it.name);
-            names.any(|name| group.members.iter().any(|it| it.name == name))
-        };
-        let groups = groups.filter(is_read).unique_by(|it| Rc::as_ptr(it));
-        groups.sorted_by_key(|it| it.since).flat_map(|it| it.constraints.clone()).collect()
-    }
-
-    /// How a conjecture at `time` reads the open functions among those that it reaches.
-    pub(super) fn interpretations(
-        &mut self,
-        reached: &[FunctionId],
-        time: Time,
-    ) -> Result<Vec<Interpretation>> {
-        let definitions = reached.iter().filter_map(|id| self.names.of_function(*id));
-        let open = definitions.filter_map(|it| Some((it.clone(), self.open.group_of(it)?.clone())));
-        let open: Vec<_> = open.filter(|(_, group)| group.since <= time).collect();
-        let could_mention =
-            |function: &Definition, since: Time| function.time <= since && since <= time;
-        let assumptions = self.open.assumptions.iter();
-        let assumptions = assumptions.filter(|(.., since)| {
-            open.iter().flat_map(|(_, group)| &group.members).any(|it| could_mention(it, *since))
-        });
-        for (event, place, since) in &assumptions.cloned().collect::<Vec<_>>() {
-            let mentioned = self.assumed_about(event, *place, *since);
-            let is_mentioned = |member: &Rc<Definition>| match &mentioned {
-                Some(mentioned) => mentioned.holds(member),
-                None => could_mention(member, *since),
-            };
-            if let Some((function, group)) =
-                open.iter().find(|(_, group)| group.members.iter().any(is_mentioned))
-            {
-                let (name, at) = (function.name, self.world.sources.locate(*place));
-                let message = format!(
-                    "{name} is constrained, and the {} at {at} leaves no known model of it",
-                    event.car()
-                );
-                return Err(Diagnostic::new(message, group.place)
-                    .with_related(Some(*place), "assumed here"));
-            }
-        }
-        for (function, group) in open.iter().filter(|it| it.1.stand_in != StandIn::Quantifier) {
-            let subject = || format!("what is assumed of {} is not known", function.name);
-            let effect = Effect::Axiom(&group.members);
-            self.doubt(subject, &effect, function.time, time).map_or(Ok(()), Err)?;
-        }
-        Ok(open.iter().map(|(function, group)| self.interpretation(function, group)).collect())
-    }
-
-    fn interpretation(&self, function: &Rc<Definition>, group: &Group) -> Interpretation {
+    fn interpretation(&self, function: &Rc<Definition>, group: &OpenGroup) -> Interpretation {
         let attachment = self.attachment(function);
         let stand_in = attachment.unwrap_or(function);
         let definition = match &stand_in.kind {
@@ -271,5 +194,94 @@ impl Loader {
             StandIn::Search | StandIn::Quantifier => "a witness found by search",
         };
         Interpretation { name: function.name, source, place: stand_in.place, definition }
+    }
+}
+
+impl Loader {
+    /// What an assumption mentions, by name or once its macros are expanded. `None` if a formula
+    /// in it cannot be read, and so might mention anything.
+    fn assumed_about(&mut self, event: &Object, place: Place, time: Time) -> Option<Mentions> {
+        let (mut found, mut pending) = (self.timeline().mentions(event, time), vec![event]);
+        while let Some(part) = pending.pop() {
+            if !matches!(syntax::head(part), "DEFAXIOM" | "DEFTHM" | "DEFTHMD") {
+                pending.extend(part.iter().filter(|inner| inner.is_cons()));
+                continue;
+            }
+            let formula = self.translate(part.nth(2), Context::open(time, place)).ok()?;
+            for id in self.complete(&formula).ok()? {
+                let Some(definition) = self.names.of_function(id) else { continue };
+                found.add(definition);
+                if let Some(group) = self.open.group_of(definition) {
+                    found.absorb(self.timeline().mentions(&group.event, group.since));
+                }
+            }
+        }
+        Some(found)
+    }
+
+    /// What the `encapsulate`s claim of the witnesses on which `conjecture` is read.
+    /// A witness that breaks one of them is no model.
+    pub fn constraints_behind(&self, conjecture: &Conjecture) -> Vec<Claim> {
+        let reached = self.world.reachable(&conjecture.formula).into_iter();
+        let groups = reached.filter_map(|id| self.open.group_of(self.names.of_function(id)?));
+        let is_read = |group: &&Rc<OpenGroup>| {
+            let mut names = conjecture.interpretations.iter().map(|it| it.name);
+            names.any(|name| group.members.iter().any(|it| it.name == name))
+        };
+        let groups = groups.filter(is_read).unique_by(|it| Rc::as_ptr(it));
+        groups.sorted_by_key(|it| it.since).flat_map(|it| it.constraints.clone()).collect()
+    }
+
+    /// How a conjecture at `time` reads the open functions among those that it reaches.
+    pub(super) fn interpretations(
+        &mut self,
+        reached: &[FunctionId],
+        time: Time,
+    ) -> Result<Vec<Interpretation>> {
+        let definitions = reached.iter().filter_map(|id| self.names.of_function(*id));
+        let open = definitions.filter_map(|it| Some((it.clone(), self.open.group_of(it)?.clone())));
+        let open: Vec<_> = open.filter(|(_, group)| group.since <= time).collect();
+        // A submission's axioms end with it, but for its own functions.
+        let submitted = self.submission.as_ref().map(|it| it.times.clone());
+        let is_submitted = |time: Time| submitted.as_ref().is_some_and(|it| it.contains(&time));
+        let could_mention = |function: &Definition, since: Time| {
+            (function.time..=time).contains(&since)
+                && (is_submitted(function.time) || !is_submitted(since))
+        };
+        let assumptions = self.open.assumptions.iter();
+        let assumptions = assumptions.filter(|(.., since)| {
+            open.iter().flat_map(|(_, group)| &group.members).any(|it| could_mention(it, *since))
+        });
+        for (event, place, since) in &assumptions.cloned().collect::<Vec<_>>() {
+            let mentioned = self.assumed_about(event, *place, *since);
+            let is_mentioned = |member: &Rc<Definition>| {
+                could_mention(member, *since)
+                    && mentioned.as_ref().is_none_or(|it| it.holds(member))
+            };
+            if let Some((function, group)) =
+                open.iter().find(|(_, group)| group.members.iter().any(is_mentioned))
+            {
+                let (name, at) = (function.name, self.world.sources.locate(*place));
+                let message = format!(
+                    "{name} is constrained, and the {} at {at} leaves no known model of it",
+                    event.car()
+                );
+                return Err(Diagnostic::new(message, group.place)
+                    .with_related(Some(*place), "assumed here"));
+            }
+        }
+        for (function, group) in open.iter().filter(|it| it.1.stand_in != StandIn::Quantifier) {
+            let subject = || format!("what is assumed of {} is not known", function.name);
+            let effect = Effect::Axiom(&group.members);
+            let own_end =
+                submitted.iter().filter(|it| it.contains(&function.time)).map(|it| *it.end());
+            for end in own_end.filter(|it| *it < time).chain([time]) {
+                self.timeline().doubt(subject, &effect, function.time, end).map_or(Ok(()), Err)?;
+            }
+        }
+        Ok(open
+            .iter()
+            .map(|(function, group)| self.timeline().interpretation(function, group))
+            .collect())
     }
 }

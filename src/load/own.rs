@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::definition::{Definition, Kind};
 use super::epoch::Purpose;
+use super::events::unfinished::Placeholder;
 use super::names::Time;
 use super::translate::Context;
 use super::{Claim, Loader, Result, syntax};
@@ -70,7 +71,7 @@ impl Loader {
     pub fn is_auditable(&mut self, function: &OwnFunction) -> Result<bool> {
         let definition = &function.definition;
         let Kind::Function(defun) = &definition.kind else {
-            return Err(self.unusable(definition, function.place));
+            return Err(self.gaps.unusable(definition, function.place, &self.world.sources));
         };
         let takes_state = defun.formals.iter().any(|it| it.name() == "STATE");
         if takes_state || (defun.is_program.get() && defun.contract.is_none()) {
@@ -89,7 +90,8 @@ impl Loader {
 
     /// Translates a form that has no variables, and all that it reaches, in the test's place.
     pub fn ground_term(&mut self, form: &Object, test: &Test) -> Result<Term> {
-        if let Some(hole) = self.hole(form, test.place) {
+        if let Some(hole) = Placeholder::find(form, test.place, &self.world.sources, &self.package)
+        {
             return Err(hole.fault("this test"));
         }
         self.move_to(test.time, Purpose::Run);
@@ -101,7 +103,7 @@ impl Loader {
             return Err(fault.with_help("quote a symbol to mean the symbol itself"));
         }
         let reached = self.complete(&term)?;
-        self.require_known_attachments(&reached, test.time)?;
+        self.timeline().require_known_attachments(&reached, test.time)?;
         Ok(term)
     }
 }

@@ -4,18 +4,15 @@
 //! is parsed only when its name is first used. They may come in any order. A name that begins
 //! with `%` is a helper that ACL2 lacks, and users are free to define it.
 
-use std::rc::Rc;
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::acl2s::contract;
-use super::definition::{Definition, Kind};
-use super::macros::Macro;
-use super::names::Time;
-use super::{Loader, syntax, translate};
-use crate::lisp::{Object, Package, Reader, Symbol, Version};
+use super::syntax::is_among;
+use super::translate;
+use super::version::Release;
+use crate::lisp::{Symbol, Version};
 use crate::logic::Primitive;
 use crate::source::{Diagnostic, Place};
 
@@ -86,65 +83,21 @@ pub fn is_built_in(name: Symbol) -> bool {
     is_known && !name.starts_with('%')
 }
 
-impl Loader {
-    /// What `name` means at `time`: the user's definition, or else the prelude's.
-    pub(super) fn lookup(&mut self, name: Symbol, time: Time) -> Option<Rc<Definition>> {
-        self.names.get(name, time).cloned().or_else(|| self.built_in(name))
-    }
+/// Whether `name` is an event that the prelude defines, in whatever package.
+pub fn is_event(name: Symbol) -> bool {
+    EVENTS.contains(&name.name())
+}
 
-    pub(super) fn built_in_event(&mut self, name: Symbol) -> Option<Rc<Definition>> {
-        EVENTS.contains(&name.name()).then(|| self.built_in(Symbol::acl2(name.name())))?
-    }
+/// It lacks its opening parenthesis.
+pub fn text_of(name: Symbol, release: &Release) -> Option<&'static str> {
+    let key = name.acl2_name();
+    let varies = || Version::ALL.iter().any(|it| index_of(*it).contains_key(key));
+    INDEX.get(key).or_else(|| varies().then(|| index_of(release.version()).get(key))?).copied()
+}
 
-    pub(super) fn built_in(&mut self, name: Symbol) -> Option<Rc<Definition>> {
-        let key = name.acl2_name();
-        let text = INDEX.get(key).or_else(|| {
-            let varies = Version::ALL.iter().any(|it| index_of(*it).contains_key(key));
-            varies.then(|| index_of(self.version()).get(key))?
-        });
-        let Some(text) = text else { return self.embedded(name) };
-        let known = self.prelude.get(&name).cloned();
-        Some(known.unwrap_or_else(|| self.parse_built_in(name, text, &Package::acl2())))
-    }
-
-    /// `text` lacks its opening parenthesis.
-    pub(super) fn parse_built_in(
-        &mut self,
-        name: Symbol,
-        text: &str,
-        package: &Package,
-    ) -> Rc<Definition> {
-        let file = self.world.sources.add("<prelude>", format!("({text}").into());
-        let read = Reader::new(file).read(package, &mut &self.world.packages);
-        let (event, place) = read.ok().flatten().expect("the prelude can be read");
-        let kind = match (syntax::head(&event), self.listed_symbols(name)) {
-            (_, Some(list)) => {
-                Kind::constant(&Object::form(Symbol::NIL, [name.into(), list.quoted()]), place)
-            }
-            ("DEFMACRO", _) => Macro::parse(&event, place).map(Kind::Macro),
-            ("DEFCONST", _) => Kind::constant(&event, place),
-            _ if event.car().as_symbol().is_some_and(|it| contract::is_definer(it.name())) => {
-                self.contracted_function(&event, place, package, false)
-            }
-            _ => Kind::function(&event, place, false),
-        };
-        let kind = kind.unwrap_or_else(Kind::Faulty);
-        let definition = Rc::new(Definition { name, place, time: Time::PRELUDE, kind });
-        self.prelude.insert(name, definition.clone());
-        definition
-    }
-
-    /// The one constant that Lisp cannot compute from what the primitives know.
-    fn listed_symbols(&self, name: Symbol) -> Option<Object> {
-        let exports = || Object::list(Package::acl2_exports(self.version()).map(Object::from));
-        (name.name() == "*ACL2-EXPORTS*").then(exports)
-    }
-
-    /// The fault of calling `name`, if it is one of the release's operations on floating point.
-    pub(super) fn floating_point(&self, name: Symbol, place: Place) -> Option<Diagnostic> {
-        let is_listed = FLOATING_POINT.split_ascii_whitespace().any(|it| it == name.name());
-        (is_listed && self.version() != Version::V8_5).then(|| {
-            Diagnostic::new(format!("{name} is for floating point, which is not supported"), place)
-        })
-    }
+/// The fault of calling `name`, if it is one of the release's operations on floating point.
+pub fn floating_point(name: Symbol, place: Place, release: &Release) -> Option<Diagnostic> {
+    (is_among(FLOATING_POINT, name.name()) && release.version() != Version::V8_5).then(|| {
+        Diagnostic::new(format!("{name} is for floating point, which is not supported"), place)
+    })
 }

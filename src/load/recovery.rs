@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use super::definition::{Definition, Kind};
+use super::dialects::acl2s::prose::{CONJECTURES, DEFINITIONS};
 use super::epoch::Purpose;
-use super::prose::{CONJECTURES, DEFINITIONS};
-use super::unread::Reach;
+use super::syntax::name_of;
+use super::unread::{self, Reach, Unread};
 use super::{Loaded, Loader};
-use crate::lisp::{Object, Symbol, latin1};
+use crate::lisp::{Object, latin1};
 use crate::logic::Term;
 use crate::source::{Diagnostic, Place};
 
@@ -18,6 +19,16 @@ fn is_leaf_event(form: &Object) -> bool {
 }
 
 impl Loader {
+    /// Notes that `what`, at `place`, was not read.
+    pub(super) fn note_unread(&mut self, what: &str, place: Place, reach: Reach, is_local: bool) {
+        self.names.tick();
+        let what = format!("{what} at {}", self.world.sources.locate(place));
+        let (time, kind) = (self.names.now(), Kind::Unread(Unread { what, reach }));
+        let binding =
+            self.names.bind(Rc::new(Definition { name: unread::key(), place, time, kind }));
+        self.scope.locals.extend(is_local.then_some(binding));
+    }
+
     /// If the unreadable form at `start` is a definition, its users get `fault` as their cause.
     pub(super) fn note_unreadable(&mut self, start: Place, fault: &Diagnostic) {
         let location = self.world.sources.locate(start);
@@ -53,7 +64,7 @@ impl Loader {
         else {
             return self.load_event(form, place, loaded);
         };
-        let head = form.car().as_symbol().map_or("", Symbol::name).to_lowercase();
+        let head = name_of(form.car()).to_lowercase();
         let fault = Diagnostic::new(format!("this `{head}` is closed too late"), place)
             .with_related(swallowed.place(), "a `)` is probably missing before this");
         self.note_unreadable(place, &fault);
@@ -67,7 +78,7 @@ impl Loader {
     pub fn faults_in_bodies(&mut self) -> Vec<Diagnostic> {
         self.move_to(self.names.now(), Purpose::Refute);
         let is_own = |it: &&Rc<Definition>| {
-            self.own_text.as_ref().is_some_and(|text| text.contains(it.place))
+            self.books.named_text.as_ref().is_some_and(|text| text.contains(it.place))
         };
         let own: Vec<_> = self.names.visible(self.names.now()).filter(is_own).cloned().collect();
         let fault = |definition: &Rc<Definition>| match &definition.kind {

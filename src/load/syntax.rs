@@ -11,6 +11,16 @@ pub fn head(form: &Object) -> &'static str {
     form.car().as_symbol().map_or("", Symbol::acl2_name)
 }
 
+/// The name of a symbol in whatever package, or `""`.
+pub fn name_of(form: &Object) -> &'static str {
+    form.as_symbol().map_or("", Symbol::name)
+}
+
+/// `names` are separated by white space.
+pub fn is_among(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|it| it == name)
+}
+
 /// `form` in backticks, short enough for a message.
 pub fn show(form: &Object) -> String {
     format!("`{}`", Printer::for_messages().lower_case().abbreviated(50).print(form))

@@ -1,15 +1,34 @@
 //! Says why a name cannot be used, and what was probably meant.
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use super::definition::{Definition, Kind};
+use super::dialects::acl2s::{embedded, prose};
 use super::names::Time;
 use super::syntax::is_constant_name;
 use super::unread::TRY_ACL2;
-use super::{Loader, prelude, prose, translate};
+use super::{Loader, prelude, translate};
 use crate::lisp::{Object, Symbol, sym};
 use crate::logic::Primitive;
-use crate::source::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place, Sources, Span};
 
 pub(super) const NOT_UNDERSTOOD: &str = "it is not understood";
+
+/// Each guess looks at every name, so only so many are made.
+const MAX_GUESSES: usize = 100;
+
+/// What was passed over or taken back, and so may explain an unknown name.
+#[derive(Default)]
+pub struct Gaps {
+    /// The events that were not understood.
+    pub skipped: Vec<(Object, Diagnostic)>,
+    /// Each reaches up to the command that undid it.
+    pub undone: Vec<Span>,
+    /// The first book that could not be included.
+    pub missing_book: Option<Diagnostic>,
+    guesses: FxHashMap<Symbol, Option<String>>,
+}
 
 /// The candidate that a slip of the fingers most likely turned into `name`.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
@@ -29,12 +48,12 @@ fn acl2_may_follow(head: Symbol, fault: &Diagnostic) -> bool {
 
 impl Loader {
     /// The fault of using `name`, which has no definition at `time`.
-    pub(super) fn unknown(&self, name: Symbol, time: Time, place: Place) -> Diagnostic {
+    pub(super) fn unknown(&mut self, name: Symbol, time: Time, place: Place) -> Diagnostic {
         let what = if is_constant_name(name) { "constant" } else { "function" };
         let fault = Diagnostic::new(format!("unknown {what} {name}"), place);
         if let Some(other) = self.names.history(name).next() {
             let at = self.world.sources.locate(other.place);
-            let undone = self.undone.iter().find(|text| text.contains(&other.place));
+            let undone = self.gaps.undone.iter().find(|text| text.contains(other.place));
             let help = match undone.map(|text| self.world.sources.locate(text.end)) {
                 _ if other.time > time => format!("it is defined only later, at {at}"),
                 Some(undo) => format!("its definition at {at} was undone at {undo}"),
@@ -42,33 +61,44 @@ impl Loader {
             };
             return fault.with_related(Some(other.place), "defined here").with_help(help);
         }
-        let book = self.possible_origin(name);
+        let book = self.gaps.possible_origin(name, &self.world.sources);
         // A `make-event` may compute the name, and then nothing points to it.
         let is_unfollowed = |(event, _): &(Object, _)| event.car() == &sym!("MAKE-EVENT").into();
-        let last_resort = self.skipped.iter().any(is_unfollowed).then(|| TRY_ACL2.to_owned());
+        let last_resort = self.gaps.skipped.iter().any(is_unfollowed).then(|| TRY_ACL2.to_owned());
         // Books have no slips of the fingers, and their macros mention much that is never run.
         if self.books.holds(place) {
             return Diagnostic { help: book.or(last_resort), ..fault };
         }
-        let built_in = Some(Symbol::acl2(name.name())).filter(|it| prelude::is_built_in(*it));
-        let own = self.names.visible(time).map(|definition| definition.name);
-        if let Some(twin) = own.chain(built_in).find(|other| other.name() == name.name()) {
-            let package = if twin.acl2_name().is_empty() { twin.package_name() } else { "ACL2" };
-            return fault.with_help(format!("did you mean {package}::{}?", twin.name()));
+        if self.gaps.guesses.len() < MAX_GUESSES && !self.gaps.guesses.contains_key(&name) {
+            self.gaps.guesses.insert(name, self.guess(name, time));
         }
-        let own = self.names.visible(time).map(|definition| definition.name.name());
-        let primitives = Primitive::ALL.iter().map(|primitive| primitive.name());
-        let known = own.chain(primitives).chain(translate::core_forms()).chain(prelude::names());
-        let known = known.chain(self.embedded_names());
-        let guess = nearest(name.name(), known).map(|known| format!("did you mean {known}?"));
-        match (guess, book) {
-            (Some(guess), Some(book)) => fault.with_help(format!("{book}, or {guess}")),
-            (guess, book) => Diagnostic { help: guess.or(book).or(last_resort), ..fault },
-        }
+        let help = match (self.gaps.guesses.get(&name).cloned().flatten(), book) {
+            (Some(guess), Some(book)) if !guess.contains("::") => {
+                Some(format!("{book}, or {guess}"))
+            }
+            (guess, book) => guess.or(book).or(last_resort),
+        };
+        Diagnostic { help, ..fault }
     }
 
+    fn guess(&self, name: Symbol, time: Time) -> Option<String> {
+        let own = self.visible(time).map(|definition| definition.name).collect_vec();
+        let built_in = Some(Symbol::acl2(name.name())).filter(|it| prelude::is_built_in(*it));
+        if let Some(twin) = own.iter().chain(&built_in).find(|other| other.name() == name.name()) {
+            let package = if twin.acl2_name().is_empty() { twin.package_name() } else { "ACL2" };
+            return Some(format!("did you mean {package}::{}?", twin.name()));
+        }
+        let primitives = Primitive::ALL.iter().map(|primitive| primitive.name());
+        let known = own.iter().map(|it| it.name()).chain(primitives).chain(translate::core_forms());
+        let of_acl2s = embedded::names().filter(|_| self.dialects.acl2s.is_on);
+        let known = known.chain(prelude::names()).chain(of_acl2s);
+        nearest(name.name(), known).map(|known| format!("did you mean {known}?"))
+    }
+}
+
+impl Gaps {
     /// The event that was not understood and may have defined `name`, or a book that is missing.
-    pub(super) fn possible_origin(&self, name: Symbol) -> Option<String> {
+    pub fn possible_origin(&self, name: Symbol, sources: &Sources) -> Option<String> {
         /// A name that an event defines, or one that it is made from, stands near its start.
         const LEAVES_SEARCHED: usize = 40;
         let is_stem = |leaf: &Object| {
@@ -85,9 +115,10 @@ impl Loader {
                     && event.car().as_symbol().is_some_and(|it| it.name().contains("DEF"))
             })
         });
-        let book = self.books.missing.as_ref().map(|fault| {
-            format!("a book that was not included ({})", fault.summary(&self.world.sources))
-        });
+        let book = self
+            .missing_book
+            .as_ref()
+            .map(|fault| format!("a book that was not included ({})", fault.summary(sources)));
         let skipped = event.map(|(event, fault)| match event.car().as_symbol() {
             Some(head) if acl2_may_follow(head, fault) => format!("{} ({TRY_ACL2})", fault.message),
             _ => fault.message.clone(),
@@ -96,8 +127,8 @@ impl Loader {
     }
 
     /// The fault of calling something that is no function or macro.
-    pub(super) fn unusable(&self, definition: &Definition, place: Place) -> Diagnostic {
-        let (name, at) = (definition.name, self.world.sources.locate(definition.place));
+    pub fn unusable(&self, definition: &Definition, place: Place, sources: &Sources) -> Diagnostic {
+        let (name, at) = (definition.name, sources.locate(definition.place));
         let message = match &definition.kind {
             Kind::Faulty(fault) => return fault.clone(),
             Kind::Skipped(event) => {

@@ -6,12 +6,12 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::Loader;
 use super::definition::{Definition, Kind};
+use super::epoch::Timeline;
 use super::mentions::Mentions;
 use super::names::Time;
 use crate::lisp::{Object, Symbol};
-use crate::source::{Diagnostic, Place};
+use crate::source::Diagnostic;
 
 pub const TRY_ACL2: &str = "try `--acl2`, which has ACL2 itself load the file";
 
@@ -53,20 +53,11 @@ pub struct Unread {
 }
 
 /// The name under which unread events are bound. No file can spell it.
-fn key() -> Symbol {
+pub fn key() -> Symbol {
     Symbol::with_home("pythia", "")
 }
 
-impl Loader {
-    /// Notes that `what`, at `place`, was not read.
-    pub(super) fn note_unread(&mut self, what: &str, place: Place, reach: Reach, is_local: bool) {
-        self.names.tick();
-        let what = format!("{what} at {}", self.world.sources.locate(place));
-        let (time, kind) = (self.names.now(), Kind::Unread(Unread { what, reach }));
-        let binding = self.names.bind(Rc::new(Definition { name: key(), place, time, kind }));
-        self.scope.locals.extend(is_local.then_some(binding));
-    }
-
+impl Timeline<'_> {
     /// Whether an event with `reach`, at `time`, may have `effect`.
     pub(super) fn may(&self, reach: &Reach, time: Time, effect: &Effect) -> bool {
         let found = match reach {

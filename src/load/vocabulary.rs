@@ -5,31 +5,23 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::definition::{Definition, Kind};
+use super::guards::Guard;
+use super::names::Time;
 use super::{Claim, Loader, syntax};
-use crate::lisp::{Object, Symbol, sym};
+use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, FunctionId};
 
 impl Loader {
     /// The conjuncts of a function's input contract and `:guard`, over its formals.
     pub fn guards(&self, function: FunctionId) -> Vec<Object> {
-        let Some(Kind::Function(defun)) = self.names.of_function(function).map(|it| &it.kind)
-        else {
+        let Some(defun) = self.names.of_function(function).and_then(|it| it.defun()) else {
             return Vec::new();
         };
         let xargs = defun.body.declarations.iter().filter(|it| syntax::head(it) == "XARGS");
-        let mut pending =
-            xargs.filter_map(|it| syntax::keyword_value(it.cdr(), "GUARD")).collect_vec();
-        let mut conjuncts = Vec::new();
-        while let Some(guard) = pending.pop() {
-            match guard.car().as_symbol() {
-                Some(head) if head == sym!("AND") => pending.extend(guard.cdr().iter()),
-                Some(_) if guard.is_cons() => conjuncts.push(guard.clone()),
-                _ => {}
-            }
-        }
-        conjuncts.extend(defun.contract.iter().flat_map(|it| it.input.iter().rev().cloned()));
-        conjuncts.reverse();
-        conjuncts
+        let guards = xargs.filter_map(|it| syntax::keyword_value(it.cdr(), "GUARD")).cloned();
+        let guards = Guard::new(Vec::new(), guards.collect()).conjuncts.into_iter();
+        let contract = defun.contract.iter().flat_map(|it| it.input.iter().cloned());
+        contract.chain(guards.filter(|it| it.is_cons() && !it.car().is_cons())).collect()
     }
 
     /// The logic-mode functions that a claim can call, with their arities: those that it reaches,
@@ -40,16 +32,18 @@ impl Loader {
         let files = called.chain([claim.place]).map(file_of).unique_by(|file| file.place(0));
         let texts = files.map(|file| file.span()).collect_vec();
         let is_near = |it: &&Rc<Definition>| texts.iter().any(|text| text.contains(it.place));
-        let near = self.names.visible(claim.time).filter(is_near).collect_vec();
+        let near = self.visible(claim.time).filter(is_near).collect_vec();
         let reached = self.world.reachable(&conjecture.formula).into_iter();
         let reached =
-            reached.filter_map(|id| self.names.get(self.world.function(id).name, claim.time));
-        let functions = reached.chain(near.into_iter().rev()).filter_map(|it| match &it.kind {
-            Kind::Function(defun) if !defun.is_program.get() => {
-                Some((it.name, defun.formals.len()))
-            }
-            _ => None,
-        });
+            reached.filter_map(|id| self.lookup(self.world.function(id).name, claim.time));
+        let reached = reached.filter(|it| it.time != Time::PRELUDE);
+        let functions =
+            reached.chain(near.into_iter().rev().cloned()).filter_map(|it| match &it.kind {
+                Kind::Function(defun) if !defun.is_program.get() => {
+                    Some((it.name, defun.formals.len()))
+                }
+                _ => None,
+            });
         functions.filter(|(name, _)| name.package_name() != "pythia").unique().collect()
     }
 }

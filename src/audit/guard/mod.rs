@@ -8,7 +8,7 @@ mod walk;
 use super::{Auditor, Inputs};
 use crate::budget::Meter;
 use crate::lisp::{Object, Package, Symbol};
-use crate::load::{Checked, Claim, Loader, OwnFunction, Site, Test};
+use crate::load::{Claim, Loader, MarkedTerm, OwnFunction, Site, Test};
 use walk::Walker;
 
 /// For the walk that finds which requirement some inputs break.
@@ -70,7 +70,7 @@ pub fn in_run(auditor: &mut Auditor, form: &Object, test: &Test) -> Option<Fault
 fn faults(
     auditor: &mut Auditor,
     package: &Package,
-    checked: &Checked,
+    checked: &MarkedTerm,
 ) -> impl Iterator<Item = Fault> {
     let formulas = obligation::formulas(checked).into_iter().zip([PARTS, 1]);
     formulas.filter(|(formula, _)| !formula.is_t()).filter_map(|(formula, parts)| {

@@ -1,12 +1,12 @@
 //! Formulas that say that every requirement on the path through a term is met.
 
 use crate::budget::deep;
-use crate::load::{Checked, Mark, Marks};
+use crate::load::{Mark, MarkedTerm, Marks};
 use crate::logic::{Term, TermKind};
 
 /// The obligations of the hypotheses, and those of the conclusion under the hypotheses. They are
 /// apart so that the search for the second can draw its inputs from all the hypotheses.
-pub fn formulas(Checked { term, marks, .. }: &Checked) -> [Term; 2] {
+pub fn formulas(MarkedTerm { term, marks, .. }: &MarkedTerm) -> [Term; 2] {
     let (mut hypotheses, mut conclusion) = (Vec::new(), term);
     while let TermKind::If([test, then, otherwise]) = conclusion.kind() {
         match (then.is_t() && otherwise.is_nil(), otherwise.is_t()) {

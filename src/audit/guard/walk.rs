@@ -10,7 +10,7 @@ use crate::audit::Inputs;
 use crate::budget::{Meter, deep};
 use crate::eval::{Entry, Machine, apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol};
-use crate::load::{Checked, Loader, Mark, Site, instantiate};
+use crate::load::{Loader, Mark, MarkedTerm, Site, instantiate};
 use crate::logic::{FunctionId, Term, TermKind};
 
 /// For one call that is not entered.
@@ -27,7 +27,7 @@ pub struct Walker<'a> {
     machine: Machine,
     meter: Meter,
     entries: FxHashMap<FunctionId, Entry>,
-    bodies: FxHashMap<FunctionId, Option<Rc<Checked>>>,
+    bodies: FxHashMap<FunctionId, Option<Rc<MarkedTerm>>>,
     /// How many more of the user's functions may be entered, one inside the other.
     depth: usize,
 }
@@ -48,7 +48,7 @@ struct Variable<'t> {
 }
 
 struct Frame<'t> {
-    checked: &'t Checked,
+    checked: &'t MarkedTerm,
     variables: Vec<Variable<'t>>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Walker<'a> {
         Walker { loader, machine, meter, entries, bodies, depth }
     }
 
-    pub fn first_breach(&mut self, checked: &Checked, inputs: Inputs) -> Option<Fault> {
+    pub fn first_breach(&mut self, checked: &MarkedTerm, inputs: Inputs) -> Option<Fault> {
         match self.enter(checked, inputs.iter().map(|(_, value)| value)) {
             Err(Halt::Breach(fault)) => Some(Fault { inputs, ..*fault }),
             _ => None,
@@ -69,7 +69,7 @@ impl<'a> Walker<'a> {
 
     fn enter<'v>(
         &mut self,
-        checked: &Checked,
+        checked: &MarkedTerm,
         values: impl Iterator<Item = &'v Object>,
     ) -> Outcome {
         let variable = |(&name, value): (_, &Object)| Variable {
@@ -197,7 +197,7 @@ impl<'a> Walker<'a> {
 impl Frame<'_> {
     /// `form` in terms of the inputs where that is short.
     fn spelt(&self, form: &Object) -> Object {
-        let Checked { world, marks, .. } = self.checked;
+        let MarkedTerm { world, marks, .. } = self.checked;
         let mut forms: Vec<Option<Object>> = Vec::new();
         let replace = |form: &Object, forms: &[Option<Object>]| {
             instantiate(form, &|name| {

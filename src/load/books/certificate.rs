@@ -12,22 +12,22 @@ use crate::load::syntax;
 use crate::source::{Files, Sources};
 
 /// For each top-level form that held a `make-event`, what replaces it. `in-package` is form 0.
-pub type Expansions = FxHashMap<usize, Object>;
+pub type MadeEvents = FxHashMap<usize, Object>;
 
 pub struct Certificate {
     /// Such as `ACL2 Version 8.5`.
     pub version: Option<String>,
     pub portcullis: Vec<Object>,
-    pub expansions: Expansions,
-    pub own: Entry,
+    pub expansions: MadeEvents,
+    pub own: BookEntry,
     /// At any depth, with those of the portcullis.
-    pub included: Vec<Entry>,
+    pub included: Vec<BookEntry>,
     /// The expansions as they are listed, and the prover's notes, if the book's hash is a checksum.
     summed: [Object; 2],
 }
 
 /// A book as it was when the certificate was written.
-pub struct Entry {
+pub struct BookEntry {
     pub name: BookName,
     pub hash: BookHash,
     pub is_local: bool,
@@ -55,9 +55,9 @@ impl BookName {
     }
 }
 
-impl Entry {
+impl BookEntry {
     /// Parses `(full-name given-name short-name annotations . hash)`, which may stand in `local`.
-    fn parse(entry: &Object) -> Option<Entry> {
+    fn parse(entry: &Object) -> Option<BookEntry> {
         let is_local = syntax::head(entry) == "LOCAL";
         let entry = if is_local { entry.nth(1) } else { entry };
         let (root, path) = match entry.car() {
@@ -77,7 +77,7 @@ impl Entry {
                 BookHash::Dated { length: field("BOOK-LENGTH")?, date: field("BOOK-WRITE-DATE")? }
             }
         };
-        Some(Entry {
+        Some(BookEntry {
             name: BookName { root, path: OsStr::from_bytes(path).into() },
             hash,
             is_local,
@@ -86,23 +86,23 @@ impl Entry {
 }
 
 /// One of the objects in the file.
-enum Part<'a> {
+enum CertificatePart<'a> {
     Plain(Object),
     Binary(Serialized<'a>),
 }
 
-impl Part<'_> {
+impl CertificatePart<'_> {
     fn object(&self) -> Object {
         match self {
-            Part::Plain(object) => object.clone(),
-            Part::Binary(serialized) => serialized.object(),
+            CertificatePart::Plain(object) => object.clone(),
+            CertificatePart::Binary(serialized) => serialized.object(),
         }
     }
 
     fn is(&self, keyword: &str) -> bool {
         let is_atom = match self {
-            Part::Plain(object) => !object.is_cons(),
-            Part::Binary(serialized) => serialized.is_atom(),
+            CertificatePart::Plain(object) => !object.is_cons(),
+            CertificatePart::Binary(serialized) => serialized.is_atom(),
         };
         is_atom && self.object() == Symbol::keyword(keyword).into()
     }
@@ -129,16 +129,21 @@ impl Certificate {
         } else {
             let file = sources.add(name, bytes.to_vec());
             let objects = read_all(file, &Package::acl2(), &Packages::all_without_imports());
-            objects.map_err(|fault| fault.summary(sources))?.into_iter().map(Part::Plain).collect()
+            objects
+                .map_err(|fault| fault.summary(sources))?
+                .into_iter()
+                .map(CertificatePart::Plain)
+                .collect()
         };
         Certificate::assemble(&parts).map_err(str::to_owned)
     }
 
-    fn assemble(parts: &[Part<'_>]) -> Result<Certificate, &'static str> {
+    fn assemble(parts: &[CertificatePart<'_>]) -> Result<Certificate, &'static str> {
         let find = |keyword| parts.iter().position(|part| part.is(keyword));
         let (begin, end) = (find("BEGIN-PORTCULLIS-CMDS"), find("END-PORTCULLIS-CMDS"));
         let commands = begin.zip(end).and_then(|(begin, end)| parts.get(begin + 1..end));
-        let portcullis = commands.ok_or("it has no portcullis")?.iter().map(Part::object).collect();
+        let portcullis =
+            commands.ok_or("it has no portcullis")?.iter().map(CertificatePart::object).collect();
         let (mut rest, mut alist, mut notes) = (&parts[end.unwrap_or_default() + 1..], None, None);
         while let [key, value, after @ ..] = rest {
             if key.is("EXPANSION-ALIST") {
@@ -153,16 +158,16 @@ impl Certificate {
         // The books included before this one, then this one with those it includes, then a hash.
         let [_, books, _, ..] = rest else { return Err("its list of books is missing") };
         let books = books.object();
-        let own = Entry::parse(books.car()).ok_or("it does not identify its book")?;
-        let included = books.cdr().iter().map(Entry::parse).collect::<Option<_>>();
+        let own = BookEntry::parse(books.car()).ok_or("it does not identify its book")?;
+        let included = books.cdr().iter().map(BookEntry::parse).collect::<Option<_>>();
         let included = included.ok_or("it does not identify a book that was included")?;
-        let alist = alist.map_or(Object::NIL, Part::object);
+        let alist = alist.map_or(Object::NIL, CertificatePart::object);
         let entry = |pair: &Object| Some((natural(pair.car())? as usize, pair.cdr().clone()));
         let expansions = alist.iter().map(entry).collect::<Option<_>>();
         let expansions = expansions.ok_or("an expansion has no index")?;
         let version = parts.get(1).and_then(|part| part.object().as_text());
         let summed = match own.hash {
-            BookHash::Checksum(_) => [alist, notes.map_or(Object::NIL, Part::object)],
+            BookHash::Checksum(_) => [alist, notes.map_or(Object::NIL, CertificatePart::object)],
             BookHash::Dated { .. } => [Object::NIL; 2],
         };
         Ok(Certificate { version, portcullis, expansions, own, included, summed })
@@ -176,11 +181,11 @@ impl Certificate {
     }
 }
 
-fn binary_parts(mut bytes: &[u8]) -> Result<Vec<Part<'_>>, String> {
+fn binary_parts(mut bytes: &[u8]) -> Result<Vec<CertificatePart<'_>>, String> {
     let mut parts = Vec::new();
     while !bytes.trim_ascii_start().is_empty() {
         let (part, rest) = Serialized::parse(bytes).map_err(|damage| damage.to_string())?;
-        parts.push(Part::Binary(part));
+        parts.push(CertificatePart::Binary(part));
         bytes = rest;
     }
     Ok(parts)

@@ -33,13 +33,13 @@ impl Loader {
     ) {
         if !self.prefers_expansions() {
             let before = self.landmark(place, loaded);
-            let (skipped, warnings) = (self.skipped.len(), loaded.warnings.len());
+            let (skipped, warnings) = (self.gaps.skipped.len(), loaded.warnings.len());
             self.load_event(form, place, loaded);
-            let has_failed = self.skipped.len() > skipped || loaded.warnings.len() > warnings;
+            let has_failed = self.gaps.skipped.len() > skipped || loaded.warnings.len() > warnings;
             if !has_failed && self.has_definitions_of(expansion) {
                 return;
             }
-            self.skipped.truncate(skipped);
+            self.gaps.skipped.truncate(skipped);
             loaded.warnings.truncate(warnings);
             self.return_to(&before, loaded);
         }
@@ -48,7 +48,7 @@ impl Loader {
 
     /// Whether every function, macro and constant that `event` exports is defined.
     fn has_definitions_of(&self, event: &Object) -> bool {
-        let has = |name: Symbol| self.names.get(name, self.names.now()).is_some();
+        let has = |name: Symbol| self.names.current(name).is_some();
         let all = |events: &Object| events.iter().all(|it| deep(|| self.has_definitions_of(it)));
         match syntax::head(event) {
             "DEFUN" | "DEFUND" | "DEFMACRO" | "DEFCONST" | "DEFUN-INLINE" | "DEFUND-INLINE" => {

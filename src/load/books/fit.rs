@@ -17,14 +17,14 @@ pub type BookSet = FxHashSet<PathBuf>;
 
 /// What has been found out so far, by canonical path.
 #[derive(Default)]
-pub struct Findings {
+pub struct KnownFits {
     /// `None` for a book that no certificate can fit.
     books: FxHashMap<PathBuf, Option<Rc<Certified>>>,
     checksums: FxHashMap<PathBuf, Option<u64>>,
     scripts: FxHashMap<PathBuf, Rc<Script>>,
 }
 
-impl Findings {
+impl KnownFits {
     pub fn note_edited(&mut self, book: &Path) {
         self.books.insert(book.to_owned(), None);
     }

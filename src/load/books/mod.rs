@@ -1,11 +1,10 @@
-//! Books: finding them, and including each once.
+//! Books: finding them, and including each once. All that is read of them comes through `Files`.
 
 pub mod certificate;
 mod checksum;
 mod expansion;
 mod fit;
 mod identity;
-mod locals;
 mod portcullis;
 mod reading;
 mod stamp;
@@ -23,13 +22,13 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::events::Scope;
+use super::events::LocalScope;
 use super::names::{BindingId, Time};
 use super::unread::Reach;
 use super::{Loaded, Loader, Result, syntax};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
-use crate::source::{Diagnostic, Files, Place, Span, wide_encoding};
+use crate::source::{Confinement, Diagnostic, Files, Place, Span, wide_encoding};
 pub use reading::Role;
 
 const CONFINED: &str =
@@ -59,11 +58,11 @@ pub struct Books {
     notices: Vec<Diagnostic>,
     /// The files that may not be read, or are no text of ours. Each is an error of the named file.
     refusals: Vec<Diagnostic>,
-    findings: fit::Findings,
+    findings: fit::KnownFits,
     /// Where each of the community's books starts and ends, and its path among them.
     identities: BTreeMap<Place, (Place, PathBuf)>,
-    /// The first book that could not be included, which may explain an unknown name.
-    pub missing: Option<Diagnostic>,
+    /// That of the last file that was named.
+    pub named_text: Option<Span>,
 }
 
 struct OpenFile {
@@ -94,6 +93,30 @@ struct Book {
 impl Books {
     pub fn new(files: Files) -> Books {
         Books { files, ..Books::default() }
+    }
+
+    /// Returns what [`Books::restore`] needs in order to forget what is included from now on.
+    pub fn confine(&mut self, confinement: Confinement) -> Books {
+        let confined = self.files.confined(confinement);
+        Books {
+            files: std::mem::replace(&mut self.files, confined),
+            findings: std::mem::take(&mut self.findings),
+            folders: self.folders.clone(),
+            included: self.included.clone(),
+            present: self.present.clone(),
+            ..Books::default()
+        }
+    }
+
+    pub fn restore(&mut self, before: Books) {
+        Books {
+            files: self.files,
+            findings: self.findings,
+            folders: self.folders,
+            included: self.included,
+            present: self.present,
+            ..
+        } = before;
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -151,6 +174,14 @@ impl Books {
     /// Whether `place` is in an included or certified book.
     pub fn holds(&self, place: Place) -> bool {
         self.texts.range(..=place).next_back().is_some_and(|(_, end)| place <= *end)
+    }
+
+    pub fn pass_over_local(&mut self, place: Place) {
+        self.open.last_mut().into_iter().for_each(|file| file.passed_locals.push(place));
+    }
+
+    pub fn passed_locals(&self) -> Vec<Place> {
+        self.open.last().map_or_else(Vec::new, |file| file.passed_locals.clone())
     }
 
     pub fn end_inclusions(&mut self, books: &[PathBuf]) {
@@ -259,7 +290,7 @@ impl Loader {
         let first_book = self.books.local_books.len();
         if let Err(fault) = deep(|| self.include(event, place)) {
             self.note_unread("the book that is included", place, Reach::Anything, false);
-            self.books.missing.get_or_insert_with(|| fault.clone());
+            self.gaps.missing_book.get_or_insert_with(|| fault.clone());
             self.books.notices.push(fault);
         }
         self.books.is_local = was_local;
@@ -280,7 +311,7 @@ impl Loader {
             self.include_again(&canonical);
         } else {
             let (first, bytes) = (self.names.mark(), self.books.read_for(&path, place)?);
-            let outer = std::mem::replace(&mut self.scope, Scope::of_included_book());
+            let outer = std::mem::replace(&mut self.scope, LocalScope::of_included_book());
             let package = self.package();
             let includes = self.read_book(&path, bytes, Role::Included, &mut Loaded::default());
             self.end_scope(outer);

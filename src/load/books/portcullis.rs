@@ -4,7 +4,7 @@
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use super::certificate::{BookName, Certificate, Expansions};
+use super::certificate::{BookName, Certificate, MadeEvents};
 use super::stamp::Stamp;
 use super::{Role, in_folder};
 use crate::budget::deep;
@@ -90,7 +90,7 @@ fn setting_of(portcullis: &[Object]) -> impl Iterator<Item = &Object> {
 
 impl Loader {
     /// Runs the commands before the open book at `start`, and returns the expansions that fit it.
-    pub(super) fn raise_portcullis(&mut self, start: Place, loaded: &mut Loaded) -> Expansions {
+    pub(super) fn raise_portcullis(&mut self, start: Place, loaded: &mut Loaded) -> MadeEvents {
         let (path, book) = (self.books.file().path.clone(), self.books.file().canonical.clone());
         for companion in scripts_for(&path).into_iter().chain([path.with_extension("cert")]) {
             if self.books.files.refuses(&companion) && self.books.files.is_link(&companion) {
@@ -106,16 +106,19 @@ impl Loader {
                 self.books.notices.push(fault.with_help("certify the book again, or remove it"));
                 None
             });
-        self.follow_certificate(certificate.as_ref().and_then(|it| it.version.as_deref()));
+        if self.submission.as_ref().is_none_or(|it| !it.is_loading()) {
+            self.release
+                .follow_certificate(certificate.as_ref().and_then(|it| it.version.as_deref()));
+        }
         let fitting = certificate.as_ref().and_then(|it| self.fitting_books(&book, it));
         self.identify(&book, certificate.as_ref(), fitting.is_some());
         let Some(certificate) = certificate else {
             self.run_script_of(&path, loaded);
-            return Expansions::default();
+            return MadeEvents::default();
         };
         if fitting.is_none() {
             self.raise_outdated(&path, &certificate.portcullis, start);
-            return Expansions::default();
+            return MadeEvents::default();
         }
         self.books.file_mut().certified_with = fitting;
         let commands = certificate.portcullis.iter();

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::OpenFile;
-use super::certificate::Expansions;
+use super::certificate::MadeEvents;
 use crate::lisp::{Object, Package, Reader, Symbol};
-use crate::load::events::{Scope, inert};
+use crate::load::events::{LocalScope, command, inert};
 use crate::load::history::{self, History};
 use crate::load::{Loaded, Loader};
-use crate::source::{Place, SourceFile, is_export};
+use crate::source::{Diagnostic, Place, SourceFile, is_export, wide_encoding};
 
 /// Why a file is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,19 +31,23 @@ impl Loader {
         bytes: Vec<u8>,
         is_file: bool,
     ) -> Loaded {
+        if let Some(cause) = wide_encoding(&bytes) {
+            let fault = Diagnostic::new(format!("cannot read {}: {cause}", path.display()), None);
+            return Loaded { syntax_errors: vec![fault], ..Loaded::default() };
+        }
         if is_export(&bytes) {
             return self.load_export(&path.to_string_lossy(), bytes, None);
         }
         // The last file's scope stays open until now, so that `term` sees its local events.
-        self.end_scope(Scope::default());
+        self.end_scope(LocalScope::default());
         self.enter_dialect_of(&bytes);
         let mut loaded = Loaded::default();
         if is_file && path.extension().is_some_and(|it| it == "lisp") {
             self.read_book(path, bytes, Role::Named, &mut loaded);
         } else {
             let file = self.open(path, bytes, Role::Named);
-            self.own_text = Some(file.span());
-            self.read_forms(file, &Expansions::default(), &mut loaded);
+            self.books.named_text = Some(file.span());
+            self.read_forms(file, &MadeEvents::default(), &mut loaded);
             self.books.open.pop();
         }
         let refusals = mem::take(&mut self.books.refusals);
@@ -64,7 +68,7 @@ impl Loader {
     ) -> Vec<PathBuf> {
         let file = self.open(path, bytes, role);
         if role == Role::Named {
-            self.own_text = Some(file.span());
+            self.books.named_text = Some(file.span());
         }
         let outer = mem::replace(&mut self.package, Package::acl2());
         let expansions = self.raise_portcullis(Reader::new(file.clone()).next_place(), loaded);
@@ -80,7 +84,7 @@ impl Loader {
     pub(super) fn read_script(&mut self, path: &Path, bytes: Vec<u8>, loaded: &mut Loaded) {
         let (file, claims) = (self.open(path, bytes, self.books.role()), loaded.claims.len());
         let (functions, tests) = (loaded.functions.len(), loaded.tests.len());
-        self.read_forms(file, &Expansions::default(), loaded);
+        self.read_forms(file, &MadeEvents::default(), loaded);
         loaded.claims.truncate(claims);
         loaded.functions.truncate(functions);
         loaded.tests.truncate(tests);
@@ -114,7 +118,7 @@ impl Loader {
             {
                 self.load_event(&in_package, place, loaded);
             }
-            match self.reads_acl2s().then(|| self.skip_prose(reader)) {
+            match self.package.is_acl2s().then(|| self.prose().skip(reader)) {
                 None | Some(Ok(false)) => return,
                 Some(Ok(true)) => {}
                 Some(Err(fault)) => loaded.syntax_errors.push(fault),
@@ -130,7 +134,7 @@ impl Loader {
         loaded: &mut Loaded,
     ) {
         let head = if form.is_cons() { form.car() } else { form }.as_symbol();
-        let is_own = head.is_some_and(|it| self.names.get(it, self.names.now()).is_some());
+        let is_own = head.is_some_and(|it| self.names.current(it).is_some());
         let head = head.map_or("", Symbol::name);
         // Neither `(u)` as a call nor `(u v)` in a proof undoes anything.
         let is_undo =
@@ -140,14 +144,20 @@ impl Loader {
             return loaded.warnings.extend(outcome.err());
         }
         let before = self.landmark(place, loaded);
-        match self.is_aside(place) {
-            true => self.load_aside(form, place, loaded),
+        match self.prose().is_aside(place, &self.world.sources) {
+            // It may yet be an event, so it is loaded, but in silence.
+            true => {
+                let (warnings, skipped) = (loaded.warnings.len(), self.gaps.skipped.len());
+                self.load_form(form, place, true, loaded);
+                loaded.warnings.truncate(warnings);
+                self.gaps.skipped.truncate(skipped);
+            }
             false => self.load_top_level(form, place, loaded),
         }
-        history.record(before, head, self, loaded);
+        history.record(before, head, &self.names, loaded);
     }
 
-    fn read_forms(&mut self, file: Arc<SourceFile>, expansions: &Expansions, loaded: &mut Loaded) {
+    fn read_forms(&mut self, file: Arc<SourceFile>, expansions: &MadeEvents, loaded: &mut Loaded) {
         let (mut reader, role) = (Reader::new(file), self.books.role());
         let mut history = History::default();
         let sizes = |it: &Loaded| (it.claims.len(), it.syntax_errors.len(), it.warnings.len());
@@ -198,10 +208,11 @@ impl Loader {
                 }
                 (Ok(Some((form, place))), _) => {
                     let keyword = form.as_symbol().filter(|it| it.is_keyword());
-                    let form = keyword.map_or(form, |it| self.read_command(it, &mut reader));
+                    let form =
+                        keyword.map_or(form, |it| command::read_command(self, it, &mut reader));
                     self.load_command(&form, place, &mut history, loaded);
                 }
-                (Err(_), _) if self.is_aside(start) => {}
+                (Err(_), _) if self.prose().is_aside(start, &self.world.sources) => {}
                 (Err(fault), _) => {
                     self.note_unreadable(start, &fault);
                     if role == Role::Included && !self.books.is_within_certified() {

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use super::system;
 use crate::load::Loader;
 use crate::load::tests::describe;
+use crate::source::Files;
 
 /// When the certified books were last written, as their certificates have it.
 const CERTIFIED_AT: Duration = Duration::from_secs(1_700_000_000);
@@ -45,6 +46,19 @@ fn outcomes(folder: &TempDir, name: &str) -> Vec<String> {
     let loaded = loader.load_file(&folder.path().join(name)).unwrap();
     let text = describe(&mut loader, &loaded).replace(folder.path().to_str().unwrap(), ".");
     text.lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_book_in_a_buffer_is_not_certified() {
+    let folder = certified("");
+    let path = folder.path().join("shapes.lisp");
+    let is_certified = |files| {
+        let mut loader = Loader::new(files, Default::default());
+        loader.load_file(&path).unwrap();
+        loader.books.holds(loader.books.named_text.unwrap().start)
+    };
+    assert!(is_certified(Files::default()));
+    assert!(!is_certified(Files::default().with_buffer(&path, fs::read(&path).unwrap())));
 }
 
 #[test]

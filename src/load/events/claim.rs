@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Events;
 use crate::lisp::{Object, Symbol};
+use crate::load::dialects::acl2s::Host;
 use crate::load::{Claim, syntax};
 use crate::source::Diagnostic;
 
@@ -30,7 +31,7 @@ impl Events<'_> {
         let formulas: Vec<&Object> = formulas.filter(|it| *it != event.nth(2)).unique().collect();
         for (index, formula) in formulas.iter().enumerate() {
             let number = if formulas.len() > 1 { format!("-{}", index + 1) } else { String::new() };
-            let name = self.loader.affixed("", name, &format!("-COROLLARY{number}"));
+            let name = self.loader.naming().affixed("", name, &format!("-COROLLARY{number}"));
             let claim = self.record(Some(name), formula, None);
             claim.place = formula.place().unwrap_or(claim.place);
         }

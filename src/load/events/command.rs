@@ -2,6 +2,7 @@
 
 use super::{Events, inert};
 use crate::lisp::{Object, Reader, Symbol};
+use crate::load::syntax::is_among;
 use crate::load::{Loader, Result, history};
 
 const WITHOUT_ARGUMENTS: &str = "U Q PROGRAM LOGIC OOPS REDEF REDEF! REDEF+ REDEF- PSO PSO! PSOG";
@@ -14,35 +15,29 @@ const QUERIES: &str = "
     Q DOC XDOC HELP MORE MORE-DOC ARGS PROPS PE PE! PF PL PL2 PR PR! PC PCB PCB! PCS PBT PSO PSO! PSOG
     TRANS TRANS1 TRANS! TRANS*";
 
-fn is_among(names: &str, name: &str) -> bool {
-    names.split_ascii_whitespace().any(|it| it == name)
-}
-
-impl Loader {
-    /// Takes the arguments of the command `keyword`: most have the rest of their line. Returns what
-    /// to carry out, which is a list for a command that undoes others.
-    pub(in crate::load) fn read_command(&mut self, keyword: Symbol, reader: &mut Reader) -> Object {
-        let name = keyword.name();
-        if history::undoes(name) {
-            let has_argument = name != "U" && !reader.is_at_line_end();
-            let argument = has_argument.then(|| reader.read(&self.package(), self).ok()?).flatten();
-            return Object::form(Symbol::acl2(name), argument.map(|(form, _)| form));
-        }
-        if (name.starts_with("SET-LD-") || name == "SET-GUARD-CHECKING")
-            && !reader.is_at_line_end()
-            && let Ok(Some((value, _))) = reader.read(&self.package(), self)
-        {
-            // ACL2 quotes the arguments of a command, and supplies the state.
-            while !reader.is_at_line_end() && reader.skip() {}
-            return Object::form(Symbol::acl2(name), [value.as_constant_form()]);
-        }
-        if is_among(TAKING_A_FORM, name) {
-            reader.skip();
-        } else if !is_among(WITHOUT_ARGUMENTS, name) {
-            while !reader.is_at_line_end() && reader.skip() {}
-        }
-        keyword.into()
+/// Takes the arguments of the command `keyword`: most have the rest of their line. Returns what
+/// to carry out, which is a list for a command that undoes others.
+pub fn read_command(loader: &mut Loader, keyword: Symbol, reader: &mut Reader) -> Object {
+    let name = keyword.name();
+    if history::undoes(name) {
+        let has_argument = name != "U" && !reader.is_at_line_end();
+        let argument = has_argument.then(|| reader.read(&loader.package(), loader).ok()?).flatten();
+        return Object::form(Symbol::acl2(name), argument.map(|(form, _)| form));
     }
+    if (name.starts_with("SET-LD-") || name == "SET-GUARD-CHECKING")
+        && !reader.is_at_line_end()
+        && let Ok(Some((value, _))) = reader.read(&loader.package(), loader)
+    {
+        // ACL2 quotes the arguments of a command, and supplies the state.
+        while !reader.is_at_line_end() && reader.skip() {}
+        return Object::form(Symbol::acl2(name), [value.as_constant_form()]);
+    }
+    if is_among(TAKING_A_FORM, name) {
+        reader.skip();
+    } else if !is_among(WITHOUT_ARGUMENTS, name) {
+        while !reader.is_at_line_end() && reader.skip() {}
+    }
+    keyword.into()
 }
 
 impl Events<'_> {

@@ -75,14 +75,20 @@ impl Events<'_> {
     pub(super) fn verify_termination(&mut self, event: &Object) {
         let names = event.cdr().iter().map(|it| if it.is_cons() { it.car() } else { it });
         for definition in names.filter_map(|name| self.current(name.as_symbol()?)) {
-            if let Kind::Function(defun) = &definition.kind {
+            if let Some(defun) = definition.defun().filter(|_| !self.is_given(&definition)) {
                 defun.enter_logic();
             }
         }
     }
 
+    /// Whether a submission is being loaded, and `definition` is from before it, and not its to change.
+    pub(super) fn is_given(&self, definition: &Definition) -> bool {
+        let submission = self.loader.submission.as_ref();
+        submission.is_some_and(|it| it.is_loading() && !it.times.contains(&definition.time))
+    }
+
     pub(super) fn current(&self, name: Symbol) -> Option<Rc<Definition>> {
-        self.loader.names.get(name, self.loader.names.now()).cloned()
+        self.loader.names.current(name).cloned()
     }
 
     pub(super) fn definition(&self, name: Symbol, place: Place, kind: Kind) -> Rc<Definition> {
@@ -113,9 +119,10 @@ impl Events<'_> {
                 (Kind::Constrained, _) if self.is_local || self.loader.scope.is_within_local => {
                     Ok(kind)
                 }
-                (before, _) if self.loader.is_redundant(&old, &kind) => {
+                (before, _) if self.is_redundant(&old, &kind) => {
                     if let (Kind::Function(before), Kind::Function(after)) = (before, &kind)
                         && !after.is_program.get()
+                        && !self.is_given(&old)
                     {
                         before.enter_logic();
                     }

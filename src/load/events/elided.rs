@@ -69,7 +69,7 @@ impl Events<'_> {
         }
         let mut parts = form.cdr().iter();
         parts.find_map(|part| deep(|| self.restored(part, kept, depth + 1))).or_else(|| {
-            let definition = self.loader.names.get(head, self.loader.names.now())?.clone();
+            let definition = self.loader.names.current(head)?.clone();
             let Kind::Macro(it) = &definition.kind else { return None };
             let expansion =
                 self.loader.expand(&definition, it, form, self.place, &mut Effort::default());

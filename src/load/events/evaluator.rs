@@ -1,7 +1,7 @@
 //! `defevaluator`: an evaluator for the terms over some functions, as the witness of its constraints.
 
 use crate::lisp::Object;
-use crate::load::library::template::form;
+use crate::load::template::form;
 
 pub fn is_evaluator(event: &Object) -> bool {
     event

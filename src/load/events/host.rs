@@ -44,6 +44,6 @@ impl Events<'_> {
             name if GROUPS.contains(&name) => return None,
             _ => event,
         };
-        self.loader.host_dependence(searched, self.place)
+        self.loader.release.host_dependence(searched, self.place)
     }
 }

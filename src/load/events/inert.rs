@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::lisp::Object;
-use crate::load::syntax;
+use crate::load::syntax::{self, is_among};
 
 const INERT: &str = "
     IN-THEORY IN-ARITHMETIC-THEORY DEFTHEORY DEFTHEORY-STATIC THEORY-INVARIANT VERIFY-GUARDS
@@ -21,15 +21,14 @@ const INERT_PREFIXES: [&str; 8] =
     ["SET-", "ADD-", "REMOVE-", "ACL2S-", "MODELING-", "DEFDATAS-", "GET-DEFUNC-", "GET-ACL2S-"];
 
 pub fn is_inert(name: &str) -> bool {
-    INERT_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || INERT.split_ascii_whitespace().any(|inert| inert == name)
+    INERT_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) || is_among(INERT, name)
 }
 
 /// Whether ACL2's function or macro `name` only prints, or uses the state's globals.
 pub fn is_command(name: &str) -> bool {
     const COMMANDS: &str =
         "VALUE ASSIGN @ F-PUT-GLOBAL F-GET-GLOBAL FMS FMT FMT1 FMX PRINC$ NEWLINE";
-    COMMANDS.split_ascii_whitespace().any(|it| it == name)
+    is_among(COMMANDS, name)
 }
 
 /// Theorems, theories and documentation, which are most of a book. Several are macros that take

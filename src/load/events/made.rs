@@ -2,8 +2,8 @@
 
 use super::Events;
 use crate::lisp::{Object, Symbol, sym};
-use crate::load::definition::{Constant, Definition, Kind};
-use crate::load::{Result, syntax, tables};
+use crate::load::translate::tables;
+use crate::load::{Result, syntax};
 
 impl Events<'_> {
     /// Without a certificate, the form is run as a term.
@@ -26,18 +26,15 @@ impl Events<'_> {
     }
 
     pub(super) fn made_event(&mut self, event: &Object) -> Result<Object> {
-        self.loader.names.tick();
-        let (place, time) = (self.place, self.loader.names.now());
-        let owner = Definition { name: sym!("MAKE-EVENT"), place, time, kind: Kind::Constrained };
-        let constant = Constant { form: event.nth(1).clone(), value: Default::default() };
-        let spent_before = self.loader.evaluator.spent();
-        let expansion = self.loader.value_of(&owner, &constant)?;
+        let (name, spent_before) = (sym!("MAKE-EVENT"), self.loader.evaluator.spent());
+        let expansion = self.loader.value_now(name, event.nth(1), self.place)?;
         let units = self.loader.evaluator.spent() - spent_before;
-        self.effort.charge(units, &expansion, owner.name, place)?;
+        self.effort.charge(units, &expansion, name, self.place)?;
         Ok(expansion)
     }
 
     pub(super) fn table(&mut self, event: &Object) {
+        self.loader.dialects.note_table(event);
         if let Some((name, kind)) = tables::change(event) {
             self.loader.names.tick();
             self.bind(self.definition(name, self.place, kind));

@@ -1,9 +1,9 @@
-//! Carries out events: tells their kinds apart, and follows those that hold other events.
+//! Carries out events. Each is either carried out or noted as unread: none is dropped in silence.
 
 mod acl2s;
 mod assertion;
 mod claim;
-mod command;
+pub mod command;
 mod define;
 mod elided;
 mod evaluator;
@@ -13,8 +13,9 @@ mod made;
 mod open;
 mod package;
 mod redefine;
+mod redundancy;
 mod relations;
-mod unfinished;
+pub mod unfinished;
 mod unread;
 mod wrappers;
 
@@ -23,17 +24,19 @@ use std::path::PathBuf;
 
 use super::books::Role;
 use super::definition::Kind;
+use super::dialects::acl2s::prose;
+use super::dialects::table::ACL2S;
 use super::macros::{Effort, Macro};
 use super::names::BindingId;
 use super::unread::TRY_ACL2;
-use super::{Loaded, Loader, Result, prelude, prose, syntax};
+use super::{Loaded, Loader, Result, prelude, syntax};
 use crate::budget::deep;
 use crate::lisp::{Object, Printer, Symbol};
 use crate::source::{Diagnostic, Place};
 
 /// What ends with a file or an `encapsulate`.
 #[derive(Default)]
-pub struct Scope {
+pub struct LocalScope {
     pub locals: Vec<BindingId>,
     pub local_books: Vec<PathBuf>,
     pub is_program_mode: bool,
@@ -43,15 +46,15 @@ pub struct Scope {
     is_within_local: bool,
 }
 
-impl Scope {
-    pub fn of_included_book() -> Scope {
-        Scope { skips_locals: true, ..Scope::default() }
+impl LocalScope {
+    pub fn of_included_book() -> LocalScope {
+        LocalScope { skips_locals: true, ..LocalScope::default() }
     }
 
     /// The scope of an `encapsulate` inside this one.
-    fn inner(&self, has_signatures: bool) -> Scope {
+    fn inner(&self, has_signatures: bool) -> LocalScope {
         let skips_locals = self.skips_locals && !has_signatures;
-        Scope { is_program_mode: self.is_program_mode, skips_locals, ..Scope::default() }
+        LocalScope { is_program_mode: self.is_program_mode, skips_locals, ..LocalScope::default() }
     }
 }
 
@@ -105,7 +108,7 @@ impl Loader {
     }
 
     /// Ends the current scope's local events, and goes on in `next`.
-    pub(super) fn end_scope(&mut self, next: Scope) {
+    pub(super) fn end_scope(&mut self, next: LocalScope) {
         let ended = mem::replace(&mut self.scope, next);
         self.names.end(&ended.locals);
         self.books.end_inclusions(&ended.local_books);
@@ -127,7 +130,7 @@ impl Events<'_> {
             }
         });
         let outcome = outcome.map_err(|fault| {
-            self.loader.skipped.push((event.clone(), self.in_place(event, &fault)));
+            self.loader.gaps.skipped.push((event.clone(), self.in_place(event, &fault)));
             let is_noted = self.is_fault_noted || self.effort.is_exhausted;
             if is_noted { fault } else { self.leave_unread(event, fault) }
         });
@@ -177,21 +180,19 @@ impl Events<'_> {
         if is_included && inert::defines_nothing(head.name().as_bytes()) {
             return Ok(());
         }
-        if let Some(expansion) = self.loader.defdata_event(event, self.place) {
-            return self.run(&expansion?);
-        }
         self.note_setting(event);
         self.loader.guard_requests.note(head, event);
-        if let Some(expansion) = self.loader.library_event(event, self.place) {
+        if let Some(expansion) = self.loader.dialect_event(head, event, self.place) {
             return self.run(&expansion?);
         }
-        if self.loader.is_library_name(head, self.loader.names.now(), &["acl2s"])
-            && let Some(outcome) = self.acl2s_event(head, event)
+        let now = self.loader.names.now();
+        if self.loader.is_library_name(head, now, ACL2S) && self.acl2s_event(head, event).is_some()
         {
-            return outcome;
+            return Ok(());
         }
-        let definition = self.loader.names.get(head, self.loader.names.now()).cloned();
-        if let Some(definition) = definition.or_else(|| self.loader.built_in_event(head)) {
+        let built_in =
+            || prelude::is_event(head).then(|| self.loader.built_in(Symbol::acl2(head.name())))?;
+        if let Some(definition) = self.current(head).or_else(built_in) {
             return match &definition.kind {
                 Kind::Macro(the_macro) => {
                     let (place, effort) = (self.place, &mut self.effort);
@@ -203,7 +204,11 @@ impl Events<'_> {
                     outcome
                 }
                 Kind::Function(_) => self.call(event),
-                _ => Err(self.loader.unusable(&definition, self.place)),
+                _ => Err(self.loader.gaps.unusable(
+                    &definition,
+                    self.place,
+                    &self.loader.world.sources,
+                )),
             };
         }
         // Matching by name alone forgives a package that fails to import an event.
@@ -277,6 +282,9 @@ impl Events<'_> {
             name if inert::is_command(name) || prelude::is_built_in(head) => {
                 return self.call(event);
             }
+            _ if self.loader.lookup(head, now).is_some_and(|it| it.defun().is_some()) => {
+                return self.call(event);
+            }
             _ => self.skip(head, event),
         }
         Ok(())
@@ -300,7 +308,7 @@ impl Events<'_> {
             return self.run_all(&without_locals(events));
         }
         let is_within_local = self.is_local || self.loader.scope.is_within_local;
-        let inner = Scope { is_within_local, ..self.loader.scope.inner(signatures.is_cons()) };
+        let inner = LocalScope { is_within_local, ..self.loader.scope.inner(signatures.is_cons()) };
         let mut outer = mem::replace(&mut self.loader.scope, inner);
         let (is_local, first) =
             (mem::replace(&mut self.is_local, all_local), self.loader.names.mark());
@@ -327,7 +335,7 @@ impl Events<'_> {
             self.note_skipped(head, event.nth(1));
         }
         let fault = self.fault(format!("{head} is not understood, so this event is skipped"));
-        self.loader.skipped.push((
+        self.loader.gaps.skipped.push((
             event.clone(),
             self.in_place(event, &self.fault(super::unknown::NOT_UNDERSTOOD)),
         ));

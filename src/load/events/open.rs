@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Events;
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::{Definition, Kind};
-use crate::load::open::{Attaching, Group, StandIn, undetermined};
+use crate::load::open::{Attaching, OpenGroup, StandIn, undetermined};
 use crate::load::{Claim, Result, syntax};
 
 fn objects(symbols: &[Symbol]) -> impl Iterator<Item = Object> {
@@ -38,7 +38,7 @@ impl Events<'_> {
         constraints: Vec<Claim>,
     ) {
         let (event, place, since) = (event.clone(), self.place, self.loader.names.now());
-        self.loader.open.add(Group { stand_in, event, place, since, members, constraints });
+        self.loader.open.add(OpenGroup { stand_in, event, place, since, members, constraints });
     }
 
     fn open_function(&self, name: &Object) -> Option<Rc<Definition>> {
@@ -119,7 +119,7 @@ impl Events<'_> {
         };
         self.loader.names.tick();
         let attach = |pair: &&Object| {
-            let function = self.open_function(pair.car())?;
+            let function = self.open_function(pair.car()).filter(|it| !self.is_given(it))?;
             let Kind::Function(open) = &function.kind else { return None };
             let target = pair.nth(1).as_symbol().filter(|target| *target != Symbol::NIL);
             let caller = target.and_then(|target| {

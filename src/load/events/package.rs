@@ -2,7 +2,6 @@
 
 use super::Events;
 use crate::lisp::{Object, Package, Symbol};
-use crate::load::definition::{Constant, Definition, Kind};
 use crate::load::{Result, syntax};
 
 impl Events<'_> {
@@ -24,15 +23,20 @@ impl Events<'_> {
 
     pub(super) fn defpkg(&mut self, event: &Object) -> Result<()> {
         let name = self.package_name(event)?;
+        let packages = &self.loader.world.packages;
+        match &mut self.loader.submission {
+            Some(it) if it.is_loading() => {
+                it.packages.extend(packages.fixed(&name).is_none().then(|| name.clone()))
+            }
+            // The course's package replaces the submission's.
+            Some(it) => _ = it.packages.remove(&name).then(|| packages.remove(&name)),
+            None => {}
+        }
         // Certificates repeat the packages of the books that they include.
         if self.loader.books.is_trusted() && self.loader.world.packages.fixed(&name).is_some() {
             return Ok(());
         }
-        self.loader.names.tick();
-        let constant = Constant { form: event.nth(2).clone(), value: Default::default() };
-        let (place, time) = (self.place, self.loader.names.now());
-        let owner = Definition { name: Symbol::acl2(&name), place, time, kind: Kind::Constrained };
-        let imports = self.loader.value_of(&owner, &constant)?;
+        let imports = self.loader.value_now(Symbol::acl2(&name), event.nth(2), self.place)?;
         let symbols: Option<Vec<Symbol>> = imports.iter().map(Object::as_symbol).collect();
         let Some(symbols) = symbols.filter(|_| imports.is_true_list()) else {
             let found = syntax::show(&imports);

@@ -20,11 +20,16 @@ impl Events<'_> {
         };
         let subject = || format!("whether {name} may be defined again is not known");
         let doubt = match self.loader.redefinitions.permission {
+            _ if self.is_given(old) => {
+                let refusal = fault(format!("{name} is already defined by the course, at {at}"));
+                return drop(self.establish(name, place, Err(refusal)));
+            }
             Permission::Granted => None,
             Permission::Unknown => Some(fault(subject()).with_help(TRY_ACL2)),
             Permission::Refused => {
                 let now = self.loader.names.now();
-                let doubt = self.loader.doubt(subject, &Effect::Permission, Time::PRELUDE, now);
+                let doubt =
+                    self.loader.timeline().doubt(subject, &Effect::Permission, Time::PRELUDE, now);
                 let refusal = fault(format!("{name} is already defined differently, at {at}"))
                     .with_help("rename or remove one of them");
                 if doubt.is_none() {
@@ -58,7 +63,7 @@ impl Events<'_> {
         let (loader, before) = (&*self.loader, self.loader.names.now().previous());
         let runs_it = |it: &&Rc<Definition>| match &it.kind {
             Kind::Macro(the_macro) if it.time > function.time => {
-                loader.mentions(&unquoted(the_macro.body()), before).holds(function)
+                loader.timeline().mentions(&unquoted(the_macro.body()), before).holds(function)
             }
             _ => false,
         };

@@ -2,7 +2,8 @@
 
 use super::Events;
 use crate::lisp::{Object, Symbol};
-use crate::load::library::template::form;
+use crate::load::syntax::name_of;
+use crate::load::template::form;
 use crate::load::{Result, syntax};
 
 impl Events<'_> {
@@ -15,7 +16,7 @@ impl Events<'_> {
     }
 
     fn relation_theorem(&self, event: &Object) -> Result<Object> {
-        let kind = event.car().as_symbol().map_or("", Symbol::name);
+        let kind = name_of(event.car());
         let own = |name: &str| self.loader.package.intern(name);
         let relation = |at: usize| {
             let fault = || self.fault(format!("{kind} needs the name of a relation"));

@@ -2,39 +2,70 @@
 
 use super::Events;
 use crate::budget::deep;
-use crate::lisp::{Object, Symbol, form_length};
-use crate::load::Loader;
+use crate::lisp::{Object, Package, Symbol, form_length};
 use crate::load::definition::Kind;
-use crate::load::prose::{CONJECTURES, DEFINITIONS};
-use crate::source::{Diagnostic, Place};
+use crate::load::dialects::acl2s::prose::{CONJECTURES, DEFINITIONS};
+use crate::load::syntax::name_of;
+use crate::source::{Diagnostic, Place, Sources};
 
-pub struct Hole {
+pub struct Placeholder {
     name: &'static str,
     place: Place,
 }
 
-impl Hole {
+impl Placeholder {
+    /// The first placeholder in `form`, which stands at `place`.
+    pub fn find(
+        form: &Object,
+        place: Place,
+        sources: &Sources,
+        package: &Package,
+    ) -> Option<Placeholder> {
+        if let Some(name) = form.as_symbol().map(Symbol::name) {
+            return Placeholder::is_placeholder(name, place, sources, package)
+                .then_some(Placeholder { name, place });
+        }
+        let in_tail = |tail: &Object| {
+            deep(|| Placeholder::find(tail.car(), tail.place().unwrap_or(place), sources, package))
+        };
+        form.tails().find_map(in_tail)
+    }
+
+    /// No Lisp reads bare dots as a name. `xxx` is a name like any other, so only ACL2s files, and
+    /// only capitals, make it a placeholder.
+    fn is_placeholder(name: &str, place: Place, sources: &Sources, package: &Package) -> bool {
+        let is_run_of = |mark| name.len() >= 3 && name.bytes().all(|byte| byte == mark);
+        let is_written_so = || {
+            let at = sources.locate(place);
+            let text = &at.file.bytes[at.offset..];
+            let form = &text[..form_length(text).unwrap_or(0)];
+            form.windows(name.len()).any(|word| word == name.as_bytes())
+        };
+        let is_letters = (is_run_of(b'X') || is_run_of(b'?')) && package.is_acl2s();
+        (is_run_of(b'.') || is_letters) && is_written_so()
+    }
+
     pub fn fault(&self, what: &str) -> Diagnostic {
         let message = format!("{what} is unfinished: `{}` is still to be filled in", self.name);
         Diagnostic::new(message, self.place)
     }
 }
 
-fn head_name(form: &Object) -> &'static str {
-    form.car().as_symbol().map_or("", Symbol::name)
-}
-
 impl Events<'_> {
     /// If `event` is unfinished, makes that the fault of what it defines or states.
     pub(super) fn set_aside_if_unfinished(&mut self, event: &Object) -> bool {
-        let head = head_name(event);
+        let head = name_of(event.car());
         let is_conjecture = CONJECTURES.contains(&head);
         let is_definition = DEFINITIONS.contains(&head) || head == "MUTUAL-RECURSION";
         let is_own = event.place().is_some() && !self.loader.books.is_trusted();
         if !is_own || !(is_conjecture || is_definition) {
             return false;
         }
-        let Some(hole) = self.loader.hole(event, self.place) else { return false };
+        let Some(hole) =
+            Placeholder::find(event, self.place, &self.loader.world.sources, &self.loader.package)
+        else {
+            return false;
+        };
         if is_conjecture {
             let fault = hole.fault(&format!("this {head}"));
             let (claims, warnings) = (self.loaded.claims.len(), self.loaded.warnings.len());
@@ -67,30 +98,5 @@ impl Events<'_> {
             self.warn(fault);
         }
         true
-    }
-}
-
-impl Loader {
-    /// The first placeholder in `form`, which stands at `place`.
-    pub(in crate::load) fn hole(&self, form: &Object, place: Place) -> Option<Hole> {
-        if let Some(name) = form.as_symbol().map(Symbol::name) {
-            return self.is_placeholder(name, place).then_some(Hole { name, place });
-        }
-        let in_tail = |tail: &Object| deep(|| self.hole(tail.car(), tail.place().unwrap_or(place)));
-        form.tails().find_map(in_tail)
-    }
-
-    /// No Lisp reads bare dots as a name. `xxx` is a name like any other, so only ACL2s files, and
-    /// only capitals, make it a placeholder.
-    fn is_placeholder(&self, name: &str, place: Place) -> bool {
-        let is_run_of = |mark| name.len() >= 3 && name.bytes().all(|byte| byte == mark);
-        let is_written_so = || {
-            let at = self.world.sources.locate(place);
-            let text = &at.file.bytes[at.offset..];
-            let form = &text[..form_length(text).unwrap_or(0)];
-            form.windows(name.len()).any(|word| word == name.as_bytes())
-        };
-        let is_letters = (is_run_of(b'X') || is_run_of(b'?')) && self.reads_acl2s();
-        (is_run_of(b'.') || is_letters) && is_written_so()
     }
 }

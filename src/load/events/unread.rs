@@ -9,10 +9,10 @@ use crate::budget::deep;
 use crate::lisp::{Object, Package, Symbol, Version};
 use crate::load::books::Role;
 use crate::load::definition::Kind;
+use crate::load::dialects::acl2s::prose::{self, CONJECTURES, DEFINITIONS};
 use crate::load::mentions::Mentions;
 use crate::load::prelude;
-use crate::load::prose::{self, CONJECTURES, DEFINITIONS};
-use crate::load::syntax::head;
+use crate::load::syntax::{head, is_among};
 use crate::load::unread::{Effect, Reach, TRY_ACL2};
 use crate::source::Diagnostic;
 
@@ -22,10 +22,6 @@ const PLAIN: &str = "DEFUN DEFUND DEFN DEFCONST DEFMACRO MUTUAL-RECURSION DEFSTO
 
 /// Their last argument gives their value.
 const BINDERS: &str = "LET LET* MV-LET ER-LET* VALUE PROG2$ PROGN$ PPROGN ER-PROGN";
-
-fn is_among(names: &str, name: &str) -> bool {
-    names.split_ascii_whitespace().any(|it| it == name)
-}
 
 fn is_acl2s_own(name: Symbol) -> bool {
     static OWN: LazyLock<FxHashSet<Symbol>> =
@@ -82,7 +78,8 @@ impl Events<'_> {
     pub(super) fn leave_unread(&mut self, event: &Object, mut fault: Diagnostic) -> Diagnostic {
         let (reach, time) = (self.reach(event), self.loader.names.now());
         let name = event.car().as_symbol().map_or("form", Symbol::name);
-        if self.loader.books.role() == Role::Named && self.loader.may(&reach, time, &Effect::Claim)
+        if self.loader.books.role() == Role::Named
+            && self.loader.timeline().may(&reach, time, &Effect::Claim)
         {
             if !self.effort.is_exhausted && matches!(reach, Reach::Anything) || name == "MAKE-EVENT"
             {
@@ -107,10 +104,10 @@ impl Events<'_> {
         let time = self.loader.names.now();
         let effects = [Effect::Claim, Effect::Axiom(&[]), Effect::Attachment, Effect::Permission];
         self.may_use_state(form) && {
-            let found = self.loader.mentions(form, time);
+            let found = self.loader.timeline().mentions(form, time);
             found.names_any("TABLE TABLE-FN SKIP-PROOFS MAKE-EVENT") || {
                 let reach = Reach::Named(found);
-                effects.iter().any(|effect| self.loader.may(&reach, time, effect))
+                effects.iter().any(|effect| self.loader.timeline().may(&reach, time, effect))
             }
         }
     }

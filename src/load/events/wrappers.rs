@@ -5,6 +5,7 @@ use std::mem;
 use super::Events;
 use crate::lisp::{Object, Symbol};
 use crate::load::redefinition::Permission;
+use crate::load::syntax::name_of;
 use crate::load::{Result, syntax};
 
 /// The events that `event`, whose head is called `name`, runs in order.
@@ -49,7 +50,7 @@ impl Events<'_> {
     ) -> T {
         let (mut permission, mut skips_proofs) = (None, None);
         for (name, form) in bindings {
-            match name.as_symbol().map_or("", Symbol::name) {
+            match name_of(name) {
                 "LD-REDEFINITION-ACTION" => {
                     let own = &mut self.loader.redefinitions.permission;
                     permission.get_or_insert(mem::replace(own, Permission::of_action(form)));

@@ -22,7 +22,7 @@ pub fn book_files() -> Vec<(&'static str, String)> {
 
 /// An export stops at these functions, so that they keep their native versions.
 fn names() -> String {
-    let mut loader = Loader::default();
+    let loader = Loader::default();
     let defined =
         prelude::names().filter_map(|name| match &loader.built_in(Symbol::acl2(name))?.kind {
             Kind::Function(defun) => Some((name, defun.formals.len())),

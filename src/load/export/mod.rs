@@ -1,4 +1,4 @@
-//! Reads what a running ACL2 has exported. `docs/reference.md` describes it.
+//! Reads what a running ACL2 has exported. It loads as plain definitions, so all else is shared.
 
 mod book;
 mod origin;
@@ -12,22 +12,22 @@ use rustc_hash::FxHashMap;
 use super::definition::{Definition, Kind};
 use super::names::Time;
 use super::open::undetermined;
-use super::syntax::{self, keyword_value};
+use super::syntax::{self, keyword_value, name_of};
 use super::{Claim, Loaded, Loader, Result, Test};
 use crate::lisp::{Object, Package, Packages, Reader, Serialized, Symbol, Version, sym};
 use crate::logic::World;
 use crate::source::{Diagnostic, Place, SourceFile};
 pub use book::book_files;
-use origin::Origin;
+use origin::ExportedFile;
 use sugar::{Spelling, sugar};
 
 const VERSION: i64 = 1;
 
 /// For the conjecture at each time, the forms whose meaning only ACL2 knew, with that meaning.
 #[derive(Default)]
-pub struct Expansions(FxHashMap<Time, Vec<(Object, Object)>>);
+pub struct Spellings(FxHashMap<Time, Vec<(Object, Object)>>);
 
-impl Expansions {
+impl Spellings {
     pub(super) fn of(&self, form: &Object, time: Time) -> Option<Object> {
         self.0.get(&time)?.iter().find(|(written, _)| written == form).map(|(_, it)| it.clone())
     }
@@ -42,12 +42,13 @@ impl Loader {
         bytes: Vec<u8>,
         source: Option<(&str, Vec<u8>)>,
     ) -> Loaded {
-        let mut origin = source.map(|(name, text)| Origin::of(self.world.sources.add(name, text)));
+        let mut origin =
+            source.map(|(name, text)| ExportedFile::of(self.world.sources.add(name, text)));
         let (file, mut loaded) = (self.world.sources.add(name, bytes), Loaded::default());
         let (start, mut records) = (file.place(0), records(file, self.world.clone()));
         self.names.tick();
         let read = require_header(records.next(), start).and_then(|writer| {
-            writer.into_iter().for_each(|version| self.follow(version));
+            writer.into_iter().for_each(|version| self.release.follow(version));
             records.try_for_each(|record| {
                 let (record, place) = record?;
                 self.evaluator.require_running(place)?;
@@ -69,7 +70,7 @@ impl Loader {
         &mut self,
         record: &Object,
         place: Place,
-        origin: Option<&mut Origin>,
+        origin: Option<&mut ExportedFile>,
         loaded: &mut Loaded,
     ) -> Result<()> {
         let fault = |what: &str| Diagnostic::new(what, place);
@@ -81,7 +82,7 @@ impl Loader {
             keyword_value(keys, key).ok_or_else(|| fault(&format!("the record lacks :{key}")))
         };
         let name = || subject.as_symbol().ok_or_else(|| fault("the record's name is no symbol"));
-        match record.car().as_symbol().map_or("", Symbol::name) {
+        match name_of(record.car()) {
             "PACKAGE" => {
                 let imports: Option<Vec<_>> =
                     field("IMPORTS")?.iter().map(Object::as_symbol).collect();
@@ -149,7 +150,7 @@ impl Loader {
         let expansions =
             spellings.iter().map(|(form, term)| (form.clone(), sugar(term, &spellings)));
         let time = self.names.now();
-        self.expansions
+        self.spellings
             .0
             .insert(time, expansions.filter(|(form, meaning)| form != meaning).collect());
         self.names.tick();

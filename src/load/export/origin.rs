@@ -5,30 +5,30 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::lisp::{Object, Package, Packages, Reader, Symbol};
+use crate::load::syntax::name_of;
 use crate::source::{Place, SourceFile};
 
 /// A file's top-level forms. Only the names of their symbols mean anything.
-pub struct Origin {
+pub struct ExportedFile {
     forms: Vec<(Place, Object)>,
     /// For each form, how many conjectures without a name it has given.
     unnamed: FxHashMap<usize, usize>,
 }
 
-impl Origin {
-    pub fn of(file: Arc<SourceFile>) -> Origin {
+impl ExportedFile {
+    pub fn of(file: Arc<SourceFile>) -> ExportedFile {
         let (mut reader, packages) = (Reader::new(file), Packages::all_without_imports());
         let next = || {
             let start = reader.next_place();
             let read = reader.read(&Package::acl2(), &mut &packages).transpose()?;
             Some(read.map_or((start, Object::NIL), |(form, place)| (place, form)))
         };
-        Origin { forms: std::iter::from_fn(next).collect(), unnamed: FxHashMap::default() }
+        ExportedFile { forms: std::iter::from_fn(next).collect(), unnamed: FxHashMap::default() }
     }
 
     /// The event inside the form with this index that states the conjecture, or else that form.
     pub fn place(&mut self, index: usize, name: Option<Symbol>) -> Option<Place> {
         let (start, form) = self.forms.get(index)?;
-        let name_of = |object: &Object| object.as_symbol().map_or("", Symbol::name);
         let states_it = |event: &&Object| match name {
             Some(name) => {
                 name_of(event.car()).starts_with("DEF") && name_of(event.nth(1)) == name.name()

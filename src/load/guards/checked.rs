@@ -61,7 +61,7 @@ pub enum Mark<'a> {
 }
 
 /// Everything that it reaches has been translated.
-pub struct Checked {
+pub struct MarkedTerm {
     pub world: Arc<World>,
     pub variables: Vec<Symbol>,
     pub term: Term,

@@ -1,4 +1,5 @@
 //! Guards and contracts: what each function requires, and whose requirements are worth checking.
+//! A requirement may leave out part of ACL2's, but never asks for more.
 
 mod checked;
 pub(super) mod table;
@@ -10,15 +11,16 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::definition::{Definition, Defun, Kind};
+use super::dialects::acl2s::Host;
 use super::epoch::Purpose;
-use super::library::template::form;
 use super::syntax::{head, keyword_value};
+use super::template::form;
 use super::translate::Context;
-use super::{Claim, Loader, OwnFunction, Test};
+use super::{Claim, Loader, OwnFunction, Test, measure};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
 use crate::logic::FunctionId;
-pub use checked::{Checked, Demand, Mark, Marks, Rules, Site};
+pub use checked::{Demand, Mark, MarkedTerm, Marks, Rules, Site};
 pub(super) use types::type_test;
 
 /// What a function requires of its arguments.
@@ -89,9 +91,9 @@ pub fn instantiate(form: &Object, actual: &impl Fn(Symbol) -> Option<Object>) ->
 
 /// Whether the events say that a name's guards are to be verified, or that it has none to verify.
 #[derive(Default)]
-pub(super) struct Requests(FxHashMap<Symbol, bool>);
+pub(super) struct GuardRequests(FxHashMap<Symbol, bool>);
 
-impl Requests {
+impl GuardRequests {
     pub fn note(&mut self, head: Symbol, event: &Object) {
         let is_wanted = match head.name() {
             "VERIFY-GUARDS" | "VERIFY-GUARDS+" | "DEFN" | "DEFND" | "DEFINE" => true,
@@ -131,9 +133,9 @@ impl Loader {
 
     /// `(implies guard body)`, followed by the output contract. `None` if we cannot tell what the
     /// guard or the body means.
-    pub fn checked_function(&mut self, function: &OwnFunction) -> Option<Checked> {
+    pub fn checked_function(&mut self, function: &OwnFunction) -> Option<MarkedTerm> {
         let definition = &function.definition;
-        let Kind::Function(defun) = &definition.kind else { return None };
+        let defun = definition.defun()?;
         let (rules, guard) = match &defun.contract {
             Some(contract) => (Rules::Contracts, contract.input.clone()),
             None => (Rules::Guards, self.whole_guard(definition, defun)?),
@@ -149,9 +151,9 @@ impl Loader {
     }
 
     /// The body of a user's function, as a run would check it.
-    pub fn checked_body(&mut self, function: FunctionId) -> Option<Checked> {
+    pub fn checked_body(&mut self, function: FunctionId) -> Option<MarkedTerm> {
         let definition = self.names.of_function(function)?.clone();
-        let Kind::Function(defun) = &definition.kind else { return None };
+        let defun = definition.defun()?;
         if !self.is_written(&defun.body.form) || self.open.group_of(&definition).is_some() {
             return None;
         }
@@ -159,7 +161,7 @@ impl Loader {
         self.translate_checked(&Object::T, &defun.body.form, None, context, Rules::Run)
     }
 
-    pub fn checked_claim(&mut self, claim: &Claim) -> Option<Checked> {
+    pub fn checked_claim(&mut self, claim: &Claim) -> Option<MarkedTerm> {
         let rules = if claim.checks_contracts { Rules::Contracts } else { Rules::Values };
         self.move_to(claim.time, Purpose::Refute);
         let context = Context::open(claim.time, claim.place);
@@ -167,8 +169,10 @@ impl Loader {
     }
 
     /// `None` if guard checking is off.
-    pub fn checked_test(&mut self, form: &Object, test: &Test) -> Option<Checked> {
-        if self.setting("GUARD-CHECKING", test.time).is_some_and(|it| turns_checking_off(&it)) {
+    pub fn checked_test(&mut self, form: &Object, test: &Test) -> Option<MarkedTerm> {
+        if measure::setting_at(&self.names, "GUARD-CHECKING", test.time)
+            .is_some_and(|it| turns_checking_off(&it))
+        {
             return None;
         }
         self.move_to(test.time, Purpose::Run);
@@ -203,11 +207,11 @@ impl Loader {
         let is_stobj = |name: &&Symbol| {
             name.name() == "STATE"
                 || listed.contains(name)
-                || defined(self.affixed("CREATE-", **name, "")).is_some()
+                || defined(self.naming().affixed("CREATE-", **name, "")).is_some()
                 || defined(**name).is_some_and(|it| matches!(it.kind, Kind::Skipped(_)))
         };
         let test = |name: &Symbol| {
-            let recogniser = defined(self.affixed("", *name, "P"))?.name;
+            let recogniser = defined(self.naming().affixed("", *name, "P"))?.name;
             Some(form!("(non-exec ($recogniser $name))", recogniser, name))
         };
         defun.formals.iter().filter(is_stobj).map(test).collect()

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Guard, instantiate};
 use crate::lisp::{Object, Symbol, Version, sym};
-use crate::load::library::template::{self, form};
+use crate::load::template::{self, form};
 use crate::load::{syntax, translate};
 
 pub(super) static TABLE: LazyLock<Object> =

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::table::{TABLE, of_call};
 use super::{instantiate, type_test};
 use crate::lisp::{Object, Symbol};
-use crate::load::library::template::{form, read};
+use crate::load::template::{form, read};
 
 const OBJECTS: &str = r#"(nil t a list string :k 0 1 2 -1 15 16 255 256 1/2 #c(1 2) #\a #\Rubout "" "ab"
     (1) (a b) (1 . 2) ("s") ((a . 1)) ((1 . a)) (("s" . "t")) (#\a) (:k 1) (1 2 . 3) ((1) 2 3))"#;
@@ -40,7 +40,7 @@ fn listed_calls() -> Vec<Object> {
 
 /// Each call, with what we say that it requires.
 fn claims() -> Vec<(Object, Object)> {
-    let version = crate::load::Loader::default().version();
+    let version = crate::load::Loader::default().release.version();
     let calls = listed_calls().into_iter().chain(read(MACROS).iter().cloned().collect_vec());
     let guarded = calls.map(|call| {
         let guard = of_call(call.car().as_symbol().unwrap().name(), call.cdr(), version).unwrap();

@@ -2,8 +2,8 @@
 
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
-use crate::load::library::template::{all, form};
 use crate::load::syntax::head;
+use crate::load::template::{all, form};
 
 /// The test that `x` is of the type `spec`, if we know that type.
 pub fn type_test(spec: &Object, x: &Object) -> Option<Object> {

@@ -68,12 +68,12 @@ const VARIABLES: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 fn cases(loader: &mut Loader) -> Vec<Case> {
     let loaded = loader.load_text("events", EVENTS.into());
     assert_eq!((loaded.syntax_errors, loaded.warnings), (vec![], vec![]));
-    let mut arity = |name| match &loader.built_in(Symbol::acl2(name)).unwrap().kind {
+    let arity = |name| match &loader.built_in(Symbol::acl2(name)).unwrap().kind {
         Kind::Function(defun) => Some((name, defun.formals.len())),
         Kind::Faulty(fault) => panic!("{name}: {fault}"),
         _ => None,
     };
-    let mut functions = prelude::names().filter_map(&mut arity).collect_vec();
+    let mut functions = prelude::names().filter_map(arity).collect_vec();
     functions.extend(Primitive::ALL.iter().map(|it| (it.name(), it.arity())));
     // ACL2 refuses to run these on arbitrary arguments; the listed forms cover some.
     let refused = "PKG-IMPORTS PKG-WITNESS BAD-ATOM<= XXXJOIN SEARCH-FN LISTLIS STRIP-CDDRS PACK2
@@ -106,7 +106,7 @@ fn our_answers(loader: &mut Loader, case: &Case) -> Vec<Object> {
         Ok(term) => term,
         Err(fault) => return vec![Object::string(&fault.to_string())],
     };
-    let is_case_the_hosts = loader.version() != Version::V8_5;
+    let is_case_the_hosts = loader.release.version() != Version::V8_5;
     let mut machine = Machine::new(loader.world.clone(), Meter::unlimited());
     let entry = machine.compile(&term, &VARIABLES.map(Symbol::acl2));
     let answer = |it: &Vec<Object>| {
@@ -126,7 +126,7 @@ fn record_line(case: &Case, answers: Vec<Object>) -> String {
 #[test]
 fn built_ins_give_the_recorded_answers() {
     let (mut loader, record) = (Loader::default(), fs::read_to_string(RECORD).unwrap());
-    loader.follow(Version::V8_5);
+    loader.release.follow(Version::V8_5);
     for (case, recorded) in cases(&mut loader).iter().zip_eq(record.split_inclusive('\n')) {
         assert_eq!(record_line(case, our_answers(&mut loader, case)), recorded);
     }
@@ -178,9 +178,9 @@ fn built_ins_agree_with_live_acl2() {
 
 #[test]
 fn every_macro_and_constant_is_among_the_forms() {
-    let mut loader = Loader::default();
+    let loader = Loader::default();
     let forms = Object::list(read(&loader, format!("{EVENTS}{FORMS}").into()));
-    let mut is_function = |name| matches!(loader.built_in(name).unwrap().kind, Kind::Function(_));
+    let is_function = |name| matches!(loader.built_in(name).unwrap().kind, Kind::Function(_));
     let others = prelude::names().map(Symbol::acl2).filter(|name| !is_function(*name));
     assert_eq!(
         others.filter(|name| !forms.leaves().contains(&Object::from(*name))).collect_vec(),

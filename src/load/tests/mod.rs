@@ -4,6 +4,9 @@ mod against_acl2;
 mod applications;
 mod events;
 mod faults;
+mod files;
+mod limits;
+mod marking;
 
 use super::{Loaded, Loader};
 use crate::budget::Meter;

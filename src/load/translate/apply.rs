@@ -11,10 +11,10 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 
 use super::binding::bind;
-use super::{Translator, operators};
+use super::{FormTranslator, operators};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol, sym};
-use crate::load::definition::Kind;
+use crate::load::names::Time;
 use crate::load::syntax::{self, show};
 use crate::load::{Result, prelude};
 use crate::logic::Primitive::{self, Car, Cdr, Cons, Consp};
@@ -39,7 +39,7 @@ pub const CORE_FUNCTIONS: [(&str, usize); 11] = [
 /// The prelude's functions in logic mode that are no primitives of `apply$`.
 const NOT_PRIMITIVE: [&str; 6] = ["SYNP", "NFIX-LIST", "D<", "L<", "LEXP", "LEX-FIX"];
 
-impl Translator<'_> {
+impl FormTranslator<'_> {
     /// `(apply$ function arguments)`. Missing arguments are `nil`, and extra ones are ignored.
     pub(super) fn apply(&mut self, rest: &Object) -> Result<Term> {
         let parts = self.function_object(rest.car())?;
@@ -129,12 +129,9 @@ impl Translator<'_> {
         let text = name.acl2_name();
         let core = CORE_FUNCTIONS.iter().find(|it| it.0 == text).map(|it| it.1);
         core.or(Primitive::from_name(text).map(|it| it.arity())).or_else(|| {
-            let own = self.loader.names.get(name, self.context.time).cloned();
-            let built_in = || self.loader.built_in(name).filter(|_| prelude::is_built_in(name));
-            match &own.or_else(built_in)?.kind {
-                Kind::Function(defun) => Some(defun.formals.len()),
-                _ => None,
-            }
+            let definition = self.loader.lookup(name, self.context.time)?;
+            let is_helper = definition.time == Time::PRELUDE && !prelude::is_built_in(name);
+            definition.defun().filter(|_| !is_helper).map(|it| it.formals.len())
         })
     }
 

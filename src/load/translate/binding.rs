@@ -1,6 +1,6 @@
 //! Core forms that bind variables.
 
-use super::{Translator, operators};
+use super::{FormTranslator, operators};
 use crate::lisp::{Object, Symbol};
 use crate::load::Result;
 use crate::load::syntax::{self, Body, show};
@@ -10,7 +10,7 @@ pub fn bind(bindings: Vec<(Symbol, Term)>, body: Term) -> Term {
     if bindings.is_empty() { body } else { Term::new(TermKind::Let(bindings, body)) }
 }
 
-impl Translator<'_> {
+impl FormTranslator<'_> {
     pub(super) fn parallel_let(&mut self, rest: &Object) -> Result<Term> {
         self.require_binding_list(rest.car())?;
         let bindings: Vec<_> =

@@ -6,29 +6,29 @@
 use itertools::Itertools;
 
 use super::binding::bind;
-use super::{Context, Translator};
+use super::{Context, FormTranslator};
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::Kind;
 use crate::load::guards::{
-    Checked, Demand, Guard, Marks, Rules, Site, table, turns_checking_off, type_test,
+    Demand, Guard, MarkedTerm, Marks, Rules, Site, table, turns_checking_off, type_test,
 };
-use crate::load::library::template::{PRIVATE, form};
 use crate::load::macros::Effort;
 use crate::load::names::Time;
-use crate::load::syntax::{head, keyword_value};
+use crate::load::syntax::{head, keyword_value, name_of};
+use crate::load::template::{PRIVATE, form};
 use crate::load::{Loader, Result};
 use crate::logic::Term;
 use crate::source::Place;
 
-pub struct Checker {
+pub struct CallMarker {
     rules: Rules,
     marks: Marks,
-    origin: Origin,
+    origin: CallOrigin,
 }
 
 /// Where the current form comes from.
 #[derive(Clone)]
-struct Origin {
+struct CallOrigin {
     /// The innermost form around it that a file holds.
     written: Object,
     place: Place,
@@ -52,14 +52,14 @@ impl Loader {
         promise: Option<(Object, Vec<Object>)>,
         context: Context,
         rules: Rules,
-    ) -> Option<Checked> {
+    ) -> Option<MarkedTerm> {
         let Context { time, place, .. } = context;
         let formals = context.bound.clone();
         let marks = Marks::new(self.undetermined_term(sym!("%MARK")).callees().next()?);
-        let origin = Origin { written: body.clone(), place, is_ours: false };
-        let checker = Some(Checker { rules, marks, origin });
+        let origin = CallOrigin { written: body.clone(), place, is_ours: false };
+        let checker = Some(CallMarker { rules, marks, origin });
         let (effort, flets) = (Effort::default(), Vec::new());
-        let mut translator = Translator { loader: self, context, effort, flets, checker };
+        let mut translator = FormTranslator { loader: self, context, effort, flets, checker };
         let (guard, mut term) = (translator.term(guard).ok()?, translator.term(body).ok()?);
         if let Some((call, conjuncts)) = promise {
             term = translator.promising(term, call, conjuncts).ok()?;
@@ -69,12 +69,12 @@ impl Loader {
         let reached = self.complete(&term).ok()?;
         self.interpretations(&reached, time).ok()?;
         let variables = formals.into_iter().chain(term.free_variables()).unique().collect();
-        Some(Checked { world: self.world.clone(), variables, term, marks })
+        Some(MarkedTerm { world: self.world.clone(), variables, term, marks })
     }
 }
 
-impl Translator<'_> {
-    fn checker(&mut self) -> &mut Checker {
+impl FormTranslator<'_> {
+    fn checker(&mut self) -> &mut CallMarker {
         self.checker.as_mut().expect("only a checked translation comes here")
     }
 
@@ -88,7 +88,7 @@ impl Translator<'_> {
     pub(super) fn checked_application(&mut self, form: &Object) -> Result<Term> {
         let outer = self.checker().origin.clone();
         if let Some(place) = form.place().filter(|_| self.loader.is_written(form)) {
-            self.checker().origin = Origin { written: form.clone(), place, is_ours: false };
+            self.checker().origin = CallOrigin { written: form.clone(), place, is_ours: false };
         }
         let term = self.checked_form(form);
         self.checker().origin = outer;
@@ -161,7 +161,7 @@ impl Translator<'_> {
             ("IMPLIES", [_, _]) if rules == Rules::Guards => self.terms(form.cdr())?,
             ("CW" | "HARD-ERROR", _) => self.terms(form.cdr())?,
             ("ILLEGAL", _) => vec![self.unreachable(form, Demand::Unreachable, Vec::new())?],
-            ("ER", [kind, rest @ ..]) => match kind.as_symbol().map_or("", Symbol::name) {
+            ("ER", [kind, rest @ ..]) => match name_of(kind) {
                 "HARD" | "HARD!" => {
                     vec![self.unreachable(form, Demand::Unreachable, Vec::new())?]
                 }
@@ -208,8 +208,9 @@ impl Translator<'_> {
             }
             _ => {
                 let built_in = (time == Time::PRELUDE).then_some(name.acl2_name());
-                let listed = built_in
-                    .and_then(|name| table::of_call(name, arguments, self.loader.version()));
+                let listed = built_in.and_then(|name| {
+                    table::of_call(name, arguments, self.loader.release.version())
+                });
                 (Demand::Guard(name), listed.or_else(|| defun.map(Guard::of))?)
             }
         };
@@ -252,7 +253,7 @@ impl Translator<'_> {
         mut terms: Vec<Term>,
         Requirement { demand, guard: Guard { formals, conjuncts }, time }: Requirement,
     ) -> Term {
-        let Origin { written, place, is_ours } = self.checker().origin.clone();
+        let CallOrigin { written, place, is_ours } = self.checker().origin.clone();
         let actuals = formals.iter().copied().zip(terms.clone()).collect_vec();
         let is_usable = |conjunct: &Object| {
             let term = self.loader.translate(conjunct, Context::open(time, place)).ok();

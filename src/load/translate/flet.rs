@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::Translator;
+use super::FormTranslator;
 use super::binding::bind;
 use crate::lisp::{Object, Symbol};
 use crate::load::Result;
@@ -16,7 +16,7 @@ pub struct LocalFunction {
     body: Term,
 }
 
-impl Translator<'_> {
+impl FormTranslator<'_> {
     /// `(flet ((name formals declaration... body)...) declaration... body)`.
     pub(super) fn flet(&mut self, rest: &Object) -> Result<Term> {
         let function = |definition: &Object| {

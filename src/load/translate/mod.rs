@@ -1,18 +1,23 @@
 //! Translates forms to terms: expands macros, resolves names, checks variables and arities.
+//! Every name is read as of the time of its context, however much has been loaded since.
 
 mod apply;
 mod binding;
+mod borrowed;
 mod checking;
 mod flet;
 mod operators;
 mod special;
 mod state;
+pub mod tables;
+
+use std::rc::Rc;
 
 use super::definition::{Definition, Kind};
 use super::macros::Effort;
 use super::names::Time;
 use super::syntax::{self, show};
-use super::{Loader, Result, unknown};
+use super::{Loader, Result, prelude, unknown};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
 use crate::logic::{Primitive, Term};
@@ -88,21 +93,21 @@ impl Loader {
     /// The functions that the term calls may still lack their bodies.
     pub(super) fn translate(&mut self, form: &Object, context: Context) -> Result<Term> {
         let (effort, flets) = (Effort::default(), Vec::new());
-        Translator { loader: self, context, effort, flets, checker: None }.term(form)
+        FormTranslator { loader: self, context, effort, flets, checker: None }.term(form)
     }
 }
 
-struct Translator<'a> {
+struct FormTranslator<'a> {
     loader: &'a mut Loader,
     context: Context,
     effort: Effort,
     /// The local functions in scope, innermost last.
     flets: Vec<flet::LocalFunction>,
     /// Present if calls are to be marked with what they require.
-    checker: Option<checking::Checker>,
+    checker: Option<checking::CallMarker>,
 }
 
-impl Translator<'_> {
+impl FormTranslator<'_> {
     fn fault(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message, self.context.place)
     }
@@ -112,10 +117,17 @@ impl Translator<'_> {
         Diagnostic::new(message, part.place().unwrap_or(self.context.place))
     }
 
-    fn undefined(&self, name: Symbol) -> Diagnostic {
-        let Context { time, place, .. } = self.context;
-        let floating_point = self.loader.floating_point(name, place);
-        floating_point.unwrap_or_else(|| self.loader.unknown(name, time, place))
+    fn resolve(&mut self, name: Symbol) -> Result<Rc<Definition>> {
+        let Context { time, place, owner, .. } = self.context;
+        let Some(definition) = self.loader.lookup(name, time) else {
+            let floating_point = prelude::floating_point(name, place, &self.loader.release);
+            return Err(floating_point.unwrap_or_else(|| self.loader.unknown(name, time, place)));
+        };
+        self.loader
+            .submission
+            .iter_mut()
+            .for_each(|it| it.note_use(owner, time, (name, &definition)));
+        Ok(definition)
     }
 
     fn term(&mut self, form: &Object) -> Result<Term> {
@@ -146,7 +158,7 @@ impl Translator<'_> {
     }
 
     fn exported_expansion(&self, form: &Object) -> Option<Object> {
-        self.loader.expansions.of(form, self.context.time).filter(|_| self.context.owner.is_none())
+        self.loader.spellings.of(form, self.context.time).filter(|_| self.context.owner.is_none())
     }
 
     /// Only a damaged export can make expansions nest without end.
@@ -161,7 +173,7 @@ impl Translator<'_> {
     }
 
     fn symbol(&mut self, name: Symbol) -> Result<Term> {
-        let Context { time, place, owner, .. } = self.context;
+        let Context { place, owner, .. } = self.context;
         if self.context.bound.contains(&name) {
             return Ok(Term::var(name));
         }
@@ -169,13 +181,12 @@ impl Translator<'_> {
             return Ok(Term::quote(name));
         }
         if syntax::is_constant_name(name) {
-            let definition = self.loader.lookup(name, time);
-            let definition = definition.ok_or_else(|| self.undefined(name))?;
+            let definition = self.resolve(name)?;
             return match &definition.kind {
                 Kind::Constant(it) => {
                     deep(|| self.loader.value_of(&definition, it)).map(Term::quote)
                 }
-                _ => Err(self.loader.unusable(&definition, place)),
+                _ => Err(self.loader.gaps.unusable(&definition, place, &self.loader.world.sources)),
             };
         }
         let Some(owner) = owner else {
@@ -234,9 +245,8 @@ impl Translator<'_> {
             return Ok(term);
         }
         let Context { time, place, .. } = self.context;
-        let expansion = self.loader.library_term(form, time, place);
         if let Some(expansion) =
-            expansion.or_else(|| self.loader.match_term(form, time, place, &mut self.effort))
+            self.loader.dialect_term(name, form, (time, place), &mut self.effort)
         {
             self.enter_own_macro();
             self.effort.depth += 1;
@@ -253,8 +263,7 @@ impl Translator<'_> {
         {
             return Ok(term);
         }
-        let definition = self.loader.lookup(name, time);
-        let definition = definition.ok_or_else(|| self.undefined(name))?;
+        let definition = self.resolve(name)?;
         match &definition.kind {
             Kind::Function(defun) => {
                 let arity = defun.formals.len();
@@ -268,6 +277,12 @@ impl Translator<'_> {
                 };
                 Ok(Term::call(id, self.terms(arguments)?))
             }
+            Kind::Macro(_)
+                if let Some(lender) =
+                    self.loader.submission.as_ref().filter(|it| it.lends(&definition, time)) =>
+            {
+                self.borrowed_call(name, form, lender.last_time())
+            }
             Kind::Macro(it) => {
                 let expansion =
                     self.loader.expand(&definition, it, form, place, &mut self.effort)?;
@@ -279,7 +294,7 @@ impl Translator<'_> {
                 self.effort.depth -= 1;
                 term
             }
-            _ => Err(self.loader.unusable(&definition, place)),
+            _ => Err(self.loader.gaps.unusable(&definition, place, &self.loader.world.sources)),
         }
     }
 

@@ -1,13 +1,13 @@
 //! Core forms with a syntax of their own, apart from those that bind variables.
 
-use super::{MANY, Translator, operators};
+use super::{FormTranslator, MANY, operators};
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::Result;
-use crate::load::syntax::{self, show};
+use crate::load::syntax::{self, name_of, show};
 use crate::logic::{Primitive, Term};
 
 /// A name, the least and the most arguments, and the translation of their list.
-type Special = (&'static str, usize, usize, fn(&mut Translator<'_>, &Object) -> Result<Term>);
+type Special = (&'static str, usize, usize, fn(&mut FormTranslator<'_>, &Object) -> Result<Term>);
 
 const SPECIAL: &[Special] = &[
     ("QUOTE", 1, 1, |_, rest| Ok(Term::quote(rest.car().clone()))),
@@ -66,7 +66,7 @@ fn chain(clauses: Vec<(Term, Option<Term>)>) -> Term {
     })
 }
 
-impl Translator<'_> {
+impl FormTranslator<'_> {
     fn cond(&mut self, clauses: &Object) -> Result<Term> {
         let clause = |tail: &Object| {
             let clause = tail.car();
@@ -135,7 +135,7 @@ impl Translator<'_> {
     }
 
     fn er(&mut self, rest: &Object) -> Result<Term> {
-        match rest.car().as_symbol().map_or("", Symbol::name) {
+        match name_of(rest.car()) {
             "HARD" | "HARD?" | "HARD!" | "HARD?!" => Ok(self.hard_error()),
             _ => Err(self.fault("only a hard error is supported; the others need STATE")),
         }

@@ -3,12 +3,12 @@
 //! `state` and `world` themselves have no values here, so any other use fails if it is run, rather
 //! than making up an event from a world that is not ACL2's.
 
-use super::Translator;
+use super::FormTranslator;
 use crate::lisp::{Object, Symbol};
 use crate::load::{Result, syntax};
 use crate::logic::Term;
 
-impl Translator<'_> {
+impl FormTranslator<'_> {
     pub(super) fn is_unbound_state(&self, form: &Object) -> bool {
         form.as_symbol().is_some_and(|it| {
             matches!(it.acl2_name(), "STATE" | "WORLD") && !self.context.bound.contains(&it)
@@ -28,7 +28,7 @@ impl Translator<'_> {
                 if syntax::head(table) == "QUOTE" && is_world(world) =>
             {
                 let Some(table) = table.nth(1).as_symbol() else { return Ok(None) };
-                Ok(Some(Term::quote(self.loader.table(table, self.context.time)?)))
+                Ok(Some(Term::quote(self.table(table, self.context.time)?)))
             }
             ("VALUE", [value]) if makes_event => self.term(value).map(Some),
             ("MV", [error, value, state])
