@@ -80,6 +80,7 @@ pub fn event(name: Symbol) -> Option<(Library, Expander)> {
         "DEFMAP" | "DEFPROD" | "DEFOPTION" => (FTY, Fty(fty::single)),
         "DEFTAGSUM" | "DEFFLEXSUM" | "DEFTRANSSUM" => (FTY, Fty(fty::single)),
         "DEFTYPES" => (FTY, Fty(fty::deftypes)),
+        "DEFSUBTYPE" => (&["kestrel/fty/defsubtype.lisp"], Fty(fty::defsubtype)),
         "DEFFIXTYPE" => (FTY, Fty(fty::deffixtype)),
         "DEFFIXEQUIV" | "DEFFIXEQUIV-MUTUAL" | "DEFFIXEQUIV-SK" | "DEFFIXCONG" => (FTY, INERT),
 

@@ -18,6 +18,7 @@ const RECORD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/library/an
 const PACKAGES: &str = r#"(defpkg "STD" nil) (defpkg "FTY" nil) "#;
 const BOOKS: &str = r#"(include-book "std/util/top" :dir :system)
     (include-book "centaur/fty/top" :dir :system)
+    (include-book "kestrel/fty/defsubtype" :dir :system)
     (include-book "std/testing/must-fail" :dir :system)"#;
 const FUEL: u64 = 1_000_000;
 

@@ -104,3 +104,6 @@
   (:tip :cond (atom x) :fields ((val :type natp :acc-body x)) :ctor-body val)
   (:fork :fields ((left :type bush :acc-body (car x)) (right :type bush :acc-body (cdr x)))
          :ctor-body (cons left right)))
+(fty::defsubtype small :supertype nat :restriction (lambda (n) (< (nfix n) 3)) :fix-value 1)
+(fty::defsubtype unit :supertype small :restriction posp :fix-value (+ 1 1) :pred unitp)
+(fty::deflist units :elt-type unit)

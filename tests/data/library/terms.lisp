@@ -46,3 +46,4 @@
 (list (either-p x) (either-fix x))
 (list (rose-p x) (rose-fix x) (rose-count x) (roses-count x) (rose-map-count x) (rose-node->kids x))
 (list (bush-p x) (bush-fix x) (bush-kind x) (bush-count x) (bush-tip->val x) (bush-fork x 1))
+(list (small-p x) (small-fix x) (small-equiv x 1) (unitp x) (unit-fix x) (units-fix x))

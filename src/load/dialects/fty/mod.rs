@@ -214,3 +214,24 @@ pub fn deffixtype(fixtypes: &mut Fixtypes, naming: Naming, event: &Object) -> Re
         false => form!("(progn)"),
     })
 }
+
+/// The objects of another type that pass a test.
+pub fn defsubtype(fixtypes: &mut Fixtypes, naming: Naming, event: &Object) -> Result<Object> {
+    let known = "SUPERTYPE RESTRICTION FIX-VALUE PRED FIX EQUIV";
+    let (name, options) = (symbol(event.nth(1))?, Arguments::parse(event.cdr().cdr(), &[known])?);
+    let derived = |key, suffix| options.name_or(key, naming.affixed("", name, suffix));
+    Ok(form!(
+        "(encapsulate () (logic)
+           (defun $pred ($x) (and ($wider $x) ($test $x)))
+           (defun $fix ($x) (if ($pred $x) $x $default))
+           (%deffixtype $name :pred $pred :fix $fix :equiv $equiv :define t))",
+        name,
+        x = naming.symbol_beside(name, "X"),
+        wider = fixtypes.find(symbol(&options.or("SUPERTYPE", Object::NIL))?)?.pred,
+        test = options.given("RESTRICTION").ok_or_else(|| fault(":RESTRICTION is missing"))?,
+        default = options.get("FIX-VALUE"),
+        pred = derived("PRED", "-P")?,
+        fix = derived("FIX", "-FIX")?,
+        equiv = derived("EQUIV", "-EQUIV")?,
+    ))
+}
