@@ -11,7 +11,7 @@ use crate::budget::{MemoryWatch, Stop};
 use crate::lisp::Symbol;
 use crate::load::{Loaded, Loader};
 use crate::record::{FileEnd, InputError, Label, Outcome, Record, Status};
-use crate::source::{Diagnostic, Place};
+use crate::source::{Diagnostic, OffLimits, Place};
 
 pub struct FileRun<'r, 'a> {
     pub run: &'r mut Run<'a>,
@@ -33,7 +33,7 @@ pub fn check(run: &mut Run, inputs: &[Input], position: usize) -> Result<(), Fat
     run.file_status = Status::Clean;
     let watch = settings.megabytes.map(|it| MemoryWatch::start(it << 20, run.cancel.clone()));
     let mut this = FileRun {
-        loader: settings.loading.loader(),
+        loader: settings.loading.loader(&run.cancel),
         run,
         name: input.path.to_string_lossy().into_owned(),
         conjecture_time: Allowance::new(0),
@@ -71,20 +71,27 @@ impl FileRun<'_, '_> {
             return Ok(self.take_faults(own)?.map(|own| (own, None)));
         }
         for path in &self.run.settings.loading.load {
-            if self.load_input(&Input::named(path))?.is_none() {
+            if self.load_input(&Input::named(path), None)?.is_none() {
                 return Ok(None);
             }
         }
         // A submission that is broken or barely begun does not show its dialect.
         self.run.course.iter().for_each(|(_, text)| self.loader.enter_dialect_of(text));
-        let Some(own) = self.load_input(input)? else { return Ok(None) };
+        let Some(own) = self.load_input(input, self.run.off_limits.clone())? else {
+            return Ok(None);
+        };
         let Some((name, text)) = &self.run.course else { return Ok(Some((own, None))) };
         let course = self.loader.load_course(name, text.clone());
+        self.borrowed = course.borrowed.iter().map(|it| it.name.name().to_owned()).collect();
         Ok(self.take_faults(course)?.map(|course| (own, Some(course))))
     }
 
-    fn load_input(&mut self, input: &Input) -> Result<Option<Loaded>, Fatal> {
-        let loaded = input.load(&mut self.loader);
+    fn load_input(
+        &mut self,
+        input: &Input,
+        off_limits: Option<OffLimits>,
+    ) -> Result<Option<Loaded>, Fatal> {
+        let loaded = input.load(&mut self.loader, off_limits.as_ref());
         self.readable(loaded)?.map_or(Ok(None), |loaded| self.take_faults(loaded))
     }
 
@@ -97,7 +104,7 @@ impl FileRun<'_, '_> {
 
     /// `None` if loading was cut short, since its faults may then be made up.
     fn take_faults(&mut self, mut loaded: Loaded) -> Result<Option<Loaded>, Fatal> {
-        if self.run.cancel.is_raised() {
+        if loaded.stop.is_some() || self.run.cancel.is_raised() {
             return Ok(None);
         }
         for fault in std::mem::take(&mut loaded.syntax_errors) {

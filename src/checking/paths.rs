@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::Settings;
 use crate::load::{Loaded, Loader};
 use crate::record::{InputError, Outcome};
-use crate::source::{Diagnostic, files};
+use crate::source::{Diagnostic, OffLimits, files};
 
 const EXTENSIONS: [&str; 3] = ["lisp", "lsp", "acl2s"];
 
@@ -25,14 +25,25 @@ impl Input {
         Input { path: path.to_owned(), text: None, may_be_idle: false }
     }
 
-    pub fn load(&self, loader: &mut Loader) -> Result<Loaded, String> {
+    /// With `off_limits`, it is a submission.
+    pub fn load(
+        &self,
+        loader: &mut Loader,
+        off_limits: Option<&OffLimits>,
+    ) -> Result<Loaded, String> {
         let text = match &self.text {
-            Some(text) => text.clone(),
-            None if self.path == Path::new("-") => files::read_argument(&self.path)
-                .map_err(|cause| format!("cannot read standard input: {cause}"))?,
-            None => return loader.load_file(&self.path).map_err(|fault| fault.to_string()),
+            None if self.path == Path::new("-") => Some(
+                files::read_argument(&self.path)
+                    .map_err(|cause| format!("cannot read standard input: {cause}"))?,
+            ),
+            text => text.clone(),
         };
-        Ok(loader.load_text(&self.path.to_string_lossy(), text))
+        let loaded = match (text, off_limits) {
+            (text, Some(others)) => loader.load_submission(&self.path, text, others),
+            (Some(text), None) => Ok(loader.load_text(&self.path.to_string_lossy(), text)),
+            (None, None) => loader.load_file(&self.path),
+        };
+        loaded.map_err(|fault| fault.to_string())
     }
 }
 

@@ -13,7 +13,7 @@ use crate::budget::Cancel;
 use crate::lisp::Symbol;
 use crate::record::{InputError, Outcome, Record, RunEnd, RunKey, Status};
 use crate::search::{Network, Policy};
-use crate::source::{Diagnostic, Sources, files};
+use crate::source::{Diagnostic, OffLimits, Sources, files};
 
 /// What lasts from one file to the next.
 pub struct Run<'a> {
@@ -26,6 +26,7 @@ pub struct Run<'a> {
     pub(super) sink: &'a mut dyn Sink,
     /// The name and text of the file of `--against`.
     pub(super) course: Option<(String, Vec<u8>)>,
+    pub(super) off_limits: Option<OffLimits>,
     pub(super) selection: Selection<'a>,
     /// Those of every conjecture searched so far.
     pub(super) variables: IndexSet<Symbol>,
@@ -54,6 +55,7 @@ impl<'a> Run<'a> {
             cores: settings.cores(),
             sink,
             course: None,
+            off_limits: None,
             selection: Selection::new(&settings.only),
             variables: IndexSet::new(),
             status: Status::Clean,
@@ -82,6 +84,7 @@ impl<'a> Run<'a> {
             let unreadable = |cause| Fatal::Usage(format!("cannot read {name}: {cause}"));
             let text = files::read(path).map_err(unreadable)?;
             self.course = Some((name, text));
+            self.off_limits = Some(OffLimits::new(inputs.iter().map(|it| &it.path).chain([path])));
         }
         for fault in faults {
             self.emit(Record::Error(fault), &Sources::default())?;

@@ -12,6 +12,7 @@ use crate::logic::Conjecture;
 use crate::record::Shard;
 use crate::search::{Engine, Goal};
 use crate::shape::Bounds;
+use crate::source::Files;
 
 pub const DEFAULT_MEGABYTES: u64 = 4096;
 
@@ -80,8 +81,9 @@ impl Settings {
 
 impl Loading {
     /// One that has loaded nothing yet.
-    pub fn loader(&self) -> Loader {
-        let mut loader = Loader::new();
+    pub fn loader(&self, cancel: &Cancel) -> Loader {
+        let mut loader =
+            Loader::new(Files::default(), Limits { cancel: cancel.clone(), ..Limits::default() });
         self.system_books.iter().for_each(|folder| loader.set_system_books(folder.clone()));
         self.dialect.into_iter().for_each(|dialect| loader.set_dialect(dialect));
         loader

@@ -11,7 +11,7 @@ use crate::source::Diagnostic;
 
 /// A loader that has the `--load` files, or `None` if one cannot be read.
 pub fn loader(loading: &LoadingFlags, console: &mut Console) -> Option<Loader> {
-    let mut loader = loading.settings().loader();
+    let mut loader = loading.settings().loader(&Default::default());
     for path in &loading.load {
         load(&mut loader, path, console)?;
     }
@@ -21,7 +21,8 @@ pub fn loader(loading: &LoadingFlags, console: &mut Console) -> Option<Loader> {
 /// What the file holds, or `None` if it cannot be read.
 pub fn load(loader: &mut Loader, path: &Path, console: &mut Console) -> Option<Loaded> {
     console.begin_loading();
-    let loaded = Input::named(path).load(loader).inspect_err(|cause| console.error(cause)).ok()?;
+    let loaded =
+        Input::named(path).load(loader, None).inspect_err(|cause| console.error(cause)).ok()?;
     loaded.syntax_errors.iter().for_each(|fault| refuse(fault, loader, console));
     for warning in &loaded.warnings {
         console.diagnostic(warning, Severity::Warning, &loader.world().sources);

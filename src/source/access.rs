@@ -20,6 +20,7 @@ pub struct Files {
 
 impl Files {
     /// These files, with `bytes` in place of whatever is saved at `path`.
+    #[cfg_attr(not(test), expect(dead_code, reason = "it is for an editor"))]
     pub fn with_buffer(mut self, path: &Path, bytes: impl Into<Arc<[u8]>>) -> Files {
         let path = resolve(path).unwrap_or_else(|| path.to_owned());
         Arc::make_mut(&mut self.buffers).insert(path, bytes.into());

@@ -64,6 +64,7 @@ impl Reader {
 
 impl Location {
     /// Both ends of the form here. One that is never closed ends with its line.
+    #[cfg_attr(not(test), expect(dead_code, reason = "it is for an editor"))]
     pub fn form_span(&self) -> Span {
         let rest_of_line = || self.line_bytes().len().saturating_sub(self.column);
         let length = form_length(&self.file.bytes[self.offset..]).unwrap_or_else(rest_of_line);

@@ -14,10 +14,10 @@ fn nothing_is_loaded_or_translated_after_a_stop() {
     assert_eq!(first.stop, None);
     limits.cancel.raise();
     let second = loader.load_text("b.lisp", "(thm t) (".into());
-    assert_eq!(second.stop, Some(Stop::Cancelled));
+    assert_eq!(second.stop, Some(Stop::Interrupted));
     assert!(second.claims.is_empty() && second.syntax_errors.is_empty());
     let fault = loader.conjecture(&first.claims[0]).err().unwrap();
-    assert_eq!(fault.message, Stop::Cancelled.to_string());
+    assert_eq!(fault.message, Stop::Interrupted.to_string());
 }
 
 #[test]

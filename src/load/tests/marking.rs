@@ -83,8 +83,8 @@ fn a_submission_keeps_its_own_meanings() {
         (property (n :nat) (== (list (f n) (g n) (m n) (helper n)) '(((own 3) 6) 2 (own 3) -3)))";
     let submission = "(defun rev (x) (list 'own x))
         (defun helper (n) (rev n))
-        (defdata pos 'a)
-        (defun g (n) (match n (:pos 1) (& 2)))
+        (defdata tl 'a)
+        (defun g (n) (match (list n) (:tl 1) (& 2)))
         (defun inner (n) n)
         (defun f (n) (list (helper n) (inner n)))
         :redef (defun inner (n) (+ n n))
