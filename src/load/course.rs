@@ -13,7 +13,7 @@ use super::dialects::acl2s::defdata;
 use super::epoch::Purpose;
 use super::events::LocalScope;
 use super::names::Time;
-use super::submission::Submission;
+use super::submission::{Submission, Uses};
 use super::syntax::{is_among, name_of};
 use super::translate::Context;
 use super::{LoadError, Loaded, Loader, prelude};
@@ -120,7 +120,7 @@ impl Loader {
 
     /// Notes what a claim or test takes from the submission, and gives its fault if it checks nothing.
     ///
-    /// One that takes nothing can only be about the built-in names in it. Those are then the
+    /// One that takes nothing but types may be about the built-in names in it. Those are then the
     /// exercise, and `time` is moved to where they mean the submission's definitions.
     fn relate(
         &mut self,
@@ -133,7 +133,9 @@ impl Loader {
         let submission = self.submission.as_ref()?;
         let own = |name: Symbol| submission.own(name, *time, &self.names).cloned();
         let mut fault = None;
-        if is_whole && !uses.iter().any(|(_, it)| submission.lends(it, *time)) {
+        let is_type =
+            |name| submission.dialects.acl2s.types.values().any(|it| it.recogniser == name);
+        if uses.iter().all(|(name, it)| !submission.lends(it, *time) || is_type(*name)) {
             let is_written =
                 |name: Symbol| forms.iter().flat_map(Object::leaves).contains(&Object::from(name));
             let built_in = uses.iter().filter(|(_, it)| it.time == Time::PRELUDE).map(|it| it.0);
@@ -147,10 +149,11 @@ impl Loader {
                 *time = self.names.now();
                 self.names.end_since(first);
                 uses = self.uses_of(forms.iter(), *time, place)?.0;
-            } else if !names.is_empty() {
+            } else if is_whole && !names.is_empty() {
                 let names = names.iter().map(|it| it.name()).sorted().join(" or ");
-                let message =
-                    format!("this checks nothing of the submission, which does not define {names}");
+                let message = format!(
+                    "the submission does not define {names}, so this checks none of its functions"
+                );
                 match uses.iter().all(|(_, it)| it.time == Time::PRELUDE) {
                     true => fault = Some(Diagnostic::new(message, place)),
                     false => _ = found.warnings.insert(message, place),
@@ -183,7 +186,7 @@ impl Loader {
         let verdict = match (is_used, used.time == Time::PRELUDE) {
             _ if self.books.identity_at(own.place).is_some() => return,
             (true, _) if standard.is_some() => {
-                "by ACL2s; where the course uses nothing else of this file, it means this one"
+                "by ACL2s; a claim that calls nothing else here uses this one"
             }
             (false, true) if !matches!(own.kind, Kind::Faulty(_)) => {
                 "by ACL2s; the course uses ACL2s's"
@@ -211,7 +214,7 @@ impl Loader {
         forms: impl Iterator<Item = &'a Object>,
         time: Time,
         place: Place,
-    ) -> Option<(Vec<(Symbol, Rc<Definition>)>, bool)> {
+    ) -> Option<(Uses, bool)> {
         self.submission.as_mut()?.uses.remove(&None);
         self.move_to(time, Purpose::Refute);
         let mut is_whole = true;

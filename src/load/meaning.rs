@@ -36,17 +36,15 @@ pub struct MacroEvaluator {
     raw: FxHashSet<FunctionId>,
 }
 
+/// A function without formals that no file defines.
+pub fn internal(name: Symbol, place: Option<Place>, meaning: OnceLock<Meaning>) -> Function {
+    let (formals, is_outside_contract) = (Vec::new(), false);
+    Function { name, formals, place, built_in: true, native: None, is_outside_contract, meaning }
+}
+
 impl MacroEvaluator {
     pub fn new(world: &Arc<World>, limits: Limits) -> MacroEvaluator {
-        let abort = world.add(Function {
-            name: sym!("HARD-ERROR"),
-            formals: Vec::new(),
-            place: None,
-            built_in: true,
-            native: None,
-            is_outside_contract: false,
-            meaning: OnceLock::new(),
-        });
+        let abort = world.add(internal(sym!("HARD-ERROR"), None, OnceLock::new()));
         let meter = Meter::new(Limits { units: None, ..limits.clone() });
         let machine = Machine::new(world.clone(), meter.clone());
         let (stop, raw_twins, raw) = Default::default();
@@ -178,34 +176,13 @@ impl Loader {
 
     /// A term that stands for one that could not be translated, and fails if it is run.
     pub(super) fn faulty_term(&mut self, fault: Diagnostic) -> Term {
-        let id = self.world.add(Function {
-            name: sym!("HARD-ERROR"),
-            formals: Vec::new(),
-            place: fault.place,
-            built_in: true,
-            native: None,
-            is_outside_contract: false,
-            meaning: Meaning::Faulty(fault).into(),
-        });
-        Term::call(id, [])
+        let function = internal(sym!("HARD-ERROR"), fault.place, Meaning::Faulty(fault).into());
+        Term::call(self.world.add(function), [])
     }
 
     /// A call that has no value, since the logic does not say what `name` gives there.
     pub(super) fn undetermined_term(&mut self, name: Symbol) -> Term {
-        self.open_call(name, false)
-    }
-
-    fn open_call(&mut self, name: Symbol, is_outside_contract: bool) -> Term {
-        let id = self.world.add(Function {
-            name,
-            formals: Vec::new(),
-            place: None,
-            built_in: true,
-            native: None,
-            is_outside_contract,
-            meaning: Meaning::Open.into(),
-        });
-        Term::call(id, [])
+        Term::call(self.world.add(internal(name, None, Meaning::Open.into())), [])
     }
 
     fn translate_function(&mut self, id: FunctionId) -> Meaning {
@@ -214,7 +191,7 @@ impl Loader {
             Ok(definition) => definition.clone(),
             Err(fault) => return Meaning::Faulty(fault),
         };
-        let Kind::Function(defun) = &definition.kind else { unreachable!("it is a defun") };
+        let defun = definition.defun().expect("it is a defun");
         let is_raw = defun.is_program.get() || self.evaluator.raw.contains(&id);
         self.translate_body(&definition, defun, is_raw)
             .map_or_else(Meaning::Faulty, Meaning::Defined)
@@ -234,7 +211,9 @@ impl Loader {
         };
         let test =
             self.translate(&all(contract.input.iter().cloned()), context(definition.place))?;
-        Ok(Term::new(TermKind::If([test, body, self.open_call(definition.name, true)])))
+        let outside = internal(definition.name, None, Meaning::Open.into());
+        let outside = self.world.add(Function { is_outside_contract: true, ..outside });
+        Ok(Term::new(TermKind::If([test, body, Term::call(outside, [])])))
     }
 
     pub(super) fn require_logic_mode(&self, functions: &[FunctionId]) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Turns events and macros into a world.
+//! Turns events and macros into a world. It reads text only through `source`, and prints nothing.
 //!
 //! Loading only records which name means what, and from when. A body is translated when a
 //! conjecture first reaches it, so a fault in it harms nothing else.

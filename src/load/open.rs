@@ -16,7 +16,7 @@ use super::names::Time;
 use super::translate::Context;
 use super::unread::Effect;
 use super::{Claim, Loader, Result, syntax};
-use crate::lisp::{Object, Symbol};
+use crate::lisp::Object;
 use crate::logic::{Conjecture, FunctionId, Interpretation};
 use crate::source::{Diagnostic, Place};
 
@@ -108,11 +108,6 @@ impl OpenFunctions {
     pub fn assume(&mut self, event: &Object, place: Place, time: Time) {
         self.assumptions.push((event.clone(), place, time));
     }
-}
-
-/// Heads a form that the translator turns into a call that has no value.
-pub fn undetermined() -> Symbol {
-    Symbol::with_home("pythia", "UNDETERMINED")
 }
 
 impl<'a> Timeline<'a> {

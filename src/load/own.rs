@@ -54,14 +54,8 @@ pub struct Test {
 impl Claim {
     /// A test that stands where this claim does.
     pub fn test_of(&self, sides: Vec<Object>) -> Test {
-        Test {
-            place: self.place,
-            package: self.package.clone(),
-            sides,
-            truth: Truth::T,
-            fault: None,
-            time: self.time,
-        }
+        let Claim { place, time, .. } = *self;
+        Test { place, package: self.package.clone(), sides, truth: Truth::T, fault: None, time }
     }
 }
 

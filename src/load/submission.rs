@@ -15,6 +15,9 @@ use super::prelude;
 use super::template::PRIVATE;
 use crate::lisp::{Package, Symbol};
 
+/// Names as they are written, each with what it means there.
+pub type Uses = Vec<(Symbol, Rc<Definition>)>;
+
 pub struct Submission {
     /// It ends at `Time::NEVER` while it is being loaded.
     pub times: RangeInclusive<Time>,
@@ -25,7 +28,7 @@ pub struct Submission {
     /// The package in which it ends.
     pub package: Package,
     /// What each of the course's definitions was found to name. `None` is for a claim or a test.
-    pub uses: FxHashMap<Option<Symbol>, Vec<(Symbol, Rc<Definition>)>>,
+    pub uses: FxHashMap<Option<Symbol>, Uses>,
 }
 
 impl Submission {
@@ -79,7 +82,7 @@ impl Submission {
     }
 
     /// All that has been noted of claims and tests, and of the course's definitions that they reach.
-    pub fn take_uses(&mut self) -> Vec<(Symbol, Rc<Definition>)> {
+    pub fn take_uses(&mut self) -> Uses {
         let (mut pending, mut seen) =
             (self.uses.remove(&None).unwrap_or_default(), FxHashSet::default());
         let mut found = Vec::new();

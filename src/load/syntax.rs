@@ -62,6 +62,23 @@ pub fn variables(list: &Object, place: Place) -> Result<Vec<Symbol>> {
     Ok(names)
 }
 
+/// The conjuncts of `form`, left to right, without `t`.
+pub fn conjuncts(form: &Object, is_and: fn(&Object) -> bool) -> Vec<Object> {
+    let (mut pending, mut found) = (vec![form], Vec::new());
+    while let Some(next) = pending.pop() {
+        match next {
+            _ if is_and(next) && next.is_true_list() => {
+                let first = pending.len();
+                pending.extend(next.cdr().iter());
+                pending[first..].reverse();
+            }
+            _ if *next == Object::T => {}
+            _ => found.push(next.clone()),
+        }
+    }
+    found
+}
+
 /// Whether `list` alternates between keywords and values.
 pub fn is_keyword_list(list: &Object) -> bool {
     let is_pair = |tail: &Object| {

@@ -10,7 +10,7 @@ use super::{Role, in_folder};
 use crate::budget::deep;
 use crate::lisp::{Object, Package, Packages, Reader, Symbol};
 use crate::load::{Loaded, Loader, syntax};
-use crate::source::{Diagnostic, Files, Place, Sources};
+use crate::source::{Diagnostic, Files, Place, Sources, Span};
 
 /// The file of commands with which `book` is certified.
 pub fn script_of(files: &Files, book: &Path) -> Option<PathBuf> {
@@ -136,8 +136,7 @@ impl Loader {
                 Some(it) => fits || !self.is_edited(book, it),
                 None => self.books.role() == Role::Included && !self.books.files.is_buffer(book),
             };
-        let start = self.books.file().text.start;
-        let end = self.books.file().text.end;
+        let Span { start, end } = self.books.file().text;
         self.books.identities.extend(name.filter(|_| is_genuine).map(|it| (start, (end, it))));
     }
 

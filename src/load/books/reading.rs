@@ -95,18 +95,12 @@ impl Loader {
 
     pub(super) fn open(&mut self, path: &Path, bytes: Vec<u8>, role: Role) -> Arc<SourceFile> {
         let canonical = self.books.canonical(path);
-        let (path, includes) = (path.to_owned(), Vec::new());
         let file = self.world.sources.add(&path.to_string_lossy(), bytes);
-        let (text, certified_with, passed_locals) = (file.span(), None, Vec::new());
-        self.books.open.push(OpenFile {
-            path,
-            canonical,
-            text,
-            role,
-            certified_with,
-            passed_locals,
-            includes,
-        });
+        let (path, text) = (path.to_owned(), file.span());
+        let (certified_with, passed_locals, includes) = Default::default();
+        let open =
+            OpenFile { path, canonical, text, role, certified_with, passed_locals, includes };
+        self.books.open.push(open);
         file
     }
 

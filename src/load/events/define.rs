@@ -58,17 +58,15 @@ impl Events<'_> {
     pub(super) fn note_skipped(&mut self, event: Symbol, name: &Object) {
         let Some(name) = name.as_symbol() else { return };
         if self.current(name).is_none() && !prelude::is_built_in(name) {
-            self.loader.names.tick();
-            self.bind(self.definition(name, self.place, Kind::Skipped(event)));
+            self.bind_next(name, Kind::Skipped(event));
         }
     }
 
     /// A setting of how termination is proved ends with its file or `encapsulate`.
     pub(super) fn note_setting(&mut self, event: &Object) {
         if let Some((name, kind)) = measure::setting(event) {
-            self.loader.names.tick();
-            let binding = self.loader.names.bind(self.definition(name, self.place, kind));
-            self.loader.scope.locals.push(binding);
+            self.loader.scope.locals.extend((!self.is_local).then_some(self.loader.names.mark()));
+            self.bind_next(name, kind);
         }
     }
 
@@ -93,6 +91,11 @@ impl Events<'_> {
 
     pub(super) fn definition(&self, name: Symbol, place: Place, kind: Kind) -> Rc<Definition> {
         Rc::new(Definition { name, place, time: self.loader.names.now(), kind })
+    }
+
+    pub(super) fn bind_next(&mut self, name: Symbol, kind: Kind) {
+        self.loader.names.tick();
+        self.bind(self.definition(name, self.place, kind));
     }
 
     pub(super) fn bind(&mut self, definition: Rc<Definition>) {

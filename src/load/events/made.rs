@@ -36,8 +36,7 @@ impl Events<'_> {
     pub(super) fn table(&mut self, event: &Object) {
         self.loader.dialects.note_table(event);
         if let Some((name, kind)) = tables::change(event) {
-            self.loader.names.tick();
-            self.bind(self.definition(name, self.place, kind));
+            self.bind_next(name, kind);
         }
     }
 }

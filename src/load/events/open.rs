@@ -5,22 +5,19 @@ use std::rc::Rc;
 use super::Events;
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::{Definition, Kind};
-use crate::load::open::{Attaching, OpenGroup, StandIn, undetermined};
+use crate::load::open::{Attaching, OpenGroup, StandIn};
+use crate::load::template::form;
 use crate::load::{Claim, Result, syntax};
 
-fn objects(symbols: &[Symbol]) -> impl Iterator<Item = Object> {
-    symbols.iter().copied().map(Object::from)
-}
-
 fn defun(name: Symbol, formals: &[Symbol], body: Object) -> Object {
-    Object::form(sym!("DEFUN"), [name.into(), Object::list(objects(formals)), body])
+    form!("(defun $name $formals $body)", name, formals, body)
 }
 
 /// `body` with `variables` bound to the value of `choice`, which is a list if there are several.
 fn with_choice(variables: &[Symbol], choice: Object, body: Object) -> Object {
     match variables {
-        [only] => Object::form(sym!("LET"), [Object::list([Object::form(*only, [choice])]), body]),
-        _ => Object::form(sym!("MV-LET"), [Object::list(objects(variables)), choice, body]),
+        [only] => form!("(let (($only $choice)) $body)", only, choice, body),
+        _ => form!("(mv-let $variables $choice $body)", variables, choice, body),
     }
 }
 
@@ -76,11 +73,8 @@ impl Events<'_> {
         let formals: Vec<Symbol> =
             (1..=count).map(|n| self.loader.package.intern(&format!("X{n}"))).collect();
         // It takes every value, and is neither constant nor the identity, so it refutes much.
-        let all = Object::form(sym!("LIST"), objects(&formals));
-        let body = formals.first().map_or(Object::NIL, |first| {
-            let part = |head| Object::form(head, [(*first).into()]);
-            Object::form(sym!("IF"), [part(sym!("CONSP")), part(sym!("CAR")), all])
-        });
+        let body = |x| form!("(if (consp $x) (car $x) (list @formals))", x, formals);
+        let body = formals.first().map_or(Object::NIL, body);
         // ACL2 knows that several values form a true list.
         let result = event.cdr().cdr().iter().skip(1).find(|it| syntax::head(it) == "MV");
         let (stand_in, body) = match result {
@@ -123,7 +117,7 @@ impl Events<'_> {
             let Kind::Function(open) = &function.kind else { return None };
             let target = pair.nth(1).as_symbol().filter(|target| *target != Symbol::NIL);
             let caller = target.and_then(|target| {
-                let call = Object::form(target, objects(&open.formals));
+                let call = form!("($target @formals)", target, formals = open.formals);
                 let kind =
                     Kind::function(&defun(function.name, &open.formals, call), self.place, false);
                 Some(self.definition(function.name, self.place, kind.ok()?))
@@ -215,21 +209,18 @@ impl Events<'_> {
     ) -> Object {
         let search =
             Symbol::with_home("pythia", &format!("{}::{}", name.package_name(), name.name()));
-        let candidates = Symbol::with_home("pythia", "CANDIDATES");
-        let part = |head| Object::form(head, [candidates.into()]);
-        let call = |first| Object::form(search, [first].into_iter().chain(objects(free)));
-        let is_found = with_choice(bound, part(sym!("CAR")), condition);
-        let next = Object::form(sym!("IF"), [is_found, part(sym!("CAR")), call(part(sym!("CDR")))]);
-        let body = Object::form(
-            sym!("IF"),
-            [part(sym!("CONSP")), next, Object::form(undetermined(), [name.into()])],
-        );
-        self.define_functions([&defun(search, &[&[candidates], free].concat(), body)]);
-        let count = Object::Int(bound.len() as i64);
-        call(Object::form(
-            sym!("%WITNESS-CANDIDATES"),
-            [count, Object::form(sym!("LIST"), objects(free))],
-        ))
+        let is_found = with_choice(bound, form!("(car %candidates)"), condition);
+        let next = form!("($search (cdr %candidates) @free)", search, free);
+        let step = form!("(if $is_found (car %candidates) $next)", is_found, next);
+        let body = form!("(if (consp %candidates) $step (%undetermined $name))", step, name);
+        self.define_functions([&form!(
+            "(defun $search (%candidates @free) $body)",
+            search,
+            free,
+            body
+        )]);
+        let (count, all) = (bound.len(), sym!("%WITNESS-CANDIDATES"));
+        form!("($search ($all $count (list @free)) @free)", search, all, count, free)
     }
 
     /// `defaxiom`, or `skip-proofs` around `events`.

@@ -92,8 +92,7 @@ impl Events<'_> {
             let recogniser = self.loader.package.intern(&format!("{}P", name.name()));
             let name = if head == "DEFDATA" { recogniser } else { name };
             if self.current(name).is_none() {
-                self.loader.names.tick();
-                self.bind(self.definition(name, self.place, Kind::Faulty(fault.clone())));
+                self.bind_next(name, Kind::Faulty(fault.clone()));
             }
             self.warn(fault);
         }

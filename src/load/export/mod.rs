@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::definition::{Definition, Kind};
 use super::names::Time;
-use super::open::undetermined;
 use super::syntax::{self, keyword_value, name_of};
+use super::template::form;
 use super::{Claim, Loaded, Loader, Result, Test};
 use crate::lisp::{Object, Package, Packages, Reader, Serialized, Symbol, Version, sym};
 use crate::logic::World;
@@ -127,13 +127,12 @@ impl Loader {
         place: Place,
     ) -> Result<()> {
         let term = |key| keyword_value(keys, key).map(|term| sugar(term, &[]));
-        let guard = Object::form(
-            sym!("XARGS"),
-            [Symbol::keyword("GUARD").into(), term("GUARD").unwrap_or(Object::T)],
-        );
-        let body = term("BODY").unwrap_or_else(|| Object::form(undetermined(), [name.into()]));
-        let parts = [name.into(), formals.clone(), Object::form(sym!("DECLARE"), [guard]), body];
-        let kind = Kind::function(&Object::form(sym!("DEFUN"), parts), place, false)?;
+        let guard = term("GUARD").unwrap_or(Object::T);
+        let body = term("BODY").unwrap_or_else(|| form!("(%undetermined $name)", name));
+        let declaration = form!("(declare (xargs :guard $guard))", guard);
+        let defun =
+            form!("(defun $name $formals $declaration $body)", name, formals, declaration, body);
+        let kind = Kind::function(&defun, place, false)?;
         self.names.bind(Rc::new(Definition { name, place, time: self.names.now(), kind }));
         Ok(())
     }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::definition::{Definition, Defun, Kind};
 use super::dialects::acl2s::Host;
 use super::epoch::Purpose;
-use super::syntax::{head, keyword_value};
+use super::syntax::{conjuncts, head, keyword_value};
 use super::template::form;
 use super::translate::Context;
 use super::{Claim, Loader, OwnFunction, Test, measure};
@@ -31,16 +31,8 @@ pub(super) struct Guard {
 
 impl Guard {
     pub fn new(formals: Vec<Symbol>, forms: Vec<Object>) -> Guard {
-        let (mut pending, mut conjuncts) = (forms, Vec::new());
-        while let Some(form) = pending.pop() {
-            match head(&form) {
-                "AND" => pending.extend(form.cdr().iter().cloned()),
-                _ if form == Object::T => {}
-                _ => conjuncts.push(form),
-            }
-        }
-        conjuncts.reverse();
-        Guard { formals, conjuncts }
+        let parts = forms.iter().flat_map(|form| conjuncts(form, |it| head(it) == "AND"));
+        Guard { formals, conjuncts: parts.collect() }
     }
 
     /// What a caller must meet. It may leave out some of the real guard, but adds nothing.

@@ -107,8 +107,11 @@ fn a_built_in_name_is_the_exercise_where_nothing_else_is() {
     assert_eq!(values("", "(defun rev (x) (reverse x))", course), "T");
     assert_eq!(values("", "(defun rev (x) x) (defun natp (x) nil)", course), "NIL");
     assert!(values("", "(definec rev (x :tl) :tl ...)", course).contains("unfinished"));
-    let nothing = "this checks nothing of the submission, which does not define REV";
+    let nothing = "the submission does not define REV, so this checks none of its functions";
     assert_eq!(values("", "(defun n () 1)", course), nothing);
+    let typed = course.replace(":nat", ":small");
+    assert_eq!(values("", "(defdata small nat) (defun rev (x) x)", &typed), "NIL");
+    assert_eq!(values("", "(defun head (x y) (+ x y))", "(property (n :nat) (head n n))"), "T");
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::budget::deep;
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::names::Time;
 use crate::load::syntax::{self, show};
-use crate::load::{Result, prelude};
+use crate::load::{Result, meaning, prelude};
 use crate::logic::Primitive::{self, Car, Cdr, Cons, Consp};
 use crate::logic::{Function, Meaning, Term};
 use crate::source::Diagnostic;
@@ -67,15 +67,10 @@ impl FormTranslator<'_> {
         let value = self.body_under(item, rest.cdr().cdr())?;
         let value = self.warranted(value)?;
         let shared = value.free_variables().into_iter().filter(|it| *it != name).collect_vec();
-        let id = self.loader.world.add(Function {
-            name: sym!("COLLECT$"),
-            formals: iter::once(name).chain(shared.iter().copied()).collect(),
-            place: Some(self.context.place),
-            built_in: true,
-            native: None,
-            is_outside_contract: false,
-            meaning: OnceLock::new(),
-        });
+        let formals = iter::once(name).chain(shared.iter().copied()).collect();
+        let function =
+            meaning::internal(sym!("COLLECT$"), Some(self.context.place), OnceLock::new());
+        let id = self.loader.world.add(Function { formals, ..function });
         let call = |list| {
             let shared = shared.iter().copied().map(Term::var);
             Term::call(id, iter::once(list).chain(shared).collect_vec())

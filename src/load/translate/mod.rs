@@ -17,6 +17,7 @@ use super::definition::{Definition, Kind};
 use super::macros::Effort;
 use super::names::Time;
 use super::syntax::{self, show};
+use super::template::PRIVATE;
 use super::{Loader, Result, prelude, unknown};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
@@ -238,7 +239,7 @@ impl FormTranslator<'_> {
             };
             return Err(self.fault(format!("{} is not a function", show(head))).with_help(help));
         };
-        if name.package_name() == "pythia" && name == super::open::undetermined() {
+        if (name.package_name(), name.name()) == (PRIVATE, "UNDETERMINED") {
             return Ok(self.loader.undetermined_term(arguments.car().as_symbol().unwrap_or(name)));
         }
         if let Some(term) = self.local_call(name, arguments)? {

@@ -1,4 +1,5 @@
 //! ACL2s, the dialect that students write: its definitions, properties and everyday names.
+//! Its forms are known by name alone, in whatever package.
 
 pub mod contract;
 pub mod defdata;
@@ -15,7 +16,7 @@ use super::Naming;
 use crate::lisp::{Object, Package, Symbol};
 use crate::load::Result;
 use crate::load::names::Time;
-use crate::load::syntax::name_of;
+use crate::load::syntax::{self, name_of};
 use crate::load::template::form;
 use crate::logic::Record;
 use crate::source::Place;
@@ -56,21 +57,8 @@ fn keyword_name(form: &Object) -> Option<&'static str> {
     form.as_symbol().filter(|it| it.is_keyword()).map(Symbol::name)
 }
 
-/// The conjuncts of `form`, left to right, without `t`.
 fn conjuncts(form: &Object) -> Vec<Object> {
-    let (mut pending, mut found) = (vec![form], Vec::new());
-    while let Some(next) = pending.pop() {
-        match name_of(next.car()) {
-            "AND" | "^" if next.is_true_list() => {
-                let first = pending.len();
-                pending.extend(next.cdr().iter());
-                pending[first..].reverse();
-            }
-            _ if *next == Object::T => {}
-            _ => found.push(next.clone()),
-        }
-    }
-    found
+    syntax::conjuncts(form, |it| matches!(name_of(it.car()), "AND" | "^"))
 }
 
 /// The list of the first elements of `tails`, each still knowing its place.

@@ -1,4 +1,5 @@
-//! fty's types. Each gets a recogniser, a fixer, an equivalence and perhaps a count.
+//! fty's types. Each gets a recogniser, a fixer, an equivalence and perhaps a count. The only
+//! state is the table of fixtypes.
 
 mod case;
 mod fixtype;

@@ -5,14 +5,13 @@ use super::{DataType, NumberRange, function, record};
 use crate::budget::deep;
 use crate::lisp::{Object, number};
 use crate::load::dialects::acl2s::Host;
-use crate::load::open;
 use crate::load::template::form;
 
 impl dyn Host {
     /// `nth-NAME-builtin` and `nth-NAME`.
     pub(super) fn enumerators(&self, member: &GroupMember, first: Option<&Object>) -> [Object; 2] {
         let name = self.derived_name("NTH-", member.name, "-BUILTIN");
-        let unknown = form!("($head $name)", head = open::undetermined(), name);
+        let unknown = form!("(%undetermined $name)", name);
         let body = match (member.of.constants(), first) {
             (Some(all), Some(_)) => {
                 form!(

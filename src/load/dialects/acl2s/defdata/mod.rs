@@ -102,10 +102,7 @@ impl dyn Host {
 
     /// A type that is a choice among constants lists them in `*name-values*`.
     fn values_constant(&self, member: &parse::GroupMember) -> Option<Object> {
-        let DataType::Union(choices) = &member.of else { return None };
-        let value =
-            |it: &DataType| if let DataType::Constant(it) = it { Some(it.clone()) } else { None };
-        let values: Vec<Object> = choices.iter().map(value).collect::<Option<_>>()?;
+        let values = member.of.constants().filter(|_| matches!(member.of, DataType::Union(_)))?;
         let name = self.derived_name("*", member.name, "-VALUES*");
         let is_free = self.naming().names.current(name).is_none();
         is_free.then(|| form!("(defconst $name (quote (@values)))", name, values))
