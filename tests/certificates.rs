@@ -144,6 +144,7 @@ fn the_source_wins_even_where_no_date_shows_the_edit() {
         ("parts/base.lisp", "*size* 4", "*size* 5", "constant"),
         ("app.acl2", "7", "8", "commands"),
         ("app.lisp", "(+ x 1)", "(- x 1)", "own-text"),
+        ("app.lisp", "() 8", "() 9", "own-part"),
     ];
     for (kind, (file, old, new, refuted)) in KINDS.into_iter().cartesian_product(edits) {
         let site = Site::certified(kind);

@@ -82,10 +82,6 @@ pub fn tasks<'a>(
     let all = (functions.into_iter().map(Work::Function))
         .merge_by(stated.tests.iter().map(Work::Test), is_first)
         .merge_by(stated.claims.iter().map(Work::Claim), is_first);
-    tasks_of(all, sources)
-}
-
-pub fn tasks_of<'a>(all: impl Iterator<Item = Work<'a>>, sources: &Sources) -> Vec<Task<'a>> {
     let mut seen = FxHashMap::default();
     let number = |task: Task<'a>| {
         let count = seen.entry((task.name.clone(), task.location.line)).or_default();

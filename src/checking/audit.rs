@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::Fatal;
-use super::agenda::{Allowance, Task, Work};
+use super::agenda::Task;
 use super::file::FileRun;
 use crate::audit::termination::Cause;
 use crate::audit::{Auditor, guard, termination, test};
@@ -22,7 +22,8 @@ impl FileRun<'_, '_> {
         let is_guarded =
             |it: &&OwnFunction| settings.guards && guard::is_audited(it, all, &self.loader);
         self.guarded = all.iter().filter(is_guarded).map(|it| (it.name, it.place)).collect();
-        all.iter().filter(|it| settings.termination || self.has_guard_audit(it)).collect()
+        let may_loop = settings.termination || settings.against.is_some();
+        all.iter().filter(|it| may_loop || self.has_guard_audit(it)).collect()
     }
 
     fn has_guard_audit(&self, function: &OwnFunction) -> bool {
@@ -32,9 +33,16 @@ impl FileRun<'_, '_> {
     pub fn audit_function(&mut self, task: &Task, function: &OwnFunction) -> Result<(), Fatal> {
         let (settings, started, mut findings) = (self.run.settings, Instant::now(), Vec::new());
         let parts = if settings.guards { 1 } else { CONTRACT_PARTS };
+        // A submission is told why a run of it was cut off, if a loop can be shown.
+        let seeks_loops = settings.against.is_some() && self.met_long_run;
+        if !(settings.termination || seeks_loops || self.has_guard_audit(function)) {
+            return Ok(());
+        }
         let mut is_examined = self.loader.is_auditable(function);
-        if settings.termination && is_examined.is_ok() {
+        if (settings.termination || seeks_loops) && is_examined.is_ok() {
             let fault = self.audit(1, |auditor| termination::of_function(auditor, function));
+            let fault =
+                fault.filter(|it| settings.termination || matches!(it.cause, Cause::Loop(_)));
             findings.extend(fault.map(Finding::Termination));
         }
         if self.has_guard_audit(function) {
@@ -47,28 +55,13 @@ impl FileRun<'_, '_> {
         let otherwise = findings.is_empty().then(|| match is_examined {
             Ok(true) => self.without_fault(),
             Ok(false) => Examination::PassedOver,
+            Err(_) if !settings.termination && !self.has_guard_audit(function) => {
+                Examination::PassedOver
+            }
             Err(fault) => Examination::Unsupported(fault),
         });
         let mut results = findings.into_iter().map(Examination::Failed).chain(otherwise);
         results.try_for_each(|result| self.conclude(task, Subject::Function, result))
-    }
-
-    /// Reports those of the functions that can be shown never to return on some input.
-    pub fn seek_loops(&mut self, functions: &[Task]) -> Result<(), Fatal> {
-        self.audit_time = Allowance::new(functions.len());
-        for task in functions {
-            let (Work::Function(function), started) = (task.work, Instant::now()) else { continue };
-            if self.run.cancel.is_raised() || self.loader.is_auditable(function).is_err() {
-                continue;
-            }
-            let fault = self.audit(1, |auditor| termination::of_function(auditor, function));
-            self.audit_time.spend(started.elapsed());
-            if let Some(fault) = fault.filter(|it| matches!(it.cause, Cause::Loop(_))) {
-                let result = Examination::Failed(Finding::Termination(fault));
-                self.conclude(task, Subject::Function, result)?;
-            }
-        }
-        Ok(())
     }
 
     pub fn audit_claim(&mut self, task: &Task, claim: &Claim) -> Result<(), Fatal> {

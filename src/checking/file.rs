@@ -9,7 +9,7 @@ use super::agenda::{self, Allowance, Task, Work};
 use super::{Fatal, Input, Run};
 use crate::budget::{MemoryWatch, Stop};
 use crate::lisp::Symbol;
-use crate::load::{Loaded, Loader};
+use crate::load::{Borrowed, Loaded, Loader};
 use crate::record::{FileEnd, InputError, Label, Outcome, Record, Status};
 use crate::source::{Diagnostic, OffLimits, Place};
 
@@ -25,7 +25,7 @@ pub struct FileRun<'r, 'a> {
     pub verdicts: Vec<Outcome>,
     /// Whether some run was cut off, which a loop may explain.
     pub met_long_run: bool,
-    borrowed: Vec<String>,
+    borrowed: Vec<Borrowed>,
 }
 
 pub fn check(run: &mut Run, inputs: &[Input], position: usize) -> Result<(), Fatal> {
@@ -82,7 +82,7 @@ impl FileRun<'_, '_> {
         };
         let Some((name, text)) = &self.run.course else { return Ok(Some((own, None))) };
         let course = self.loader.load_course(name, text.clone());
-        self.borrowed = course.borrowed.iter().map(|it| it.name.name().to_owned()).collect();
+        self.borrowed = course.borrowed.clone();
         Ok(self.take_faults(course)?.map(|course| (own, Some(course))))
     }
 
@@ -125,7 +125,8 @@ impl FileRun<'_, '_> {
         let functions = self.audited(&own.functions);
         let world = self.loader.world().clone();
         let mut tasks = agenda::tasks(course.unwrap_or(own), functions, &world.sources);
-        if tasks.is_empty() && !input.may_be_idle {
+        let has_claims = tasks.iter().any(|task| !matches!(task.work, Work::Function(_)));
+        if (course.is_some() && !has_claims) || (tasks.is_empty() && !input.may_be_idle) {
             let idle: &Path = settings.against.as_ref().unwrap_or(&input.path);
             let cause = format!("{} has no conjecture to check", idle.display());
             self.run.fail(&self.name, Outcome::Refused, cause)?;
@@ -138,12 +139,10 @@ impl FileRun<'_, '_> {
         });
         let claims = tasks.iter().filter(|task| task.is_claim());
         self.run.sink.agenda(&claims.map(|task| &*task.name).collect_vec())?;
-        self.work_through(&tasks)?;
-        if course.is_some() && self.met_long_run && !settings.termination {
-            let all = agenda::tasks_of(own.functions.iter().map(Work::Function), &world.sources);
-            self.seek_loops(&all)?;
+        if course.is_some() {
+            tasks.sort_by_key(|task| matches!(task.work, Work::Function(_)));
         }
-        Ok(())
+        self.work_through(&tasks)
     }
 
     fn work_through(&mut self, tasks: &[Task]) -> Result<(), Fatal> {

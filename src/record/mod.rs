@@ -18,6 +18,7 @@ pub use ledger::Ledger;
 pub use outcome::{Counts, Outcome, RecordKind, Status};
 pub use shard::Shard;
 
+use crate::load::Borrowed;
 use crate::source::{Diagnostic, Location};
 
 pub enum Record {
@@ -55,8 +56,7 @@ pub struct FileEnd {
     pub is_whole: bool,
     /// The greatest of its records.
     pub status: Status,
-    /// The names that a course's claims use and only this submission defines.
-    pub borrowed: Vec<String>,
+    pub borrowed: Vec<Borrowed>,
 }
 
 pub struct RunEnd {

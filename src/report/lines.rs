@@ -39,7 +39,13 @@ pub fn line(record: &Record, sources: &Sources, origin: &RunKey) -> Value {
     let details = match record {
         Record::Conjecture(it) => json::details(it),
         Record::Examined(it) => finding::details(it),
-        Record::File(it) if !it.borrowed.is_empty() => json!({"borrowed": it.borrowed}),
+        Record::File(it) if !it.borrowed.is_empty() => {
+            let each = it
+                .borrowed
+                .iter()
+                .map(|it| json!({"name": it.name.name(), "in_hypothesis": it.is_in_hypothesis}));
+            json!({"borrowed": each.collect::<Value>()})
+        }
         _ => Value::Null,
     };
     json::merge(&mut line, details);

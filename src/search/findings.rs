@@ -85,8 +85,12 @@ impl Findings {
     /// limit are ignored, as is the work after the one that settles the search.
     pub(super) fn absorb(&mut self, slice: Slice, before: u64, goal: &Goal, options: &Options) {
         let (limit, mut counted) = (options.limits.units.unwrap_or(u64::MAX), before);
-        self.obstacle =
-            self.obstacle.or(slice.log.tally.stuck.filter(|_| slice.tactic.is_systematic()));
+        // A large sample that was cut off says nothing about small inputs.
+        let is_cut_off =
+            matches!(slice.log.tally.stuck, Some(Stuck::OutOfFuel(_) | Stuck::TooLarge));
+        let obstacle =
+            slice.log.tally.stuck.filter(|_| slice.tactic.is_systematic() || !is_cut_off);
+        self.obstacle = self.obstacle.or(obstacle);
         self.tally.absorb(slice.log.tally);
         self.failed = self.failed.or(slice.has_failed.then_some(slice.tactic));
         for (spent, event) in slice.log.events {

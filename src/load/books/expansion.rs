@@ -6,6 +6,29 @@ use crate::load::events::inert;
 use crate::load::{Loaded, Loader, syntax};
 use crate::source::Place;
 
+/// The definitions that stand in `events` in so many words, outside any other form than a list of events.
+fn plain_definitions(events: &Object) -> Vec<&Object> {
+    match syntax::head(events) {
+        "DEFUN" | "DEFUND" | "DEFMACRO" | "DEFCONST" => vec![events],
+        "QUOTE" | "LOCAL" | "MAKE-EVENT" => Vec::new(),
+        _ => events
+            .iter()
+            .filter(|it| it.is_cons())
+            .flat_map(|it| deep(|| plain_definitions(it)))
+            .collect(),
+    }
+}
+
+/// Whether `expansion` defines a name otherwise than `form` plainly does.
+fn contradicts(expansion: &Object, form: &Object) -> bool {
+    let written = plain_definitions(form);
+    let differs = |made: &&Object| {
+        let is_rival = |own: &&&Object| own.car() == made.car() && own.nth(1) == made.nth(1);
+        written.iter().find(is_rival).is_some_and(|own| own.iter().last() != made.iter().last())
+    };
+    !written.is_empty() && plain_definitions(expansion).iter().any(differs)
+}
+
 impl Loader {
     /// Whether the open book's expansions are used without a look at its forms. Those of the system
     /// books are, since that is quicker and they are not where users work.
@@ -16,7 +39,9 @@ impl Loader {
     /// Gives up the certificates that rest on the open book if `expansion` is not that of `form`.
     pub(super) fn compare_with_record(&mut self, form: &Object, expansion: &Object) {
         let written = expansion.nth(1);
-        if syntax::head(expansion) == "RECORD-EXPANSION" && written != form {
+        let is_recorded = syntax::head(expansion) == "RECORD-EXPANSION";
+        let may_contradict = !is_recorded && !self.prefers_expansions();
+        if (is_recorded && written != form) || (may_contradict && contradicts(expansion, form)) {
             let book = self.books.file().canonical.clone();
             self.books.findings.note_edited(&book);
             self.books.open.iter_mut().for_each(|file| file.certified_with = None);
