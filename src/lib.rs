@@ -25,6 +25,7 @@
 mod alloy;
 mod api;
 mod audit;
+mod bridge;
 mod budget;
 mod checking;
 mod circuit;

@@ -7,22 +7,22 @@ use itertools::Itertools;
 use crate::budget::deep;
 
 #[derive(Clone, Debug)]
-pub struct Instance {
+pub struct AlloyInstance {
     pub command: String,
     /// Every integer in a tuple must fit.
     pub bitwidth: u32,
     /// The longest sequence.
     pub max_seq: usize,
-    pub sigs: Vec<Sig>,
+    pub sigs: Vec<InstanceSig>,
     /// With their quotes.
     pub strings: Vec<String>,
     /// The values of the outer existential variables, such as `$x`.
-    pub witnesses: Vec<Field>,
+    pub witnesses: Vec<InstanceField>,
 }
 
-/// A signature that is built in, or else its index in [`Instance::sigs`].
+/// A signature that is built in, or else its index in [`AlloyInstance::sigs`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SigId {
+pub enum InstanceSigId {
     Univ,
     Int,
     SeqInt,
@@ -31,37 +31,37 @@ pub enum SigId {
 }
 
 #[derive(Clone, Debug)]
-pub struct Sig {
+pub struct InstanceSig {
     /// With its module, unless that is the main one.
     pub name: String,
-    pub parent: SigId,
+    pub parent: InstanceSigId,
     /// Not empty for a subset signature, whose `parent` then means nothing.
-    pub supersets: Vec<SigId>,
+    pub supersets: Vec<InstanceSigId>,
     pub is_one: bool,
     pub is_private: bool,
     /// Those that belong to none of its children.
     pub atoms: Vec<String>,
-    pub fields: Vec<Field>,
+    pub fields: Vec<InstanceField>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Field {
+pub struct InstanceField {
     pub name: String,
     /// A union of products, each with the field's own signature first.
-    pub types: Vec<Vec<SigId>>,
+    pub types: Vec<Vec<InstanceSigId>>,
     pub tuples: Vec<Vec<String>>,
 }
 
-impl Instance {
-    pub fn new(command: &str, bitwidth: u32, max_seq: usize) -> Instance {
+impl AlloyInstance {
+    pub fn new(command: &str, bitwidth: u32, max_seq: usize) -> AlloyInstance {
         let (sigs, strings, witnesses) = Default::default();
-        Instance { command: command.to_owned(), bitwidth, max_seq, sigs, strings, witnesses }
+        AlloyInstance { command: command.to_owned(), bitwidth, max_seq, sigs, strings, witnesses }
     }
 
     /// Adds a signature that has no atoms yet.
-    pub fn declare(&mut self, name: &str, parent: SigId) -> SigId {
+    pub fn declare(&mut self, name: &str, parent: InstanceSigId) -> InstanceSigId {
         let (name, (supersets, atoms, fields)) = (name.to_owned(), Default::default());
-        self.sigs.push(Sig {
+        self.sigs.push(InstanceSig {
             name,
             parent,
             supersets,
@@ -70,11 +70,11 @@ impl Instance {
             atoms,
             fields,
         });
-        SigId::Declared(self.sigs.len() - 1)
+        InstanceSigId::Declared(self.sigs.len() - 1)
     }
 
     /// Adds a `one sig`, and returns its atom.
-    pub fn declare_one(&mut self, name: &str, parent: SigId) -> String {
+    pub fn declare_one(&mut self, name: &str, parent: InstanceSigId) -> String {
         let atom = format!("{name}$0");
         self.declare(name, parent);
         if let Some(sig) = self.sigs.last_mut() {
@@ -85,7 +85,7 @@ impl Instance {
 
     /// The atoms of a signature, its children's included.
     pub fn atoms(&self, index: usize) -> Vec<&String> {
-        let is_child = |&other: &usize| self.sigs[other].parent == SigId::Declared(index);
+        let is_child = |&other: &usize| self.sigs[other].parent == InstanceSigId::Declared(index);
         let children = (0..self.sigs.len()).filter(is_child);
         let inherited = children.flat_map(|child| deep(|| self.atoms(child)));
         self.sigs[index].atoms.iter().chain(inherited).collect()
@@ -93,10 +93,10 @@ impl Instance {
 }
 
 /// One line a relation. A `one sig` shows only in its parent.
-impl fmt::Display for Instance {
+impl fmt::Display for AlloyInstance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, sig) in self.sigs.iter().enumerate() {
-            if !sig.is_one || sig.parent == SigId::Univ {
+            if !sig.is_one || sig.parent == InstanceSigId::Univ {
                 writeln!(f, "{} = {{{}}}", sig.name, self.atoms(index).iter().format(", "))?;
             }
             for field in &sig.fields {
@@ -107,7 +107,7 @@ impl fmt::Display for Instance {
     }
 }
 
-impl fmt::Display for Field {
+impl fmt::Display for InstanceField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tuples = self.tuples.iter().map(|tuple| tuple.join("->"));
         write!(f, "{} = {{{}}}", self.name, tuples.format(", "))

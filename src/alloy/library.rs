@@ -2,7 +2,7 @@
 
 /// A module of the library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Module {
+pub struct LibraryModule {
     /// What follows `open`. With `.als`, it is also the file's path from the model's folder.
     pub name: &'static str,
     pub text: &'static str,
@@ -10,11 +10,14 @@ pub struct Module {
 
 macro_rules! module {
     ($name:literal) => {
-        Module { name: $name, text: include_str!(concat!("../../alloy-lib/", $name, ".als")) }
+        LibraryModule {
+            name: $name,
+            text: include_str!(concat!("../../alloy-lib/", $name, ".als")),
+        }
     };
 }
 
-pub const MODULES: &[Module] = &[
+pub const MODULES: &[LibraryModule] = &[
     module!("acl2/alists"),
     module!("acl2/atoms"),
     module!("acl2/constree"),

@@ -2,15 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use super::instance::Instance;
-use super::model::{Command, CommandKind, Model};
-use super::translate::{Failure, Problem, Settings};
+use super::instance::AlloyInstance;
+use super::model::{AlloyCommand, CommandKind, Model};
+use super::translate::{AlloySettings, CommandProblem, Failure};
 use crate::budget::Meter;
 use crate::relational::Overflow;
 
 /// An instance of a `run`, or a counterexample to a `check`.
 pub struct Solution {
-    pub instance: Instance,
+    pub instance: AlloyInstance,
     /// It would be none if overflow were forbidden.
     pub depends_on_overflow: bool,
 }
@@ -19,12 +19,12 @@ pub struct Solution {
 /// differ in some signature or field.
 pub fn run(
     model: &Model,
-    command: &Command,
-    settings: Settings,
+    command: &AlloyCommand,
+    settings: AlloySettings,
     meter: &Meter,
     deliver: &mut dyn FnMut(Solution) -> ControlFlow<()>,
 ) -> Result<(), Failure> {
-    let mut problem = Problem::of_command(model, command, settings, meter)?;
+    let mut problem = CommandProblem::of_command(model, command, settings, meter)?;
     let title = match command.kind {
         CommandKind::Run => format!("Run {}", command.label),
         CommandKind::Check => format!("Check {}", command.label),

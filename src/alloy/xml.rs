@@ -4,19 +4,19 @@ use std::io;
 
 use quick_xml::Writer;
 
-use super::instance::{Field, Instance, SigId};
+use super::instance::{AlloyInstance, InstanceField, InstanceSigId};
 
-type Xml = Writer<Vec<u8>>;
+type InstanceXml = Writer<Vec<u8>>;
 
 /// The signatures that every file declares, with their parents. An index is an ID.
-const BUILT_IN: [(&str, Option<SigId>); 4] = [
-    ("seq/Int", Some(SigId::Int)),
-    ("Int", Some(SigId::Univ)),
+const BUILT_IN: [(&str, Option<InstanceSigId>); 4] = [
+    ("seq/Int", Some(InstanceSigId::Int)),
+    ("Int", Some(InstanceSigId::Univ)),
     ("univ", None),
-    ("String", Some(SigId::Univ)),
+    ("String", Some(InstanceSigId::Univ)),
 ];
 
-impl Instance {
+impl AlloyInstance {
     pub fn xml(&self) -> String {
         let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
         xml.create_element("alloy")
@@ -25,7 +25,7 @@ impl Instance {
         String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n"
     }
 
-    fn write(&self, xml: &mut Xml) -> io::Result<()> {
+    fn write(&self, xml: &mut InstanceXml) -> io::Result<()> {
         // XML has no way to write most control characters.
         let command = self.command.replace(char::is_control, " ");
         let element = xml.create_element("instance").with_attributes([
@@ -41,7 +41,7 @@ impl Instance {
         element.write_inner_content(|xml| self.write_sigs(xml)).map(drop)
     }
 
-    fn write_sigs(&self, xml: &mut Xml) -> io::Result<()> {
+    fn write_sigs(&self, xml: &mut InstanceXml) -> io::Result<()> {
         for (number, (label, parent)) in BUILT_IN.into_iter().enumerate() {
             let element = xml
                 .create_element("sig")
@@ -56,7 +56,7 @@ impl Instance {
         }
         let mut field_ids = BUILT_IN.len() + self.sigs.len()..;
         for (index, sig) in self.sigs.iter().enumerate() {
-            let own = id(SigId::Declared(index));
+            let own = id(InstanceSigId::Declared(index));
             let module = if sig.name.contains('/') { "" } else { "this/" };
             let (parent, supersets) = (id(sig.parent), ids(&sig.supersets));
             xml.create_element("sig")
@@ -85,22 +85,22 @@ impl Instance {
     }
 }
 
-fn ids(sigs: &[SigId]) -> Vec<String> {
+fn ids(sigs: &[InstanceSigId]) -> Vec<String> {
     sigs.iter().copied().map(id).collect()
 }
 
-fn id(sig: SigId) -> String {
+fn id(sig: InstanceSigId) -> String {
     match sig {
-        SigId::SeqInt => 0,
-        SigId::Int => 1,
-        SigId::Univ => 2,
-        SigId::String => 3,
-        SigId::Declared(index) => BUILT_IN.len() + index,
+        InstanceSigId::SeqInt => 0,
+        InstanceSigId::Int => 1,
+        InstanceSigId::Univ => 2,
+        InstanceSigId::String => 3,
+        InstanceSigId::Declared(index) => BUILT_IN.len() + index,
     }
     .to_string()
 }
 
-fn write_field(xml: &mut Xml, field: &Field) -> io::Result<()> {
+fn write_field(xml: &mut InstanceXml, field: &InstanceField) -> io::Result<()> {
     for tuple in &field.tuples {
         xml.create_element("tuple").write_inner_content(|xml| write_atoms(xml, tuple))?;
     }
@@ -111,11 +111,16 @@ fn write_field(xml: &mut Xml, field: &Field) -> io::Result<()> {
     Ok(())
 }
 
-fn write_atoms(xml: &mut Xml, atoms: &[String]) -> io::Result<()> {
+fn write_atoms(xml: &mut InstanceXml, atoms: &[String]) -> io::Result<()> {
     write_each(xml, "atom", "label", atoms)
 }
 
-fn write_each(xml: &mut Xml, element: &str, attribute: &str, values: &[String]) -> io::Result<()> {
+fn write_each(
+    xml: &mut InstanceXml,
+    element: &str,
+    attribute: &str,
+    values: &[String],
+) -> io::Result<()> {
     values.iter().try_for_each(|value| {
         let element = xml.create_element(element).with_attribute((attribute, &*writable(value)));
         element.write_empty().map(drop)

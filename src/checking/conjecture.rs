@@ -16,7 +16,7 @@ use crate::lisp::Object;
 use crate::load::Claim;
 use crate::logic::Conjecture;
 use crate::record::{CheckedConjecture, Heading, InputError, Outcome, Record};
-use crate::repair::Workshop;
+use crate::repair::VariationSearch;
 use crate::search::{Findings, Options, Searched, search_by};
 use crate::source::Diagnostic;
 
@@ -147,9 +147,14 @@ impl FileRun<'_, '_> {
                 cancel: self.run.cancel.clone(),
             };
             let repairs = settings.advising == Advising::Repairs && !self.is_at_checkpoint();
-            let mut workshop =
-                Workshop::new(&mut self.loader, claim, &searched.goal, limits, self.run.cores);
-            advice = advise(&mut workshop, &searched.findings, repairs);
+            let mut variations = VariationSearch::new(
+                &mut self.loader,
+                claim,
+                &searched.goal,
+                limits,
+                self.run.cores,
+            );
+            advice = advise(&mut variations, &searched.findings, repairs);
         }
         Advice { test: self.failing_test(searched, claim), ..advice }
     }

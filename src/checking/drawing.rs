@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::is_named;
 use crate::alloy::model::Model;
-use crate::constree::drawn::Predicate;
+use crate::bridge::drawn::Predicate;
 use crate::lisp::Symbol;
 use crate::search::{Findings, Goal, Options, search_drawn};
 use crate::source::{Diagnostic, Sources};

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::Fatal;
 use super::file::FileRun;
 use crate::budget::{Limits, Meter};
-use crate::concrete::{Outcome, Tester};
+use crate::concrete::{TestResult, Tester};
 use crate::lisp::Object;
 use crate::record::SearchedPart;
 use crate::search::{Counterexample, Searched};
@@ -49,5 +49,5 @@ fn widened(part: &Searched, whole: &Searched) -> Option<Counterexample> {
     };
     let values: Vec<Object> = whole.goal.conjecture.variables.iter().map(value).collect();
     let outcome = Tester::new(&whole.goal.conjecture, &Meter::unlimited()).test_thoroughly(&values);
-    (outcome == Ok(Outcome::Refutes)).then_some(Counterexample { values, engine: *engine })
+    (outcome == Ok(TestResult::Refutes)).then_some(Counterexample { values, engine: *engine })
 }

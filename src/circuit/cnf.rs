@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::gates::{Bit, Gates, Kind};
+use super::gates::{Bit, GateKind, Gates};
 use super::solver::{Literal, Solver};
 use crate::budget::{Meter, Stop};
 
@@ -20,7 +20,7 @@ const LITERAL_BYTES: usize = 8;
 
 /// What has been emitted for a gate. The arrays are indexed by whether the bit is negated.
 #[derive(Clone, Copy, Default)]
-struct State {
+struct GateState {
     literal: Option<Literal>,
     defined: [bool; 2],
     asserted: [bool; 2],
@@ -38,7 +38,7 @@ struct Batch {
 pub struct Cnf {
     solver: Box<dyn Solver>,
     seed: u64,
-    states: Vec<State>,
+    states: Vec<GateState>,
     inputs: Vec<(Bit, Literal)>,
     variables: usize,
     bytes: usize,
@@ -55,7 +55,7 @@ impl Cnf {
         Cnf {
             solver,
             seed,
-            states: vec![State { asserted: [false, true], ..State::default() }],
+            states: vec![GateState { asserted: [false, true], ..GateState::default() }],
             inputs: Vec::new(),
             variables: 0,
             bytes: 0,
@@ -68,7 +68,7 @@ impl Cnf {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bytes + self.states.len() * size_of::<State>()
+        self.bytes + self.states.len() * size_of::<GateState>()
     }
 
     pub fn assert(&mut self, bit: Bit) {
@@ -100,7 +100,7 @@ impl Cnf {
         meter: &Meter,
         memory: usize,
     ) -> Result<bool, Stop> {
-        self.states.resize(gates.len(), State::default());
+        self.states.resize(gates.len(), GateState::default());
         self.failed.clear();
         self.split_assertions(gates);
         if let Some(&refuted) = assumptions.iter().find(|&&bit| self.is_asserted(!bit)) {
@@ -145,11 +145,11 @@ impl Cnf {
             let side = usize::from(bit.is_negated());
             self.states[bit.gate()].asserted[side] = true;
             let state = self.states[bit.gate()];
-            if gates.kind(bit) == Kind::Input || state.literal.is_some() {
+            if gates.kind(bit) == GateKind::Input || state.literal.is_some() {
                 let literal = self.literal(gates, bit);
                 self.batch.literals.push(literal);
                 self.end_clause();
-            } else if gates.kind(bit) == Kind::And && !bit.is_negated() {
+            } else if gates.kind(bit) == GateKind::And && !bit.is_negated() {
                 self.assertions.extend(gates.operands(bit));
             } else {
                 self.work.push((None, bit));
@@ -159,7 +159,7 @@ impl Cnf {
 
     /// A literal that implies `bit` once the work list is empty.
     fn literal(&mut self, gates: &Gates, bit: Bit) -> Literal {
-        let is_input = gates.kind(bit) == Kind::Input;
+        let is_input = gates.kind(bit) == GateKind::Input;
         let positive = match self.states[bit.gate()].literal {
             Some(literal) => literal,
             None => self.new_variable(bit, is_input),
@@ -192,7 +192,7 @@ impl Cnf {
 
     fn can_merge(&self, gates: &Gates, bit: Bit) -> bool {
         let state = self.states[bit.gate()];
-        gates.kind(bit) != Kind::Input
+        gates.kind(bit) != GateKind::Input
             && !gates.is_shared(bit)
             && state.literal.is_none()
             && state.asserted == [false; 2]
@@ -202,10 +202,10 @@ impl Cnf {
     fn imply(&mut self, gates: &Gates, guard: Option<Literal>, bit: Bit) {
         let negated = bit.is_negated();
         match (gates.kind(bit), gates.operands(bit)) {
-            (Kind::And, operands) if negated => {
+            (GateKind::And, operands) if negated => {
                 self.clause(gates, guard, operands.iter().map(|&operand| !operand));
             }
-            (Kind::And, operands) => {
+            (GateKind::And, operands) => {
                 for &operand in operands {
                     if self.can_merge(gates, operand) {
                         self.work.push((guard, operand));
@@ -214,12 +214,12 @@ impl Cnf {
                     }
                 }
             }
-            (Kind::Xor, &[a, b]) => {
+            (GateKind::Xor, &[a, b]) => {
                 let b = b.negate_if(negated);
                 self.clause(gates, guard, [a, b]);
                 self.clause(gates, guard, [!a, !b]);
             }
-            (Kind::Ite, &[test, then, otherwise]) => {
+            (GateKind::Ite, &[test, then, otherwise]) => {
                 self.clause(gates, guard, [!test, then.negate_if(negated)]);
                 self.clause(gates, guard, [test, otherwise.negate_if(negated)]);
             }
@@ -239,7 +239,7 @@ impl Cnf {
         disjuncts.extend(bits);
         let mut place = 0;
         while let Some(&bit) = disjuncts.get(place) {
-            if bit.is_negated() && gates.kind(bit) == Kind::And && self.can_merge(gates, bit) {
+            if bit.is_negated() && gates.kind(bit) == GateKind::And && self.can_merge(gates, bit) {
                 disjuncts.swap_remove(place);
                 disjuncts.extend(gates.operands(bit).iter().map(|&operand| !operand));
             } else {

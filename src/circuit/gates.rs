@@ -49,7 +49,7 @@ impl Not for Bit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum GateKind {
     False,
     Input,
     /// Two or more operands, sorted.
@@ -62,7 +62,7 @@ pub enum Kind {
 struct Gate {
     start: u32,
     end: u32,
-    kind: Kind,
+    kind: GateKind,
     /// How many gates read this one, up to 255.
     readers: u8,
 }
@@ -82,7 +82,7 @@ fn widen(hash: u32) -> u64 {
 impl Gates {
     pub fn new() -> Self {
         let mut gates = Gates { gates: Vec::new(), operands: Vec::new(), table: HashTable::new() };
-        gates.push(Kind::False, &[]);
+        gates.push(GateKind::False, &[]);
         gates
     }
 
@@ -96,7 +96,7 @@ impl Gates {
             + self.table.capacity() * (size_of::<(Bit, u32)>() + 2)
     }
 
-    pub fn kind(&self, bit: Bit) -> Kind {
+    pub fn kind(&self, bit: Bit) -> GateKind {
         self.gates[bit.gate()].kind
     }
 
@@ -110,10 +110,10 @@ impl Gates {
     }
 
     pub fn input(&mut self) -> Bit {
-        self.push(Kind::Input, &[])
+        self.push(GateKind::Input, &[])
     }
 
-    pub fn intern(&mut self, kind: Kind, operands: &[Bit]) -> Bit {
+    pub fn intern(&mut self, kind: GateKind, operands: &[Bit]) -> Bit {
         let hash = FxBuildHasher.hash_one((kind, operands)) as u32;
         let same = |&(bit, other): &(Bit, u32)| {
             other == hash && self.kind(bit) == kind && self.operands(bit) == operands
@@ -126,7 +126,7 @@ impl Gates {
         bit
     }
 
-    fn push(&mut self, kind: Kind, operands: &[Bit]) -> Bit {
+    fn push(&mut self, kind: GateKind, operands: &[Bit]) -> Bit {
         for operand in operands {
             let readers = &mut self.gates[operand.gate()].readers;
             *readers = readers.saturating_add(1);

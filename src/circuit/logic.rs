@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::gates::Kind;
+use super::gates::GateKind;
 use super::{Bit, Circuit};
 
 /// Up to this many bits, "at most one" compares all pairs, which needs no helper variables.
@@ -28,7 +28,7 @@ impl Circuit {
 
     /// Only the later gate can have the earlier one as an operand.
     fn and_distinct(&mut self, early: Bit, late: Bit) -> Bit {
-        if self.gates.kind(late) == Kind::And {
+        if self.gates.kind(late) == GateKind::And {
             let operands = self.gates.operands(late);
             if let Ok(place) = operands.binary_search_by_key(&early.gate(), |bit| bit.gate()) {
                 match (late.is_negated(), operands[place] == early) {
@@ -39,7 +39,7 @@ impl Circuit {
                 }
             }
         }
-        self.gates.intern(Kind::And, &[early, late])
+        self.gates.intern(GateKind::And, &[early, late])
     }
 
     #[inline]
@@ -68,7 +68,7 @@ impl Circuit {
             [only] => only,
             [a, b] => self.and(a, b),
             _ if operands.windows(2).any(|pair| pair[0] == !pair[1]) => Bit::FALSE,
-            _ => self.gates.intern(Kind::And, &operands),
+            _ => self.gates.intern(GateKind::And, &operands),
         }
     }
 
@@ -84,8 +84,8 @@ impl Circuit {
             late
         } else {
             match (self.gates.kind(late), self.gates.operands(late)) {
-                (Kind::Xor, &[x, y] | &[y, x]) if x == early => y,
-                _ => self.gates.intern(Kind::Xor, &[early, late]),
+                (GateKind::Xor, &[x, y] | &[y, x]) if x == early => y,
+                _ => self.gates.intern(GateKind::Xor, &[early, late]),
             }
         };
         plain.negate_if(a.is_negated() != b.is_negated())
@@ -112,7 +112,7 @@ impl Circuit {
             (a, b) => {
                 let flip = a.is_negated();
                 let operands = [test, a.positive(), b.negate_if(flip)];
-                self.gates.intern(Kind::Ite, &operands).negate_if(flip)
+                self.gates.intern(GateKind::Ite, &operands).negate_if(flip)
             }
         }
     }
@@ -123,7 +123,7 @@ impl Circuit {
             return Bit::constant(bit == fact);
         }
         match (self.gates.kind(bit), self.gates.operands(bit)) {
-            (Kind::Ite, &[test, then, otherwise]) if test.gate() == fact.gate() => {
+            (GateKind::Ite, &[test, then, otherwise]) if test.gate() == fact.gate() => {
                 (if test == fact { then } else { otherwise }).negate_if(bit.is_negated())
             }
             _ => bit,

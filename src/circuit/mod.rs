@@ -19,13 +19,13 @@ pub use word::Word;
 use crate::budget::{Meter, Stop};
 use cnf::Cnf;
 use gates::Gates;
-use model::Model;
+use model::GateValues;
 
 /// A growing set of gates, the bits that are asserted, and one incremental solver.
 pub struct Circuit {
     gates: Gates,
     cnf: Cnf,
-    model: Model,
+    model: GateValues,
     meter: Meter,
     memory: usize,
     /// The size of `gates` at the last charge.
@@ -38,7 +38,7 @@ impl Circuit {
         Circuit {
             gates: Gates::new(),
             cnf: Cnf::new(backend.start(meter), seed),
-            model: Model::default(),
+            model: GateValues::default(),
             meter: meter.clone(),
             memory,
             charged: 0,

@@ -3,14 +3,14 @@
 //! The solver's own values for gates cannot be used: clauses tie a gate to its operands in only the
 //! direction that was needed.
 
-use super::gates::{Bit, Gates, Kind};
+use super::gates::{Bit, GateKind, Gates};
 
 #[derive(Default)]
-pub struct Model {
+pub struct GateValues {
     values: Vec<Option<bool>>,
 }
 
-impl Model {
+impl GateValues {
     pub fn reset(&mut self, gates: usize, inputs: impl Iterator<Item = (Bit, bool)>) {
         self.values.clear();
         self.values.resize(gates, None);
@@ -35,11 +35,11 @@ impl Model {
             }
             let operand = |place: usize| self.known(operands[place]) == Some(true);
             self.values[top.gate()] = Some(match gates.kind(top) {
-                Kind::False => false,
-                Kind::Input => default(top.positive()),
-                Kind::And => (0..operands.len()).all(operand),
-                Kind::Xor => operand(0) != operand(1),
-                Kind::Ite => operand(if operand(0) { 1 } else { 2 }),
+                GateKind::False => false,
+                GateKind::Input => default(top.positive()),
+                GateKind::And => (0..operands.len()).all(operand),
+                GateKind::Xor => operand(0) != operand(1),
+                GateKind::Ite => operand(if operand(0) { 1 } else { 2 }),
             });
         }
         self.known(bit) == Some(true)

@@ -12,12 +12,12 @@ use super::emit::{FileNames, INSTANCE};
 use super::pictures::PictureFiles;
 use super::{Console, Fatal, Status};
 use crate::alloy::model::{CommandKind, Model};
-use crate::alloy::translate::{Failure, Settings};
+use crate::alloy::translate::{AlloySettings, Failure};
 use crate::alloy::{self, Solution};
 use crate::budget::Meter;
 use crate::checking::Extent;
 use crate::circuit::Backend;
-use crate::relational::{Options, Overflow};
+use crate::relational::{FinderOptions, Overflow};
 use crate::report::Severity;
 use crate::report::alloy::{Outcome, solution_json, solution_text};
 use crate::report::picture::Graph;
@@ -66,7 +66,7 @@ pub struct Alloy {
 
 fn symmetry(text: &str) -> Result<usize, &'static str> {
     match text {
-        "on" => Ok(Options::default().symmetry_breaking),
+        "on" => Ok(FinderOptions::default().symmetry_breaking),
         "off" => Ok(0),
         _ => text.parse().map_err(|_| "expected on or off"),
     }
@@ -129,7 +129,7 @@ fn run_command(
     let &Alloy { count, symmetry: symmetry_breaking, seed, solver: backend, format, .. } =
         arguments;
     let overflow = if arguments.forbid_overflow { Overflow::Forbid } else { Overflow::Allow };
-    let settings = Settings { overflow, symmetry_breaking, seed, backend };
+    let settings = AlloySettings { overflow, symmetry_breaking, seed, backend };
     let (command, is_counted, mut found) = (&model.commands[index], count != 1, Vec::new());
     let mut deliver = |number: usize, solution: Solution| {
         match format {

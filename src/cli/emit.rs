@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::arguments::{MAX_SCOPE, Output};
 use super::output::{self, Kind};
 use super::{Console, Fatal};
-use crate::alloy::library::Module;
+use crate::alloy::library::LibraryModule;
+use crate::bridge::{emit, instance_files};
 use crate::budget::Meter;
-use crate::constree::{emit, instance_files};
 use crate::lisp::Object;
 use crate::report::text;
 use crate::search::Goal;
@@ -147,7 +147,7 @@ impl FileNames {
 /// The modules of the library that `folder` lacks, with their paths.
 fn missing(
     folder: &Path,
-    modules: impl IntoIterator<Item = Module>,
+    modules: impl IntoIterator<Item = LibraryModule>,
 ) -> impl Iterator<Item = (PathBuf, &'static str)> {
     let placed = modules.into_iter().map(|it| (folder.join(format!("{}.als", it.name)), it.text));
     placed.filter(|(path, text)| !output::holds(path, text))

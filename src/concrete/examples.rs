@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::sample::{Sampler, values_of};
-use super::{Outcome, Problem, Tester, enumerate};
+use super::{ConcreteProblem, TestResult, Tester, enumerate};
 use crate::budget::Stop;
 use crate::lisp::Object;
 
@@ -18,16 +18,16 @@ pub struct Example {
 
 /// Up to `count` of each outcome, as far as the problem's meter allows. The smallest inputs of
 /// every kind come first; they make up at most a third.
-pub fn examples(problem: &Problem, count: usize) -> Vec<Example> {
+pub fn examples(problem: &ConcreteProblem, count: usize) -> Vec<Example> {
     let mut tester = Tester::new(problem.conjecture, &problem.meter);
     let (mut seen, mut found, mut counts) = (FxHashSet::default(), Vec::new(), [0; 2]);
     // Fails once there are `most` of each.
     let mut offer = |values: &[Object], most: usize| {
         problem.meter.spend(1)?;
         let outcome = tester.test(values)?;
-        let refutes = outcome == Outcome::Refutes;
+        let refutes = outcome == TestResult::Refutes;
         let is_wanted =
-            (refutes || outcome == Outcome::Holds) && counts[usize::from(refutes)] < most;
+            (refutes || outcome == TestResult::Holds) && counts[usize::from(refutes)] < most;
         if is_wanted && seen.insert(values.to_vec()) {
             counts[usize::from(refutes)] += 1;
             found.push(Example { values: values.to_vec(), refutes });

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 use crate::lisp::Object;
-use crate::shape::{Bounds, Range};
+use crate::shape::{Bounds, IntRange};
 
 /// Finite ends lie within this, which leaves room for arithmetic on them.
 pub const HORIZON: i128 = 1 << 120;
@@ -24,7 +24,7 @@ impl Interval {
     pub const ALL: Interval = Interval { lo: -ENDLESS, hi: ENDLESS };
 
     /// An interval that includes `range`.
-    pub fn around(range: Option<&Range>) -> Interval {
+    pub fn around(range: Option<&IntRange>) -> Interval {
         range.map_or(Interval::EMPTY, |range| Interval {
             lo: range.lo.as_ref().map_or(-ENDLESS, |lo| saturated(lo).min(HORIZON)),
             hi: range.hi.as_ref().map_or(ENDLESS, |hi| saturated(hi).max(-HORIZON)),

@@ -14,9 +14,9 @@ mod tests;
 
 pub use enumerate::enumerate;
 pub use examples::{Example, examples};
-pub use narrow::{Claim, Coverer, deepen};
-pub use problem::{Problem, Sink};
-pub use sample::{breed, fuzz, sample};
+pub use narrow::{CoverClaim, Coverer, deepen};
+pub use problem::{ConcreteProblem, TestSink};
+pub use sample::{breed, mutate, sample};
 pub use shrink::shrink;
 pub use simplicity::Size;
-pub use tester::{Outcome, Tally, Tester};
+pub use tester::{Tally, TestResult, Tester};

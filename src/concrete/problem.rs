@@ -1,13 +1,13 @@
 //! What a concrete tactic is given, and where it reports.
 
-use super::Outcome;
+use super::TestResult;
 use crate::budget::{Meter, Stop};
 use crate::eval::Machine;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::shape::{Alphabet, Bounds, Shapes};
 
-pub struct Problem<'a> {
+pub struct ConcreteProblem<'a> {
     pub conjecture: &'a Conjecture,
     pub alphabet: &'a Alphabet,
     pub shapes: &'a Shapes,
@@ -16,7 +16,7 @@ pub struct Problem<'a> {
     pub meter: Meter,
 }
 
-impl Problem<'_> {
+impl ConcreteProblem<'_> {
     pub(super) fn machine(&self) -> Machine {
         Machine::new(self.conjecture.world.clone(), self.meter.clone())
     }
@@ -27,10 +27,10 @@ impl Problem<'_> {
     }
 }
 
-pub trait Sink {
+pub trait TestSink {
     /// Hands over an assignment that seems to refute the conjecture.
-    fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop>;
+    fn suspect(&mut self, values: &[Object]) -> Result<TestResult, Stop>;
 
     /// Notes a test that did not.
-    fn count(&mut self, outcome: Outcome);
+    fn count(&mut self, outcome: TestResult);
 }

@@ -39,7 +39,7 @@ struct Shrinker<'a> {
 }
 
 /// A part of an assignment, numbered in preorder across its values.
-type Position = usize;
+type PartIndex = usize;
 
 impl Shrinker<'_> {
     fn pass(&mut self) -> Result<bool, Stop> {
@@ -242,14 +242,14 @@ fn parts_in(object: &Object) -> usize {
 }
 
 /// The value that holds `position`, and the position within it.
-fn locate(values: &[Object], mut position: Position) -> Option<(usize, Position)> {
+fn locate(values: &[Object], mut position: PartIndex) -> Option<(usize, PartIndex)> {
     let index = values.iter().position(|value| {
         position.checked_sub(parts_in(value)).map(|later| position = later).is_none()
     })?;
     Some((index, position))
 }
 
-fn part(values: &[Object], position: Position) -> Option<&Object> {
+fn part(values: &[Object], position: PartIndex) -> Option<&Object> {
     let (index, mut position) = locate(values, position)?;
     let mut part = &values[index];
     while position > 0 {
@@ -261,8 +261,8 @@ fn part(values: &[Object], position: Position) -> Option<&Object> {
     Some(part)
 }
 
-fn replace(values: &[Object], position: Position, new: &Object) -> Vec<Object> {
-    fn within(old: &Object, position: Position, new: &Object) -> Object {
+fn replace(values: &[Object], position: PartIndex, new: &Object) -> Vec<Object> {
+    fn within(old: &Object, position: PartIndex, new: &Object) -> Object {
         let Some(in_car) = position.checked_sub(1) else { return new.clone() };
         deep(|| match in_car.checked_sub(parts_in(old.car())) {
             Some(in_cdr) => Object::cons(old.car().clone(), within(old.cdr(), in_cdr, new)),

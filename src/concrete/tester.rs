@@ -1,7 +1,7 @@
 //! Evaluates a conjecture on assignments. Only this says "counterexample".
 
 use crate::budget::{Meter, Stop};
-use crate::eval::{Entry, Heap, Machine, Stuck, Value, surcharge};
+use crate::eval::{EntryPoint, Heap, Machine, MachineValue, Stuck, surcharge};
 use crate::lisp::Object;
 use crate::logic::{Conjecture, Term};
 
@@ -12,7 +12,7 @@ const BASE_FUEL: u64 = 10_000;
 const FULL_FUEL: u64 = 50_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum TestResult {
     FailsHypotheses,
     Holds,
     Refutes,
@@ -20,15 +20,15 @@ pub enum Outcome {
     Undecided(Stuck),
 }
 
-impl Outcome {
+impl TestResult {
     /// What a run of a [`verdict`] came to.
-    pub(super) fn of(ended: Result<Value, Stuck>) -> Result<Outcome, Stop> {
+    pub(super) fn of(ended: Result<MachineValue, Stuck>) -> Result<TestResult, Stop> {
         Ok(match ended {
-            Ok(Value::NIL) => Outcome::Refutes,
-            Ok(Value::T) => Outcome::Holds,
-            Ok(_) => Outcome::FailsHypotheses,
+            Ok(MachineValue::NIL) => TestResult::Refutes,
+            Ok(MachineValue::T) => TestResult::Holds,
+            Ok(_) => TestResult::FailsHypotheses,
             Err(Stuck::Stopped(stop)) => return Err(stop),
-            Err(stuck) => Outcome::Undecided(stuck),
+            Err(stuck) => TestResult::Undecided(stuck),
         })
     }
 }
@@ -45,12 +45,12 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn record(&mut self, outcome: Outcome) {
+    pub fn record(&mut self, outcome: TestResult) {
         self.tested += 1;
         match outcome {
-            Outcome::FailsHypotheses => {}
-            Outcome::Holds | Outcome::Refutes => self.satisfying += 1,
-            Outcome::Undecided(stuck) => {
+            TestResult::FailsHypotheses => {}
+            TestResult::Holds | TestResult::Refutes => self.satisfying += 1,
+            TestResult::Undecided(stuck) => {
                 self.undecided += 1;
                 self.stuck.get_or_insert(stuck);
             }
@@ -81,25 +81,25 @@ pub(super) fn strict_verdict(conjecture: &Conjecture) -> Term {
 /// The fuel of ordinary tests. It follows Luby's sequence as tests run out of it, so that inputs
 /// that diverge cost little and a conjecture that is just expensive is still reached.
 #[derive(Default)]
-pub(super) struct Allowance {
+pub(super) struct FuelAllowance {
     times_out_of_fuel: u64,
 }
 
-impl Allowance {
+impl FuelAllowance {
     pub fn fuel(&self) -> u64 {
         (BASE_FUEL * luby(self.times_out_of_fuel + 1)).min(FULL_FUEL)
     }
 
-    pub fn note(&mut self, outcome: Outcome) {
+    pub fn note(&mut self, outcome: TestResult) {
         self.times_out_of_fuel +=
-            u64::from(matches!(outcome, Outcome::Undecided(Stuck::OutOfFuel(_))));
+            u64::from(matches!(outcome, TestResult::Undecided(Stuck::OutOfFuel(_))));
     }
 }
 
 pub struct Tester {
     machine: Machine,
-    entry: Entry,
-    allowance: Allowance,
+    entry: EntryPoint,
+    allowance: FuelAllowance,
     meter: Meter,
 }
 
@@ -107,23 +107,23 @@ impl Tester {
     pub fn new(conjecture: &Conjecture, meter: &Meter) -> Tester {
         let mut machine = Machine::new(conjecture.world.clone(), meter.clone());
         let entry = machine.compile(&strict_verdict(conjecture), &conjecture.variables);
-        Tester { machine, entry, allowance: Allowance::default(), meter: meter.clone() }
+        Tester { machine, entry, allowance: FuelAllowance::default(), meter: meter.clone() }
     }
 
     /// A test on little fuel.
-    pub fn test(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+    pub fn test(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
         let outcome = self.test_on(values, self.allowance.fuel())?;
         self.allowance.note(outcome);
         Ok(outcome)
     }
 
-    pub fn test_thoroughly(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+    pub fn test_thoroughly(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
         self.test_on(values, FULL_FUEL)
     }
 
-    pub fn test_on(&mut self, values: &[Object], fuel: u64) -> Result<Outcome, Stop> {
+    pub fn test_on(&mut self, values: &[Object], fuel: u64) -> Result<TestResult, Stop> {
         self.meter.spend(surcharge::for_copying(values))?;
-        Outcome::of(
+        TestResult::of(
             self.machine.run_with(self.entry, values, fuel, Heap::import, |_, value| Ok(value)),
         )
     }

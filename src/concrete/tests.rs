@@ -10,25 +10,25 @@ use crate::load::testing::conjecture;
 use crate::shape::{Alphabet, Bounds, Scope, Shapes};
 
 /// Checks every suspect with a tester of its own.
-struct Judge {
+struct TestJudge {
     tester: Tester,
     found: Vec<Vec<Object>>,
     wants_all: bool,
 }
 
-impl Sink for Judge {
-    fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
-        assert_eq!(self.tester.test_thoroughly(values), Ok(Outcome::Refutes), "{values:?}");
+impl TestSink for TestJudge {
+    fn suspect(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
+        assert_eq!(self.tester.test_thoroughly(values), Ok(TestResult::Refutes), "{values:?}");
         self.found.push(values.to_vec());
-        if self.wants_all { Ok(Outcome::Refutes) } else { Err(Stop::Satisfied) }
+        if self.wants_all { Ok(TestResult::Refutes) } else { Err(Stop::Satisfied) }
     }
 
-    fn count(&mut self, _: Outcome) {}
+    fn count(&mut self, _: TestResult) {}
 }
 
-fn with_problem<T>(text: &str, work: impl FnOnce(&Problem, &mut Judge) -> T) -> T {
+fn with_problem<T>(text: &str, work: impl FnOnce(&ConcreteProblem, &mut TestJudge) -> T) -> T {
     let (conjecture, unlimited) = (&conjecture(text), Meter::unlimited());
-    let problem = Problem {
+    let problem = ConcreteProblem {
         conjecture,
         alphabet: &Alphabet::of(conjecture),
         shapes: &Shapes::of(conjecture, &unlimited),
@@ -37,14 +37,14 @@ fn with_problem<T>(text: &str, work: impl FnOnce(&Problem, &mut Judge) -> T) -> 
         meter: Meter::new(Limits::of_units(3_000_000)),
     };
     let tester = Tester::new(conjecture, &unlimited);
-    work(&problem, &mut Judge { tester, found: Vec::new(), wants_all: false })
+    work(&problem, &mut TestJudge { tester, found: Vec::new(), wants_all: false })
 }
 
-fn finds(tactic: fn(&Problem, &mut dyn Sink) -> Result<(), Stop>, text: &str) -> bool {
+fn finds(tactic: fn(&ConcreteProblem, &mut dyn TestSink) -> Result<(), Stop>, text: &str) -> bool {
     with_problem(text, |problem, judge| tactic(problem, judge) == Err(Stop::Satisfied))
 }
 
-fn claim(text: &str, conses: usize) -> Option<Claim> {
+fn claim(text: &str, conses: usize) -> Option<CoverClaim> {
     with_problem(text, |problem, judge| {
         let scope = Scope { conses: vec![conses; problem.bounds.conses.len()], bitwidth: 3 };
         Coverer::new(problem).unwrap().cover(&scope, judge).unwrap()
@@ -86,15 +86,18 @@ fn covering_reports_every_counterexample_in_the_scope() {
                 let values = vec![x, y];
                 let outcome = judge.tester.test(&values).unwrap();
                 assert_eq!(
-                    outcome == Outcome::Refutes,
+                    outcome == TestResult::Refutes,
                     found.contains(&values),
                     "{text} {values:?}"
                 );
-                assert!(!claim.vacuous || outcome == Outcome::FailsHypotheses, "{text}");
+                assert!(!claim.vacuous || outcome == TestResult::FailsHypotheses, "{text}");
             }
             if claim.complete && found.is_empty() {
                 let meter = Meter::new(Limits::of_units(3_000));
-                assert_ne!(sample(&Problem { meter, ..*problem }, judge), Err(Stop::Satisfied));
+                assert_ne!(
+                    sample(&ConcreteProblem { meter, ..*problem }, judge),
+                    Err(Stop::Satisfied)
+                );
                 assert!(judge.found.is_empty(), "{text}");
             }
             claims.push(claim);
@@ -155,5 +158,5 @@ fn mutation_follows_new_states() {
                         ((equal (car x) (mod (floor (* s s) 7) 3)) (lock (cdr x) (+ s 1)))
                         (t (lock (cdr x) 0))))
                 (thm (implies (digitsp x) (not (equal (lock x 0) '(30)))))";
-    assert!(finds(fuzz, text));
+    assert!(finds(mutate, text));
 }

@@ -3,22 +3,22 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
-use super::guard::Guard;
-use super::integer::{Int, Operation};
-use super::translate::Translator;
-use super::value::{Case, Constant, Value};
+use super::guard::GuardId;
+use super::integer::{IntId, Operation};
+use super::translate::HeapTranslator;
+use super::value::{ConstantId, GuardedValue, ValueCase};
 use crate::lisp::number;
 use crate::logic::{Native, Primitive};
 
-impl Translator<'_> {
+impl HeapTranslator<'_> {
     /// The value with 0 for whatever is no number, as arithmetic reads it.
-    pub fn fix(&mut self, value: Value) -> Value {
-        let zero = Case::Integer(self.values.integers.constant(0));
+    pub fn fix(&mut self, value: GuardedValue) -> GuardedValue {
+        let zero = ValueCase::Integer(self.values.integers.constant(0));
         let mut cases = self.values.cases(value);
         // The last case of a family needs no test, so the zeros go last and cost one choice.
         let is_number = |case| match case {
-            Case::Constant(constant) => self.values.object(constant).is_number(),
-            _ => matches!(case, Case::Integer(_) | Case::Unknown(_)),
+            ValueCase::Constant(constant) => self.values.object(constant).is_number(),
+            _ => matches!(case, ValueCase::Integer(_) | ValueCase::Unknown(_)),
         };
         cases.sort_by_key(|&(_, case)| !is_number(case));
         let numbers = cases.partition_point(|&(_, case)| is_number(case));
@@ -27,15 +27,19 @@ impl Translator<'_> {
     }
 
     /// `None` if the result is unknown.
-    pub fn arithmetic(&mut self, primitive: Primitive, cases: &[Case]) -> Option<Value> {
-        use Case::Integer;
+    pub fn arithmetic(
+        &mut self,
+        primitive: Primitive,
+        cases: &[ValueCase],
+    ) -> Option<GuardedValue> {
         use Primitive::*;
+        use ValueCase::Integer;
         let integer = match (primitive, cases) {
             (Less, &[a, b]) => {
                 let less = match (a, b) {
                     (Integer(a), Integer(b)) => self.less(a, b),
-                    (Integer(a), Case::Constant(b)) => self.below(a, b),
-                    (Case::Constant(a), Integer(b)) => !self.below(b, a),
+                    (Integer(a), ValueCase::Constant(b)) => self.below(a, b),
+                    (ValueCase::Constant(a), Integer(b)) => !self.below(b, a),
                     _ => return None,
                 };
                 return Some(self.values.boolean(less));
@@ -52,10 +56,10 @@ impl Translator<'_> {
     }
 
     /// Exact for the divisions, shifts and parity of integers, and otherwise unknown.
-    pub fn native(&mut self, native: Native, arguments: &[Value]) -> Value {
+    pub fn native(&mut self, native: Native, arguments: &[GuardedValue]) -> GuardedValue {
         let (mut guards, mut integers) = (Vec::new(), Vec::new());
         for (guard, case) in arguments.iter().flat_map(|&value| self.values.cases(value)) {
-            if let Case::Integer(int) = case {
+            if let ValueCase::Integer(int) = case {
                 guards.push(guard);
                 integers.push(int);
             }
@@ -69,7 +73,7 @@ impl Translator<'_> {
         self.values.merge(vec![(applies, result), (!applies, unknown)])
     }
 
-    fn native_on(&mut self, native: Native, integers: &[Int]) -> Option<Value> {
+    fn native_on(&mut self, native: Native, integers: &[IntId]) -> Option<GuardedValue> {
         let zero = self.values.integers.constant(0);
         let result = match (native, integers) {
             (Native::Evenp, &[a]) => {
@@ -100,23 +104,23 @@ impl Translator<'_> {
             }
             _ => return None,
         };
-        Some(self.values.only(Case::Integer(result)))
+        Some(self.values.only(ValueCase::Integer(result)))
     }
 
     /// 0 for a divisor of 0, as in ACL2.
-    fn truncate(&mut self, a: Int, b: Int) -> Option<Int> {
+    fn truncate(&mut self, a: IntId, b: IntId) -> Option<IntId> {
         let zero = self.values.integers.constant(0);
         let (by_zero, quotient) = (self.same(b, zero), self.operate(Operation::Quotient, a, b)?);
         self.operate(Operation::Choose(by_zero), zero, quotient)
     }
 
-    fn floor(&mut self, a: Int, b: Int) -> Option<Int> {
+    fn floor(&mut self, a: IntId, b: IntId) -> Option<IntId> {
         let (quotient, minus_one) = (self.truncate(a, b)?, self.values.integers.constant(-1));
         self.add_if_rounded_up(quotient, minus_one, a, b)
     }
 
     /// `base`, plus `step` if truncating `a / b` rounds it up: the remainder opposes the divisor.
-    fn add_if_rounded_up(&mut self, base: Int, step: Int, a: Int, b: Int) -> Option<Int> {
+    fn add_if_rounded_up(&mut self, base: IntId, step: IntId, a: IntId, b: IntId) -> Option<IntId> {
         let zero = self.values.integers.constant(0);
         let remainder = self.operate(Operation::Remainder, a, b)?;
         let ways = [(remainder, b), (b, remainder)].map(|(negative, positive)| {
@@ -129,7 +133,7 @@ impl Translator<'_> {
     }
 
     /// Whether `integer` is less than a number that is no integer, and so never equals it.
-    fn below(&mut self, integer: Int, bound: Constant) -> Guard {
+    fn below(&mut self, integer: IntId, bound: ConstantId) -> GuardId {
         let bound = number::complex(self.values.object(bound));
         let just_above = bound.re.is_integer() && bound.im.is_positive();
         let least_above = bound.re.ceil().to_integer() + u8::from(just_above);
@@ -137,22 +141,22 @@ impl Translator<'_> {
         self.less(integer, least_above)
     }
 
-    fn negate(&mut self, a: Int) -> Option<Int> {
+    fn negate(&mut self, a: IntId) -> Option<IntId> {
         let minus_one = self.values.integers.constant(-1);
         self.operate(Operation::Multiply, a, minus_one)
     }
 
     /// `None` if the result may be too wide to be worth a circuit.
-    fn operate(&mut self, operation: Operation, a: Int, b: Int) -> Option<Int> {
+    fn operate(&mut self, operation: Operation, a: IntId, b: IntId) -> Option<IntId> {
         let result = self.values.integers.apply(&self.values.guards, operation, a, b);
         (self.values.integers.width(result) <= self.widest).then_some(result)
     }
 
-    fn less(&mut self, a: Int, b: Int) -> Guard {
+    fn less(&mut self, a: IntId, b: IntId) -> GuardId {
         self.values.integers.less(&mut self.values.guards, a, b)
     }
 
-    fn same(&mut self, a: Int, b: Int) -> Guard {
+    fn same(&mut self, a: IntId, b: IntId) -> GuardId {
         self.values.integers.equal(&mut self.values.guards, a, b)
     }
 }

@@ -9,23 +9,23 @@ use crate::relational::Formula;
 
 /// A formula in [`Guards`]. The low bit negates it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Guard(u32);
+pub struct GuardId(u32);
 
-impl Guard {
-    pub const TRUE: Guard = Guard(0);
-    pub const FALSE: Guard = Guard(1);
+impl GuardId {
+    pub const TRUE: GuardId = GuardId(0);
+    pub const FALSE: GuardId = GuardId(1);
 }
 
-impl Not for Guard {
-    type Output = Guard;
-    fn not(self) -> Guard {
-        Guard(self.0 ^ 1)
+impl Not for GuardId {
+    type Output = GuardId;
+    fn not(self) -> GuardId {
+        GuardId(self.0 ^ 1)
     }
 }
 
 pub struct Guards {
     formulas: Vec<Formula>,
-    conjunctions: FxHashMap<SmallVec<[Guard; 4]>, Guard>,
+    conjunctions: FxHashMap<SmallVec<[GuardId; 4]>, GuardId>,
 }
 
 impl Guards {
@@ -37,25 +37,25 @@ impl Guards {
         self.formulas.len()
     }
 
-    pub fn add(&mut self, formula: Formula) -> Guard {
+    pub fn add(&mut self, formula: Formula) -> GuardId {
         self.formulas.push(formula);
-        Guard(2 * (self.formulas.len() as u32 - 1))
+        GuardId(2 * (self.formulas.len() as u32 - 1))
     }
 
-    pub fn formula(&self, guard: Guard) -> Formula {
+    pub fn formula(&self, guard: GuardId) -> Formula {
         let positive = &self.formulas[guard.0 as usize / 2];
         if guard.0 & 1 == 1 { positive.not() } else { positive.clone() }
     }
 
-    pub fn all(&mut self, parts: impl IntoIterator<Item = Guard>) -> Guard {
-        let mut parts: SmallVec<[Guard; 4]> =
-            parts.into_iter().filter(|&part| part != Guard::TRUE).collect();
+    pub fn all(&mut self, parts: impl IntoIterator<Item = GuardId>) -> GuardId {
+        let mut parts: SmallVec<[GuardId; 4]> =
+            parts.into_iter().filter(|&part| part != GuardId::TRUE).collect();
         parts.sort_unstable();
         parts.dedup();
         match parts[..] {
-            [] => Guard::TRUE,
-            [only] | [only @ Guard::FALSE, ..] => only,
-            _ if parts.windows(2).any(|pair| pair[0] == !pair[1]) => Guard::FALSE,
+            [] => GuardId::TRUE,
+            [only] | [only @ GuardId::FALSE, ..] => only,
+            _ if parts.windows(2).any(|pair| pair[0] == !pair[1]) => GuardId::FALSE,
             _ => self.conjunctions.get(&parts).copied().unwrap_or_else(|| {
                 let guard = self.add(Formula::and_all(parts.iter().map(|&p| self.formula(p))));
                 self.conjunctions.insert(parts, guard);
@@ -64,15 +64,15 @@ impl Guards {
         }
     }
 
-    pub fn any(&mut self, parts: impl IntoIterator<Item = Guard>) -> Guard {
-        !self.all(parts.into_iter().map(Guard::not))
+    pub fn any(&mut self, parts: impl IntoIterator<Item = GuardId>) -> GuardId {
+        !self.all(parts.into_iter().map(GuardId::not))
     }
 
-    pub fn and(&mut self, a: Guard, b: Guard) -> Guard {
+    pub fn and(&mut self, a: GuardId, b: GuardId) -> GuardId {
         self.all([a, b])
     }
 
-    pub fn or(&mut self, a: Guard, b: Guard) -> Guard {
+    pub fn or(&mut self, a: GuardId, b: GuardId) -> GuardId {
         self.any([a, b])
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::decode::decode;
-use super::problem::{Problem, Question};
+use super::problem::{HeapProblem, HeapQuestion};
 use super::sweep::Sweep;
 use super::variety::Variety;
 use crate::budget::{Meter, Stop};
@@ -18,9 +18,9 @@ const STEERING_INTERVAL: u64 = 16;
 
 /// Every assignment in the scope that satisfies the hypotheses, up to renaming of fresh symbols
 /// where they are interchangeable. Where a hypothesis could not be translated there may be more.
-pub struct Instances {
+pub struct HeapInstances {
     /// `None` once the scope is exhausted.
-    problem: Option<Problem>,
+    problem: Option<HeapProblem>,
     variety: Variety,
     sweep: Sweep,
     /// What steering has produced and the sweep has yet to reach.
@@ -28,7 +28,7 @@ pub struct Instances {
     turns: u64,
 }
 
-impl Instances {
+impl HeapInstances {
     pub fn new(
         conjecture: &Conjecture,
         alphabet: &Alphabet,
@@ -37,9 +37,10 @@ impl Instances {
         seed: u64,
         backend: Backend,
         meter: &Meter,
-    ) -> Result<Instances, Stop> {
-        let problem = Question { conjecture, alphabet, bounds, scope, backend, meter }.problem()?;
-        Ok(Instances {
+    ) -> Result<HeapInstances, Stop> {
+        let problem =
+            HeapQuestion { conjecture, alphabet, bounds, scope, backend, meter }.problem()?;
+        Ok(HeapInstances {
             problem,
             variety: Variety::new(seed),
             sweep: Sweep::default(),

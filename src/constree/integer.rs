@@ -5,13 +5,13 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 use rustc_hash::FxHashMap;
 
-use super::guard::{Guard, Guards};
+use super::guard::{GuardId, Guards};
 use crate::lisp::number::integer_length;
 use crate::relational::IntExpr;
 
-/// An expression in [`Integers`].
+/// An expression in [`IntTable`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Int(u32);
+pub struct IntId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
@@ -21,11 +21,11 @@ pub enum Operation {
     Quotient,
     /// Has the sign of the dividend, and is the dividend for a divisor of 0.
     Remainder,
-    Choose(Guard),
+    Choose(GuardId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Comparison {
+enum IntComparison {
     Less,
     Equal,
 }
@@ -37,33 +37,33 @@ struct Ranged {
 }
 
 #[derive(Default)]
-pub struct Integers {
+pub struct IntTable {
     entries: Vec<Ranged>,
-    constants: FxHashMap<BigInt, Int>,
-    results: FxHashMap<(Operation, Int, Int), Int>,
-    comparisons: FxHashMap<(Comparison, Int, Int), Guard>,
+    constants: FxHashMap<BigInt, IntId>,
+    results: FxHashMap<(Operation, IntId, IntId), IntId>,
+    comparisons: FxHashMap<(IntComparison, IntId, IntId), GuardId>,
 }
 
-impl Integers {
+impl IntTable {
     pub fn count(&self) -> usize {
         self.entries.len()
     }
 
     /// Requires that `expr` is always in `lo..=hi`.
-    pub fn add(&mut self, expr: IntExpr, lo: BigInt, hi: BigInt) -> Int {
+    pub fn add(&mut self, expr: IntExpr, lo: BigInt, hi: BigInt) -> IntId {
         if lo == hi { self.constant(lo) } else { self.push(Ranged { expr, lo, hi }) }
     }
 
-    fn push(&mut self, ranged: Ranged) -> Int {
+    fn push(&mut self, ranged: Ranged) -> IntId {
         self.entries.push(ranged);
-        Int(self.entries.len() as u32 - 1)
+        IntId(self.entries.len() as u32 - 1)
     }
 
-    fn get(&self, int: Int) -> &Ranged {
+    fn get(&self, int: IntId) -> &Ranged {
         &self.entries[int.0 as usize]
     }
 
-    pub fn constant(&mut self, value: impl Into<BigInt>) -> Int {
+    pub fn constant(&mut self, value: impl Into<BigInt>) -> IntId {
         let value = value.into();
         self.constants.get(&value).copied().unwrap_or_else(|| {
             let expr = IntExpr::constant(value.clone());
@@ -73,21 +73,27 @@ impl Integers {
         })
     }
 
-    pub fn as_constant(&self, int: Int) -> Option<&BigInt> {
+    pub fn as_constant(&self, int: IntId) -> Option<&BigInt> {
         let Ranged { lo, hi, .. } = self.get(int);
         (lo == hi).then_some(lo)
     }
 
     /// The bits that its values may take, without the sign.
-    pub fn width(&self, int: Int) -> u64 {
+    pub fn width(&self, int: IntId) -> u64 {
         integer_length(&self.get(int).lo).max(integer_length(&self.get(int).hi))
     }
 
-    pub fn choose(&mut self, guards: &Guards, test: Guard, then: Int, otherwise: Int) -> Int {
+    pub fn choose(
+        &mut self,
+        guards: &Guards,
+        test: GuardId,
+        then: IntId,
+        otherwise: IntId,
+    ) -> IntId {
         self.apply(guards, Operation::Choose(test), then, otherwise)
     }
 
-    pub fn apply(&mut self, guards: &Guards, operation: Operation, a: Int, b: Int) -> Int {
+    pub fn apply(&mut self, guards: &Guards, operation: Operation, a: IntId, b: IntId) -> IntId {
         if let Some(&known) = self.results.get(&(operation, a, b)) {
             return known;
         }
@@ -95,8 +101,8 @@ impl Integers {
         let (x, y) = (self.get(a), self.get(b));
         let largest = |ranged: &Ranged| ranged.lo.abs().max(ranged.hi.abs());
         let (expr, lo, hi) = match operation {
-            Operation::Choose(test) if test == Guard::TRUE || a == b => return a,
-            Operation::Choose(Guard::FALSE) => return b,
+            Operation::Choose(test) if test == GuardId::TRUE || a == b => return a,
+            Operation::Choose(GuardId::FALSE) => return b,
             Operation::Choose(test) => (
                 guards.formula(test).ite_int(&x.expr, &y.expr),
                 (&x.lo).min(&y.lo).clone(),
@@ -125,27 +131,33 @@ impl Integers {
         result
     }
 
-    pub fn less(&mut self, guards: &mut Guards, a: Int, b: Int) -> Guard {
+    pub fn less(&mut self, guards: &mut Guards, a: IntId, b: IntId) -> GuardId {
         match (self.get(a), self.get(b)) {
-            (x, y) if x.hi < y.lo => Guard::TRUE,
-            (x, y) if a == b || x.lo >= y.hi => Guard::FALSE,
-            _ => self.compare(guards, Comparison::Less, a, b),
+            (x, y) if x.hi < y.lo => GuardId::TRUE,
+            (x, y) if a == b || x.lo >= y.hi => GuardId::FALSE,
+            _ => self.compare(guards, IntComparison::Less, a, b),
         }
     }
 
-    pub fn equal(&mut self, guards: &mut Guards, a: Int, b: Int) -> Guard {
+    pub fn equal(&mut self, guards: &mut Guards, a: IntId, b: IntId) -> GuardId {
         match (self.get(a), self.get(b)) {
-            _ if a == b => Guard::TRUE,
-            (x, y) if x.hi < y.lo || y.hi < x.lo => Guard::FALSE,
-            _ => self.compare(guards, Comparison::Equal, a.min(b), a.max(b)),
+            _ if a == b => GuardId::TRUE,
+            (x, y) if x.hi < y.lo || y.hi < x.lo => GuardId::FALSE,
+            _ => self.compare(guards, IntComparison::Equal, a.min(b), a.max(b)),
         }
     }
 
-    fn compare(&mut self, guards: &mut Guards, comparison: Comparison, a: Int, b: Int) -> Guard {
+    fn compare(
+        &mut self,
+        guards: &mut Guards,
+        comparison: IntComparison,
+        a: IntId,
+        b: IntId,
+    ) -> GuardId {
         let [x, y] = [a, b].map(|int| &self.entries[int.0 as usize].expr);
         *self.comparisons.entry((comparison, a, b)).or_insert_with(|| match comparison {
-            Comparison::Less => guards.add(x.lt(y)),
-            Comparison::Equal => guards.add(x.equals(y)),
+            IntComparison::Less => guards.add(x.lt(y)),
+            IntComparison::Equal => guards.add(x.equals(y)),
         })
     }
 }

@@ -3,11 +3,8 @@
 mod arithmetic;
 mod decode;
 mod descent;
-pub mod drawn;
-pub mod emit;
 mod guard;
 mod heap;
-pub mod instance_files;
 mod instances;
 mod integer;
 mod primitives;
@@ -18,7 +15,7 @@ mod translate;
 mod value;
 mod variety;
 
-pub use instances::Instances;
+pub use instances::HeapInstances;
 
 #[cfg(test)]
 mod tests;

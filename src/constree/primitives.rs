@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::guard::Guard;
-use super::translate::Translator;
-use super::value::{Case, Value};
+use super::guard::GuardId;
+use super::translate::HeapTranslator;
+use super::value::{GuardedValue, ValueCase};
 use crate::budget::{Stop, deep};
 use crate::eval::{apply_primitive, surcharge};
 use crate::lisp::Object;
@@ -13,8 +13,12 @@ use crate::logic::Primitive;
 /// The most combinations of cases that a primitive is applied to one by one.
 const MOST_COMBINATIONS: usize = 1024;
 
-impl Translator<'_> {
-    pub fn primitive(&mut self, primitive: Primitive, arguments: &[Value]) -> Result<Value, Stop> {
+impl HeapTranslator<'_> {
+    pub fn primitive(
+        &mut self,
+        primitive: Primitive,
+        arguments: &[GuardedValue],
+    ) -> Result<GuardedValue, Stop> {
         use Primitive::*;
         let world = self.world;
         Ok(match (primitive, arguments) {
@@ -22,7 +26,7 @@ impl Translator<'_> {
             (Cdr, &[pair]) => self.select(pair, 1),
             (Cons, &[car, cdr]) => match (self.values.as_object(car), self.values.as_object(cdr)) {
                 (Some(car), Some(cdr)) => self.values.constant(&Object::cons(car, cdr)),
-                _ => self.values.only(Case::Pair(car, cdr)),
+                _ => self.values.only(ValueCase::Pair(car, cdr)),
             },
             (Equal, &[a, b]) => {
                 let equal = self.equal(a, b)?;
@@ -30,12 +34,12 @@ impl Translator<'_> {
             }
             (_, &[value]) if primitive.is_recogniser() => {
                 let truth = self.values.satisfies(value, |values, case| match case {
-                    Case::Constant(constant) => {
+                    ValueCase::Constant(constant) => {
                         let object = std::slice::from_ref(values.object(constant));
                         apply_primitive(primitive, object, &world.packages) == Ok(Object::T)
                     }
-                    Case::Integer(_) => matches!(primitive, Integerp | Rationalp | Numberp),
-                    Case::Fresh(_) => primitive == Symbolp,
+                    ValueCase::Integer(_) => matches!(primitive, Integerp | Rationalp | Numberp),
+                    ValueCase::Fresh(_) => primitive == Symbolp,
                     _ => primitive == Consp,
                 });
                 self.values.boolean(truth)
@@ -50,7 +54,7 @@ impl Translator<'_> {
         })
     }
 
-    fn select(&mut self, pair: Value, side: usize) -> Value {
+    fn select(&mut self, pair: GuardedValue, side: usize) -> GuardedValue {
         let cases = self.values.cases(pair);
         let parts = cases.iter().map(|&(guard, case)| (guard, self.values.parts(case)[side]));
         let parts = parts.collect();
@@ -58,14 +62,18 @@ impl Translator<'_> {
     }
 
     /// Exact on constants and on integer arithmetic, and unknown on the rest.
-    fn case_by_case(&mut self, primitive: Primitive, arguments: &[Value]) -> Result<Value, Stop> {
+    fn case_by_case(
+        &mut self,
+        primitive: Primitive,
+        arguments: &[GuardedValue],
+    ) -> Result<GuardedValue, Stop> {
         let choices = arguments.iter().map(|&value| self.values.cases(value)).collect_vec();
         if choices.iter().map(|cases| cases.len()).product::<usize>() > MOST_COMBINATIONS {
             return Ok(self.values.unknown_value());
         }
         let mut results = Vec::new();
         for combination in choices.into_iter().multi_cartesian_product() {
-            let (guards, cases): (Vec<Guard>, Vec<Case>) = combination.into_iter().unzip();
+            let (guards, cases): (Vec<GuardId>, Vec<ValueCase>) = combination.into_iter().unzip();
             let objects: Option<Vec<Object>> =
                 cases.iter().map(|&case| self.values.case_as_object(case)).collect();
             self.meter
@@ -83,9 +91,9 @@ impl Translator<'_> {
     }
 
     /// Structural equality: a binary relation on nodes, defined from their children upwards.
-    fn equal(&mut self, a: Value, b: Value) -> Result<Guard, Stop> {
+    fn equal(&mut self, a: GuardedValue, b: GuardedValue) -> Result<GuardId, Stop> {
         if a == b {
-            return Ok(Guard::TRUE);
+            return Ok(GuardId::TRUE);
         }
         if let Some(&known) = self.equalities.get(&(a, b)) {
             return Ok(known);
@@ -113,21 +121,22 @@ impl Translator<'_> {
         Ok(equal)
     }
 
-    fn equal_cases(&mut self, a: Case, b: Case) -> Result<Guard, Stop> {
+    fn equal_cases(&mut self, a: ValueCase, b: ValueCase) -> Result<GuardId, Stop> {
         let values = &mut self.values;
         Ok(match (a, b) {
-            _ if a == b => Guard::TRUE,
-            (Case::Unknown(_), _) | (_, Case::Unknown(_)) => values.guess(),
-            (Case::Integer(a), Case::Integer(b)) | (Case::Fresh(a), Case::Fresh(b)) => {
+            _ if a == b => GuardId::TRUE,
+            (ValueCase::Unknown(_), _) | (_, ValueCase::Unknown(_)) => values.guess(),
+            (ValueCase::Integer(a), ValueCase::Integer(b))
+            | (ValueCase::Fresh(a), ValueCase::Fresh(b)) => {
                 values.integers.equal(&mut values.guards, a, b)
             }
-            (Case::Constant(_), Case::Constant(_)) => Guard::FALSE,
+            (ValueCase::Constant(_), ValueCase::Constant(_)) => GuardId::FALSE,
             _ if values.is_cons(a) && values.is_cons(b) => {
                 let ([a_car, a_cdr], [b_car, b_cdr]) = (values.parts(a), values.parts(b));
                 let (cars, cdrs) = (self.equal(a_car, b_car)?, self.equal(a_cdr, b_cdr)?);
                 self.values.guards.and(cars, cdrs)
             }
-            _ => Guard::FALSE,
+            _ => GuardId::FALSE,
         })
     }
 }

@@ -2,23 +2,23 @@
 
 use itertools::Itertools;
 
-use super::heap::{Heap, Layout, Tree};
+use super::heap::{HeapTree, NodeHeap, TreeLayout};
 use super::structure::Structure;
-use super::translate::{MOST_FORMULAS, Translator, UNITS_PER_FORMULA};
-use super::value::{Values, holds};
+use super::translate::{HeapTranslator, MOST_FORMULAS, UNITS_PER_FORMULA};
+use super::value::{ValueTable, holds};
 use crate::budget::{Meter, Stop};
 use crate::circuit::Backend;
 use crate::logic::{Conjecture, Term};
-use crate::relational::{Bounds, Error, Finder, Formula, Options, TupleSet};
+use crate::relational::{Finder, FinderError, FinderOptions, Formula, RelationBounds, TupleSet};
 use crate::shape::{self, Alphabet, Scope};
 
-pub struct Problem {
-    pub heap: Heap,
+pub struct HeapProblem {
+    pub heap: NodeHeap,
     pub finder: Finder,
 }
 
 /// What a problem is made from.
-pub struct Question<'a> {
+pub struct HeapQuestion<'a> {
     pub conjecture: &'a Conjecture,
     pub alphabet: &'a Alphabet,
     pub bounds: &'a shape::Bounds,
@@ -27,61 +27,67 @@ pub struct Question<'a> {
     pub meter: &'a Meter,
 }
 
-impl Question<'_> {
+impl HeapQuestion<'_> {
     /// `None` if nothing in the scope satisfies the hypotheses.
     ///
     /// Every assignment has an outline, in which the `car`s that are conses are unknown. So what
     /// no outline of the hypotheses does, no assignment does, and the bounds can leave it out.
-    pub fn problem(&self) -> Result<Option<Problem>, Stop> {
+    pub fn problem(&self) -> Result<Option<HeapProblem>, Stop> {
         let Conjecture { hypotheses, variables, .. } = self.conjecture;
         let constrained = hypotheses.iter().flat_map(Term::free_variables).collect_vec();
-        let mut layouts = self.scope.conses.iter().copied().map(Layout::Tree).collect_vec();
+        let mut layouts = self.scope.conses.iter().copied().map(TreeLayout::Tree).collect_vec();
         let worth_outlining =
             |place: usize| constrained.contains(&variables[place]) && layouts[place].conses() > 1;
         if (0..layouts.len()).any(worth_outlining) {
-            let outlines = layouts.iter().map(|tree| Layout::Outline(tree.conses())).collect_vec();
-            let Problem { heap, mut finder } = self.translate(&outlines)?;
+            let outlines =
+                layouts.iter().map(|tree| TreeLayout::Outline(tree.conses())).collect_vec();
+            let HeapProblem { heap, mut finder } = self.translate(&outlines)?;
             if finder.solve().map_err(stop)?.is_none() {
                 return Ok(None);
             }
             layouts =
                 heap.trees.iter().map(|tree| tightest(&heap, tree, &mut finder)).try_collect()?;
-            if layouts.iter().zip(&outlines).all(|(a, b)| *a == Layout::Spine(b.conses())) {
-                return Ok(Some(Problem { heap, finder }));
+            if layouts.iter().zip(&outlines).all(|(a, b)| *a == TreeLayout::Spine(b.conses())) {
+                return Ok(Some(HeapProblem { heap, finder }));
             }
         }
         self.translate(&layouts).map(Some)
     }
 
-    fn translate(&self, layouts: &[Layout]) -> Result<Problem, Stop> {
+    fn translate(&self, layouts: &[TreeLayout]) -> Result<HeapProblem, Stop> {
         self.afford(layouts)?;
-        let mut values = Values::new();
-        let heap = Heap::new(&mut values.universe, layouts, self.alphabet, self.bounds, self.scope);
+        let mut values = ValueTable::new();
+        let heap =
+            NodeHeap::new(&mut values.universe, layouts, self.alphabet, self.bounds, self.scope);
         let Structure { mut facts, roots } = Structure::of(&heap, &mut values);
         let variables = self.conjecture.variables.iter().copied().zip(roots).collect_vec();
-        let mut translator = Translator::new(values, self.conjecture, self.scope, self.meter);
+        let mut translator = HeapTranslator::new(values, self.conjecture, self.scope, self.meter);
         for hypothesis in &self.conjecture.hypotheses {
             let truth = translator.truth(hypothesis, &variables)?;
             facts.push(translator.values.guards.formula(truth));
         }
-        let Values { universe, guesses: (guess, questions), .. } = translator.values;
-        let mut bounds = Bounds::new(universe);
+        let ValueTable { universe, guesses: (guess, questions), .. } = translator.values;
+        let mut bounds = RelationBounds::new(universe);
         heap.bound(&mut bounds);
         bounds.bound_above(&guess, TupleSet::of_atoms(questions));
         // Preorder has left no symmetry to break.
-        let options = Options { symmetry_breaking: 0, backend: self.backend, ..Options::default() };
+        let options = FinderOptions {
+            symmetry_breaking: 0,
+            backend: self.backend,
+            ..FinderOptions::default()
+        };
         let finder = Finder::new(&Formula::and_all(facts), &bounds, &options, self.meter);
-        Ok(Problem { heap, finder: finder.map_err(stop)? })
+        Ok(HeapProblem { heap, finder: finder.map_err(stop)? })
     }
 
     /// Pays for a heap before it is built.
-    fn afford(&self, layouts: &[Layout]) -> Result<(), Stop> {
+    fn afford(&self, layouts: &[TreeLayout]) -> Result<(), Stop> {
         let mut leaf = self.alphabet.mentioned.len() + self.scope.bitwidth as usize + 16;
         if !self.alphabet.fresh_symbols_are_interchangeable() {
             leaf = leaf.saturating_add(self.scope.leaves());
         }
-        let size = |layout: &Layout| {
-            let edges = if let Layout::Tree(conses) = *layout { conses } else { 0 };
+        let size = |layout: &TreeLayout| {
+            let edges = if let TreeLayout::Tree(conses) = *layout { conses } else { 0 };
             layout.conses().saturating_add(1).saturating_mul(leaf.saturating_add(edges))
         };
         match layouts.iter().map(size).fold(0, usize::saturating_add) {
@@ -92,7 +98,7 @@ impl Question<'_> {
 }
 
 /// The smallest layout that the outlines of `tree` allow.
-fn tightest(heap: &Heap, tree: &Tree, finder: &mut Finder) -> Result<Layout, Stop> {
+fn tightest(heap: &NodeHeap, tree: &HeapTree, finder: &mut Finder) -> Result<TreeLayout, Stop> {
     let mut is_possible = |formula: Formula| {
         let assumption = finder.assumption(&formula).map_err(stop)?;
         finder.solve_assuming(&[assumption]).map(|found| found.is_some()).map_err(stop)
@@ -101,15 +107,15 @@ fn tightest(heap: &Heap, tree: &Tree, finder: &mut Finder) -> Result<Layout, Sto
     let branches = tree.openings().map(|leaf| holds(&kind, &[leaf, heap.subtree]));
     let is_atom = holds(&heap.root.expr(), &[tree.root.owner, tree.root.leaf]);
     Ok(if is_possible(Formula::or_all(branches))? {
-        Layout::Tree(tree.conses.len())
+        TreeLayout::Tree(tree.conses.len())
     } else if is_possible(is_atom.not())? {
-        Layout::Spine(tree.conses.len())
+        TreeLayout::Spine(tree.conses.len())
     } else {
-        Layout::Spine(0)
+        TreeLayout::Spine(0)
     })
 }
 
 /// Our problems are first order and bind every relation, so only their size can be at fault.
-pub fn stop(error: Error) -> Stop {
-    if let Error::Stopped(stop) = error { stop } else { Stop::Memory }
+pub fn stop(error: FinderError) -> Stop {
+    if let FinderError::Stopped(stop) = error { stop } else { Stop::Memory }
 }

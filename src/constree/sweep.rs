@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::heap::Heap;
-use super::problem::{Problem, stop};
+use super::heap::NodeHeap;
+use super::problem::{HeapProblem, stop};
 use crate::budget::Stop;
 use crate::relational::{Assumption, Finder, Instance};
 
@@ -21,7 +21,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn next(&mut self, problem: &mut Problem) -> Result<Option<Instance>, Stop> {
+    pub fn next(&mut self, problem: &mut HeapProblem) -> Result<Option<Instance>, Stop> {
         loop {
             if std::mem::replace(&mut self.started, true) {
                 let Some(place) = self.open.pop() else { return Ok(None) };
@@ -40,8 +40,8 @@ impl Sweep {
     }
 
     /// Whether `instance` is still to come.
-    pub fn will_reach(&self, problem: &Problem, instance: &Instance) -> bool {
-        let Problem { heap, finder } = problem;
+    pub fn will_reach(&self, problem: &HeapProblem, instance: &Instance) -> bool {
+        let HeapProblem { heap, finder } = problem;
         let steps: FxHashSet<Assumption> = steps(heap, finder, instance).into_iter().collect();
         // A closed step may deny an edge or a kind, which an instance does by not listing it.
         let is_open = |place| self.open.binary_search(&place).is_ok();
@@ -54,7 +54,7 @@ impl Sweep {
 }
 
 /// Facts that hold of this instance and together of no other: its edges, kinds and digits.
-fn steps(heap: &Heap, finder: &Finder, instance: &Instance) -> Vec<Assumption> {
+fn steps(heap: &NodeHeap, finder: &Finder, instance: &Instance) -> Vec<Assumption> {
     let mut steps = Vec::new();
     for relation in [&heap.root, &heap.left, &heap.right, &heap.kind] {
         steps.extend(instance.tuples(relation).iter().map(|t| finder.membership(relation, t)));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::Instances;
+use super::HeapInstances;
 use crate::budget::Meter;
 use crate::eval::Machine;
 use crate::lisp::Object;
@@ -39,18 +39,18 @@ const DEFINITIONS: &str = "
 (defun liar (x) (not (liar x)))
 ";
 
-struct Case {
+struct HypothesisCase {
     conjecture: Conjecture,
     alphabet: Alphabet,
     bounds: Bounds,
     scope: Scope,
 }
 
-impl Case {
-    fn new(condition: &str, conses: &[usize], bitwidth: u32) -> Case {
+impl HypothesisCase {
+    fn new(condition: &str, conses: &[usize], bitwidth: u32) -> HypothesisCase {
         let conjecture = conjecture(&format!("{DEFINITIONS} (thm (implies {condition} nil))"));
         assert_eq!(conjecture.variables.len(), conses.len());
-        Case {
+        HypothesisCase {
             alphabet: Alphabet::of(&conjecture),
             bounds: Bounds { bitwidth: Some(bitwidth), ..Bounds::none(conses.len()) },
             scope: Scope { conses: conses.to_vec(), bitwidth },
@@ -59,10 +59,17 @@ impl Case {
     }
 
     fn instances(&self, seed: u64, meter: &Meter) -> impl Iterator<Item = Vec<Object>> + use<> {
-        let Case { conjecture, alphabet, bounds, scope } = self;
-        let mut all =
-            Instances::new(conjecture, alphabet, bounds, scope, seed, Default::default(), meter)
-                .unwrap();
+        let HypothesisCase { conjecture, alphabet, bounds, scope } = self;
+        let mut all = HeapInstances::new(
+            conjecture,
+            alphabet,
+            bounds,
+            scope,
+            seed,
+            Default::default(),
+            meter,
+        )
+        .unwrap();
         std::iter::from_fn(move || all.next().unwrap())
     }
 
@@ -108,7 +115,7 @@ impl Case {
 }
 
 fn assert_exact(condition: &str, conses: &[usize], bitwidth: u32) {
-    let case = Case::new(condition, conses, bitwidth);
+    let case = HypothesisCase::new(condition, conses, bitwidth);
     let (found, expected) = (case.all(), case.brute_force());
     assert!(!expected.is_empty(), "nothing satisfies {condition}");
     assert_eq!(found.symmetric_difference(&expected).next(), None, "{condition}");
@@ -116,7 +123,7 @@ fn assert_exact(condition: &str, conses: &[usize], bitwidth: u32) {
 
 /// Returns the instances.
 fn assert_covers(condition: &str, conses: &[usize], bitwidth: u32) -> BTreeSet<String> {
-    let case = Case::new(condition, conses, bitwidth);
+    let case = HypothesisCase::new(condition, conses, bitwidth);
     let (found, expected) = (case.all(), case.brute_force());
     assert!(!expected.is_empty(), "nothing satisfies {condition}");
     assert_eq!(expected.difference(&found).next(), None, "{condition}");
@@ -135,13 +142,13 @@ fn preorder_admits_each_shape_once() {
                 (thm (implies (bare x) nil))";
     let conjecture = conjecture(text);
     let (alphabet, scope) = (Alphabet::of(&conjecture), Scope { conses: vec![7], bitwidth: 1 });
-    let case = Case { conjecture, alphabet, bounds: Bounds::none(1), scope };
+    let case = HypothesisCase { conjecture, alphabet, bounds: Bounds::none(1), scope };
     assert_eq!(case.all().len(), [1, 1, 2, 5, 14, 42, 132, 429].iter().sum::<usize>());
 }
 
 #[test]
 fn there_are_35_ordered_lists() {
-    assert_eq!(Case::new("(ordered x)", &[3], 2).all().len(), 35);
+    assert_eq!(HypothesisCase::new("(ordered x)", &[3], 2).all().len(), 35);
     assert_exact("(ordered x)", &[3], 2);
 }
 
@@ -151,7 +158,10 @@ fn recognisers_are_exact() {
     assert_exact("(setp x)", &[3], 1);
     assert_exact("(formp x)", &[4], 1);
     assert_exact("(searchp x nil nil)", &[3], 2);
-    assert_eq!(Case::new("(searchp x nil nil)", &[6], 2).all().len(), 1 + 4 + 6 * 2 + 4 * 5);
+    assert_eq!(
+        HypothesisCase::new("(searchp x nil nil)", &[6], 2).all().len(),
+        1 + 4 + 6 * 2 + 4 * 5
+    );
 }
 
 #[test]
@@ -200,8 +210,8 @@ fn endless_recursion_is_cut_off() {
 
 #[test]
 fn vacuous_hypotheses_have_no_instance() {
-    assert!(Case::new("(and (ordered x) (pairs x) x)", &[20], 8).all().is_empty());
-    assert!(Case::new("(and (ordered x) (equal (len x) 50))", &[49], 8).all().is_empty());
+    assert!(HypothesisCase::new("(and (ordered x) (pairs x) x)", &[20], 8).all().is_empty());
+    assert!(HypothesisCase::new("(and (ordered x) (equal (len x) 50))", &[49], 8).all().is_empty());
 }
 
 #[test]
@@ -209,7 +219,8 @@ fn long_lists_and_wide_integers_are_cheap() {
     for (length, bitwidth, units) in [(10, 4, 100_000), (50, 8, 1_000_000), (3, 80, 200_000)] {
         let condition = format!("(and (ordered x) (equal (len x) {length}))");
         let meter = Meter::unlimited();
-        let values = Case::new(&condition, &[length], bitwidth).instances(1, &meter).next();
+        let values =
+            HypothesisCase::new(&condition, &[length], bitwidth).instances(1, &meter).next();
         let items = values.unwrap()[0].iter().map(|item| item.as_integer().unwrap()).collect_vec();
         assert!(items.len() == length && items.is_sorted());
         assert!(meter.spent() < units, "{} units for {length} integers", meter.spent());
@@ -218,7 +229,7 @@ fn long_lists_and_wide_integers_are_cheap() {
 
 #[test]
 fn early_instances_vary_in_every_variable() {
-    let case = Case::new("(and (ordered x) (pairs y))", &[8, 8], 8);
+    let case = HypothesisCase::new("(and (ordered x) (pairs y))", &[8, 8], 8);
     let first = |seed| case.instances(seed, &Meter::unlimited()).take(100).collect_vec();
     let instances = first(1);
     for variable in 0..2 {
@@ -254,7 +265,7 @@ fn random_hypotheses_agree_with_brute_force() {
         let is_exact = seed % 2 == 0;
         let functions = if is_exact { &exact } else { &inexact };
         let term = random_term(&mut fastrand::Rng::with_seed(seed), functions, 4);
-        let case = Case::new(&format!("(and (equal x x) {term})"), &[2], 1);
+        let case = HypothesisCase::new(&format!("(and (equal x x) {term})"), &[2], 1);
         let (found, expected) = (case.all(), case.brute_force());
         assert!(if is_exact { found == expected } else { found.is_superset(&expected) }, "{term}");
     }

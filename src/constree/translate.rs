@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::descent::{Descent, Recursion};
-use super::guard::Guard;
-use super::value::{Case, Value, Values};
+use super::guard::GuardId;
+use super::value::{GuardedValue, ValueCase, ValueTable};
 use crate::budget::{Meter, Stop, deep};
-use crate::eval::{Entry, Machine, Stuck, surcharge};
+use crate::eval::{EntryPoint, Machine, Stuck, surcharge};
 use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
 use crate::shape::Scope;
@@ -27,25 +27,25 @@ pub const MOST_FORMULAS: usize = 2_000_000;
 /// What it costs to build one.
 pub const UNITS_PER_FORMULA: u64 = 2;
 
-type Arguments = SmallVec<[Value; 4]>;
+type CallArguments = SmallVec<[GuardedValue; 4]>;
 
 /// The state of one function's translation.
 struct Unfolding {
     recursion: Rc<Recursion>,
     /// The arguments of the innermost call in progress.
-    caller: Option<Arguments>,
+    caller: Option<CallArguments>,
     stalls: u32,
     count: usize,
-    entry: Option<Entry>,
+    entry: Option<EntryPoint>,
 }
 
-pub struct Translator<'a> {
-    pub values: Values,
+pub struct HeapTranslator<'a> {
+    pub values: ValueTable,
     pub world: &'a World,
     /// The most bits in a computed integer.
     pub widest: u64,
-    pub equalities: FxHashMap<(Value, Value), Guard>,
-    calls: FxHashMap<(FunctionId, Arguments), Value>,
+    pub equalities: FxHashMap<(GuardedValue, GuardedValue), GuardId>,
+    calls: FxHashMap<(FunctionId, CallArguments), GuardedValue>,
     unfoldings: FxHashMap<FunctionId, Unfolding>,
     most_unfoldings: usize,
     descent: Descent,
@@ -54,14 +54,14 @@ pub struct Translator<'a> {
     charged: usize,
 }
 
-impl<'a> Translator<'a> {
+impl<'a> HeapTranslator<'a> {
     pub fn new(
-        values: Values,
+        values: ValueTable,
         conjecture: &'a Conjecture,
         scope: &Scope,
         meter: &'a Meter,
     ) -> Self {
-        Translator {
+        HeapTranslator {
             world: &conjecture.world,
             widest: 3 * u64::from(scope.bitwidth) + 72,
             equalities: FxHashMap::default(),
@@ -87,12 +87,20 @@ impl<'a> Translator<'a> {
     }
 
     /// The condition under which `term` is not `nil`.
-    pub fn truth(&mut self, term: &Term, variables: &[(Symbol, Value)]) -> Result<Guard, Stop> {
+    pub fn truth(
+        &mut self,
+        term: &Term,
+        variables: &[(Symbol, GuardedValue)],
+    ) -> Result<GuardId, Stop> {
         let value = self.term(term, variables)?;
         Ok(self.values.truth(value))
     }
 
-    fn term(&mut self, term: &Term, variables: &[(Symbol, Value)]) -> Result<Value, Stop> {
+    fn term(
+        &mut self,
+        term: &Term,
+        variables: &[(Symbol, GuardedValue)],
+    ) -> Result<GuardedValue, Stop> {
         self.charge()?;
         deep(|| match term.kind() {
             TermKind::Var(name) => {
@@ -101,8 +109,8 @@ impl<'a> Translator<'a> {
             }
             TermKind::Quote(object) => Ok(self.values.constant(object)),
             TermKind::If([test, then, otherwise]) => match self.truth(test, variables)? {
-                Guard::TRUE => self.term(then, variables),
-                Guard::FALSE => self.term(otherwise, variables),
+                GuardId::TRUE => self.term(then, variables),
+                GuardId::FALSE => self.term(otherwise, variables),
                 test => {
                     let then = self.term(then, variables)?;
                     let otherwise = self.term(otherwise, variables)?;
@@ -112,10 +120,10 @@ impl<'a> Translator<'a> {
             TermKind::Or([first, second]) => {
                 let first = self.term(first, variables)?;
                 let test = self.values.truth(first);
-                if test == Guard::TRUE {
+                if test == GuardId::TRUE {
                     return Ok(first);
                 }
-                let first = self.values.restrict(first, |_, case| case != Case::NIL);
+                let first = self.values.restrict(first, |_, case| case != ValueCase::NIL);
                 let second = self.term(second, variables)?;
                 Ok(self.values.merge(vec![(test, first), (!test, second)]))
             }
@@ -137,11 +145,15 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn terms(&mut self, terms: &[Term], variables: &[(Symbol, Value)]) -> Result<Arguments, Stop> {
+    fn terms(
+        &mut self,
+        terms: &[Term],
+        variables: &[(Symbol, GuardedValue)],
+    ) -> Result<CallArguments, Stop> {
         terms.iter().map(|term| self.term(term, variables)).collect()
     }
 
-    fn call(&mut self, id: FunctionId, arguments: Arguments) -> Result<Value, Stop> {
+    fn call(&mut self, id: FunctionId, arguments: CallArguments) -> Result<GuardedValue, Stop> {
         let key = (id, arguments);
         if let Some(&known) = self.calls.get(&key) {
             return Ok(known);
@@ -174,7 +186,7 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn evaluate(&mut self, id: FunctionId, objects: &[Object]) -> Result<Value, Stop> {
+    fn evaluate(&mut self, id: FunctionId, objects: &[Object]) -> Result<GuardedValue, Stop> {
         let formals = &self.world.function(id).formals;
         let entry = self.unfolding(id).entry.unwrap_or_else(|| {
             let variables: Vec<Term> = formals.iter().copied().map(Term::var).collect();
@@ -194,9 +206,9 @@ impl<'a> Translator<'a> {
     fn split(
         &mut self,
         id: FunctionId,
-        arguments: &Arguments,
+        arguments: &CallArguments,
         place: usize,
-    ) -> Result<Value, Stop> {
+    ) -> Result<GuardedValue, Stop> {
         let (mut choices, mut atoms) = (Vec::new(), Vec::new());
         for (guard, case) in self.values.cases(arguments[place]) {
             if stands_alone(&self.values, case) {
@@ -207,7 +219,7 @@ impl<'a> Translator<'a> {
         }
         if !atoms.is_empty() {
             let guard = self.values.guards.all(choices.iter().map(|&(guard, _)| !guard));
-            let is_atom = |values: &Values, case| !stands_alone(values, case);
+            let is_atom = |values: &ValueTable, case| !stands_alone(values, case);
             choices.push((guard, self.values.restrict(arguments[place], is_atom)));
         }
         // Last to first, so that a node's row is ready before its parent's needs it.
@@ -222,9 +234,9 @@ impl<'a> Translator<'a> {
     fn unfold(
         &mut self,
         id: FunctionId,
-        arguments: &Arguments,
+        arguments: &CallArguments,
         recursion: &Recursion,
-    ) -> Result<Value, Stop> {
+    ) -> Result<GuardedValue, Stop> {
         let function = self.world.function(id);
         let Some(body) = function.body().filter(|_| self.may_unfold(id, arguments, recursion))
         else {
@@ -238,7 +250,12 @@ impl<'a> Translator<'a> {
         Ok(result)
     }
 
-    fn may_unfold(&mut self, id: FunctionId, arguments: &[Value], recursion: &Recursion) -> bool {
+    fn may_unfold(
+        &mut self,
+        id: FunctionId,
+        arguments: &[GuardedValue],
+        recursion: &Recursion,
+    ) -> bool {
         let values = &self.values;
         let state = self.unfoldings.get_mut(&id).expect("the call made the state");
         let Some(caller) = &state.caller else {
@@ -259,6 +276,6 @@ impl<'a> Translator<'a> {
 }
 
 /// Whether a descending argument gets a call of its own for this case.
-fn stands_alone(values: &Values, case: Case) -> bool {
+fn stands_alone(values: &ValueTable, case: ValueCase) -> bool {
     values.is_cons(case) || case.is_unknown()
 }

@@ -4,81 +4,81 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use super::guard::{Guard, Guards};
-use super::integer::{Int, Integers};
+use super::guard::{GuardId, Guards};
+use super::integer::{IntId, IntTable};
 use crate::budget::deep;
 use crate::lisp::Object;
-use crate::relational::{Atom, Expr, Formula, Relation, TupleSet, Universe};
+use crate::relational::{Expr, Formula, Relation, TupleSet, Universe, UniverseAtom};
 
 /// Larger constants are not built, since sharing lets them double at every step.
 const LARGEST_CONSTANT: usize = 4096;
 
-/// A list of cases in [`Values`]. Wherever the value matters, just one of their guards holds.
+/// A list of cases in [`ValueTable`]. Wherever the value matters, just one of their guards holds.
 ///
 /// In any one instance it stands for one object, which is why calls can be memoised on values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value(u32);
+pub struct GuardedValue(u32);
 
-/// An object in [`Values`] that is no integer.
+/// An object in [`ValueTable`] that is no integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Constant(u32);
+pub struct ConstantId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Case {
+pub enum ValueCase {
     /// A cons of the heap, with its `car` and `cdr`. Different nodes are never merged.
-    Node(Value, Value),
+    Node(GuardedValue, GuardedValue),
     /// A cons that a function built.
-    Pair(Value, Value),
-    Integer(Int),
+    Pair(GuardedValue, GuardedValue),
+    Integer(IntId),
     /// The fresh symbol with this number.
-    Fresh(Int),
-    Constant(Constant),
+    Fresh(IntId),
+    Constant(ConstantId),
     /// An object about which nothing is known. Each has a number of its own.
     Unknown(u32),
 }
 
-impl Case {
-    pub const NIL: Case = Case::Constant(Constant(0));
-    pub const T: Case = Case::Constant(Constant(1));
+impl ValueCase {
+    pub const NIL: ValueCase = ValueCase::Constant(ConstantId(0));
+    pub const T: ValueCase = ValueCase::Constant(ConstantId(1));
 
     pub fn is_unknown(self) -> bool {
-        matches!(self, Case::Unknown(_))
+        matches!(self, ValueCase::Unknown(_))
     }
 
     /// Equal for cases that can become one.
     fn family(self) -> (u8, u32, u32) {
         match self {
-            Case::Node(car, cdr) => (0, car.0, cdr.0),
-            Case::Constant(constant) => (1, constant.0, 0),
-            Case::Pair(..) => (2, 0, 0),
-            Case::Integer(_) => (3, 0, 0),
-            Case::Fresh(_) => (4, 0, 0),
-            Case::Unknown(_) => (5, 0, 0),
+            ValueCase::Node(car, cdr) => (0, car.0, cdr.0),
+            ValueCase::Constant(constant) => (1, constant.0, 0),
+            ValueCase::Pair(..) => (2, 0, 0),
+            ValueCase::Integer(_) => (3, 0, 0),
+            ValueCase::Fresh(_) => (4, 0, 0),
+            ValueCase::Unknown(_) => (5, 0, 0),
         }
     }
 }
 
-pub type Cases = SmallVec<[(Guard, Case); 4]>;
+pub type Cases = SmallVec<[(GuardId, ValueCase); 4]>;
 
-pub struct Values {
+pub struct ValueTable {
     pub guards: Guards,
-    pub integers: Integers,
+    pub integers: IntTable,
     pub universe: Universe,
     /// The relation that answers questions about unknown objects, with an atom for each question.
-    pub guesses: (Relation, Vec<Atom>),
+    pub guesses: (Relation, Vec<UniverseAtom>),
     values: IndexSet<Cases, FxBuildHasher>,
     heights: Vec<u64>,
     constants: IndexSet<Object, FxBuildHasher>,
-    merges: FxHashMap<Vec<(Guard, Value)>, Value>,
+    merges: FxHashMap<Vec<(GuardId, GuardedValue)>, GuardedValue>,
     unknowns: u32,
     cases_built: usize,
 }
 
-impl Values {
-    pub fn new() -> Values {
-        Values {
+impl ValueTable {
+    pub fn new() -> ValueTable {
+        ValueTable {
             guards: Guards::new(),
-            integers: Integers::default(),
+            integers: IntTable::default(),
             universe: Universe::new(),
             guesses: (Relation::new("guess", 1), Vec::new()),
             values: IndexSet::default(),
@@ -95,103 +95,109 @@ impl Values {
         self.guards.count() + self.integers.count() + self.cases_built / 4
     }
 
-    pub fn cases(&self, value: Value) -> Cases {
+    pub fn cases(&self, value: GuardedValue) -> Cases {
         self.values[value.0 as usize].clone()
     }
 
     /// A measure that every step of a descent lowers: the depth of conses, or a constant's size.
-    pub fn height(&self, value: Value) -> u64 {
+    pub fn height(&self, value: GuardedValue) -> u64 {
         self.heights[value.0 as usize]
     }
 
-    fn height_of(&self, case: Case) -> u64 {
+    fn height_of(&self, case: ValueCase) -> u64 {
         match case {
-            Case::Node(car, cdr) | Case::Pair(car, cdr) => {
+            ValueCase::Node(car, cdr) | ValueCase::Pair(car, cdr) => {
                 self.height(car).max(self.height(cdr)).saturating_add(1)
             }
-            Case::Constant(constant) => self.object(constant).conses() as u64,
+            ValueCase::Constant(constant) => self.object(constant).conses() as u64,
             _ => 0,
         }
     }
 
-    pub fn object(&self, constant: Constant) -> &Object {
+    pub fn object(&self, constant: ConstantId) -> &Object {
         &self.constants[constant.0 as usize]
     }
 
-    pub fn case_of(&mut self, object: &Object) -> Case {
+    pub fn case_of(&mut self, object: &Object) -> ValueCase {
         match object.as_integer() {
-            Some(integer) => Case::Integer(self.integers.constant(integer)),
+            Some(integer) => ValueCase::Integer(self.integers.constant(integer)),
             None if object.conses() > LARGEST_CONSTANT => self.unknown(),
-            None => Case::Constant(Constant(self.constants.insert_full(object.clone()).0 as u32)),
+            None => {
+                ValueCase::Constant(ConstantId(self.constants.insert_full(object.clone()).0 as u32))
+            }
         }
     }
 
-    pub fn constant(&mut self, object: &Object) -> Value {
+    pub fn constant(&mut self, object: &Object) -> GuardedValue {
         let case = self.case_of(object);
         self.only(case)
     }
 
-    pub fn case_as_object(&self, case: Case) -> Option<Object> {
+    pub fn case_as_object(&self, case: ValueCase) -> Option<Object> {
         match case {
-            Case::Constant(constant) => Some(self.object(constant).clone()),
-            Case::Integer(int) => self.integers.as_constant(int).cloned().map(Object::from),
+            ValueCase::Constant(constant) => Some(self.object(constant).clone()),
+            ValueCase::Integer(int) => self.integers.as_constant(int).cloned().map(Object::from),
             _ => None,
         }
     }
 
-    pub fn as_object(&self, value: Value) -> Option<Object> {
+    pub fn as_object(&self, value: GuardedValue) -> Option<Object> {
         let [(_, case)] = self.values[value.0 as usize][..] else { return None };
         self.case_as_object(case)
     }
 
-    pub fn is_cons(&self, case: Case) -> bool {
+    pub fn is_cons(&self, case: ValueCase) -> bool {
         match case {
-            Case::Constant(constant) => self.object(constant).is_cons(),
-            _ => matches!(case, Case::Node(..) | Case::Pair(..)),
+            ValueCase::Constant(constant) => self.object(constant).is_cons(),
+            _ => matches!(case, ValueCase::Node(..) | ValueCase::Pair(..)),
         }
     }
 
     /// The `car` and the `cdr`, which for an atom are `nil`.
-    pub fn parts(&mut self, case: Case) -> [Value; 2] {
+    pub fn parts(&mut self, case: ValueCase) -> [GuardedValue; 2] {
         match case {
-            Case::Node(car, cdr) | Case::Pair(car, cdr) => [car, cdr],
-            Case::Unknown(_) => [self.unknown_value(), self.unknown_value()],
-            Case::Constant(constant) if self.is_cons(case) => {
+            ValueCase::Node(car, cdr) | ValueCase::Pair(car, cdr) => [car, cdr],
+            ValueCase::Unknown(_) => [self.unknown_value(), self.unknown_value()],
+            ValueCase::Constant(constant) if self.is_cons(case) => {
                 let object = self.object(constant).clone();
                 [self.constant(object.car()), self.constant(object.cdr())]
             }
-            _ => [self.only(Case::NIL); 2],
+            _ => [self.only(ValueCase::NIL); 2],
         }
     }
 
-    pub fn unknown(&mut self) -> Case {
+    pub fn unknown(&mut self) -> ValueCase {
         self.unknowns += 1;
-        Case::Unknown(self.unknowns)
+        ValueCase::Unknown(self.unknowns)
     }
 
-    pub fn unknown_value(&mut self) -> Value {
+    pub fn unknown_value(&mut self) -> GuardedValue {
         let case = self.unknown();
         self.only(case)
     }
 
     /// A guard that the solver may set as it likes. It can always give the true answer, so no
     /// assignment is lost, and whatever does not depend on the answer still constrains.
-    pub fn guess(&mut self) -> Guard {
+    pub fn guess(&mut self) -> GuardId {
         let atom = self.universe.add(format!("Guess{}", self.guesses.1.len()));
         self.guesses.1.push(atom);
         self.guards.add(holds(&self.guesses.0.expr(), &[atom]))
     }
 
-    pub fn only(&mut self, case: Case) -> Value {
-        self.intern(smallvec![(Guard::TRUE, case)])
+    pub fn only(&mut self, case: ValueCase) -> GuardedValue {
+        self.intern(smallvec![(GuardId::TRUE, case)])
     }
 
-    pub fn boolean(&mut self, truth: Guard) -> Value {
-        self.of_cases([(truth, Case::T), (!truth, Case::NIL)])
+    pub fn boolean(&mut self, truth: GuardId) -> GuardedValue {
+        self.of_cases([(truth, ValueCase::T), (!truth, ValueCase::NIL)])
     }
 
     /// The condition under which the value passes `test`.
-    pub fn satisfies(&mut self, value: Value, test: impl Fn(&Values, Case) -> bool) -> Guard {
+    pub fn satisfies(
+        &mut self,
+        value: GuardedValue,
+        test: impl Fn(&ValueTable, ValueCase) -> bool,
+    ) -> GuardId {
         let (mut passing, mut failing) = (Vec::new(), Vec::new());
         for (guard, case) in self.cases(value) {
             if case.is_unknown() {
@@ -211,20 +217,24 @@ impl Values {
         }
     }
 
-    pub fn truth(&mut self, value: Value) -> Guard {
-        self.satisfies(value, |_, case| case != Case::NIL)
+    pub fn truth(&mut self, value: GuardedValue) -> GuardId {
+        self.satisfies(value, |_, case| case != ValueCase::NIL)
     }
 
     /// The value where it is one of the cases kept; elsewhere the result is meaningless.
-    pub fn restrict(&mut self, value: Value, keep: impl Fn(&Values, Case) -> bool) -> Value {
+    pub fn restrict(
+        &mut self,
+        value: GuardedValue,
+        keep: impl Fn(&ValueTable, ValueCase) -> bool,
+    ) -> GuardedValue {
         let mut cases = self.cases(value);
         cases.retain(|(_, case)| keep(self, *case));
         self.intern(cases)
     }
 
     /// The value that is each of `parts` under its guard.
-    pub fn merge(&mut self, mut parts: Vec<(Guard, Value)>) -> Value {
-        parts.retain(|(guard, _)| *guard != Guard::FALSE);
+    pub fn merge(&mut self, mut parts: Vec<(GuardId, GuardedValue)>) -> GuardedValue {
+        parts.retain(|(guard, _)| *guard != GuardId::FALSE);
         if let Some(&(_, first)) = parts.first()
             && parts.iter().all(|&(_, value)| value == first)
         {
@@ -244,9 +254,12 @@ impl Values {
         merged
     }
 
-    pub fn of_cases(&mut self, cases: impl IntoIterator<Item = (Guard, Case)>) -> Value {
+    pub fn of_cases(
+        &mut self,
+        cases: impl IntoIterator<Item = (GuardId, ValueCase)>,
+    ) -> GuardedValue {
         let mut families: IndexMap<_, Cases, FxBuildHasher> = IndexMap::default();
-        for (guard, case) in cases.into_iter().filter(|(guard, _)| *guard != Guard::FALSE) {
+        for (guard, case) in cases.into_iter().filter(|(guard, _)| *guard != GuardId::FALSE) {
             self.cases_built += 1;
             families.entry(case.family()).or_default().push((guard, case));
         }
@@ -258,46 +271,46 @@ impl Values {
     }
 
     /// One case for all of a family.
-    fn unite(&mut self, family: &[(Guard, Case)]) -> Case {
+    fn unite(&mut self, family: &[(GuardId, ValueCase)]) -> ValueCase {
         let (_, last) = family[family.len() - 1];
         match last {
             _ if family.iter().all(|&(_, case)| case == last) => last,
-            Case::Pair(..) => {
+            ValueCase::Pair(..) => {
                 let [car, cdr] = [0, 1].map(|side| {
                     let parts = family.iter().map(|&(guard, case)| (guard, self.parts(case)[side]));
                     let parts = parts.collect();
                     self.merge(parts)
                 });
-                Case::Pair(car, cdr)
+                ValueCase::Pair(car, cdr)
             }
-            Case::Integer(int) => Case::Integer(self.unite_numbers(family, int)),
-            Case::Fresh(int) => Case::Fresh(self.unite_numbers(family, int)),
+            ValueCase::Integer(int) => ValueCase::Integer(self.unite_numbers(family, int)),
+            ValueCase::Fresh(int) => ValueCase::Fresh(self.unite_numbers(family, int)),
             _ => self.unknown(),
         }
     }
 
-    fn unite_numbers(&mut self, family: &[(Guard, Case)], last: Int) -> Int {
+    fn unite_numbers(&mut self, family: &[(GuardId, ValueCase)], last: IntId) -> IntId {
         family.iter().rfold(last, |rest, &(guard, case)| match case {
-            Case::Integer(int) | Case::Fresh(int) => {
+            ValueCase::Integer(int) | ValueCase::Fresh(int) => {
                 self.integers.choose(&self.guards, guard, int, rest)
             }
             _ => rest,
         })
     }
 
-    fn intern(&mut self, mut cases: Cases) -> Value {
+    fn intern(&mut self, mut cases: Cases) -> GuardedValue {
         match &mut cases[..] {
             // The value matters nowhere.
-            [] => cases.push((Guard::TRUE, Case::NIL)),
-            [(guard, _)] => *guard = Guard::TRUE,
-            [(other, Case::NIL), (guard, _)] | [(guard, _), (other, _)] => *other = !*guard,
+            [] => cases.push((GuardId::TRUE, ValueCase::NIL)),
+            [(guard, _)] => *guard = GuardId::TRUE,
+            [(other, ValueCase::NIL), (guard, _)] | [(guard, _), (other, _)] => *other = !*guard,
             _ => {}
         }
         let (index, new) = self.values.insert_full(cases);
         if new {
             let cases = &self.values[index];
             let height = match cases[..] {
-                [(_, Case::Integer(int))] => self
+                [(_, ValueCase::Integer(int))] => self
                     .integers
                     .as_constant(int)
                     .map_or(0, |constant| u64::try_from(constant.magnitude()).unwrap_or(u64::MAX)),
@@ -305,11 +318,11 @@ impl Values {
             };
             self.heights.push(height);
         }
-        Value(index as u32)
+        GuardedValue(index as u32)
     }
 }
 
 /// The formula that `relation` holds `tuple`.
-pub fn holds(relation: &Expr, tuple: &[Atom]) -> Formula {
+pub fn holds(relation: &Expr, tuple: &[UniverseAtom]) -> Formula {
     Expr::constant(TupleSet::of_tuples(tuple.len(), [tuple])).subset_of(relation)
 }

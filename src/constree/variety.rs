@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::heap::{Heap, Kind, Layout, Slot, Tree};
-use super::problem::{Problem, stop};
+use super::heap::{HeapSlot, HeapTree, LeafKind, NodeHeap, TreeLayout};
+use super::problem::{HeapProblem, stop};
 use crate::budget::Stop;
-use crate::relational::{Assumption, Atom, Finder, Instance, Relation};
+use crate::relational::{Assumption, Finder, Instance, Relation, UniverseAtom};
 
 /// After this many refusals, each further one also costs half of the wishes.
 const PATIENCE: usize = 4;
@@ -23,8 +23,8 @@ impl Variety {
     }
 
     /// Drops wishes until the rest can be granted, so `None` means that there is no instance.
-    pub fn solve(&mut self, problem: &mut Problem) -> Result<Option<Instance>, Stop> {
-        let Problem { heap, finder } = problem;
+    pub fn solve(&mut self, problem: &mut HeapProblem) -> Result<Option<Instance>, Stop> {
+        let HeapProblem { heap, finder } = problem;
         let mut wishes = Wishes { heap, finder, variety: self, tiers: Default::default() }.draw();
         let mut refusals = 0;
         loop {
@@ -57,7 +57,7 @@ enum Tier {
 }
 
 struct Wishes<'a> {
-    heap: &'a Heap,
+    heap: &'a NodeHeap,
     finder: &'a Finder,
     variety: &'a mut Variety,
     tiers: [Vec<Assumption>; 4],
@@ -71,12 +71,12 @@ impl Wishes<'_> {
         self.tiers.into_iter().flatten().filter(|wish| !hopeless.contains(wish)).unique().collect()
     }
 
-    fn wish(&mut self, tier: Tier, relation: &Relation, tuple: [Atom; 2], present: bool) {
+    fn wish(&mut self, tier: Tier, relation: &Relation, tuple: [UniverseAtom; 2], present: bool) {
         let membership = self.finder.membership(relation, &tuple);
         self.tiers[tier as usize].push(if present { membership } else { !membership });
     }
 
-    fn tree(&mut self, tree: &Tree) {
+    fn tree(&mut self, tree: &HeapTree) {
         let size = self.variety.rng.usize(..=tree.conses.len());
         // The last cons in preorder has two leaves, and a cons after it would have a parent.
         match size.checked_sub(1).map(|last| &tree.conses[last]) {
@@ -88,10 +88,10 @@ impl Wishes<'_> {
             None => self.wish(Tier::Size, &self.heap.root, [tree.root.owner, tree.root.leaf], true),
         }
         let branching = match tree.layout {
-            Layout::Tree(_) => self.variety.rng.f64(),
+            TreeLayout::Tree(_) => self.variety.rng.f64(),
             _ => 0.0,
         };
-        let mut pending: Vec<(&Slot, usize, usize)> = vec![(&tree.root, 0, size)];
+        let mut pending: Vec<(&HeapSlot, usize, usize)> = vec![(&tree.root, 0, size)];
         while let Some((slot, first, size)) = pending.pop() {
             let Some(below) = size.checked_sub(1) else {
                 self.wish(Tier::Shape, &slot.relation, [slot.owner, slot.leaf], true);
@@ -106,13 +106,13 @@ impl Wishes<'_> {
         }
     }
 
-    fn leaf(&mut self, leaf: Atom) {
+    fn leaf(&mut self, leaf: UniverseAtom) {
         let heap = self.heap;
         let Variety { rng, hopeless } = self.variety;
         let is_open = |atom| !hopeless.contains(&self.finder.membership(&heap.kind, &[leaf, atom]));
         // Integers and fresh symbols are many, so they weigh more than any one constant.
-        let weight = |kind: &Kind| match kind {
-            Kind::Constant(_) => 1,
+        let weight = |kind: &LeafKind| match kind {
+            LeafKind::Constant(_) => 1,
             _ => heap.kinds.len() / 2,
         };
         let open = heap.kinds.iter().filter(|(atom, _)| is_open(*atom));
@@ -121,7 +121,7 @@ impl Wishes<'_> {
         let (relation, bits) = heap.digits(kind);
         // Half of the numbers are short: their higher digits repeat the sign.
         let random = if rng.bool() { bits.len() } else { rng.usize(..=bits.len()) };
-        let sign = *kind == Kind::Integer && rng.bool();
+        let sign = *kind == LeafKind::Integer && rng.bool();
         self.wish(Tier::Kind, &heap.kind, [leaf, *atom], true);
         for (place, &bit) in bits.iter().enumerate() {
             let digit = if place < random { self.variety.rng.bool() } else { sign };

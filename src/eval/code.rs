@@ -1,6 +1,6 @@
 //! The machine's instructions.
 
-use super::Value;
+use super::MachineValue;
 use crate::logic::{FunctionId, Native, Primitive};
 
 /// A slot of the running function's frame.
@@ -14,7 +14,7 @@ pub type Address = u32;
 pub enum Op {
     Constant {
         to: Register,
-        value: Value,
+        value: MachineValue,
     },
     Move {
         to: Register,
@@ -96,7 +96,7 @@ pub enum Op {
         b: Register,
         target: Address,
     },
-    /// `equal` to a constant that [`Value::shortened`] has.
+    /// `equal` to a constant that [`MachineValue::shortened`] has.
     JumpIfIs {
         when: bool,
         a: Register,

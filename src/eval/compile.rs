@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::code::{Address, Code, Op, Register};
-use super::{Heap, Value};
+use super::{Heap, MachineValue};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
 use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
@@ -22,7 +22,7 @@ pub fn compile(
     let (scope, calls, inlining) = (Vec::new(), Vec::new(), Vec::new());
     let mut compiler = Compiler { world, code, heap, scope, calls, inlining, free: 0 };
     let entry = compiler.start(None, variables);
-    compiler.emit_term(term, Use::Return);
+    compiler.emit_term(term, ValueUse::Return);
     let mut linked = 0;
     while let Some(&(site, id)) = compiler.calls.get(linked) {
         let start = compiler.function(id);
@@ -36,19 +36,19 @@ pub fn compile(
 type Jumps = Vec<usize>;
 
 /// What is to become of a term's value.
-enum Use<'a> {
+enum ValueUse<'a> {
     Store(Register),
     Return,
     /// Jump if its truth is this, else go on.
     JumpIf(bool, &'a mut Jumps),
 }
 
-impl Use<'_> {
-    fn again(&mut self) -> Use<'_> {
+impl ValueUse<'_> {
+    fn again(&mut self) -> ValueUse<'_> {
         match self {
-            Use::Store(to) => Use::Store(*to),
-            Use::Return => Use::Return,
-            Use::JumpIf(when, jumps) => Use::JumpIf(*when, jumps),
+            ValueUse::Store(to) => ValueUse::Store(*to),
+            ValueUse::Return => ValueUse::Return,
+            ValueUse::JumpIf(when, jumps) => ValueUse::JumpIf(*when, jumps),
         }
     }
 }
@@ -105,7 +105,7 @@ impl<'a> Compiler<'a> {
         let start = self.start(Some(id), &function.formals);
         self.code.starts.insert(id, start);
         match function.body() {
-            Some(body) => self.emit_term(body, Use::Return),
+            Some(body) => self.emit_term(body, ValueUse::Return),
             None => _ = self.emit(Op::Undefined { function: id }),
         }
         start
@@ -123,11 +123,11 @@ impl<'a> Compiler<'a> {
 
     fn temporary(&mut self, term: &Term) -> Register {
         let to = self.allocate();
-        self.emit_term(term, Use::Store(to));
+        self.emit_term(term, ValueUse::Store(to));
         to
     }
 
-    fn emit_term(&mut self, term: &Term, usage: Use<'_>) {
+    fn emit_term(&mut self, term: &Term, usage: ValueUse<'_>) {
         let free = self.free;
         deep(|| match term.kind() {
             TermKind::Var(name) => {
@@ -154,53 +154,54 @@ impl<'a> Compiler<'a> {
     }
 
     /// Uses the value that is in `a`.
-    fn finish(&mut self, a: Register, usage: Use<'_>) {
+    fn finish(&mut self, a: Register, usage: ValueUse<'_>) {
         match usage {
-            Use::Store(to) if to == a => {}
-            Use::Store(to) => _ = self.emit(Op::Move { to, from: a }),
-            Use::Return => _ = self.emit(Op::Return { a }),
-            Use::JumpIf(when, jumps) => {
+            ValueUse::Store(to) if to == a => {}
+            ValueUse::Store(to) => _ = self.emit(Op::Move { to, from: a }),
+            ValueUse::Return => _ = self.emit(Op::Return { a }),
+            ValueUse::JumpIf(when, jumps) => {
                 jumps.push(self.emit(Op::JumpIfNil { when: !when, a, target: 0 }));
             }
         }
     }
 
     /// Emits an instruction that computes a value, and uses that value.
-    fn produce(&mut self, usage: Use<'_>, op: impl FnOnce(Register) -> Op) {
-        let to = if let Use::Store(to) = usage { to } else { self.allocate() };
+    fn produce(&mut self, usage: ValueUse<'_>, op: impl FnOnce(Register) -> Op) {
+        let to = if let ValueUse::Store(to) = usage { to } else { self.allocate() };
         self.emit(op(to));
         self.finish(to, usage);
     }
 
-    fn constant(&mut self, object: &Object, usage: Use<'_>) {
+    fn constant(&mut self, object: &Object, usage: ValueUse<'_>) {
         match usage {
-            Use::JumpIf(when, _) if when == object.is_nil() => {}
-            Use::JumpIf(_, jumps) => jumps.push(self.emit(Op::Jump { target: 0 })),
+            ValueUse::JumpIf(when, _) if when == object.is_nil() => {}
+            ValueUse::JumpIf(_, jumps) => jumps.push(self.emit(Op::Jump { target: 0 })),
             _ => {
-                let value: Value = self.heap.import(object);
+                let value: MachineValue = self.heap.import(object);
                 self.produce(usage, |to| Op::Constant { to, value });
             }
         }
     }
 
-    fn branch(&mut self, [test, then, otherwise]: &[Term; 3], mut usage: Use<'_>) {
+    fn branch(&mut self, [test, then, otherwise]: &[Term; 3], mut usage: ValueUse<'_>) {
         // With a constant arm, as in `and` and `not`, the test jumps straight to its destination.
         for (arm, other, taken_when) in [(otherwise, then, false), (then, otherwise, true)] {
-            if let (Use::JumpIf(when, jumps), Some(constant)) = (&mut usage, arm.as_constant()) {
+            if let (ValueUse::JumpIf(when, jumps), Some(constant)) = (&mut usage, arm.as_constant())
+            {
                 let (arm_jumps, mut past) = (*when != constant.is_nil(), Jumps::new());
                 match other.as_constant() {
                     Some(value) if !arm_jumps && value.is_nil() != constant.is_nil() => {
-                        return self.emit_term(test, Use::JumpIf(!taken_when, jumps));
+                        return self.emit_term(test, ValueUse::JumpIf(!taken_when, jumps));
                     }
-                    _ if arm_jumps => self.emit_term(test, Use::JumpIf(taken_when, jumps)),
-                    _ => self.emit_term(test, Use::JumpIf(taken_when, &mut past)),
+                    _ if arm_jumps => self.emit_term(test, ValueUse::JumpIf(taken_when, jumps)),
+                    _ => self.emit_term(test, ValueUse::JumpIf(taken_when, &mut past)),
                 }
                 self.emit_term(other, usage);
                 return self.land(past);
             }
         }
         let mut to_otherwise = Jumps::new();
-        self.emit_term(test, Use::JumpIf(false, &mut to_otherwise));
+        self.emit_term(test, ValueUse::JumpIf(false, &mut to_otherwise));
         self.arms(
             to_otherwise,
             usage,
@@ -213,25 +214,26 @@ impl<'a> Compiler<'a> {
     fn arms(
         &mut self,
         to_second: Jumps,
-        mut usage: Use<'_>,
-        first: impl FnOnce(&mut Self, Use<'_>),
-        second: impl FnOnce(&mut Self, Use<'_>),
+        mut usage: ValueUse<'_>,
+        first: impl FnOnce(&mut Self, ValueUse<'_>),
+        second: impl FnOnce(&mut Self, ValueUse<'_>),
     ) {
         first(self, usage.again());
-        let to_end = (!matches!(usage, Use::Return)).then(|| self.emit(Op::Jump { target: 0 }));
+        let to_end =
+            (!matches!(usage, ValueUse::Return)).then(|| self.emit(Op::Jump { target: 0 }));
         self.land(to_second);
         second(self, usage);
         self.land(to_end.into_iter().collect());
     }
 
-    fn or(&mut self, [first, second]: &[Term; 2], mut usage: Use<'_>) {
+    fn or(&mut self, [first, second]: &[Term; 2], mut usage: ValueUse<'_>) {
         let mut jumps = Jumps::new();
         match usage {
-            Use::JumpIf(true, _) => self.emit_term(first, usage.again()),
-            Use::JumpIf(false, _) => self.emit_term(first, Use::JumpIf(true, &mut jumps)),
+            ValueUse::JumpIf(true, _) => self.emit_term(first, usage.again()),
+            ValueUse::JumpIf(false, _) => self.emit_term(first, ValueUse::JumpIf(true, &mut jumps)),
             _ => {
                 let a = self.operand(first);
-                self.finish(a, Use::JumpIf(false, &mut jumps));
+                self.finish(a, ValueUse::JumpIf(false, &mut jumps));
                 return self.arms(
                     jumps,
                     usage,
@@ -244,7 +246,7 @@ impl<'a> Compiler<'a> {
         self.land(jumps);
     }
 
-    fn primitive(&mut self, primitive: Primitive, arguments: &[Term], usage: Use<'_>) {
+    fn primitive(&mut self, primitive: Primitive, arguments: &[Term], usage: ValueUse<'_>) {
         if primitive.is_recogniser() || matches!(primitive, Primitive::Equal | Primitive::Less) {
             return self.test(primitive, arguments, usage);
         }
@@ -275,11 +277,12 @@ impl<'a> Compiler<'a> {
         (a, arguments.get(1).map_or(a, |second| self.operand(second)))
     }
 
-    fn test(&mut self, primitive: Primitive, arguments: &[Term], usage: Use<'_>) {
-        let Use::JumpIf(when, jumps) = usage else {
+    fn test(&mut self, primitive: Primitive, arguments: &[Term], usage: ValueUse<'_>) {
+        let ValueUse::JumpIf(when, jumps) = usage else {
             let mut to_false = Jumps::new();
-            self.test(primitive, arguments, Use::JumpIf(false, &mut to_false));
-            let arm = |truth: bool| move |c: &mut Self, u: Use<'_>| c.constant(&truth.into(), u);
+            self.test(primitive, arguments, ValueUse::JumpIf(false, &mut to_false));
+            let arm =
+                |truth: bool| move |c: &mut Self, u: ValueUse<'_>| c.constant(&truth.into(), u);
             return self.arms(to_false, usage, arm(true), arm(false));
         };
         let target = 0;
@@ -320,7 +323,7 @@ impl<'a> Compiler<'a> {
         is_worth_it.then_some(body)
     }
 
-    fn call(&mut self, id: FunctionId, arguments: &[Term], usage: Use<'_>) {
+    fn call(&mut self, id: FunctionId, arguments: &[Term], usage: ValueUse<'_>) {
         let function = self.world.function(id);
         if let Some(body) = self.body_to_inline(id) {
             let registers: Vec<_> = arguments.iter().map(|term| self.operand(term)).collect();
@@ -334,7 +337,7 @@ impl<'a> Compiler<'a> {
         }
         // A destination on top of the frame is dead until the value arrives, so the callee's
         // frame can start there.
-        if matches!(usage, Use::Store(to) if to + 1 == self.free) {
+        if matches!(usage, ValueUse::Store(to) if to + 1 == self.free) {
             self.free -= 1;
         }
         let at = self.free;
@@ -342,7 +345,7 @@ impl<'a> Compiler<'a> {
         self.allocate();
         if let Some(native) = function.native {
             self.emit(Op::Native { native, at });
-        } else if let Use::Return = usage {
+        } else if let ValueUse::Return = usage {
             let site = self.emit(Op::TailCall { at, count: arguments.len() as u32, target: 0 });
             return self.calls.push((site, id));
         }
@@ -358,9 +361,9 @@ fn small(term: &Term) -> Option<i32> {
 
 fn short(term: &Term) -> Option<u32> {
     match term.as_constant()? {
-        Object::Int(n) => Value::int(*n)?.shortened(),
-        Object::Symbol(symbol) => Value::symbol(*symbol).shortened(),
-        Object::Char(code) => Value::character(*code).shortened(),
+        Object::Int(n) => MachineValue::int(*n)?.shortened(),
+        Object::Symbol(symbol) => MachineValue::symbol(*symbol).shortened(),
+        Object::Char(code) => MachineValue::character(*code).shortened(),
         _ => None,
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Hole, Stuck, Value, View};
+use super::{InputHole, MachineValue, Stuck, ValueView};
 use crate::budget::deep;
 use crate::lisp::{Cons, Object, number};
 
@@ -16,19 +16,19 @@ const WORTH_SHARING: usize = 64;
 
 #[derive(Default)]
 pub struct Heap {
-    pub(super) cells: Vec<[Value; 2]>,
+    pub(super) cells: Vec<[MachineValue; 2]>,
     boxes: Vec<Object>,
     /// The size of the boxes, in cells.
     boxed_weight: usize,
     /// What each hole has been filled with.
-    holes: Vec<Option<Value>>,
+    holes: Vec<Option<MachineValue>>,
     /// The objects that some cells were copied from, by rising index.
     origins: Vec<(usize, Object)>,
 }
 
 /// A state of the heap to go back to.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mark {
+pub struct HeapMark {
     cells: usize,
     boxes: usize,
     boxed_weight: usize,
@@ -36,9 +36,9 @@ pub struct Mark {
 }
 
 impl Heap {
-    pub fn mark(&self) -> Mark {
+    pub fn mark(&self) -> HeapMark {
         let Heap { cells, boxes, boxed_weight, holes, .. } = self;
-        Mark {
+        HeapMark {
             cells: cells.len(),
             boxes: boxes.len(),
             boxed_weight: *boxed_weight,
@@ -47,7 +47,7 @@ impl Heap {
     }
 
     /// Frees everything made since `mark`.
-    pub fn release(&mut self, mark: Mark) {
+    pub fn release(&mut self, mark: HeapMark) {
         self.cells.truncate(mark.cells);
         self.boxes.truncate(mark.boxes);
         self.boxed_weight = mark.boxed_weight;
@@ -60,25 +60,25 @@ impl Heap {
     }
 
     #[inline]
-    pub fn cons(&mut self, car: Value, cdr: Value) -> Value {
+    pub fn cons(&mut self, car: MachineValue, cdr: MachineValue) -> MachineValue {
         self.cells.push([car, cdr]);
-        Value::cons(self.cells.len() - 1)
+        MachineValue::cons(self.cells.len() - 1)
     }
 
-    pub fn new_hole(&mut self) -> Hole {
+    pub fn new_hole(&mut self) -> InputHole {
         self.holes.push(None);
-        Hole(self.holes.len() as u32 - 1)
+        InputHole(self.holes.len() as u32 - 1)
     }
 
     /// `None` empties the hole again.
-    pub fn fill(&mut self, hole: Hole, value: Option<Value>) {
+    pub fn fill(&mut self, hole: InputHole, value: Option<MachineValue>) {
         self.holes[hole.0 as usize] = value;
     }
 
     /// `value` itself, or what fills it if it is a hole.
     #[inline]
-    pub fn resolve(&self, mut value: Value) -> Result<Value, Stuck> {
-        while let View::Hole(hole) = value.view() {
+    pub fn resolve(&self, mut value: MachineValue) -> Result<MachineValue, Stuck> {
+        while let ValueView::Hole(hole) = value.view() {
             value = self.holes[hole.0 as usize].ok_or(Stuck::Demands(hole))?;
         }
         Ok(value)
@@ -86,18 +86,22 @@ impl Heap {
 
     /// The part that the `steps` of a path lead to.
     #[inline(always)]
-    pub(super) fn follow(&self, mut value: Value, mut steps: u32) -> Result<Value, Stuck> {
+    pub(super) fn follow(
+        &self,
+        mut value: MachineValue,
+        mut steps: u32,
+    ) -> Result<MachineValue, Stuck> {
         while steps > 1 {
             match value.as_cons() {
                 Some(cell) => (value, steps) = (self.cells[cell][steps as usize & 1], steps >> 1),
                 None if value.is_hole() => value = self.resolve(value)?,
-                None => return Ok(Value::NIL),
+                None => return Ok(MachineValue::NIL),
             }
         }
         Ok(value)
     }
 
-    pub fn import(&mut self, object: &Object) -> Value {
+    pub fn import(&mut self, object: &Object) -> MachineValue {
         match object {
             Object::Cons(_) => self.copy_in(object, false, &mut FxHashMap::default()),
             atom => self.import_atom(atom),
@@ -105,22 +109,22 @@ impl Heap {
     }
 
     /// As [`Heap::import`], but exporting a part gives back the very same object, with its place.
-    pub(super) fn import_remembering(&mut self, object: &Object) -> Value {
+    pub(super) fn import_remembering(&mut self, object: &Object) -> MachineValue {
         self.copy_in(object, true, &mut FxHashMap::default())
     }
 
     #[inline]
-    fn import_atom(&mut self, atom: &Object) -> Value {
+    fn import_atom(&mut self, atom: &Object) -> MachineValue {
         let immediate = match atom {
-            Object::Int(n) => Value::int(*n),
-            Object::Symbol(symbol) => Some(Value::symbol(*symbol)),
-            Object::Char(code) => Some(Value::character(*code)),
+            Object::Int(n) => MachineValue::int(*n),
+            Object::Symbol(symbol) => Some(MachineValue::symbol(*symbol)),
+            Object::Char(code) => Some(MachineValue::character(*code)),
             _ => None,
         };
         immediate.unwrap_or_else(|| {
-            self.boxed_weight += 6 + atom_bytes(atom) / size_of::<[Value; 2]>();
+            self.boxed_weight += 6 + atom_bytes(atom) / size_of::<[MachineValue; 2]>();
             self.boxes.push(atom.clone());
-            Value::boxed(self.boxes.len() - 1)
+            MachineValue::boxed(self.boxes.len() - 1)
         })
     }
 
@@ -128,8 +132,8 @@ impl Heap {
         &mut self,
         object: &Object,
         remember: bool,
-        shared: &mut FxHashMap<*const Cons, Value>,
-    ) -> Value {
+        shared: &mut FxHashMap<*const Cons, MachineValue>,
+    ) -> MachineValue {
         let Object::Cons(pair) = object else { return self.import_atom(object) };
         if object.conses() < WORTH_SHARING {
             let [car, cdr] =
@@ -159,7 +163,13 @@ impl Heap {
         value
     }
 
-    fn cons_from(&mut self, origin: &Object, car: Value, cdr: Value, remember: bool) -> Value {
+    fn cons_from(
+        &mut self,
+        origin: &Object,
+        car: MachineValue,
+        cdr: MachineValue,
+        remember: bool,
+    ) -> MachineValue {
         if remember {
             self.origins.push((self.cells.len(), origin.clone()));
         }
@@ -167,13 +177,13 @@ impl Heap {
     }
 
     /// Fails on a hole that is still empty.
-    pub fn export(&self, value: Value) -> Result<Object, Stuck> {
+    pub fn export(&self, value: MachineValue) -> Result<Object, Stuck> {
         self.copy_out(value, &mut FxHashMap::default())
     }
 
     fn copy_out(
         &self,
-        value: Value,
+        value: MachineValue,
         shared: &mut FxHashMap<usize, Object>,
     ) -> Result<Object, Stuck> {
         let mut spine = Vec::new();
@@ -198,28 +208,39 @@ impl Heap {
     }
 
     /// The atom that a resolved value is. A cons gives `nil`.
-    pub fn atom(&self, value: Value) -> Object {
+    pub fn atom(&self, value: MachineValue) -> Object {
         match value.view() {
-            View::Int(n) => Object::Int(n),
-            View::Symbol(symbol) => Object::Symbol(symbol),
-            View::Char(code) => Object::Char(code),
-            View::Boxed(index) => self.boxes[index].clone(),
-            View::Cons(_) | View::Hole(_) => Object::NIL,
+            ValueView::Int(n) => Object::Int(n),
+            ValueView::Symbol(symbol) => Object::Symbol(symbol),
+            ValueView::Char(code) => Object::Char(code),
+            ValueView::Boxed(index) => self.boxes[index].clone(),
+            ValueView::Cons(_) | ValueView::Hole(_) => Object::NIL,
         }
     }
 
     /// ACL2's `equal`, which takes `fuel` for each pair of conses. It demands a hole only if no
     /// other part settles the answer.
-    pub(super) fn equal(&self, a: Value, b: Value, fuel: &mut i64) -> Result<bool, Stuck> {
+    pub(super) fn equal(
+        &self,
+        a: MachineValue,
+        b: MachineValue,
+        fuel: &mut i64,
+    ) -> Result<bool, Stuck> {
         self.compare(a, b, fuel, |_, _| {})
     }
 
     /// The first part of `a` or `b` that is no hole, and that has `hole` opposite it in the other.
-    pub(super) fn opposite(&self, hole: Hole, a: Value, b: Value, mut fuel: i64) -> Option<Value> {
+    pub(super) fn opposite(
+        &self,
+        hole: InputHole,
+        a: MachineValue,
+        b: MachineValue,
+        mut fuel: i64,
+    ) -> Option<MachineValue> {
         let mut found = None;
         _ = self.compare(a, b, &mut fuel, |a, b| {
             for (one, other) in [(a, b), (b, a)] {
-                if one == Value::hole(hole) {
+                if one == MachineValue::hole(hole) {
                     found = found.or(self.resolve(other).ok());
                 }
             }
@@ -230,12 +251,12 @@ impl Heap {
     /// Tells `on_open` of the pairs of parts that a hole keeps it from comparing.
     fn compare(
         &self,
-        a: Value,
-        b: Value,
+        a: MachineValue,
+        b: MachineValue,
         fuel: &mut i64,
-        mut on_open: impl FnMut(Value, Value),
+        mut on_open: impl FnMut(MachineValue, MachineValue),
     ) -> Result<bool, Stuck> {
-        let mut pending = smallvec::SmallVec::<[(Value, Value); 16]>::new();
+        let mut pending = smallvec::SmallVec::<[(MachineValue, MachineValue); 16]>::new();
         let mut answer = Ok(true);
         pending.push((a, b));
         while let Some((a, b)) = pending.pop() {
@@ -252,7 +273,7 @@ impl Heap {
             };
             match (a.view(), b.view()) {
                 _ if a == b => {}
-                (View::Cons(i), View::Cons(j)) => {
+                (ValueView::Cons(i), ValueView::Cons(j)) => {
                     *fuel -= 1;
                     if *fuel < 0 {
                         return Err(Stuck::OutOfFuel(None));
@@ -260,7 +281,7 @@ impl Heap {
                     let ([car_a, cdr_a], [car_b, cdr_b]) = (self.cells[i], self.cells[j]);
                     pending.extend([(cdr_a, cdr_b), (car_a, car_b)]);
                 }
-                (View::Boxed(i), View::Boxed(j)) if self.boxes[i] == self.boxes[j] => {}
+                (ValueView::Boxed(i), ValueView::Boxed(j)) if self.boxes[i] == self.boxes[j] => {}
                 _ => return Ok(false),
             }
         }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::code::{Address, Code};
 use super::compile::compile;
 use super::run::Thread;
-use super::{Heap, Stuck, Value};
+use super::{Heap, MachineValue, Stuck};
 use crate::budget::Meter;
 use crate::lisp::{Object, Symbol};
 use crate::logic::{Term, World};
 
 /// A compiled term. It belongs to the machine that compiled it.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry(Address);
+pub struct EntryPoint(Address);
 
 /// One unit of fuel pays for one call, or for as much other work.
 pub struct Machine {
@@ -31,19 +31,24 @@ impl Machine {
 
     /// Requires that `variables` include the term's free ones, and that the functions it reaches
     /// have their meanings by now. Constants go on the heap, so release it no further than this.
-    pub fn compile(&mut self, term: &Term, variables: &[Symbol]) -> Entry {
-        Entry(compile(term, variables, &self.world, &mut self.code, &mut self.heap))
+    pub fn compile(&mut self, term: &Term, variables: &[Symbol]) -> EntryPoint {
+        EntryPoint(compile(term, variables, &self.world, &mut self.code, &mut self.heap))
     }
 
     /// The value of `entry` on `arguments`, one for each of its variables.
-    pub fn run(&mut self, entry: Entry, arguments: &[Object], fuel: u64) -> Result<Object, Stuck> {
+    pub fn run(
+        &mut self,
+        entry: EntryPoint,
+        arguments: &[Object],
+        fuel: u64,
+    ) -> Result<Object, Stuck> {
         self.run_with(entry, arguments, fuel, Heap::import, Heap::export)
     }
 
     /// As [`Machine::run`], for macros: parts of the arguments keep their places in the result.
     pub fn run_keeping_places(
         &mut self,
-        entry: Entry,
+        entry: EntryPoint,
         arguments: &[Object],
         fuel: u64,
     ) -> Result<Object, Stuck> {
@@ -52,7 +57,12 @@ impl Machine {
 
     /// Whether the value is other than `nil`.
     #[cfg(test)]
-    pub fn holds(&mut self, entry: Entry, arguments: &[Object], fuel: u64) -> Result<bool, Stuck> {
+    pub fn holds(
+        &mut self,
+        entry: EntryPoint,
+        arguments: &[Object],
+        fuel: u64,
+    ) -> Result<bool, Stuck> {
         self.run(entry, arguments, fuel).map(|value| !value.is_nil())
     }
 
@@ -71,14 +81,14 @@ impl Machine {
     /// Frees what the run made once `export` has read the value.
     pub fn run_with<T>(
         &mut self,
-        entry: Entry,
+        entry: EntryPoint,
         arguments: &[Object],
         fuel: u64,
-        import: impl Fn(&mut Heap, &Object) -> Value,
-        export: impl FnOnce(&Heap, Value) -> Result<T, Stuck>,
+        import: impl Fn(&mut Heap, &Object) -> MachineValue,
+        export: impl FnOnce(&Heap, MachineValue) -> Result<T, Stuck>,
     ) -> Result<T, Stuck> {
         let mark = self.heap.mark();
-        let values: smallvec::SmallVec<[Value; 8]> =
+        let values: smallvec::SmallVec<[MachineValue; 8]> =
             arguments.iter().map(|argument| import(&mut self.heap, argument)).collect();
         self.start(entry, &values, fuel);
         let result = self.resume().and_then(|value| export(&self.heap, value));
@@ -87,7 +97,7 @@ impl Machine {
     }
 
     /// Sets up a run on values that are already on the heap. [`Machine::resume`] carries it out.
-    pub fn start(&mut self, entry: Entry, arguments: &[Value], fuel: u64) {
+    pub fn start(&mut self, entry: EntryPoint, arguments: &[MachineValue], fuel: u64) {
         self.thread.reset(entry.0, arguments, fuel);
     }
 }

@@ -17,14 +17,14 @@ pub mod surcharge;
 mod tests;
 mod value;
 
-pub use heap::{Heap, Mark};
-pub use machine::{Entry, Machine};
+pub use heap::{Heap, HeapMark};
+pub use machine::{EntryPoint, Machine};
 pub use native::apply_native;
 pub use primitive::apply_primitive;
-pub use probe::{Observer, Probe};
-pub use question::Question;
+pub use probe::{Probe, RunObserver};
+pub use question::HoleQuestion;
 pub use run::{FUEL_PER_UNIT, Snapshot};
-pub use value::{Hole, Value, View};
+pub use value::{InputHole, MachineValue, ValueView};
 
 use crate::budget::Stop;
 use crate::logic::{FunctionId, World};
@@ -41,7 +41,7 @@ pub enum Stuck {
     /// The logic does not fix this value, as for `pkg-witness` of an unknown package.
     Unspecified,
     /// The run needs to know what is in this hole, and can be resumed once it is filled.
-    Demands(Hole),
+    Demands(InputHole),
     Stopped(Stop),
 }
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 
 use super::code::Address;
-use super::{Heap, Value, View};
+use super::{Heap, MachineValue, ValueView};
 
 /// Results are noted of calls at most this deep.
 const MAX_RESULT_DEPTH: usize = 3;
@@ -17,13 +17,13 @@ const MAX_COMPARISONS: usize = 32;
 const PARTS_HASHED: usize = 600;
 
 /// The machine's loop is compiled once for each observer, so `()` costs nothing.
-pub trait Observer {
+pub trait RunObserver {
     fn branch(&mut self, _site: usize, _taken: bool) {}
-    fn comparison(&mut self, _site: usize, _a: Value, _b: Value) {}
-    fn result(&mut self, _site: Address, _depth: usize, _value: Value) {}
+    fn comparison(&mut self, _site: usize, _a: MachineValue, _b: MachineValue) {}
+    fn result(&mut self, _site: Address, _depth: usize, _value: MachineValue) {}
 }
 
-impl Observer for () {}
+impl RunObserver for () {}
 
 #[derive(Default)]
 pub struct Probe {
@@ -31,12 +31,12 @@ pub struct Probe {
     /// The edges whose count is not 0.
     taken: Vec<u32>,
     /// The latest unequal operands, in a slot chosen by their site.
-    comparisons: [Option<(Value, Value)>; MAX_COMPARISONS],
+    comparisons: [Option<(MachineValue, MachineValue)>; MAX_COMPARISONS],
     /// The latest cons or small integer returned to each site.
-    results: Vec<(Address, Value)>,
+    results: Vec<(Address, MachineValue)>,
 }
 
-impl Observer for Probe {
+impl RunObserver for Probe {
     #[inline]
     fn branch(&mut self, site: usize, taken: bool) {
         let edge = 2 * site + usize::from(taken);
@@ -50,14 +50,14 @@ impl Observer for Probe {
     }
 
     #[inline]
-    fn comparison(&mut self, site: usize, a: Value, b: Value) {
+    fn comparison(&mut self, site: usize, a: MachineValue, b: MachineValue) {
         if a != b {
             self.comparisons[site % MAX_COMPARISONS] = Some((a, b));
         }
     }
 
     #[inline]
-    fn result(&mut self, site: Address, depth: usize, value: Value) {
+    fn result(&mut self, site: Address, depth: usize, value: MachineValue) {
         if depth < MAX_RESULT_DEPTH && (value.as_cons().is_some() || value.as_int().is_some()) {
             match self.results.iter().position(|(other, _)| *other == site) {
                 Some(at) => self.results[at].1 = value,
@@ -80,7 +80,7 @@ impl Probe {
         self.taken.iter().map(|edge| (*edge as usize, self.counts[*edge as usize]))
     }
 
-    pub fn comparisons(&self) -> impl Iterator<Item = (Value, Value)> {
+    pub fn comparisons(&self) -> impl Iterator<Item = (MachineValue, MachineValue)> {
         self.comparisons.iter().flatten().copied()
     }
 
@@ -94,18 +94,20 @@ impl Probe {
     }
 }
 
-fn hash(mut value: Value, heap: &Heap, hasher: &mut FxHasher, left: &mut usize) {
+fn hash(mut value: MachineValue, heap: &Heap, hasher: &mut FxHasher, left: &mut usize) {
     while *left > 0 {
         *left -= 1;
         match value.view() {
-            View::Cons(cell) => {
+            ValueView::Cons(cell) => {
                 hasher.write_u8(1);
                 hash(heap.cells[cell][0], heap, hasher, left);
                 value = heap.cells[cell][1];
             }
             // A symbol's index differs from run to run, and results must not.
-            View::Symbol(symbol) if value != Value::NIL => return symbol.name().hash(hasher),
-            View::Boxed(_) => return hasher.write_u8(2),
+            ValueView::Symbol(symbol) if value != MachineValue::NIL => {
+                return symbol.name().hash(hasher);
+            }
+            ValueView::Boxed(_) => return hasher.write_u8(2),
             _ => return value.hash(hasher),
         }
     }

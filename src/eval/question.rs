@@ -4,44 +4,46 @@ use std::cmp::Ordering;
 
 use super::code::Op;
 use super::run::has_type;
-use super::{Hole, Machine, Value};
+use super::{InputHole, Machine, MachineValue};
 use crate::lisp::{Object, number};
 use crate::logic::Primitive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+pub enum HoleQuestion {
     /// Whether it satisfies this recogniser.
     Is(Primitive),
     /// Whether it is this atom.
-    Equals(Value),
+    Equals(MachineValue),
     Below(i64),
     Above(i64),
 }
 
 impl Machine {
     /// What the run that demands `hole` asks of it. `None` if only its value will do.
-    pub fn question(&self, hole: Hole) -> Option<Question> {
-        const CONSP: Question = Question::Is(Primitive::Consp);
-        let is_hole = |register| self.thread.register(register) == Value::hole(hole);
+    pub fn question(&self, hole: InputHole) -> Option<HoleQuestion> {
+        const CONSP: HoleQuestion = HoleQuestion::Is(Primitive::Consp);
+        let is_hole = |register| self.thread.register(register) == MachineValue::hole(hole);
         let known = |register| self.heap.resolve(self.thread.register(register)).ok();
-        let equals = |other: Value| match other.as_cons() {
+        let equals = |other: MachineValue| match other.as_cons() {
             Some(_) => CONSP,
-            None => Question::Equals(other),
+            None => HoleQuestion::Equals(other),
         };
         Some(match self.code.ops[self.thread.next as usize] {
             Op::Car { .. } | Op::Cdr { .. } | Op::Path { .. } | Op::JumpIfCons { .. } => CONSP,
-            Op::JumpIfNil { .. } => Question::Equals(Value::NIL),
-            Op::JumpIfIs { constant, .. } => Question::Equals(Value::from_short(constant)),
-            Op::JumpIfType { recogniser, .. } => Question::Is(recogniser),
+            Op::JumpIfNil { .. } => HoleQuestion::Equals(MachineValue::NIL),
+            Op::JumpIfIs { constant, .. } => {
+                HoleQuestion::Equals(MachineValue::from_short(constant))
+            }
+            Op::JumpIfType { recogniser, .. } => HoleQuestion::Is(recogniser),
             // One part that differs settles the whole comparison.
             Op::JumpIfEqual { a, b, .. } => {
                 let (a, b) = (self.thread.register(a), self.thread.register(b));
                 equals(self.heap.opposite(hole, a, b, self.thread.fuel)?)
             }
-            Op::JumpIfLess { a, b, .. } if is_hole(a) => Question::Below(known(b)?.as_int()?),
-            Op::JumpIfLess { a, b, .. } if is_hole(b) => Question::Above(known(a)?.as_int()?),
-            Op::JumpIfBelow { bound, .. } => Question::Below(bound.into()),
-            Op::JumpIfAbove { bound, .. } => Question::Above(bound.into()),
+            Op::JumpIfLess { a, b, .. } if is_hole(a) => HoleQuestion::Below(known(b)?.as_int()?),
+            Op::JumpIfLess { a, b, .. } if is_hole(b) => HoleQuestion::Above(known(a)?.as_int()?),
+            Op::JumpIfBelow { bound, .. } => HoleQuestion::Below(bound.into()),
+            Op::JumpIfAbove { bound, .. } => HoleQuestion::Above(bound.into()),
             _ => return None,
         })
     }
@@ -53,7 +55,7 @@ impl Machine {
         self.thread.next += 1;
         match op {
             Op::Car { to, .. } | Op::Cdr { to, .. } | Op::Path { to, .. } => {
-                self.thread.set_register(to, Value::NIL)
+                self.thread.set_register(to, MachineValue::NIL)
             }
             Op::JumpIfNil { when, .. }
             | Op::JumpIfCons { when, .. }
@@ -72,20 +74,20 @@ impl Machine {
     }
 
     /// The answer if the hole held `atom`.
-    pub fn answer_for(&self, question: Question, atom: Value) -> bool {
+    pub fn answer_for(&self, question: HoleQuestion, atom: MachineValue) -> bool {
         let compare = |bound: i64| match self.heap.atom(atom) {
             Object::Int(n) => n.cmp(&bound),
             Object::Symbol(_) | Object::Char(_) | Object::String(_) => 0.cmp(&bound),
             other => number::compare(&other, &Object::Int(bound)),
         };
         match question {
-            Question::Is(recogniser) => {
+            HoleQuestion::Is(recogniser) => {
                 has_type(recogniser, atom, &self.heap, &self.world.packages)
             }
-            Question::Equals(other) if other.is_immediate() => atom == other,
-            Question::Equals(other) => self.heap.atom(atom) == self.heap.atom(other),
-            Question::Below(bound) => compare(bound) == Ordering::Less,
-            Question::Above(bound) => compare(bound) == Ordering::Greater,
+            HoleQuestion::Equals(other) if other.is_immediate() => atom == other,
+            HoleQuestion::Equals(other) => self.heap.atom(atom) == self.heap.atom(other),
+            HoleQuestion::Below(bound) => compare(bound) == Ordering::Less,
+            HoleQuestion::Above(bound) => compare(bound) == Ordering::Greater,
         }
     }
 }

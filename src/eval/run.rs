@@ -3,8 +3,8 @@
 use super::code::{Address, Op, Register};
 use super::native::{apply_native, on_words, test_words};
 use super::primitive::{apply_primitive, cost};
-use super::probe::Observer;
-use super::{Heap, Machine, Mark, Stuck, Value, View};
+use super::probe::RunObserver;
+use super::{Heap, HeapMark, Machine, MachineValue, Stuck, ValueView};
 use crate::lisp::{Object, Packages};
 use crate::logic::{Native, Primitive};
 
@@ -21,7 +21,7 @@ const MAX_STACK: usize = 16 << 20;
 pub struct Thread {
     pub next: Address,
     base: usize,
-    registers: Vec<Value>,
+    registers: Vec<MachineValue>,
     /// Where each caller goes on, and its base.
     callers: Vec<(Address, u32)>,
     pub fuel: i64,
@@ -31,7 +31,7 @@ pub struct Thread {
 #[derive(Default)]
 pub struct Snapshot {
     thread: Thread,
-    mark: Mark,
+    mark: HeapMark,
 }
 
 impl Snapshot {
@@ -42,11 +42,11 @@ impl Snapshot {
 }
 
 impl Thread {
-    pub fn register(&self, register: Register) -> Value {
+    pub fn register(&self, register: Register) -> MachineValue {
         self.registers[self.base + register as usize]
     }
 
-    pub fn set_register(&mut self, register: Register, value: Value) {
+    pub fn set_register(&mut self, register: Register, value: MachineValue) {
         self.registers[self.base + register as usize] = value;
     }
 
@@ -57,17 +57,17 @@ impl Thread {
         self.registers.extend_from_slice(&other.registers[..live.min(other.registers.len())]);
     }
 
-    pub fn reset(&mut self, entry: Address, arguments: &[Value], fuel: u64) {
+    pub fn reset(&mut self, entry: Address, arguments: &[MachineValue], fuel: u64) {
         (self.next, self.base, self.fuel) = (entry, 0, i64::try_from(fuel).unwrap_or(i64::MAX));
         self.callers.clear();
-        self.registers.resize(self.registers.len().max(arguments.len()), Value::NIL);
+        self.registers.resize(self.registers.len().max(arguments.len()), MachineValue::NIL);
         self.registers[..arguments.len()].copy_from_slice(arguments);
     }
 }
 
 impl Machine {
     /// Runs to a value, which is no hole. After [`Stuck::Demands`], fill the hole and call again.
-    pub fn resume(&mut self) -> Result<Value, Stuck> {
+    pub fn resume(&mut self) -> Result<MachineValue, Stuck> {
         self.resume_watched(&mut ())
     }
 
@@ -83,7 +83,10 @@ impl Machine {
         self.heap.release(snapshot.mark);
     }
 
-    pub fn resume_watched(&mut self, observer: &mut impl Observer) -> Result<Value, Stuck> {
+    pub fn resume_watched(
+        &mut self,
+        observer: &mut impl RunObserver,
+    ) -> Result<MachineValue, Stuck> {
         loop {
             let before = self.thread.fuel;
             let outcome = self.run_slice(observer);
@@ -116,14 +119,17 @@ impl Machine {
     }
 
     /// `None` if the slice of fuel ran out first. An instruction that fails has had no effect.
-    fn run_slice(&mut self, observer: &mut impl Observer) -> Result<Option<Value>, Stuck> {
+    fn run_slice(
+        &mut self,
+        observer: &mut impl RunObserver,
+    ) -> Result<Option<MachineValue>, Stuck> {
         let Machine { heap, world, code, thread, .. } = self;
         let Thread { registers, callers, .. } = thread;
         let (mut next, mut base, mut fuel) = (thread.next as usize, thread.base, thread.fuel);
         let (ops, frame_size, pause_at) =
             (&code.ops[..], code.frame_size, (fuel - FUEL_PER_SLICE).max(0));
         if registers.len() < base + frame_size {
-            registers.resize(base + frame_size, Value::NIL);
+            registers.resize(base + frame_size, MachineValue::NIL);
         }
         let outcome = loop {
             macro_rules! at {
@@ -157,7 +163,10 @@ impl Machine {
             macro_rules! arithmetic {
                 ($primitive:expr, $checked:path, $a:expr, $b:expr) => {{
                     let (a, b) = ($a, $b);
-                    match a.as_int().zip(b.as_int()).and_then(|(a, b)| Value::int($checked(a, b)?))
+                    match a
+                        .as_int()
+                        .zip(b.as_int())
+                        .and_then(|(a, b)| MachineValue::int($checked(a, b)?))
                     {
                         Some(value) => value,
                         None => general!($primitive, a, b),
@@ -170,7 +179,7 @@ impl Machine {
                     observer.comparison(next, a, b);
                     match a.as_int().zip(b.as_int()) {
                         Some((a, b)) => a < b,
-                        None => general!(Primitive::Less, a, b) != Value::NIL,
+                        None => general!(Primitive::Less, a, b) != MachineValue::NIL,
                     }
                 }};
             }
@@ -198,10 +207,12 @@ impl Machine {
                 Op::Constant { to, value } => at!(to) = value,
                 Op::Move { to, from } => at!(to) = at!(from),
                 Op::Car { to, a } => {
-                    at!(to) = known!(a).as_cons().map_or(Value::NIL, |cell| heap.cells[cell][0]);
+                    at!(to) =
+                        known!(a).as_cons().map_or(MachineValue::NIL, |cell| heap.cells[cell][0]);
                 }
                 Op::Cdr { to, a } => {
-                    at!(to) = known!(a).as_cons().map_or(Value::NIL, |cell| heap.cells[cell][1]);
+                    at!(to) =
+                        known!(a).as_cons().map_or(MachineValue::NIL, |cell| heap.cells[cell][1]);
                 }
                 Op::Path { to, a, steps } => at!(to) = attempt!(heap.follow(at!(a), steps)),
                 Op::Cons { to, a, b } => at!(to) = heap.cons(at!(a), at!(b)),
@@ -233,7 +244,7 @@ impl Machine {
                     continue;
                 }
                 Op::JumpIfNil { when, a, target } => {
-                    jump_if!(known!(a) == Value::NIL, when, target)
+                    jump_if!(known!(a) == MachineValue::NIL, when, target)
                 }
                 Op::JumpIfCons { when, a, target } => {
                     jump_if!(known!(a).as_cons().is_some(), when, target);
@@ -257,7 +268,7 @@ impl Machine {
                     jump_if!(equal, when, target);
                 }
                 Op::JumpIfIs { when, a, constant, target } => {
-                    let constant = Value::from_short(constant);
+                    let constant = MachineValue::from_short(constant);
                     observer.comparison(next, at!(a), constant);
                     jump_if!(known!(a) == constant, when, target);
                 }
@@ -274,7 +285,7 @@ impl Machine {
                     callers.push((next as Address + 1, base as u32));
                     base += at as usize;
                     if registers.len() < base + frame_size {
-                        registers.resize(base + frame_size + 256, Value::NIL);
+                        registers.resize(base + frame_size + 256, MachineValue::NIL);
                     }
                     // A call at the frame's start takes no register, but its record takes room.
                     if callers.len() > MAX_STACK {
@@ -311,23 +322,23 @@ impl Machine {
 }
 
 #[inline]
-fn small(n: i32) -> Value {
-    Value::int(n.into()).unwrap_or(Value::NIL)
+fn small(n: i32) -> MachineValue {
+    MachineValue::int(n.into()).unwrap_or(MachineValue::NIL)
 }
 
 #[inline(always)]
 pub(super) fn has_type(
     recogniser: Primitive,
-    value: Value,
+    value: MachineValue,
     heap: &Heap,
     packages: &Packages,
 ) -> bool {
     use Primitive::{Characterp, Consp, Integerp, Numberp, Rationalp, Symbolp};
     match value.view() {
-        View::Int(_) => matches!(recogniser, Integerp | Rationalp | Numberp),
-        View::Symbol(_) => recogniser == Symbolp,
-        View::Char(_) => recogniser == Characterp,
-        View::Cons(_) => recogniser == Consp,
+        ValueView::Int(_) => matches!(recogniser, Integerp | Rationalp | Numberp),
+        ValueView::Symbol(_) => recogniser == Symbolp,
+        ValueView::Char(_) => recogniser == Characterp,
+        ValueView::Cons(_) => recogniser == Consp,
         _ => apply_primitive(recogniser, &[heap.atom(value)], packages) == Ok(Object::T),
     }
 }
@@ -336,18 +347,18 @@ pub(super) fn has_type(
 #[inline(never)]
 fn general(
     primitive: Primitive,
-    a: Value,
-    b: Value,
+    a: MachineValue,
+    b: MachineValue,
     heap: &mut Heap,
     packages: &Packages,
-) -> Result<(Value, i64), Stuck> {
+) -> Result<(MachineValue, i64), Stuck> {
     let (a, b) = (heap.resolve(a)?, heap.resolve(b)?);
     // Integers come here when they were in holes.
     if let Some((a, b)) = a.as_int().zip(b.as_int()) {
         let quick = match primitive {
-            Primitive::Add => Value::int(a + b),
-            Primitive::Multiply => a.checked_mul(b).and_then(Value::int),
-            Primitive::Less => Some(Value::boolean(a < b)),
+            Primitive::Add => MachineValue::int(a + b),
+            Primitive::Multiply => a.checked_mul(b).and_then(MachineValue::int),
+            Primitive::Less => Some(MachineValue::boolean(a < b)),
             _ => None,
         };
         if let Some(value) = quick {
@@ -356,9 +367,9 @@ fn general(
     }
     // Of the primitives that come here, only `coerce` looks into a cons. To the others it is just
     // something of the wrong type, and a zero serves as well.
-    let argument = |value: Value| match (value.view(), primitive) {
-        (View::Cons(_), Primitive::Coerce) => heap.export(value),
-        (View::Cons(_), _) => Ok(Object::Int(0)),
+    let argument = |value: MachineValue| match (value.view(), primitive) {
+        (ValueView::Cons(_), Primitive::Coerce) => heap.export(value),
+        (ValueView::Cons(_), _) => Ok(Object::Int(0)),
         _ => Ok(heap.atom(value)),
     };
     let arguments = [argument(a)?, argument(b)?];
@@ -370,12 +381,14 @@ fn general(
 #[inline]
 fn direct(
     native: Native,
-    a: Value,
-    b: Value,
+    a: MachineValue,
+    b: MachineValue,
     heap: &mut Heap,
-) -> Result<Option<(Value, i64)>, Stuck> {
+) -> Result<Option<(MachineValue, i64)>, Stuck> {
     let quick = a.as_int().zip(b.as_int()).and_then(|(a, b)| {
-        on_words(native, a, b).and_then(Value::int).or(test_words(native, a, b).map(Value::boolean))
+        on_words(native, a, b)
+            .and_then(MachineValue::int)
+            .or(test_words(native, a, b).map(MachineValue::boolean))
     });
     if let Some(value) = quick {
         return Ok(Some((value, 0)));

@@ -6,22 +6,22 @@ use crate::lisp::Symbol;
 ///
 /// An odd word is an integer of 63 bits. Otherwise the low four bits are a tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value(u64);
+pub struct MachineValue(u64);
 
 /// A part of an input that has not been chosen yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Hole(pub u32);
+pub struct InputHole(pub u32);
 
 /// A value by cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
+pub enum ValueView {
     Int(i64),
     Symbol(Symbol),
     Char(u8),
     Cons(usize),
     /// A string, or a number that does not fit a word.
     Boxed(usize),
-    Hole(Hole),
+    Hole(InputHole),
 }
 
 const TAG_BITS: u32 = 4;
@@ -32,31 +32,31 @@ const CONS: u64 = 4;
 const BOXED: u64 = 6;
 const HOLE: u64 = 8;
 
-impl Value {
-    pub const NIL: Value = Value::symbol(Symbol::NIL);
-    pub const T: Value = Value::symbol(Symbol::T);
-    pub const ZERO: Value = Value(1);
+impl MachineValue {
+    pub const NIL: MachineValue = MachineValue::symbol(Symbol::NIL);
+    pub const T: MachineValue = MachineValue::symbol(Symbol::T);
+    pub const ZERO: MachineValue = MachineValue(1);
 
-    const fn tagged(payload: u64, tag: u64) -> Value {
-        Value(payload << TAG_BITS | tag)
+    const fn tagged(payload: u64, tag: u64) -> MachineValue {
+        MachineValue(payload << TAG_BITS | tag)
     }
 
-    pub const fn symbol(symbol: Symbol) -> Value {
-        Value::tagged(symbol.index() as u64, SYMBOL)
+    pub const fn symbol(symbol: Symbol) -> MachineValue {
+        MachineValue::tagged(symbol.index() as u64, SYMBOL)
     }
 
-    pub fn boolean(truth: bool) -> Value {
-        if truth { Value::T } else { Value::NIL }
+    pub fn boolean(truth: bool) -> MachineValue {
+        if truth { MachineValue::T } else { MachineValue::NIL }
     }
 
-    pub fn character(code: u8) -> Value {
-        Value::tagged(code.into(), CHAR)
+    pub fn character(code: u8) -> MachineValue {
+        MachineValue::tagged(code.into(), CHAR)
     }
 
     /// `None` if `n` needs all 64 bits.
     #[inline]
-    pub fn int(n: i64) -> Option<Value> {
-        n.checked_mul(2).map(|doubled| Value(doubled as u64 | 1))
+    pub fn int(n: i64) -> Option<MachineValue> {
+        n.checked_mul(2).map(|doubled| MachineValue(doubled as u64 | 1))
     }
 
     /// Half a word, if that is the whole object.
@@ -65,20 +65,20 @@ impl Value {
     }
 
     #[inline]
-    pub(super) fn from_short(short: u32) -> Value {
-        Value(short.into())
+    pub(super) fn from_short(short: u32) -> MachineValue {
+        MachineValue(short.into())
     }
 
-    pub fn hole(hole: Hole) -> Value {
-        Value::tagged(hole.0.into(), HOLE)
+    pub fn hole(hole: InputHole) -> MachineValue {
+        MachineValue::tagged(hole.0.into(), HOLE)
     }
 
-    pub(super) fn cons(index: usize) -> Value {
-        Value::tagged(index as u64, CONS)
+    pub(super) fn cons(index: usize) -> MachineValue {
+        MachineValue::tagged(index as u64, CONS)
     }
 
-    pub(super) fn boxed(index: usize) -> Value {
-        Value::tagged(index as u64, BOXED)
+    pub(super) fn boxed(index: usize) -> MachineValue {
+        MachineValue::tagged(index as u64, BOXED)
     }
 
     #[inline]
@@ -107,15 +107,15 @@ impl Value {
     }
 
     #[inline]
-    pub fn view(self) -> View {
+    pub fn view(self) -> ValueView {
         let payload = self.0 >> TAG_BITS;
         match self.0 & TAG_MASK {
-            SYMBOL => View::Symbol(Symbol::from_index(payload as u32)),
-            CHAR => View::Char(payload as u8),
-            CONS => View::Cons(payload as usize),
-            BOXED => View::Boxed(payload as usize),
-            HOLE => View::Hole(Hole(payload as u32)),
-            _ => View::Int(self.0 as i64 >> 1),
+            SYMBOL => ValueView::Symbol(Symbol::from_index(payload as u32)),
+            CHAR => ValueView::Char(payload as u8),
+            CONS => ValueView::Cons(payload as usize),
+            BOXED => ValueView::Boxed(payload as usize),
+            HOLE => ValueView::Hole(InputHole(payload as u32)),
+            _ => ValueView::Int(self.0 as i64 >> 1),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! All that is worked out after a verdict, by further searches.
 
-use super::generalise::{Extent, generalise};
+use super::generalise::{FailingValues, generalise};
 use super::suspect::{Suspect, suspect};
 use super::vacuity::conflict;
 use crate::concrete::Example;
 use crate::lisp::Object;
-use crate::repair::{Suggestion, Workshop, suggest};
+use crate::repair::{Suggestion, VariationSearch, suggest};
 use crate::search::Findings;
 
 /// Inputs of each outcome that repairs and branches are judged on.
@@ -19,7 +19,7 @@ const MAX_FORM_CONSES: usize = 2_000;
 pub struct Advice {
     /// For each variable, the values for which the first counterexample still fails. Empty if
     /// none could be varied.
-    pub generalisation: Vec<Extent>,
+    pub generalisation: Vec<FailingValues>,
     /// `None` if none were looked for.
     pub suggestions: Option<Vec<Suggestion>>,
     pub suspect: Option<Suspect>,
@@ -29,8 +29,12 @@ pub struct Advice {
     pub conflict: Vec<Object>,
 }
 
-pub fn advise(workshop: &mut Workshop, findings: &Findings, wants_repairs: bool) -> Advice {
-    if workshop.claim.form.conses() > MAX_FORM_CONSES {
+pub fn advise(
+    variations: &mut VariationSearch,
+    findings: &Findings,
+    wants_repairs: bool,
+) -> Advice {
+    if variations.claim.form.conses() > MAX_FORM_CONSES {
         let is_false = !findings.counterexamples.is_empty();
         return Advice {
             suggestions: (is_false && wants_repairs).then(Vec::new),
@@ -41,7 +45,7 @@ pub fn advise(workshop: &mut Workshop, findings: &Findings, wants_repairs: bool)
         let is_vacuous = findings.tally.satisfying == 0
             && findings.coverage.as_ref().is_some_and(|it| it.vacuous);
         return Advice {
-            conflict: if is_vacuous { conflict(workshop) } else { Vec::new() },
+            conflict: if is_vacuous { conflict(variations) } else { Vec::new() },
             ..Advice::default()
         };
     };
@@ -50,11 +54,16 @@ pub fn advise(workshop: &mut Workshop, findings: &Findings, wants_repairs: bool)
         .iter()
         .map(|it| Example { values: it.values.clone(), refutes: true });
     let examples: Vec<Example> =
-        found.chain(workshop.examples(workshop.original, POOL, POOL_UNITS)).collect();
+        found.chain(variations.examples(variations.original, POOL, POOL_UNITS)).collect();
     Advice {
-        generalisation: generalise(workshop, &first.values, &examples),
-        suspect: suspect(&workshop.original.conjecture, &first.values, &examples, &workshop.meter),
-        suggestions: wants_repairs.then(|| suggest(workshop, examples)),
+        generalisation: generalise(variations, &first.values, &examples),
+        suspect: suspect(
+            &variations.original.conjecture,
+            &first.values,
+            &examples,
+            &variations.meter,
+        ),
+        suggestions: wants_repairs.then(|| suggest(variations, examples)),
         ..Advice::default()
     }
 }

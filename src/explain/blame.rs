@@ -33,9 +33,13 @@ pub fn blame(conjecture: &Conjecture, values: &[Object]) -> Vec<Blame> {
     let meter = Meter::new(Limits::of_units(UNITS));
     let machine = Machine::new(conjecture.world.clone(), meter.clone());
     let (variables, values) = (conjecture.variables.clone(), values.to_vec());
-    let mut walker =
-        Walker { world, machine, meter, frame: Frame { within: None, variables, values } };
-    let mut deepest: [Option<(&Term, Frame)>; 2] = [None, None];
+    let mut walker = BlameWalker {
+        world,
+        machine,
+        meter,
+        frame: BlameFrame { within: None, variables, values },
+    };
+    let mut deepest: [Option<(&Term, BlameFrame)>; 2] = [None, None];
     let mut next = Some(&conjecture.conclusion);
     while let Some(term) = next {
         if is_written_call(term) {
@@ -53,23 +57,23 @@ fn is_written_call(term: &Term) -> bool {
 }
 
 #[derive(Clone)]
-struct Frame {
+struct BlameFrame {
     within: Option<(FunctionId, Vec<Object>)>,
     /// Later ones shadow earlier ones.
     variables: Vec<Symbol>,
     values: Vec<Object>,
 }
 
-struct Walker<'a> {
+struct BlameWalker<'a> {
     world: &'a World,
     machine: Machine,
     meter: Meter,
-    frame: Frame,
+    frame: BlameFrame,
 }
 
-impl<'a> Walker<'a> {
+impl<'a> BlameWalker<'a> {
     fn value(&mut self, term: &Term) -> Option<Object> {
-        let (Frame { variables, values, .. }, free) = (&self.frame, term.free_variables());
+        let (BlameFrame { variables, values, .. }, free) = (&self.frame, term.free_variables());
         let value = |name| Some(values[variables.iter().rposition(|it| it == name)?].clone());
         let values: Vec<Object> = free.iter().map(value).collect::<Option<_>>()?;
         // Copying the values in is work too, at every step of a long recursion.
@@ -108,14 +112,14 @@ impl<'a> Walker<'a> {
                 let values: Vec<_> =
                     arguments.iter().map(|a| self.value(a)).collect::<Option<_>>()?;
                 let within = Some((*id, values.clone()));
-                self.frame = Frame { within, variables: function.formals.clone(), values };
+                self.frame = BlameFrame { within, variables: function.formals.clone(), values };
                 Some(body)
             }
             _ => None,
         }
     }
 
-    fn describe(&mut self, term: &Term, frame: Frame) -> Option<Blame> {
+    fn describe(&mut self, term: &Term, frame: BlameFrame) -> Option<Blame> {
         self.frame = frame;
         let (mut pending, mut operands) = (vec![term], Vec::new());
         while let Some(next) = pending.pop() {

@@ -1,6 +1,6 @@
 //! The places where a run leans on the values that ACL2 gives to ill-typed calls.
 
-use super::trace::{Observer, Tracer};
+use super::trace::{TraceObserver, Tracer};
 use crate::budget::{Limits, Meter};
 use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, Native, Primitive, Term, TermKind, World};
@@ -50,7 +50,7 @@ pub fn completions(conjecture: &Conjecture, values: &[Object]) -> Vec<Completion
     watch.found
 }
 
-impl Observer for Watch<'_> {
+impl TraceObserver for Watch<'_> {
     fn apply(&mut self, term: &Term, arguments: &[Object], written: Option<&Object>) {
         let Some(form) =
             written.filter(|form| self.found.iter().all(|it| it.form.place() != form.place()))

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::concrete::{Example, Outcome, Tester};
+use crate::concrete::{Example, TestResult, Tester};
 use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{Conjecture, Term};
-use crate::repair::Workshop;
+use crate::repair::VariationSearch;
 use crate::shape::Bounds;
 
 const UNITS_EACH: u64 = 25_000;
@@ -35,7 +35,7 @@ const CLASSES: [(&str, &[&str], &[&str]); 13] = [
 
 /// The values of one variable for which the conjecture fails, of those that meet the hypotheses.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Extent {
+pub enum FailingValues {
     Any,
     /// As in "an atom other than nil".
     Class(String),
@@ -43,18 +43,22 @@ pub enum Extent {
 }
 
 /// Empty if no variable can be varied.
-pub fn generalise(workshop: &mut Workshop, values: &[Object], examples: &[Example]) -> Vec<Extent> {
+pub fn generalise(
+    variations: &mut VariationSearch,
+    values: &[Object],
+    examples: &[Example],
+) -> Vec<FailingValues> {
     if values.len() > MAX_VARIABLES {
         return Vec::new();
     }
-    let original = &workshop.original.conjecture;
+    let original = &variations.original.conjecture;
     let equation = |(name, value): (&Symbol, &Object)| {
         Object::form(sym!("EQUAL"), [(*name).into(), value.as_constant_form()])
     };
     let mut conditions = original.variables.iter().zip(values).map(equation).collect_vec();
-    let mut extents = values.iter().cloned().map(Extent::Only).collect_vec();
+    let mut extents = values.iter().cloned().map(FailingValues::Only).collect_vec();
     for (at, name) in original.variables.iter().enumerate() {
-        if workshop.meter.spend(0).is_err() {
+        if variations.meter.spend(0).is_err() {
             break;
         }
         let others =
@@ -64,25 +68,25 @@ pub fn generalise(workshop: &mut Workshop, values: &[Object], examples: &[Exampl
         let trials = trials.collect_vec();
         for (extent, condition) in classes(*name, &values[at]) {
             let wider = [&conditions[..at], &[condition], &conditions[at + 1..]].concat();
-            if always_fails(workshop, &wider, values, &trials).is_some() {
+            if always_fails(variations, &wider, values, &trials).is_some() {
                 (conditions, extents[at]) = (wider, extent);
                 break;
             }
         }
     }
-    if extents.iter().all(|extent| matches!(extent, Extent::Only(_))) {
+    if extents.iter().all(|extent| matches!(extent, FailingValues::Only(_))) {
         Vec::new()
     } else {
         extents
     }
 }
 
-fn classes(name: Symbol, value: &Object) -> Vec<(Extent, Object)> {
+fn classes(name: Symbol, value: &Object) -> Vec<(FailingValues, Object)> {
     let test = |recogniser: &&str| Object::form(Symbol::acl2(recogniser), [name.into()]);
     let named = CLASSES.iter().map(|(description, holding, failing)| {
         let negated = failing.iter().map(|it| Object::form(sym!("NOT"), [test(it)]));
         (
-            Extent::Class((*description).to_owned()),
+            FailingValues::Class((*description).to_owned()),
             Object::form(sym!("AND"), holding.iter().map(test).chain(negated)),
         )
     });
@@ -92,37 +96,37 @@ fn classes(name: Symbol, value: &Object) -> Vec<(Extent, Object)> {
     let bounded = bounded.map(|(words, comparison)| {
         let bound = Object::form(comparison, [name.into(), value.clone()]);
         (
-            Extent::Class(format!("an integer of {words} {value}")),
+            FailingValues::Class(format!("an integer of {words} {value}")),
             Object::form(sym!("AND"), [test(&"INTEGERP"), bound]),
         )
     });
-    [(Extent::Any, Object::T)].into_iter().chain(named).chain(bounded).collect()
+    [(FailingValues::Any, Object::T)].into_iter().chain(named).chain(bounded).collect()
 }
 
 /// `Some` if `values` meet the conditions, and no input was found that meets them and passes.
 fn always_fails(
-    workshop: &mut Workshop,
+    variations: &mut VariationSearch,
     conditions: &[Object],
     values: &[Object],
     trials: &[Vec<Object>],
 ) -> Option<()> {
-    let original = &workshop.original.conjecture;
-    let condition = workshop.translate(&Object::form(sym!("AND"), conditions.to_vec()))?.formula;
+    let original = &variations.original.conjecture;
+    let condition = variations.translate(&Object::form(sym!("AND"), conditions.to_vec()))?.formula;
     let hypotheses = Term::and([condition].into_iter().chain(original.hypotheses.clone()));
     let formula = Term::implies(hypotheses, Term::negation(original.conclusion.clone()));
     let opposite = Conjecture::new(original.world.clone(), original.package.clone(), formula);
     let opposite = Conjecture { variables: original.variables.clone(), ..opposite };
-    let mut tester = Tester::new(&opposite, &workshop.meter);
-    (tester.test(values) == Ok(Outcome::Holds)).then_some(())?;
+    let mut tester = Tester::new(&opposite, &variations.meter);
+    (tester.test(values) == Ok(TestResult::Holds)).then_some(())?;
     let mut borne_out = 0;
     for trial in trials {
         match tester.test(trial).ok()? {
-            Outcome::Refutes => return None,
-            outcome => borne_out += usize::from(outcome == Outcome::Holds),
+            TestResult::Refutes => return None,
+            outcome => borne_out += usize::from(outcome == TestResult::Holds),
         }
     }
     (borne_out >= LEAST_VALUES).then_some(())?;
-    let findings =
-        workshop.search(&workshop.goal_within(opposite, Bounds::none(values.len())), UNITS_EACH);
-    (findings.counterexamples.is_empty() && workshop.meter.spend(0).is_ok()).then_some(())
+    let findings = variations
+        .search(&variations.goal_within(opposite, Bounds::none(values.len())), UNITS_EACH);
+    (findings.counterexamples.is_empty() && variations.meter.spend(0).is_ok()).then_some(())
 }

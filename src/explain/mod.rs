@@ -14,6 +14,6 @@ pub use advice::{Advice, advise};
 pub use blame::{Blame, blame};
 pub use completion::completions;
 pub use difference::first_difference;
-pub use generalise::Extent;
+pub use generalise::FailingValues;
 pub use replay::{failing_test, replay};
 pub use suspect::Suspect;

@@ -1,13 +1,13 @@
 //! Forms that have ACL2 or ACL2s confirm a counterexample.
 
 use crate::lisp::{Object, Symbol, sym};
-use crate::logic::{Conjecture, Records, TermKind};
+use crate::logic::{Conjecture, RecordTypes, TermKind};
 use crate::repair::rewrite;
 
 /// The theorem that `formula` is false at these values. A proof evaluates it without regard to
 /// guards, multiple values or stobjs, any of which could stop it at the prompt.
 pub fn replay(formula: &Object, variables: &[Symbol], values: &[Object]) -> Object {
-    let plain = Records::default();
+    let plain = RecordTypes::default();
     let pairs = variables.iter().copied().zip(values.iter().map(|value| plain.form_of(value)));
     Object::form(sym!("THM"), [Object::form(sym!("NOT"), [bound(formula, pairs.collect())])])
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::trace::{Call, Observer, Tracer};
+use super::trace::{Call, TraceObserver, Tracer};
 use crate::budget::Meter;
 use crate::concrete::Example;
 use crate::lisp::Object;
@@ -33,7 +33,7 @@ struct Taken {
     details: Option<Vec<(Branch, Term, Vec<Call>)>>,
 }
 
-impl Observer for Taken {
+impl TraceObserver for Taken {
     fn branch(&mut self, term: &Term, truth: bool, stack: &[Call]) {
         let branch = (std::ptr::from_ref(term.kind()), truth);
         if !stack.is_empty()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::budget::{Meter, deep};
-use crate::eval::{Entry, Machine, apply_primitive, surcharge};
+use crate::eval::{EntryPoint, Machine, apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol};
 use crate::logic::{FunctionId, Term, TermKind, World};
 
@@ -22,7 +22,7 @@ pub struct Call {
     pub site: Option<Object>,
 }
 
-pub trait Observer {
+pub trait TraceObserver {
     /// `term` is a conditional, and its test came out as `truth`.
     fn branch(&mut self, _term: &Term, _truth: bool, _stack: &[Call]) {}
 
@@ -34,7 +34,7 @@ pub trait Observer {
 pub struct Tracer {
     world: Arc<World>,
     machine: Machine,
-    built_ins: rustc_hash::FxHashMap<FunctionId, Entry>,
+    built_ins: rustc_hash::FxHashMap<FunctionId, EntryPoint>,
     meter: Meter,
     stack: Vec<Call>,
     steps: u32,
@@ -59,7 +59,7 @@ impl Tracer {
         term: &Term,
         names: &[Symbol],
         values: &[Object],
-        observer: &mut dyn Observer,
+        observer: &mut dyn TraceObserver,
     ) -> Option<Object> {
         (self.steps, self.stack) = (0, Vec::new());
         let value = self.value(
@@ -76,7 +76,7 @@ impl Tracer {
         term: &Term,
         scope: &mut Vec<(Symbol, Object)>,
         written: Option<&Object>,
-        observer: &mut dyn Observer,
+        observer: &mut dyn TraceObserver,
     ) -> Option<Object> {
         self.steps += 1;
         if self.steps > MAX_STEPS {
@@ -129,7 +129,12 @@ impl Tracer {
         })
     }
 
-    fn call(&mut self, term: &Term, call: Call, observer: &mut dyn Observer) -> Option<Object> {
+    fn call(
+        &mut self,
+        term: &Term,
+        call: Call,
+        observer: &mut dyn TraceObserver,
+    ) -> Option<Object> {
         let world = self.world.clone();
         let function = world.function(call.function);
         if function.built_in {

@@ -2,24 +2,24 @@
 
 use crate::lisp::Object;
 use crate::logic::{Conjecture, Term};
-use crate::repair::Workshop;
+use crate::repair::VariationSearch;
 use crate::shape::Bounds;
 
 const UNITS_EACH: u64 = 150_000;
 
 /// Leaves out each hypothesis in turn, if a search still finds nothing that satisfies the rest.
 /// Requires that nothing within the goal's bounds is known to satisfy them all.
-pub fn conflict(workshop: &Workshop) -> Vec<Object> {
-    let (original, bounds) = (&workshop.original.conjecture, &workshop.original.bounds);
+pub fn conflict(variations: &VariationSearch) -> Vec<Object> {
+    let (original, bounds) = (&variations.original.conjecture, &variations.original.bounds);
     let mut kept = original.hypotheses.clone();
-    for at in (0..kept.len()).rev().take_while(|_| workshop.meter.spend(0).is_ok()) {
+    for at in (0..kept.len()).rev().take_while(|_| variations.meter.spend(0).is_ok()) {
         let rest = [&kept[..at], &kept[at + 1..]].concat();
         let (world, package) = (original.world.clone(), original.package.clone());
         let conjecture =
             Conjecture::that_nothing_satisfies(world, package, Term::and(rest.clone()));
         let bound = |name| bounds.conses[original.variables.iter().position(|own| own == name)?];
         let bounds = Bounds { conses: conjecture.variables.iter().map(bound).collect(), ..*bounds };
-        let findings = workshop.search(&workshop.goal_within(conjecture, bounds), UNITS_EACH);
+        let findings = variations.search(&variations.goal_within(conjecture, bounds), UNITS_EACH);
         if findings.counterexamples.is_empty() && findings.coverage.is_some() {
             kept = rest;
         }

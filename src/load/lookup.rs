@@ -14,7 +14,7 @@ use super::syntax::{self, name_of};
 use super::template::PRIVATE;
 use super::{Loader, Result, prelude};
 use crate::lisp::{Object, Package, Reader, Symbol};
-use crate::logic::Record;
+use crate::logic::RecordType;
 use crate::source::{Diagnostic, Place};
 
 impl Loader {
@@ -180,7 +180,7 @@ impl Host for Loader {
         self.value_now(Symbol::acl2("DEFDATA"), form, place)
     }
 
-    fn add_record(&self, record: Record) {
+    fn add_record(&self, record: RecordType) {
         self.world.records.add(record);
     }
 }

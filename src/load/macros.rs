@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::Result;
 use super::syntax::{self, Body, show};
-use crate::eval::Entry;
+use crate::eval::EntryPoint;
 use crate::lisp::{Object, Symbol};
 use crate::source::{Diagnostic, Place};
 
@@ -18,7 +18,7 @@ pub struct Macro {
     lambda_list: Object,
     pub parameters: LambdaList,
     pub body: Body,
-    pub entry: OnceCell<Result<Entry>>,
+    pub entry: OnceCell<Result<EntryPoint>>,
 }
 
 #[derive(Default)]

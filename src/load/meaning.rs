@@ -15,7 +15,7 @@ use super::template::all;
 use super::translate::Context;
 use super::{Loader, Result};
 use crate::budget::{Limits, Meter, Stop, deep};
-use crate::eval::{Entry, Machine, Stuck};
+use crate::eval::{EntryPoint, Machine, Stuck};
 use crate::lisp::{Object, Packages, ReadContext, Symbol, Version, sym};
 use crate::logic::{Function, FunctionId, Meaning, Native, Term, TermKind, World};
 use crate::source::{Diagnostic, Place};
@@ -69,7 +69,7 @@ impl MacroEvaluator {
     /// The value, or why there is none.
     pub fn run(
         &mut self,
-        entry: Entry,
+        entry: EntryPoint,
         values: &[Object],
         world: &World,
     ) -> Result<Object, String> {
@@ -228,7 +228,7 @@ impl Loader {
     }
 
     /// Makes `form` ready to run on values for the context's variables.
-    pub(super) fn compile(&mut self, form: &Object, context: Context) -> Result<Entry> {
+    pub(super) fn compile(&mut self, form: &Object, context: Context) -> Result<EntryPoint> {
         let variables = context.variables().to_vec();
         let purpose = if context.makes_event() { Purpose::Run } else { Purpose::Define };
         let time = context.time();

@@ -11,8 +11,8 @@ mod world;
 
 pub use conjecture::{Conjecture, Interpretation};
 pub use outline::Outline;
-pub use parts::Part;
+pub use parts::ConjecturePart;
 pub use primitive::{Native, Primitive};
-pub use records::{Record, Records};
+pub use records::{RecordType, RecordTypes};
 pub use term::{Term, TermKind};
 pub use world::{Function, FunctionId, Meaning, World};

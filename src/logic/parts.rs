@@ -9,7 +9,7 @@ use crate::lisp::sym;
 const MAX_PARTS: usize = 32;
 
 #[derive(Clone, Debug)]
-pub struct Part {
+pub struct ConjecturePart {
     /// What sets its case apart from the others.
     pub case: Vec<Term>,
     pub claim: Term,
@@ -18,22 +18,22 @@ pub struct Part {
 }
 
 #[derive(Clone, Default)]
-struct Context {
+struct Premises {
     /// In the order of evaluation, since a later term may have a value only if the earlier ones hold.
     assumed: Vec<Term>,
     case: Vec<Term>,
 }
 
-impl Context {
-    fn assuming(&self, term: &Term) -> Context {
-        Context {
+impl Premises {
+    fn assuming(&self, term: &Term) -> Premises {
+        Premises {
             assumed: [&self.assumed[..], std::slice::from_ref(term)].concat(),
             ..self.clone()
         }
     }
 
-    fn in_case(&self, term: &Term) -> Context {
-        Context {
+    fn in_case(&self, term: &Term) -> Premises {
+        Premises {
             case: [&self.case[..], std::slice::from_ref(term)].concat(),
             ..self.assuming(term)
         }
@@ -42,8 +42,8 @@ impl Context {
 
 impl Conjecture {
     /// At least one.
-    pub fn parts(&self) -> Vec<Part> {
-        let mut claims = vec![(Context::default(), self.conclusion.clone())];
+    pub fn parts(&self) -> Vec<ConjecturePart> {
+        let mut claims = vec![(Premises::default(), self.conclusion.clone())];
         let mut at = 0;
         while at < claims.len() && claims.len() < MAX_PARTS {
             match self.divide(&claims[at].0, &claims[at].1) {
@@ -52,21 +52,25 @@ impl Conjecture {
             }
         }
         let cases = self.cases(MAX_PARTS / claims.len());
-        let part = |outer: &Context, (inner, claim): &(Context, Term)| {
+        let part = |outer: &Premises, (inner, claim): &(Premises, Term)| {
             let assumed = Term::and(outer.assumed.iter().chain(&inner.assumed).cloned());
             let formula = Term::implies(assumed, claim.clone());
             let conjecture = Conjecture {
                 interpretations: self.interpretations.clone(),
                 ..Conjecture::new(self.world.clone(), self.package.clone(), formula)
             };
-            Part { case: [&outer.case[..], &inner.case].concat(), claim: claim.clone(), conjecture }
+            ConjecturePart {
+                case: [&outer.case[..], &inner.case].concat(),
+                claim: claim.clone(),
+                conjecture,
+            }
         };
         cases.iter().flat_map(|case| claims.iter().map(move |claim| part(case, claim))).collect()
     }
 
     /// The hypotheses, with one disjunct in place of each disjunction.
-    fn cases(&self, most: usize) -> Vec<Context> {
-        self.hypotheses.iter().fold(vec![Context::default()], |cases, hypothesis| {
+    fn cases(&self, most: usize) -> Vec<Premises> {
+        self.hypotheses.iter().fold(vec![Premises::default()], |cases, hypothesis| {
             let disjuncts = disjuncts(hypothesis);
             if disjuncts.len() == 1 || cases.len() * disjuncts.len() > most {
                 return cases.iter().map(|case| case.assuming(hypothesis)).collect();
@@ -83,7 +87,7 @@ impl Conjecture {
     }
 
     /// One step of splitting: one or two claims that together say the same.
-    fn divide(&self, context: &Context, claim: &Term) -> Option<Vec<(Context, Term)>> {
+    fn divide(&self, context: &Premises, claim: &Term) -> Option<Vec<(Premises, Term)>> {
         let both = |first: &Term, second: &Term| {
             vec![(context.clone(), first.clone()), (context.assuming(first), second.clone())]
         };
@@ -111,13 +115,13 @@ impl Conjecture {
             }
             TermKind::Let(bindings, body) => {
                 let under = |term: &Term| under_bindings(bindings, term.clone());
-                let lift = |(inner, claim): (Context, Term)| {
+                let lift = |(inner, claim): (Premises, Term)| {
                     let mut context = context.clone();
                     context.assumed.extend(inner.assumed.iter().map(under));
                     context.case.extend(inner.case.iter().map(under));
                     (context, under(&claim))
                 };
-                deep(|| self.divide(&Context::default(), body))?.into_iter().map(lift).collect()
+                deep(|| self.divide(&Premises::default(), body))?.into_iter().map(lift).collect()
             }
             _ => return None,
         };

@@ -8,17 +8,17 @@ const MAX_BUILT_CONSES: usize = 100_000;
 
 /// A record is an alist from keywords, with `:0tag` bound to its constructor's name.
 #[derive(Debug)]
-pub struct Record {
+pub struct RecordType {
     pub constructor: Symbol,
     /// Keywords, in the order of the constructor's arguments.
     pub fields: Vec<Symbol>,
 }
 
 #[derive(Debug, Default)]
-pub struct Records(boxcar::Vec<Record>);
+pub struct RecordTypes(boxcar::Vec<RecordType>);
 
-impl Records {
-    pub fn add(&self, record: Record) {
+impl RecordTypes {
+    pub fn add(&self, record: RecordType) {
         self.0.push(record);
     }
 
@@ -70,7 +70,7 @@ impl Records {
     }
 
     /// The type whose constructor builds exactly `value`: keys rise, and none is bound to `nil`.
-    fn record_of(&self, value: &Object) -> Option<&Record> {
+    fn record_of(&self, value: &Object) -> Option<&RecordType> {
         let tag = value.car();
         let key = tag.car().as_symbol()?;
         let name = tag.cdr().as_symbol().filter(|_| key.is_keyword() && key.name() == "0TAG")?;

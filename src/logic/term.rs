@@ -8,10 +8,10 @@ use crate::lisp::{Object, Symbol};
 
 /// An immutable term. Cheap to clone. Equality is structural, and ignores sources.
 #[derive(Clone, Debug)]
-pub struct Term(Arc<Node>);
+pub struct Term(Arc<TermNode>);
 
 #[derive(Debug)]
-struct Node {
+struct TermNode {
     kind: TermKind,
     source: Option<Object>,
 }
@@ -32,14 +32,14 @@ pub enum TermKind {
 
 impl Term {
     pub fn new(kind: TermKind) -> Term {
-        Term(Arc::new(Node { kind, source: None }))
+        Term(Arc::new(TermNode { kind, source: None }))
     }
 
     /// The same term, recorded as the translation of `form`.
     pub fn with_source(mut self, form: Object) -> Term {
         match Arc::get_mut(&mut self.0) {
             Some(node) => node.source = Some(form),
-            None => self.0 = Arc::new(Node { kind: self.kind().clone(), source: Some(form) }),
+            None => self.0 = Arc::new(TermNode { kind: self.kind().clone(), source: Some(form) }),
         }
         self
     }
@@ -161,7 +161,7 @@ impl PartialEq for Term {
     }
 }
 
-impl Drop for Node {
+impl Drop for TermNode {
     /// A long `list` or `cond` is a deep term, whose derived drop could overflow the stack.
     fn drop(&mut self) {
         let kind = std::mem::replace(&mut self.kind, TermKind::Var(Symbol::NIL));

@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Native, Outline, Records, Term, TermKind};
+use super::{Native, Outline, RecordTypes, Term, TermKind};
 use crate::budget::deep;
 use crate::lisp::{Object, Packages, Symbol, sym};
 use crate::source::{Diagnostic, Place, Sources};
@@ -47,7 +47,7 @@ impl Function {
 pub struct World {
     pub packages: Packages,
     pub sources: Sources,
-    pub records: Records,
+    pub records: RecordTypes,
     /// Kept, so that searching one conjecture again and again does not make the world grow.
     pub(super) trusting_copies: Mutex<FxHashMap<FunctionId, FunctionId>>,
     functions: boxcar::Vec<(Function, OnceLock<Outline>)>,

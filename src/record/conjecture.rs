@@ -3,7 +3,7 @@
 use super::{Label, Outcome};
 use crate::explain::Advice;
 use crate::lisp::Object;
-use crate::logic::Part;
+use crate::logic::ConjecturePart;
 use crate::search::{Searched, Verdict};
 use crate::source::Diagnostic;
 
@@ -32,7 +32,7 @@ pub struct CheckedConjecture {
 }
 
 pub struct SearchedPart {
-    pub part: Part,
+    pub part: ConjecturePart,
     pub searched: Searched,
 }
 

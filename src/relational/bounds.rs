@@ -9,14 +9,14 @@ use super::{Relation, TupleSet, Universe};
 
 /// A lower and an upper bound for each relation, in the order in which they were first bound.
 #[derive(Clone, Debug)]
-pub struct Bounds {
+pub struct RelationBounds {
     universe: Rc<Universe>,
     relations: IndexMap<Relation, (Rc<TupleSet>, Rc<TupleSet>), FxBuildHasher>,
 }
 
-impl Bounds {
+impl RelationBounds {
     pub fn new(universe: impl Into<Rc<Universe>>) -> Self {
-        Bounds { universe: universe.into(), relations: IndexMap::default() }
+        RelationBounds { universe: universe.into(), relations: IndexMap::default() }
     }
 
     /// Requires that `lower` is within `upper`, and that both have the relation's arity.

@@ -3,7 +3,7 @@
 use crate::budget::Stop;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum FinderError {
     #[error(transparent)]
     Stopped(#[from] Stop),
     #[error("the higher-order quantifier over `{variable}` cannot be skolemised")]

@@ -1,24 +1,28 @@
 //! Computes values in one instance, by translating with exact bounds, under which every gate folds.
 
-use super::translate::Translator;
-use super::{Bounds, Error, Formula, Instance, Integers, Options};
+use super::translate::MatrixTranslator;
+use super::{FinderError, FinderOptions, Formula, Instance, IntSemantics, RelationBounds};
 use crate::budget::Meter;
 
-pub struct Evaluator(Translator);
+pub struct InstanceEvaluator(MatrixTranslator);
 
-impl Evaluator {
-    pub fn new(instance: &Instance, integers: Integers, meter: &Meter) -> Result<Evaluator, Error> {
-        let mut bounds = Bounds::new(instance.universe().clone());
+impl InstanceEvaluator {
+    pub fn new(
+        instance: &Instance,
+        integers: IntSemantics,
+        meter: &Meter,
+    ) -> Result<InstanceEvaluator, FinderError> {
+        let mut bounds = RelationBounds::new(instance.universe().clone());
         for (relation, tuples) in instance.iter() {
             bounds.bound_exactly(relation, tuples.clone());
         }
-        let options = Options { integers, skolemise: false, ..Options::default() };
-        Translator::new(&bounds, &options, meter).map(Evaluator)
+        let options = FinderOptions { integers, skolemise: false, ..FinderOptions::default() };
+        MatrixTranslator::new(&bounds, &options, meter).map(InstanceEvaluator)
     }
 
     /// Whether the formula is defined and true. An instance that was found with overflow allowed
     /// depends on overflow if its formula does not hold with overflow forbidden.
-    pub fn holds(&mut self, formula: &Formula) -> Result<bool, Error> {
+    pub fn holds(&mut self, formula: &Formula) -> Result<bool, FinderError> {
         let holds = self.0.witnessed(formula)?;
         // Only the witness of a higher-order existential leaves anything to search for.
         Ok(holds.as_constant().map_or_else(|| self.0.circuit.solve(&[holds]), Ok)?)
@@ -26,12 +30,12 @@ impl Evaluator {
 }
 
 #[cfg(test)]
-impl Evaluator {
-    pub fn tuples(&mut self, expr: &super::Expr) -> Result<super::TupleSet, Error> {
+impl InstanceEvaluator {
+    pub fn tuples(&mut self, expr: &super::Expr) -> Result<super::TupleSet, FinderError> {
         Ok(self.0.expr(expr)?.value.tuples(|bit| bit.as_constant() == Some(true)))
     }
 
-    pub fn integer(&mut self, int: &super::IntExpr) -> Result<num_bigint::BigInt, Error> {
+    pub fn integer(&mut self, int: &super::IntExpr) -> Result<num_bigint::BigInt, FinderError> {
         Ok(self.0.int(int)?.value.lo().clone())
     }
 }

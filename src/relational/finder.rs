@@ -3,8 +3,10 @@
 use std::ops::Not;
 
 use super::matrix::Matrix;
-use super::translate::Translator;
-use super::{Atom, Bounds, Error, Formula, Instance, Options, Relation, symmetry};
+use super::translate::MatrixTranslator;
+use super::{
+    FinderError, FinderOptions, Formula, Instance, Relation, RelationBounds, UniverseAtom, symmetry,
+};
 use crate::budget::Meter;
 use crate::circuit::Bit;
 
@@ -25,23 +27,23 @@ impl Not for Assumption {
 /// Symmetries are broken once, at the start. Formulas and assumptions that come later choose among
 /// the instances that are left, so if they name atoms they may miss a renaming that was ruled out.
 pub struct Finder {
-    translator: Translator,
+    translator: MatrixTranslator,
     witnesses: Vec<(Relation, Matrix)>,
 }
 
 impl Finder {
     pub fn new(
         formula: &Formula,
-        bounds: &Bounds,
-        options: &Options,
+        bounds: &RelationBounds,
+        options: &FinderOptions,
         meter: &Meter,
-    ) -> Result<Finder, Error> {
+    ) -> Result<Finder, FinderError> {
         let breaks = options.symmetry_breaking > 0 && !formula.summary().names_atoms;
         let classes = if breaks { symmetry::detect(bounds, meter)? } else { Vec::new() };
-        let mut translator = Translator::new(bounds, options, meter)?;
+        let mut translator = MatrixTranslator::new(bounds, options, meter)?;
         let holds = translator.witnessed(formula)?;
         let witnesses = std::mem::take(&mut translator.witnesses);
-        let Translator { circuit, relations, packing, .. } = &mut translator;
+        let MatrixTranslator { circuit, relations, packing, .. } = &mut translator;
         circuit.assert(holds);
         if holds != Bit::FALSE {
             // A witness is renamed with its instance; one that is not needed may be left empty.
@@ -55,15 +57,15 @@ impl Finder {
 
     /// An instance that has not been excluded, if there is one. After the bound relations it lists
     /// the witness `$x` of each outer existential over `x`.
-    pub fn solve(&mut self) -> Result<Option<Instance>, Error> {
+    pub fn solve(&mut self) -> Result<Option<Instance>, FinderError> {
         self.solve_assuming(&[])
     }
 
     pub fn solve_assuming(
         &mut self,
         assumptions: &[Assumption],
-    ) -> Result<Option<Instance>, Error> {
-        let Translator { circuit, relations, universe, .. } = &mut self.translator;
+    ) -> Result<Option<Instance>, FinderError> {
+        let MatrixTranslator { circuit, relations, universe, .. } = &mut self.translator;
         if !circuit.solve(&assumptions.iter().map(|assumed| assumed.0).collect::<Vec<_>>())? {
             return Ok(None);
         }
@@ -87,20 +89,24 @@ impl Finder {
     }
 
     /// Excludes `instance`, whatever its witnesses.
-    pub fn exclude_all_of(&mut self, instance: &Instance) -> Result<(), Error> {
+    pub fn exclude_all_of(&mut self, instance: &Instance) -> Result<(), FinderError> {
         let relations: Vec<Relation> = self.translator.relations.keys().cloned().collect();
         self.exclude(instance, &relations)
     }
 
     #[cfg(test)]
-    pub fn next_instance(&mut self) -> Result<Option<Instance>, Error> {
+    pub fn next_instance(&mut self) -> Result<Option<Instance>, FinderError> {
         let found = self.solve()?;
         found.iter().try_for_each(|instance| self.exclude_all_of(instance))?;
         Ok(found)
     }
 
     /// Excludes every instance that agrees with `instance` on the bound `relations`.
-    pub fn exclude(&mut self, instance: &Instance, relations: &[Relation]) -> Result<(), Error> {
+    pub fn exclude(
+        &mut self,
+        instance: &Instance,
+        relations: &[Relation],
+    ) -> Result<(), FinderError> {
         let (packing, mut agreements) = (self.translator.packing, Vec::new());
         for relation in relations {
             let matrix = self.translator.relation(relation)?.clone();
@@ -114,7 +120,7 @@ impl Finder {
     }
 
     /// Adds a formula for good.
-    pub fn require(&mut self, formula: &Formula) -> Result<(), Error> {
+    pub fn require(&mut self, formula: &Formula) -> Result<(), FinderError> {
         let holds = self.translator.witnessed(formula)?;
         self.translator.witnesses.clear();
         self.translator.circuit.assert(holds);
@@ -122,12 +128,12 @@ impl Finder {
     }
 
     /// The assumption that a first-order formula is true.
-    pub fn assumption(&mut self, formula: &Formula) -> Result<Assumption, Error> {
+    pub fn assumption(&mut self, formula: &Formula) -> Result<Assumption, FinderError> {
         self.translator.has_value(formula, true).map(Assumption)
     }
 
     /// The assumption that `relation` holds `tuple`. Requires that the relation was bound.
-    pub fn membership(&self, relation: &Relation, tuple: &[Atom]) -> Assumption {
+    pub fn membership(&self, relation: &Relation, tuple: &[UniverseAtom]) -> Assumption {
         let key = self.translator.packing.pack(tuple.iter().copied());
         Assumption(self.translator.relations[relation].get(key))
     }

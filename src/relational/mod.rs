@@ -1,6 +1,6 @@
 //! A model finder for first-order relational logic. It knows no Lisp.
 //!
-//! A problem is a [`Formula`] and [`Bounds`] over a [`Universe`]; a [`Finder`] yields the
+//! A problem is a [`Formula`] and [`RelationBounds`] over a [`Universe`]; a [`Finder`] yields the
 //! [`Instance`]s within the bounds that satisfy the formula.
 
 mod ast;
@@ -18,12 +18,12 @@ mod translate;
 mod tuples;
 mod universe;
 
-pub use ast::{Decl, Expr, Formula, IntExpr, Multiplicity, Relation, Variable};
-pub use bounds::Bounds;
-pub use error::Error;
-pub use evaluator::Evaluator;
+pub use ast::{BoundVariable, Decl, Expr, Formula, IntExpr, Multiplicity, Relation};
+pub use bounds::RelationBounds;
+pub use error::FinderError;
+pub use evaluator::InstanceEvaluator;
 pub use finder::{Assumption, Finder};
 pub use instance::Instance;
-pub use options::{Integers, Options, Overflow};
+pub use options::{FinderOptions, IntSemantics, Overflow};
 pub use tuples::{Tuple, TupleSet};
-pub use universe::{Atom, Universe};
+pub use universe::{Universe, UniverseAtom};

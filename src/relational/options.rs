@@ -1,6 +1,6 @@
 //! How a problem is read and searched.
 
-use super::Error;
+use super::FinderError;
 use crate::circuit::Backend;
 
 /// About what one tuple takes, with its gate.
@@ -8,7 +8,7 @@ const TUPLE_BYTES: usize = 64;
 
 /// What integer expressions mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Integers {
+pub enum IntSemantics {
     /// Words widen as needed and never wrap.
     Exact,
     /// Every result is cut to a two's-complement word of `bits` bits, as in Alloy.
@@ -26,8 +26,8 @@ pub enum Overflow {
 }
 
 #[derive(Clone, Debug)]
-pub struct Options {
-    pub integers: Integers,
+pub struct FinderOptions {
+    pub integers: IntSemantics,
     /// The most pairs of tuples compared to break one symmetry; 0 turns breaking off.
     pub symmetry_breaking: usize,
     /// Whether outer first-order existentials get a witness instead of being expanded.
@@ -40,10 +40,10 @@ pub struct Options {
     pub memory: usize,
 }
 
-impl Default for Options {
+impl Default for FinderOptions {
     fn default() -> Self {
-        Options {
-            integers: Integers::Exact,
+        FinderOptions {
+            integers: IntSemantics::Exact,
             symmetry_breaking: 20,
             skolemise: true,
             seed: 0,
@@ -53,10 +53,10 @@ impl Default for Options {
     }
 }
 
-impl Options {
+impl FinderOptions {
     /// Refuses a relation that would not fit in memory. A front end asks before it builds a bound.
-    pub fn admit(&self, arity: usize, tuples: u128) -> Result<(), Error> {
+    pub fn admit(&self, arity: usize, tuples: u128) -> Result<(), FinderError> {
         let fits = tuples <= (self.memory / TUPLE_BYTES) as u128;
-        if fits { Ok(()) } else { Err(Error::TooLarge { arity, tuples }) }
+        if fits { Ok(()) } else { Err(FinderError::TooLarge { arity, tuples }) }
     }
 }

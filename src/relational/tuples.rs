@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use itertools::iproduct;
 use smallvec::SmallVec;
 
-use super::Atom;
+use super::UniverseAtom;
 
-pub type Tuple = SmallVec<[Atom; 4]>;
+pub type Tuple = SmallVec<[UniverseAtom; 4]>;
 
 /// Tuples of one arity, in lexicographic order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,12 +22,15 @@ impl TupleSet {
         TupleSet { arity, tuples: BTreeSet::new() }
     }
 
-    pub fn of_atoms(atoms: impl IntoIterator<Item = Atom>) -> Self {
+    pub fn of_atoms(atoms: impl IntoIterator<Item = UniverseAtom>) -> Self {
         TupleSet::of_tuples(1, atoms.into_iter().map(|atom| [atom]))
     }
 
     /// Requires that every tuple has `arity` atoms.
-    pub fn of_tuples<T: AsRef<[Atom]>>(arity: usize, tuples: impl IntoIterator<Item = T>) -> Self {
+    pub fn of_tuples<T: AsRef<[UniverseAtom]>>(
+        arity: usize,
+        tuples: impl IntoIterator<Item = T>,
+    ) -> Self {
         let checked = tuples.into_iter().map(|tuple| {
             assert_eq!(tuple.as_ref().len(), arity, "a tuple of the wrong arity");
             Tuple::from_slice(tuple.as_ref())
@@ -36,7 +39,7 @@ impl TupleSet {
     }
 
     #[cfg(test)]
-    pub fn insert(&mut self, tuple: &[Atom]) {
+    pub fn insert(&mut self, tuple: &[UniverseAtom]) {
         assert_eq!(tuple.len(), self.arity, "a tuple of the wrong arity");
         self.tuples.insert(Tuple::from_slice(tuple));
     }
@@ -53,7 +56,7 @@ impl TupleSet {
         self.tuples.is_empty()
     }
 
-    pub fn contains(&self, tuple: &[Atom]) -> bool {
+    pub fn contains(&self, tuple: &[UniverseAtom]) -> bool {
         self.tuples.contains(tuple)
     }
 
@@ -61,17 +64,17 @@ impl TupleSet {
         self.tuples.is_subset(&other.tuples)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[Atom]> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = &[UniverseAtom]> + Clone {
         self.tuples.iter().map(Tuple::as_slice)
     }
 
     /// The first atom of each tuple.
-    pub fn atoms(&self) -> impl Iterator<Item = Atom> + Clone {
+    pub fn atoms(&self) -> impl Iterator<Item = UniverseAtom> + Clone {
         self.iter().map(|tuple| tuple[0])
     }
 
     /// The remainders of the tuples that start with `atom`.
-    pub fn image(&self, atom: Atom) -> impl Iterator<Item = &[Atom]> {
+    pub fn image(&self, atom: UniverseAtom) -> impl Iterator<Item = &[UniverseAtom]> {
         let from = self.tuples.range(Tuple::from_slice(&[atom])..);
         from.take_while(move |tuple| tuple[0] == atom).map(|tuple| &tuple[1..])
     }

@@ -3,9 +3,9 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::Workshop;
+use super::VariationSearch;
 use super::forms::rewrite;
-use super::roles::{Role, Roles};
+use super::roles::{Roles, VariableRole};
 use crate::budget::deep;
 use crate::concrete::Example;
 use crate::lisp::{Object, Symbol, sym};
@@ -72,9 +72,9 @@ pub struct Candidates {
     pub operands: Vec<(Term, Object)>,
     pub all: Vec<Candidate>,
     /// Of the conjecture's variables.
-    pub roles: Vec<Role>,
+    pub roles: Vec<VariableRole>,
     /// Of each predicate's variables.
-    expected: Vec<Vec<Role>>,
+    expected: Vec<Vec<VariableRole>>,
     analysis: Roles,
 }
 
@@ -83,8 +83,8 @@ fn placeholders(arity: usize) -> Vec<Symbol> {
 }
 
 impl Candidates {
-    pub fn gather(workshop: &mut Workshop, examples: &[Example]) -> Candidates {
-        let conjecture = &workshop.original.conjecture;
+    pub fn gather(variations: &mut VariationSearch, examples: &[Example]) -> Candidates {
+        let conjecture = &variations.original.conjecture;
         let operands =
             conjecture.variables.iter().map(|name| (Term::var(*name), (*name).into())).collect();
         let mut candidates = Candidates { operands, ..Candidates::default() };
@@ -93,13 +93,13 @@ impl Candidates {
         candidates.roles = conjecture.variables.iter().map(role).collect();
         let variables = (0..conjecture.variables.len().min(MAX_VARIABLES)).collect_vec();
         let tuples = |arity| variables.iter().copied().permutations(arity).take(MAX_TUPLES);
-        candidates.add_guards(workshop);
-        let neighbours = workshop.loader.neighbours(workshop.claim, conjecture);
+        candidates.add_guards(variations);
+        let neighbours = variations.loader.neighbours(variations.claim, conjecture);
         let (mut views, reached) = (Vec::new(), conjecture.world.reachable(&conjecture.formula));
         for (name, arity) in
             neighbours.into_iter().filter(|(_, arity)| (1..=3).contains(arity)).take(MAX_NEIGHBOURS)
         {
-            let Some(call) = candidates.predicate(workshop, name, arity) else { continue };
+            let Some(call) = candidates.predicate(variations, name, arity) else { continue };
             let is_reached = reached.iter().any(|id| conjecture.world.function(*id).name == name);
             // In ACL2s contracts name the types that matter, and every other type has a recogniser too.
             let is_stranger = conjecture.package.is_acl2s() && arity == 1 && !is_reached;
@@ -118,23 +118,24 @@ impl Candidates {
         let built_in =
             RECOGNISERS.iter().map(|it| (it, 1)).chain(RELATIONS.iter().map(|it| (it, 2)));
         for ((name, cost, negated), arity) in built_in {
-            candidates.add(workshop, Symbol::acl2(name), tuples(arity), [*cost, *negated]);
+            candidates.add(variations, Symbol::acl2(name), tuples(arity), [*cost, *negated]);
         }
-        candidates.add_comparisons(workshop, &variables, examples);
+        candidates.add_comparisons(variations, &variables, examples);
         // Two variables may have to agree under one of the user's functions.
         for name in views.into_iter().take(6) {
             let images = variables.iter().take(4).filter_map(|at| {
-                candidates.operand(workshop, Object::form(name, [conjecture.variables[*at].into()]))
+                candidates
+                    .operand(variations, Object::form(name, [conjecture.variables[*at].into()]))
             });
             let pairs = images.collect_vec().into_iter().combinations(2);
-            candidates.add(workshop, sym!("EQUAL"), pairs, [1.2, 1.5]);
+            candidates.add(variations, sym!("EQUAL"), pairs, [1.2, 1.5]);
         }
         candidates
     }
 
     /// The guards of the functions that the conjecture calls, on its arguments.
-    fn add_guards(&mut self, workshop: &mut Workshop) {
-        let conjecture = &workshop.original.conjecture;
+    fn add_guards(&mut self, variations: &mut VariationSearch) {
+        let conjecture = &variations.original.conjecture;
         let calls = conjecture.formula.subterms().filter_map(|term| match term.kind() {
             TermKind::Call(id, arguments) => Some((*id, arguments)),
             _ => None,
@@ -145,10 +146,10 @@ impl Candidates {
                 let at = formals.iter().position(|formal| part.as_symbol() == Some(*formal))?;
                 Some(conjecture.world.form_of(&arguments[at]))
             };
-            workshop.loader.guards(id).into_iter().map(move |guard| rewrite(&guard, &actual))
+            variations.loader.guards(id).into_iter().map(move |guard| rewrite(&guard, &actual))
         });
         for form in instances.unique().collect_vec() {
-            let Some(guard) = workshop.translate(&form) else { continue };
+            let Some(guard) = variations.translate(&form) else { continue };
             if guard.variables.iter().all(|name| conjecture.variables.contains(name)) {
                 let is_compound = |part: &&Object| part.is_cons();
                 let cost = 0.9 * form.cdr().iter().filter(is_compound).count() as f64 - 0.2;
@@ -164,7 +165,7 @@ impl Candidates {
     /// Comparisons between variables, their lengths and constants.
     fn add_comparisons(
         &mut self,
-        workshop: &mut Workshop,
+        variations: &mut VariationSearch,
         variables: &[usize],
         examples: &[Example],
     ) {
@@ -174,11 +175,11 @@ impl Candidates {
         let forms =
             lists.map(|at| Object::form(sym!("LEN"), [self.operands[*at].1.clone()])).collect_vec();
         let lengths =
-            forms.into_iter().filter_map(|form| self.operand(workshop, form)).collect_vec();
+            forms.into_iter().filter_map(|form| self.operand(variations, form)).collect_vec();
         // The smallest counterexample often stands just past a bound.
         let bounds = examples.iter().take(1).flat_map(|first| &first.values);
         let mentioned =
-            bounds.chain(&workshop.original.alphabet.mentioned).filter(|atom| atom.is_integer());
+            bounds.chain(&variations.original.alphabet.mentioned).filter(|atom| atom.is_integer());
         let constants = [0, 1]
             .map(Object::Int)
             .into_iter()
@@ -188,7 +189,7 @@ impl Candidates {
         let constants = constants
             .collect_vec()
             .into_iter()
-            .filter_map(|n| self.operand(workshop, n))
+            .filter_map(|n| self.operand(variations, n))
             .collect_vec();
         let pairs = |left: &[usize], right: &[usize]| {
             iproduct!(left, right)
@@ -208,23 +209,28 @@ impl Candidates {
             (pairs(&constants, &lengths), [0.8, 3.0]),
             (pairs(&lengths, &constants), [3.0, 0.9]),
         ] {
-            self.add(workshop, sym!("<"), operands, costs);
+            self.add(variations, sym!("<"), operands, costs);
         }
-        self.add(workshop, sym!("EQUAL"), variables.iter().copied().combinations(2), [2.5, 0.3]);
-        self.add(workshop, sym!("EQUAL"), lengths.iter().copied().combinations(2), [0.7, 2.0]);
-        self.add(workshop, sym!("EQUAL"), pairs(&numbers, &lengths), [1.2, 1.5]);
-        self.add(workshop, sym!("EQUAL"), pairs(variables, &constants), [4.0, 0.4]);
+        self.add(variations, sym!("EQUAL"), variables.iter().copied().combinations(2), [2.5, 0.3]);
+        self.add(variations, sym!("EQUAL"), lengths.iter().copied().combinations(2), [0.7, 2.0]);
+        self.add(variations, sym!("EQUAL"), pairs(&numbers, &lengths), [1.2, 1.5]);
+        self.add(variations, sym!("EQUAL"), pairs(variables, &constants), [4.0, 0.4]);
     }
 
-    fn operand(&mut self, workshop: &mut Workshop, form: Object) -> Option<usize> {
-        self.operands.push((workshop.translate(&form)?.formula, form));
+    fn operand(&mut self, variations: &mut VariationSearch, form: Object) -> Option<usize> {
+        self.operands.push((variations.translate(&form)?.formula, form));
         Some(self.operands.len() - 1)
     }
 
-    fn predicate(&mut self, workshop: &mut Workshop, name: Symbol, arity: usize) -> Option<usize> {
+    fn predicate(
+        &mut self,
+        variations: &mut VariationSearch,
+        name: Symbol,
+        arity: usize,
+    ) -> Option<usize> {
         let variables = placeholders(arity);
-        let call =
-            workshop.translate(&Object::form(name, variables.iter().copied().map(Object::from)))?;
+        let call = variations
+            .translate(&Object::form(name, variables.iter().copied().map(Object::from)))?;
         let role = |name: &Symbol| self.analysis.of(*name, &call.formula, &call.world);
         self.expected.push(variables.iter().map(role).collect());
         self.predicates.push((call.formula, variables));
@@ -233,14 +239,14 @@ impl Candidates {
 
     fn add(
         &mut self,
-        workshop: &mut Workshop,
+        variations: &mut VariationSearch,
         name: Symbol,
         tuples: impl Iterator<Item = Vec<usize>>,
         costs: [f64; 2],
     ) {
         let mut tuples = tuples.peekable();
         if let Some(predicate) =
-            tuples.peek().and_then(|first| self.predicate(workshop, name, first.len()))
+            tuples.peek().and_then(|first| self.predicate(variations, name, first.len()))
         {
             self.apply(predicate, name, tuples, costs);
         }
@@ -259,12 +265,12 @@ impl Candidates {
             let misfits = pairs.filter_map(|(at, expected)| {
                 self.roles
                     .get(*at)
-                    .filter(|role| *expected != Role::NONE && !role.overlaps(*expected))
+                    .filter(|role| *expected != VariableRole::NONE && !role.overlaps(*expected))
             });
             let misfits = misfits.collect_vec();
-            if misfits.iter().all(|role| **role == Role::NONE) {
-                let changes_sort = self.expected[predicate] == [Role::NONE]
-                    && self.roles[operands[0]] != Role::NONE;
+            if misfits.iter().all(|role| **role == VariableRole::NONE) {
+                let changes_sort = self.expected[predicate] == [VariableRole::NONE]
+                    && self.roles[operands[0]] != VariableRole::NONE;
                 let is_unforeseen = changes_sort || !misfits.is_empty();
                 let costs =
                     costs.map(|cost| cost + if is_unforeseen { UNFORESEEN_COST } else { 0.0 });

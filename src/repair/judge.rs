@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Workshop;
+use super::VariationSearch;
 use super::candidates::{Candidates, is_predicate};
 use super::edits::edits;
 use super::forms::{replace, with_hypotheses};
-use super::pool::{Inputs, Literal, Pool};
-use crate::concrete::{Example, Outcome, Tester};
+use super::pool::{InputPool, InputSet, SignedCandidate};
+use crate::concrete::{Example, TestResult, Tester};
 use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{Conjecture, Term, TermKind};
 
@@ -27,37 +27,37 @@ pub struct Proposal {
     pub theorem: Object,
     /// Higher for a weaker and a simpler one.
     pub score: f64,
-    kept: Inputs,
+    kept: InputSet,
 }
 
 pub struct Judge {
-    pool: Pool,
+    pool: InputPool,
     edits: Vec<(Proposal, Tester)>,
-    tried: FxHashSet<Vec<Literal>>,
+    tried: FxHashSet<Vec<SignedCandidate>>,
     accepted: Vec<Proposal>,
     /// The conclusion's variables, if it is itself a test on them that a hypothesis could restate.
     restatable: Option<Vec<Symbol>>,
 }
 
 impl Judge {
-    pub fn new(workshop: &mut Workshop, examples: Vec<Example>) -> Judge {
-        let conclusion = &workshop.original.conjecture.conclusion;
-        let candidates = Candidates::gather(workshop, &examples);
+    pub fn new(variations: &mut VariationSearch, examples: Vec<Example>) -> Judge {
+        let conclusion = &variations.original.conjecture.conclusion;
+        let candidates = Candidates::gather(variations, &examples);
         let mut judge = Judge {
             restatable: is_flat(conclusion).then(|| conclusion.free_variables()),
-            edits: edited(workshop, &examples),
-            pool: Pool::new(workshop, candidates, examples),
+            edits: edited(variations, &examples),
+            pool: InputPool::new(variations, candidates, examples),
             tried: FxHashSet::default(),
             accepted: Vec::new(),
         };
-        let holds = |tester: &mut Tester, values| tester.test(values) == Ok(Outcome::Holds);
+        let holds = |tester: &mut Tester, values| tester.test(values) == Ok(TestResult::Holds);
         judge.edits.retain_mut(|(_, tester)| judge.pool.failures().all(|it| holds(tester, it)));
         judge
     }
 
     /// Takes in an input that refutes the conjecture, or an edit of it.
     pub fn learn(&mut self, values: Vec<Object>) {
-        self.edits.retain_mut(|(_, tester)| tester.test(&values) == Ok(Outcome::Holds));
+        self.edits.retain_mut(|(_, tester)| tester.test(&values) == Ok(TestResult::Holds));
         self.pool.learn(values);
     }
 
@@ -76,10 +76,10 @@ impl Judge {
     }
 
     /// The best repair that has not been proposed yet.
-    pub fn next(&mut self, workshop: &Workshop) -> Option<Proposal> {
-        workshop.meter.spend(1_000).ok()?;
-        let literals =
-            (0..self.pool.candidates()).flat_map(|at| [Literal(at, false), Literal(at, true)]);
+    pub fn next(&mut self, variations: &VariationSearch) -> Option<Proposal> {
+        variations.meter.spend(1_000).ok()?;
+        let literals = (0..self.pool.candidates())
+            .flat_map(|at| [SignedCandidate(at, false), SignedCandidate(at, true)]);
         let useful = literals.filter(|it| self.pool.excluded_by(*it) != 0);
         let useful = useful.sorted_by(|a, b| self.pool.cost(*a).total_cmp(&self.pool.cost(*b)));
         let (alone, partial): (Vec<_>, Vec<_>) =
@@ -94,7 +94,7 @@ impl Judge {
             .map(|it| vec![it])
             .chain(pairs)
             .filter(|set| !self.tried.contains(set));
-        let mut best: Option<(f64, Inputs, Vec<Literal>)> = None;
+        let mut best: Option<(f64, InputSet, Vec<SignedCandidate>)> = None;
         for set in sets.collect_vec() {
             let cost =
                 set.iter().map(|it| self.pool.cost(*it) + PAIR_COST).sum::<f64>() - PAIR_COST;
@@ -102,7 +102,7 @@ impl Judge {
             if -COST_WEIGHT * cost <= to_beat {
                 continue;
             }
-            let kept = set.iter().fold(Inputs::MAX, |so_far, it| so_far & self.pool.kept_by(*it));
+            let kept = set.iter().fold(InputSet::MAX, |so_far, it| so_far & self.pool.kept_by(*it));
             let score = self.pool.share(kept).ln() - COST_WEIGHT * cost;
             let mentions = |name: &Symbol| {
                 set.iter().any(|it| {
@@ -121,7 +121,7 @@ impl Judge {
                 best = Some((score, kept, set));
             }
         }
-        workshop.meter.spend(0).ok()?;
+        variations.meter.spend(0).ok()?;
         match best {
             Some((score, kept, set))
                 if self.edits.first().is_none_or(|(edit, _)| edit.score < score) =>
@@ -129,7 +129,7 @@ impl Judge {
                 let added = set.iter().map(|it| self.pool.form(*it)).collect_vec();
                 self.tried.insert(set);
                 Some(Proposal {
-                    theorem: with_hypotheses(&workshop.claim.form, &added),
+                    theorem: with_hypotheses(&variations.claim.form, &added),
                     added,
                     edit: None,
                     score,
@@ -156,10 +156,10 @@ fn is_flat(term: &Term) -> bool {
 }
 
 /// The edits of the conclusion that hold on every example, each with its tester.
-fn edited(workshop: &mut Workshop, examples: &[Example]) -> Vec<(Proposal, Tester)> {
-    let original = &workshop.original.conjecture;
+fn edited(variations: &mut VariationSearch, examples: &[Example]) -> Vec<(Proposal, Tester)> {
+    let original = &variations.original.conjecture;
     let survivor = |(old, new): (Object, Object)| {
-        let theorem = replace(&workshop.claim.form, &old, &new);
+        let theorem = replace(&variations.claim.form, &old, &new);
         // An edit that makes two sides the same, or blinds the test, leaves nothing to prove.
         let is_hollow = |term: &Term| match term.source() {
             Some(form) if form.car().as_symbol() == Some(sym!("IFF")) && *form == new => {
@@ -173,13 +173,13 @@ fn edited(workshop: &mut Workshop, examples: &[Example]) -> Vec<(Proposal, Teste
             None => false,
         };
         let conjecture =
-            workshop.translate(&theorem).filter(|it| !it.conclusion.subterms().any(is_hollow))?;
+            variations.translate(&theorem).filter(|it| !it.conclusion.subterms().any(is_hollow))?;
         let mut tester = Tester::new(
             &Conjecture { variables: original.variables.clone(), ..conjecture },
-            &workshop.meter,
+            &variations.meter,
         );
         let holds =
-            examples.iter().all(|example| tester.test(&example.values) == Ok(Outcome::Holds));
+            examples.iter().all(|example| tester.test(&example.values) == Ok(TestResult::Holds));
         let proposal = Proposal {
             added: Vec::new(),
             edit: Some((old, new)),

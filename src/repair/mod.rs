@@ -10,10 +10,10 @@ mod idiom;
 mod judge;
 mod pool;
 mod roles;
-mod workshop;
+mod variations;
 
 pub use forms::rewrite;
-pub use workshop::Workshop;
+pub use variations::VariationSearch;
 
 use itertools::Itertools;
 
@@ -50,27 +50,28 @@ pub struct Suggestion {
 }
 
 /// Best first. `examples` must hold every counterexample that was reported.
-pub fn suggest(workshop: &mut Workshop, examples: Vec<Example>) -> Vec<Suggestion> {
-    let mut judge = Judge::new(workshop, examples);
+pub fn suggest(variations: &mut VariationSearch, examples: Vec<Example>) -> Vec<Suggestion> {
+    let mut judge = Judge::new(variations, examples);
     let mut suggestions = Vec::new();
     let mut best_score = None;
     while suggestions.len() < MAX_SUGGESTIONS
-        && let Some(proposal) = judge.next(workshop)
+        && let Some(proposal) = judge.next(variations)
         && proposal.score > best_score.map_or(LEAST_SCORE, |best| best - MAX_SCORE_GAP)
     {
         let Proposal { added, edit, theorem, .. } = proposal.clone();
-        let Claim { form, package, .. } = workshop.claim;
+        let Claim { form, package, .. } = variations.claim;
         let added = added.iter().map(|it| idiom::respell(it, form, package)).collect_vec();
         let theorem = if added.is_empty() { theorem } else { forms::with_hypotheses(form, &added) };
         let units = if suggestions.is_empty() { FIRST_CHECK_UNITS } else { LATER_CHECK_UNITS };
-        let Some(goal) = workshop.goal(&theorem) else { continue };
-        let findings = workshop.search(&goal, units);
+        let Some(goal) = variations.goal(&theorem) else { continue };
+        let findings = variations.search(&goal, units);
         if let Some(found) = findings.counterexamples.first() {
             let value_of = |name| {
                 let position = goal.conjecture.variables.iter().position(|own| own == name);
                 position.map_or(Object::NIL, |at| found.values[at].clone())
             };
-            judge.learn(workshop.original.conjecture.variables.iter().map(value_of).collect_vec());
+            judge
+                .learn(variations.original.conjecture.variables.iter().map(value_of).collect_vec());
         } else if findings.stop.is_none() || findings.units >= LEAST_CHECK_UNITS {
             best_score.get_or_insert(proposal.score);
             suggestions.insert(

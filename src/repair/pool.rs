@@ -3,18 +3,18 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Workshop;
+use super::VariationSearch;
 use super::candidates::Candidates;
 use super::forms::{negation, with_hypotheses};
-use super::roles::Role;
+use super::roles::VariableRole;
 use crate::concrete::Example;
-use crate::eval::{Entry, Machine, Value};
+use crate::eval::{EntryPoint, Machine, MachineValue};
 use crate::lisp::{Object, sym};
 use crate::logic::Conjecture;
 
 /// A set of inputs of the pool, which has at most this many bits of each outcome.
-pub type Inputs = u128;
-const CAPACITY: usize = Inputs::BITS as usize;
+pub type InputSet = u128;
+const CAPACITY: usize = InputSet::BITS as usize;
 
 /// Room is kept for the counterexamples that later searches find.
 const FIRST_FAILURES: usize = 88;
@@ -28,38 +28,42 @@ const ENRICHED: usize = 8;
 
 /// A candidate, or its negation.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Literal(pub usize, pub bool);
+pub struct SignedCandidate(pub usize, pub bool);
 
 struct Row {
     values: Vec<Object>,
     /// Whether each number is a natural and each list a true list.
     is_natural: bool,
     /// On the machine's heap; `None` where an operand has no value.
-    operands: Vec<Option<Value>>,
+    operands: Vec<Option<MachineValue>>,
 }
 
-pub struct Pool {
+pub struct InputPool {
     candidates: Candidates,
     machine: Machine,
-    predicates: Vec<Entry>,
-    operands: Vec<Entry>,
+    predicates: Vec<EntryPoint>,
+    operands: Vec<EntryPoint>,
     passing: Vec<Row>,
     failing: Vec<Row>,
     /// For each candidate, the failing inputs that it excludes, and those that its negation does.
-    excluded: Vec<[Inputs; 2]>,
+    excluded: Vec<[InputSet; 2]>,
     /// Likewise the passing inputs that it keeps, once that was needed.
-    kept: FxHashMap<usize, [Inputs; 2]>,
+    kept: FxHashMap<usize, [InputSet; 2]>,
 }
 
-fn all(count: usize) -> Inputs {
-    Inputs::MAX.checked_shr((CAPACITY - count) as u32).unwrap_or(0)
+fn all(count: usize) -> InputSet {
+    InputSet::MAX.checked_shr((CAPACITY - count) as u32).unwrap_or(0)
 }
 
-impl Pool {
-    pub fn new(workshop: &mut Workshop, candidates: Candidates, examples: Vec<Example>) -> Pool {
-        let conjecture = &workshop.original.conjecture;
-        let mut machine = Machine::new(conjecture.world.clone(), workshop.meter.clone());
-        let mut pool = Pool {
+impl InputPool {
+    pub fn new(
+        variations: &mut VariationSearch,
+        candidates: Candidates,
+        examples: Vec<Example>,
+    ) -> InputPool {
+        let conjecture = &variations.original.conjecture;
+        let mut machine = Machine::new(conjecture.world.clone(), variations.meter.clone());
+        let mut pool = InputPool {
             predicates: candidates
                 .predicates
                 .iter()
@@ -81,13 +85,13 @@ impl Pool {
         let types =
             conjecture.variables.iter().zip(&pool.candidates.roles).filter_map(|(name, role)| {
                 match *role {
-                    Role::NUMBER => Some(Object::form(sym!("NATP"), [(*name).into()])),
-                    Role::LIST => Some(Object::form(sym!("TRUE-LISTP"), [(*name).into()])),
+                    VariableRole::NUMBER => Some(Object::form(sym!("NATP"), [(*name).into()])),
+                    VariableRole::LIST => Some(Object::form(sym!("TRUE-LISTP"), [(*name).into()])),
                     _ => None,
                 }
             });
-        pool.admit_assuming(workshop, &types.collect_vec(), 48);
-        pool.enrich(workshop);
+        pool.admit_assuming(variations, &types.collect_vec(), 48);
+        pool.enrich(variations);
         pool
     }
 
@@ -106,8 +110,8 @@ impl Pool {
 
     /// Random inputs seldom satisfy a predicate such as "is a search tree", so a plausible one
     /// that excludes every failure and keeps next to nothing gets inputs made for it.
-    fn enrich(&mut self, workshop: &mut Workshop) {
-        let plausible = (0..self.excluded.len()).map(|at| Literal(at, false));
+    fn enrich(&mut self, variations: &mut VariationSearch) {
+        let plausible = (0..self.excluded.len()).map(|at| SignedCandidate(at, false));
         let plausible =
             plausible.filter(|it| self.excludes_all(&[*it]) && self.cost(*it) <= 0.3).collect_vec();
         let sparse = plausible
@@ -116,22 +120,30 @@ impl Pool {
             .take(ENRICHED)
             .collect_vec();
         for literal in sparse {
-            self.admit_assuming(workshop, &[self.form(literal)], 4);
+            self.admit_assuming(variations, &[self.form(literal)], 4);
         }
     }
 
     /// Adds inputs that satisfy `hypotheses`, up to `count` of them passing.
-    fn admit_assuming(&mut self, workshop: &mut Workshop, hypotheses: &[Object], count: usize) {
+    fn admit_assuming(
+        &mut self,
+        variations: &mut VariationSearch,
+        hypotheses: &[Object],
+        count: usize,
+    ) {
         let Some(conjecture) =
-            workshop.translate(&with_hypotheses(&workshop.claim.form, hypotheses))
+            variations.translate(&with_hypotheses(&variations.claim.form, hypotheses))
         else {
             return;
         };
-        let variables = workshop.original.conjecture.variables.clone();
-        let goal = workshop
-            .goal_within(Conjecture { variables, ..conjecture }, workshop.original.bounds.clone());
+        let variables = variations.original.conjecture.variables.clone();
+        let goal = variations.goal_within(
+            Conjecture { variables, ..conjecture },
+            variations.original.bounds.clone(),
+        );
         // The later ones are the less trivial.
-        let examples = workshop.examples(&goal, count + 8, 2_000 * count as u64).into_iter().rev();
+        let examples =
+            variations.examples(&goal, count + 8, 2_000 * count as u64).into_iter().rev();
         self.admit(examples.collect(), count);
     }
 
@@ -144,19 +156,24 @@ impl Pool {
         let operands = operands.collect();
         let is_natural =
             values.iter().zip(&self.candidates.roles).all(|(value, role)| match *role {
-                Role::NUMBER => value.as_integer().is_some_and(|n| n >= 0.into()),
-                Role::LIST => value.is_true_list(),
+                VariableRole::NUMBER => value.as_integer().is_some_and(|n| n >= 0.into()),
+                VariableRole::LIST => value.is_true_list(),
                 _ => true,
             });
         Row { operands, values, is_natural }
     }
 
-    fn truth(machine: &mut Machine, entry: Entry, operands: &[usize], row: &Row) -> Option<bool> {
-        let arguments: smallvec::SmallVec<[Value; 8]> =
+    fn truth(
+        machine: &mut Machine,
+        entry: EntryPoint,
+        operands: &[usize],
+        row: &Row,
+    ) -> Option<bool> {
+        let arguments: smallvec::SmallVec<[MachineValue; 8]> =
             operands.iter().map(|at| row.operands[*at]).collect::<Option<_>>()?;
         let mark = machine.heap.mark();
         machine.start(entry, &arguments, FUEL);
-        let truth = machine.resume().ok().map(|value| value != Value::NIL);
+        let truth = machine.resume().ok().map(|value| value != MachineValue::NIL);
         machine.heap.release(mark);
         truth
     }
@@ -168,7 +185,7 @@ impl Pool {
             for (candidate, excluded) in self.candidates.all.iter().zip(&mut self.excluded) {
                 let entry = self.predicates[candidate.predicate];
                 if let Some(truth) =
-                    Pool::truth(&mut self.machine, entry, &candidate.operands, &row)
+                    InputPool::truth(&mut self.machine, entry, &candidate.operands, &row)
                 {
                     excluded[usize::from(truth)] |= 1 << self.failing.len();
                 }
@@ -181,7 +198,7 @@ impl Pool {
         self.failing.iter().map(|row| &row.values[..])
     }
 
-    pub fn all_passing(&self) -> Inputs {
+    pub fn all_passing(&self) -> InputSet {
         all(self.passing.len())
     }
 
@@ -191,10 +208,10 @@ impl Pool {
     }
 
     /// How much of the pool these inputs are. Those that the author had in mind count most.
-    pub fn share(&self, kept: Inputs) -> f64 {
+    pub fn share(&self, kept: InputSet) -> f64 {
         let natural = self.passing.iter().enumerate().filter(|(_, row)| row.is_natural);
-        let natural = natural.fold(0, |set: Inputs, (place, _)| set | 1 << place);
-        let part = |whole: Inputs| {
+        let natural = natural.fold(0, |set: InputSet, (place, _)| set | 1 << place);
+        let part = |whole: InputSet| {
             f64::from((kept & whole).count_ones()) / f64::from(whole.count_ones().max(1))
         };
         let overall = part(all(self.passing.len()));
@@ -205,30 +222,30 @@ impl Pool {
         }
     }
 
-    pub fn cost(&self, Literal(at, is_negated): Literal) -> f64 {
+    pub fn cost(&self, SignedCandidate(at, is_negated): SignedCandidate) -> f64 {
         self.candidates.all[at].costs[usize::from(is_negated)]
     }
 
-    pub fn form(&self, Literal(at, is_negated): Literal) -> Object {
+    pub fn form(&self, SignedCandidate(at, is_negated): SignedCandidate) -> Object {
         let form = &self.candidates.all[at].form;
         if is_negated { negation(form) } else { form.clone() }
     }
 
-    pub fn excluded_by(&self, Literal(at, is_negated): Literal) -> Inputs {
+    pub fn excluded_by(&self, SignedCandidate(at, is_negated): SignedCandidate) -> InputSet {
         self.excluded[at][usize::from(is_negated)]
     }
 
-    pub fn excludes_all(&self, literals: &[Literal]) -> bool {
+    pub fn excludes_all(&self, literals: &[SignedCandidate]) -> bool {
         literals.iter().fold(0, |so_far, it| so_far | self.excluded_by(*it))
             == all(self.failing.len())
     }
 
-    pub fn kept_by(&mut self, Literal(at, is_negated): Literal) -> Inputs {
+    pub fn kept_by(&mut self, SignedCandidate(at, is_negated): SignedCandidate) -> InputSet {
         let candidate = &self.candidates.all[at];
         let kept = self.kept.entry(at).or_insert_with(|| {
             let mut kept = [0; 2];
             for (place, row) in self.passing.iter().enumerate() {
-                let truth = Pool::truth(
+                let truth = InputPool::truth(
                     &mut self.machine,
                     self.predicates[candidate.predicate],
                     &candidate.operands,
@@ -242,7 +259,7 @@ impl Pool {
     }
 
     /// Whether keeping only these inputs pins a variable that was free to one value.
-    pub fn pins_a_variable(&self, kept: Inputs) -> bool {
+    pub fn pins_a_variable(&self, kept: InputSet) -> bool {
         let variables = self.failing.first().map_or(0, |row| row.values.len());
         (0..variables).any(|variable| {
             let rows = self.passing.iter().enumerate().filter(|(place, _)| kept >> place & 1 == 1);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::text::printer;
 use super::{Wording, scope};
-use crate::explain::{Advice, Extent, Suspect, replay};
+use crate::explain::{Advice, FailingValues, Suspect, replay};
 use crate::lisp::{Object, sym};
 use crate::load::restate;
 use crate::logic::Conjecture;
@@ -124,9 +124,9 @@ pub fn generalisation(conjecture: &Conjecture, advice: &Advice) -> Option<String
     for (name, extent) in conjecture.variables.iter().zip(&advice.generalisation) {
         let name = printer.print(&(*name).into());
         match extent {
-            Extent::Any => idle.push(name),
-            Extent::Class(class) => every.push(format!("every {name} that is {class}")),
-            Extent::Only(_) => fixed.push(format!("this {name}")),
+            FailingValues::Any => idle.push(name),
+            FailingValues::Class(class) => every.push(format!("every {name} that is {class}")),
+            FailingValues::Only(_) => fixed.push(format!("this {name}")),
         }
     }
     let mut clauses = match (every.is_empty() && fixed.is_empty(), idle.is_empty()) {

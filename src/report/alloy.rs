@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use crate::alloy::Solution;
-use crate::alloy::instance::{Field, Instance, SigId};
-use crate::alloy::model::{Command, CommandKind};
+use crate::alloy::instance::{AlloyInstance, InstanceField, InstanceSigId};
+use crate::alloy::model::{AlloyCommand, CommandKind};
 use crate::alloy::translate::Failure;
 use crate::source::{Sources, printable};
 
@@ -18,7 +18,7 @@ const MAX_ALIGNED: usize = 40;
 /// What became of one command.
 pub struct Outcome<'a> {
     pub index: usize,
-    pub command: &'a Command,
+    pub command: &'a AlloyCommand,
     pub solutions: usize,
     /// Whether more than one solution was asked for.
     pub is_counted: bool,
@@ -83,21 +83,21 @@ impl Outcome<'_> {
 }
 
 /// The command's keyword, and what it finds.
-fn words(command: &Command) -> (&'static str, &'static str) {
+fn words(command: &AlloyCommand) -> (&'static str, &'static str) {
     match command.kind {
         CommandKind::Run => ("run", "instance"),
         CommandKind::Check => ("check", "counterexample"),
     }
 }
 
-fn heading(command: &Command, sources: &Sources) -> String {
+fn heading(command: &AlloyCommand, sources: &Sources) -> String {
     let place = command.place.map(|place| format!("{}: ", sources.locate(place)));
     format!("{}{} {}", place.unwrap_or_default(), words(command).0, command.label)
 }
 
 /// `number` counts from 1, and is left out if only one solution is asked for.
 pub fn solution_text(
-    command: &Command,
+    command: &AlloyCommand,
     number: Option<usize>,
     solution: &Solution,
     sources: &Sources,
@@ -114,7 +114,7 @@ pub fn solution_text(
 
 /// A signature with fields is a table with a row for each atom. Any other is a line, unless it is a
 /// `one sig` that shows in its parent.
-fn tables(instance: &Instance) -> Vec<String> {
+fn tables(instance: &AlloyInstance) -> Vec<String> {
     let mut lines = Vec::new();
     for (index, sig) in instance.sigs.iter().enumerate().filter(|(_, sig)| !sig.is_private) {
         let atoms = instance.atoms(index);
@@ -124,15 +124,15 @@ fn tables(instance: &Instance) -> Vec<String> {
                 once(atom.clone()).chain(sig.fields.iter().map(|field| cell(field, atom))).collect()
             });
             lines.extend(aligned(&once(header.cloned().collect()).chain(rows).collect_vec()));
-        } else if !sig.is_one || sig.parent == SigId::Univ {
+        } else if !sig.is_one || sig.parent == InstanceSigId::Univ {
             lines.push(format!("{} = {{{}}}", sig.name, atoms.iter().format(", ")));
         }
     }
-    lines.extend(instance.witnesses.iter().map(Field::to_string));
+    lines.extend(instance.witnesses.iter().map(InstanceField::to_string));
     lines
 }
 
-fn cell(field: &Field, atom: &String) -> String {
+fn cell(field: &InstanceField, atom: &String) -> String {
     let own = field.tuples.iter().filter(|tuple| tuple[0] == *atom);
     own.map(|tuple| tuple[1..].join("->")).join(", ")
 }

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use super::{json, scope, text};
 use crate::lisp::{Object, sym};
-use crate::logic::{Part, Term, TermKind};
+use crate::logic::{ConjecturePart, Term, TermKind};
 use crate::record::SearchedPart;
 use crate::search::Verdict;
 
 /// Its claim and case, without what it shares with the whole or takes from earlier parts.
-pub fn term(Part { case, claim, conjecture }: &Part) -> String {
+pub fn term(ConjecturePart { case, claim, conjecture }: &ConjecturePart) -> String {
     let form = |term| conjecture.world.form_of(without_bindings(term));
     let under = |case| Object::form(sym!("IMPLIES"), [case, form(claim)]);
     text::printer(conjecture).print(&match &case[..] {

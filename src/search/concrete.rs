@@ -3,30 +3,30 @@
 use super::output::TacticOutput;
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
-use crate::concrete::{Claim, Coverer, Outcome, Problem, Sink, Size, Tester};
+use crate::concrete::{ConcreteProblem, CoverClaim, Coverer, Size, TestResult, TestSink, Tester};
 use crate::lisp::Object;
 use crate::shape::Scope;
 
-impl Sink for TacticOutput {
-    fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+impl TestSink for TacticOutput {
+    fn suspect(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
         self.propose_thoroughly(values)
     }
 
-    fn count(&mut self, outcome: Outcome) {
+    fn count(&mut self, outcome: TestResult) {
         self.tally(outcome);
     }
 }
 
-fn problem<'a>(goal: &'a Goal, meter: &Meter) -> Problem<'a> {
+fn problem<'a>(goal: &'a Goal, meter: &Meter) -> ConcreteProblem<'a> {
     let Goal { conjecture, alphabet, bounds, seed, .. } = goal;
     let shapes = goal.shapes(meter);
-    Problem { conjecture, alphabet, shapes, bounds, seed: *seed, meter: meter.clone() }
+    ConcreteProblem { conjecture, alphabet, shapes, bounds, seed: *seed, meter: meter.clone() }
 }
 
 pub fn run<T>(
     goal: &Goal,
     output: &mut TacticOutput,
-    tactic: impl FnOnce(&Problem, &mut TacticOutput) -> Result<T, Stop>,
+    tactic: impl FnOnce(&ConcreteProblem, &mut TacticOutput) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
     tactic(&problem(goal, &output.meter), output)
 }
@@ -37,8 +37,10 @@ pub fn enumerate(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
         let propose = &mut |values: &[Object]| output.propose(values).map(drop);
         return crate::concrete::enumerate(&goal.alphabet, &goal.bounds, propose);
     }
-    if let outcome @ (Outcome::Holds | Outcome::FailsHypotheses) = output.propose_thoroughly(&[])? {
-        let (scope, vacuous) = (goal.scope(0, goal.bitwidth()), outcome != Outcome::Holds);
+    if let outcome @ (TestResult::Holds | TestResult::FailsHypotheses) =
+        output.propose_thoroughly(&[])?
+    {
+        let (scope, vacuous) = (goal.scope(0, goal.bitwidth()), outcome != TestResult::Holds);
         output.covered(Coverage { scope, complete: true, vacuous });
     }
     Ok(())
@@ -50,7 +52,9 @@ pub fn cover(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
         let mut coverer = Coverer::new(problem)?;
         for scope in goal.ladder() {
             // Every larger scope holds an undecided input too.
-            let Some(Claim { complete, vacuous }) = coverer.cover(&scope, output)? else { break };
+            let Some(CoverClaim { complete, vacuous }) = coverer.cover(&scope, output)? else {
+                break;
+            };
             output.covered(Coverage { scope, complete, vacuous });
             if complete {
                 break;
@@ -69,14 +73,14 @@ struct FirstFailure {
     found: Option<Vec<Object>>,
 }
 
-impl Sink for FirstFailure {
-    fn suspect(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+impl TestSink for FirstFailure {
+    fn suspect(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
         let outcome = self.tester.test(values)?;
-        self.found = (outcome == Outcome::Refutes).then(|| values.to_vec());
+        self.found = (outcome == TestResult::Refutes).then(|| values.to_vec());
         if self.found.is_some() { Err(Stop::Satisfied) } else { Ok(outcome) }
     }
 
-    fn count(&mut self, _: Outcome) {}
+    fn count(&mut self, _: TestResult) {}
 }
 
 /// A counterexample whose largest value has fewer conses, and whose others have no more.

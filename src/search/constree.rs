@@ -3,8 +3,8 @@
 use super::output::TacticOutput;
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
-use crate::concrete::Outcome;
-use crate::constree::Instances;
+use crate::concrete::TestResult;
+use crate::constree::HeapInstances;
 use crate::shape::Scope;
 
 const MAX_SAMPLED_CONSES: usize = 256;
@@ -34,7 +34,7 @@ pub fn sample(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
                 let drawn = instances_in(goal, &scope, seed, &portion).and_then(|mut instances| {
                     for _ in 0..(32 << visit.min(8)).min(DIVERSE_INSTANCES) {
                         let Some(values) = instances.next()? else { return Ok(true) };
-                        met_hypotheses |= output.propose(&values)? != Outcome::FailsHypotheses;
+                        met_hypotheses |= output.propose(&values)? != TestResult::FailsHypotheses;
                     }
                     Ok(false)
                 });
@@ -67,8 +67,8 @@ pub fn exhaust(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
         while let Some(values) = instances.next()? {
             match output.propose_thoroughly(&values)? {
                 // Every larger scope holds this input too.
-                Outcome::Undecided(_) => return Ok(()),
-                outcome => vacuous &= outcome == Outcome::FailsHypotheses,
+                TestResult::Undecided(_) => return Ok(()),
+                outcome => vacuous &= outcome == TestResult::FailsHypotheses,
             }
         }
         output.covered(Coverage { complete: scope.conses.is_empty(), scope, vacuous });
@@ -81,6 +81,14 @@ pub fn instances_in(
     scope: &Scope,
     seed: u64,
     meter: &Meter,
-) -> Result<Instances, Stop> {
-    Instances::new(&goal.conjecture, &goal.alphabet, &goal.bounds, scope, seed, goal.backend, meter)
+) -> Result<HeapInstances, Stop> {
+    HeapInstances::new(
+        &goal.conjecture,
+        &goal.alphabet,
+        &goal.bounds,
+        scope,
+        seed,
+        goal.backend,
+        meter,
+    )
 }

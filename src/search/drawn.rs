@@ -9,10 +9,10 @@ use itertools::Itertools;
 
 use super::{Counterexample, Engine, Findings, Goal, Options};
 use crate::alloy::model::Model;
-use crate::alloy::translate::{Failure, Settings};
+use crate::alloy::translate::{AlloySettings, Failure};
+use crate::bridge::drawn::{Predicate, Stream, Surroundings};
 use crate::budget::{Meter, Stop};
-use crate::concrete::{Outcome, Tester, enumerate};
-use crate::constree::drawn::{Predicate, Stream, Surroundings};
+use crate::concrete::{TestResult, Tester, enumerate};
 use crate::lisp::Object;
 use crate::relational::{self, Overflow};
 use crate::shape::Bounds;
@@ -79,7 +79,7 @@ fn test_combinations(
                 }
                 let outcome = tester.test(&values)?;
                 findings.tally.record(outcome);
-                if outcome == Outcome::Refutes {
+                if outcome == TestResult::Refutes {
                     findings
                         .counterexamples
                         .push(Counterexample { values, engine: Engine::Relational });
@@ -102,8 +102,8 @@ fn values<'a>(
 ) -> Values<'a> {
     let Goal { conjecture, alphabet, seed, backend, .. } = goal;
     if let Some(predicate) = predicate {
-        let symmetry_breaking = relational::Options::default().symmetry_breaking;
-        let settings = Settings {
+        let symmetry_breaking = relational::FinderOptions::default().symmetry_breaking;
+        let settings = AlloySettings {
             overflow: Overflow::Allow,
             symmetry_breaking,
             seed: *seed,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Episode, Goal, Tactic};
 use crate::budget::Meter;
 use crate::logic::{Native, Outline, Primitive};
-use crate::shape::{AtomKind, Atoms, Range, ShapeId, Shapes};
+use crate::shape::{AtomKind, Atoms, IntRange, ShapeId, Shapes};
 
 const OF_GOAL: [&str; 25] = [
     "variables",
@@ -88,7 +88,7 @@ fn of_goal(goal: &Goal) -> [f64; OF_GOAL.len()] {
     let has_atoms =
         |test: &dyn Fn(&Atoms) -> bool| shapes.reachable().any(|id| test(&shapes[id].atoms));
     let has_range = |test: &dyn Fn(Option<u64>) -> bool| {
-        let bits = |range: &Range| {
+        let bits = |range: &IntRange| {
             range.lo.as_ref().zip(range.hi.as_ref()).map(|(lo, hi)| (hi - lo).bits())
         };
         has_atoms(&|atoms| atoms.integers.as_ref().is_some_and(|range| test(bits(range))))

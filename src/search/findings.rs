@@ -8,7 +8,7 @@ use super::output::Event;
 use super::worker::Slice;
 use super::{Coverage, Engine, Goal, Options, Tactic, concrete, symbolic};
 use crate::budget::{Limits, Meter, Stop};
-use crate::concrete::{Outcome, Size, Tally, Tester, shrink};
+use crate::concrete::{Size, Tally, TestResult, Tester, shrink};
 use crate::eval::{FUEL_PER_UNIT, Stuck, surcharge};
 use crate::lisp::Object;
 
@@ -151,7 +151,7 @@ impl Findings {
             meter.spend(1 + values.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
             meter.spend(surcharge::for_computing(values.iter().flat_map(Object::leaves)) / 16)?;
             let is_new = goal.bounds.admit(values) && !self.has(values);
-            Ok(is_new && tester.test_on(values, fuel)? == Outcome::Refutes)
+            Ok(is_new && tester.test_on(values, fuel)? == TestResult::Refutes)
         };
         let mut values = shrink(values, &fresh, &goal.alphabet.mentioned, &mut fails);
         // Greedy edits can end far from the smallest, which narrowing or the solver may still reach.

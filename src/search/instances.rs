@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Goal;
 use super::constree::instances_in;
 use crate::budget::Meter;
-use crate::concrete::{Outcome, Tester};
+use crate::concrete::{TestResult, Tester};
 use crate::eval::Stuck;
 use crate::lisp::Object;
 
@@ -33,8 +33,8 @@ pub fn list_instances(
         let mut instances = instances_in(goal, &scope, goal.seed, meter)?;
         while let Some(values) = instances.next()? {
             match tester.test_thoroughly(&values)? {
-                Outcome::FailsHypotheses => {}
-                Outcome::Undecided(stuck) => ending = Err(stuck),
+                TestResult::FailsHypotheses => {}
+                TestResult::Undecided(stuck) => ending = Err(stuck),
                 _ if listed.insert(values.clone()) && visit(&values).is_break() => return Ok(()),
                 _ => {}
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
-use crate::concrete::{Outcome, Tally, Tester};
+use crate::concrete::{Tally, TestResult, Tester};
 use crate::eval::Stuck;
 use crate::lisp::Object;
 
@@ -55,28 +55,28 @@ impl TacticOutput {
     }
 
     /// Tests a candidate, which must lie within the goal's bounds.
-    pub fn propose(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+    pub fn propose(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
         let outcome = self.tester.test(values)?;
         self.record(values, outcome)
     }
 
     /// As [`TacticOutput::propose`], for a candidate on which a claim of coverage depends.
-    pub fn propose_thoroughly(&mut self, values: &[Object]) -> Result<Outcome, Stop> {
+    pub fn propose_thoroughly(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
         let outcome = self.tester.test_thoroughly(values)?;
         self.record(values, outcome)
     }
 
     /// Counts a test that the tactic ran by itself.
-    pub fn tally(&mut self, outcome: Outcome) {
+    pub fn tally(&mut self, outcome: TestResult) {
         self.log.borrow_mut().tally.record(outcome);
     }
 
-    fn record(&mut self, values: &[Object], outcome: Outcome) -> Result<Outcome, Stop> {
+    fn record(&mut self, values: &[Object], outcome: TestResult) -> Result<TestResult, Stop> {
         self.tally(outcome);
-        if self.assumes_contracts && matches!(outcome, Outcome::Undecided(Stuck::Undefined(_))) {
+        if self.assumes_contracts && matches!(outcome, TestResult::Undecided(Stuck::Undefined(_))) {
             return Err(Stop::Restart);
         }
-        if outcome == Outcome::Refutes {
+        if outcome == TestResult::Refutes {
             self.report(Event::Refuted(values.to_vec()));
             self.wanted -= 1;
             if self.wanted == 0 {

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::output::TacticOutput;
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
-use crate::concrete::Outcome;
+use crate::concrete::TestResult;
 use crate::lisp::{Object, number};
-use crate::shape::{AtomKind, Range, ShapeId};
-use crate::symbolic::{Cuts, Extent, Palette, Problem};
+use crate::shape::{AtomKind, IntRange, ShapeId};
+use crate::symbolic::{Cuts, InputExtent, Palette, SymbolicProblem};
 
 const FIRST_UNROLLING: u32 = 6;
 const MAX_UNROLLING: u32 = 5_000;
@@ -43,9 +43,13 @@ impl Round {
     }
 }
 
-fn problem<'a>(goal: &'a Goal, extent: &'a Extent, meter: &Meter) -> Result<Problem<'a>, Stop> {
+fn problem<'a>(
+    goal: &'a Goal,
+    extent: &'a InputExtent,
+    meter: &Meter,
+) -> Result<SymbolicProblem<'a>, Stop> {
     let shapes = goal.shapes(meter);
-    Problem::new(
+    SymbolicProblem::new(
         &goal.conjecture,
         shapes,
         &goal.alphabet,
@@ -57,7 +61,7 @@ fn problem<'a>(goal: &'a Goal, extent: &'a Extent, meter: &Meter) -> Result<Prob
 
 fn solve(
     goal: &Goal,
-    extent: &Extent,
+    extent: &InputExtent,
     meter: &Meter,
     output: &mut TacticOutput,
 ) -> Result<Round, Stop> {
@@ -70,13 +74,13 @@ fn solve(
         };
         // The encoding skips calls whose values do not matter, even if they never return.
         let outcome = output.propose_thoroughly(&example)?;
-        round.is_settled = matches!(outcome, Outcome::Holds | Outcome::FailsHypotheses);
+        round.is_settled = matches!(outcome, TestResult::Holds | TestResult::FailsHypotheses);
     }
     while let Some(values) = problem.refutation()? {
         round.is_settled = false;
         match output.propose_thoroughly(&values)? {
-            Outcome::Refutes => {}
-            Outcome::Undecided(_) => break,
+            TestResult::Refutes => {}
+            TestResult::Undecided(_) => break,
             outcome => {
                 debug_assert!(false, "the encoding is wrong: {values:?} gives {outcome:?}");
                 break;
@@ -97,7 +101,7 @@ pub fn cover(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     for scope in goal.ladder() {
         let conses = scope.conses.iter().copied().map(Some).collect();
         let (bitwidth, palette) = (scope.bitwidth, Palette::Scope);
-        let mut extent = Extent {
+        let mut extent = InputExtent {
             depths: None,
             fills_lists: false,
             conses,
@@ -134,7 +138,7 @@ pub fn deepen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
 pub fn widen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     let shapes = goal.shapes(&output.meter);
     let atoms = || shapes.reachable().map(|id| &shapes[id].atoms);
-    let is_wide = |range: &Range| {
+    let is_wide = |range: &IntRange| {
         range.lo.as_ref().zip(range.hi.as_ref()).is_none_or(|(lo, hi)| (hi - lo).bits() > 3)
     };
     if !atoms().any(|atoms| {
@@ -168,7 +172,7 @@ pub fn lengthen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     for length in 0..=longest.filter(|_| lists.contains(&true)).unwrap_or(0) {
         let small = (length + 1).ilog2();
         let depth = |is_list: &bool| if *is_list { length } else { small as usize };
-        let mut extent = Extent {
+        let mut extent = InputExtent {
             depths: Some(lists.iter().map(depth).collect()),
             fills_lists: true,
             conses: goal.bounds.conses.clone(),
@@ -198,10 +202,10 @@ pub fn lengthen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
 fn grow(
     goal: &Goal,
     output: &mut TacticOutput,
-    mut integers: impl FnMut(&Extent, bool) -> (Palette, u32),
+    mut integers: impl FnMut(&InputExtent, bool) -> (Palette, u32),
 ) -> Result<(), Stop> {
     let mut growths = vec![Growth::default(); goal.conjecture.variables.len()];
-    let mut extent = Extent {
+    let mut extent = InputExtent {
         depths: None,
         fills_lists: false,
         conses: goal.bounds.conses.clone(),
@@ -291,7 +295,7 @@ pub fn smaller(goal: &Goal, values: &[Object], meter: &Meter) -> Result<Option<V
     let widths =
         leaves().filter_map(Object::as_integer).map(|n| number::integer_length(&n) as u32 + 2);
     let most = shapes.variables.iter().zip(&goal.bounds.conses);
-    let extent = Extent {
+    let extent = InputExtent {
         fills_lists: false,
         depths: (conses > MAX_EXACT_CONSES).then(|| vec![conses; values.len()]),
         conses: most

@@ -5,7 +5,7 @@ use std::fmt;
 use super::output::TacticOutput;
 use super::{Goal, concrete, constree, symbolic};
 use crate::budget::Stop;
-use crate::concrete::{breed, deepen, fuzz, sample};
+use crate::concrete::{breed, deepen, mutate, sample};
 
 /// A family of tactics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +57,7 @@ const TABLE: &[Row] = {
         Row("enumerate", Concrete, 1, Tested, concrete::enumerate),
         Row("narrow", Concrete, 6, Assumed, |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
         Row("sample", Concrete, 4, Assumed, |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
-        Row("mutate", Concrete, 12, Assumed, |goal, out| concrete::run(goal, out, |it, out| fuzz(it, out))),
+        Row("mutate", Concrete, 12, Assumed, |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
         Row("breed", Concrete, 4, Assumed, |goal, out| concrete::run(goal, out, |it, out| breed(it, out))),
         Row("narrow-cover", Concrete, 2, Tested, concrete::cover),
         Row("symbolic-deepen", Symbolic, 12, Assumed, symbolic::deepen),

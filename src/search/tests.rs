@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::{Engine, Findings, Goal, Options, search};
 use crate::budget::{Limits, Meter};
-use crate::concrete::{Outcome, Tester};
+use crate::concrete::{TestResult, Tester};
 use crate::eval::Machine;
 use crate::lisp::Object;
 use crate::load::testing::conjecture;
@@ -152,12 +152,12 @@ fn agrees_with_brute_force(engine: Engine, seeds: u64) {
         let mut tester = Tester::new(&goal.conjecture, &Meter::unlimited());
         let outcomes =
             everything_in_scope(&goal).into_iter().map(|values| tester.test_on(&values, 10_000));
-        let outcomes: Vec<Outcome> = outcomes.try_collect().unwrap();
+        let outcomes: Vec<TestResult> = outcomes.try_collect().unwrap();
         let findings = run(&goal, engine, 1);
         if findings.counterexamples.is_empty() && findings.cover_bounds(&goal) {
-            assert!(!outcomes.contains(&Outcome::Refutes), "missed a counterexample:\n{text}");
+            assert!(!outcomes.contains(&TestResult::Refutes), "missed a counterexample:\n{text}");
             let is_vacuous = findings.coverage.as_ref().unwrap().vacuous;
-            assert!(!(is_vacuous && outcomes.contains(&Outcome::Holds)), "not vacuous:\n{text}");
+            assert!(!(is_vacuous && outcomes.contains(&TestResult::Holds)), "not vacuous:\n{text}");
         }
         // Asking for more makes an encoding propose many candidates, each of which is checked.
         if engine == Engine::Symbolic && !findings.counterexamples.is_empty() {

@@ -6,19 +6,19 @@ use crate::lisp::{Object, Symbol};
 
 /// The integers from `lo` to `hi`, both included. Never empty; `None` is no bound.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Range {
+pub struct IntRange {
     pub lo: Option<BigInt>,
     pub hi: Option<BigInt>,
 }
 
-impl Range {
-    pub(super) fn only(n: BigInt) -> Range {
-        Range { lo: Some(n.clone()), hi: Some(n) }
+impl IntRange {
+    pub(super) fn only(n: BigInt) -> IntRange {
+        IntRange { lo: Some(n.clone()), hi: Some(n) }
     }
 
-    pub(super) fn plus(&self, other: &Range) -> Range {
+    pub(super) fn plus(&self, other: &IntRange) -> IntRange {
         let sum = |a: &Option<BigInt>, b: &Option<BigInt>| Some(a.as_ref()? + b.as_ref()?);
-        Range { lo: sum(&self.lo, &other.lo), hi: sum(&self.hi, &other.hi) }
+        IntRange { lo: sum(&self.lo, &other.lo), hi: sum(&self.hi, &other.hi) }
     }
 
     pub fn contains(&self, n: &BigInt) -> bool {
@@ -31,10 +31,10 @@ impl Range {
 pub struct Atoms {
     /// Single atoms that the other fields do not cover.
     pub constants: Vec<Object>,
-    pub integers: Option<Range>,
+    pub integers: Option<IntRange>,
     pub ratios: bool,
     /// The range that the floor of each of those ratios lies in.
-    pub ratio_floors: Range,
+    pub ratio_floors: IntRange,
     pub complexes: bool,
     pub characters: bool,
     pub strings: bool,
@@ -50,7 +50,7 @@ impl Atoms {
     pub fn all() -> Atoms {
         Atoms {
             constants: vec![Object::NIL, Object::T],
-            integers: Some(Range::default()),
+            integers: Some(IntRange::default()),
             ratios: true,
             complexes: true,
             characters: true,

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::expression::{Expr, Mentions, Node};
+use super::expression::{HoleExpr, HoleMentions, HoleNode};
 use super::unfold::Unfolder;
 use crate::budget::deep;
 use crate::logic::{FunctionId, Primitive};
@@ -27,27 +27,27 @@ impl Condition {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
     /// The expression is other than `nil` (`true`), or is `nil` (`false`).
-    Test(Expr, bool),
+    Test(HoleExpr, bool),
     All(Rc<[Condition]>),
     Any(Rc<[Condition]>),
 }
 
 pub struct Conditions<'a> {
     pub unfolder: Unfolder<'a>,
-    forms: IndexMap<Form, Mentions, FxBuildHasher>,
-    tests: FxHashMap<(Expr, bool), Condition>,
-    substituted: FxHashMap<(Condition, Expr, Expr), Condition>,
+    forms: IndexMap<Form, HoleMentions, FxBuildHasher>,
+    tests: FxHashMap<(HoleExpr, bool), Condition>,
+    substituted: FxHashMap<(Condition, HoleExpr, HoleExpr), Condition>,
 }
 
 impl<'a> Conditions<'a> {
     pub fn new(unfolder: Unfolder<'a>) -> Self {
         let constants = [Form::All([].into()), Form::Any([].into())];
-        let forms = constants.into_iter().map(|form| (form, Mentions::default())).collect();
+        let forms = constants.into_iter().map(|form| (form, HoleMentions::default())).collect();
         let (tests, substituted) = Default::default();
         Conditions { unfolder, forms, tests, substituted }
     }
 
-    pub fn mentions(&self, condition: Condition) -> Mentions {
+    pub fn mentions(&self, condition: Condition) -> HoleMentions {
         self.forms[condition.0 as usize]
     }
 
@@ -67,9 +67,9 @@ impl<'a> Conditions<'a> {
     fn add(&mut self, form: Form) -> Condition {
         let mentions = match &form {
             Form::Test(expr, _) => self.unfolder.exprs.mentions(*expr),
-            Form::All(parts) | Form::Any(parts) => {
-                parts.iter().fold(Mentions::default(), |all, &part| all.union(self.mentions(part)))
-            }
+            Form::All(parts) | Form::Any(parts) => parts
+                .iter()
+                .fold(HoleMentions::default(), |all, &part| all.union(self.mentions(part))),
         };
         Condition(self.forms.insert_full(form, mentions).0 as u32)
     }
@@ -106,7 +106,7 @@ impl<'a> Conditions<'a> {
     fn fixes_value(&self, condition: Condition) -> bool {
         matches!(self[condition], Form::Test(expr, true) if matches!(
             &self.unfolder.exprs[expr],
-            Node::Primitive(Primitive::Equal, sides) if sides[0] == Expr::HOLE
+            HoleNode::Primitive(Primitive::Equal, sides) if sides[0] == HoleExpr::HOLE
         ))
     }
 
@@ -123,7 +123,7 @@ impl<'a> Conditions<'a> {
     }
 
     /// A condition that holds whenever the truth of `expr` is `wanted`.
-    pub fn test(&mut self, expr: Expr, wanted: bool) -> Condition {
+    pub fn test(&mut self, expr: HoleExpr, wanted: bool) -> Condition {
         if let Some(&known) = self.tests.get(&(expr, wanted)) {
             return known;
         }
@@ -131,7 +131,7 @@ impl<'a> Conditions<'a> {
         let result = match (self.unfolder.truth(expr), &exprs[expr]) {
             (Some(truth), _) if truth != wanted => Condition::FALSE,
             (Some(_), _) => Condition::TRUE,
-            (_, &Node::If(parts)) => deep(|| self.test_branches(parts, wanted)),
+            (_, &HoleNode::If(parts)) => deep(|| self.test_branches(parts, wanted)),
             _ if exprs.is_closed(expr) || exprs.size(expr) > MAX_TEST_SIZE => Condition::TRUE,
             _ => self.add(Form::Test(expr, wanted)),
         };
@@ -139,10 +139,10 @@ impl<'a> Conditions<'a> {
         result
     }
 
-    fn test_branches(&mut self, [test, then, otherwise]: [Expr; 3], wanted: bool) -> Condition {
+    fn test_branches(&mut self, [test, then, otherwise]: [HoleExpr; 3], wanted: bool) -> Condition {
         // In `(or a b)`, the first branch is known to be other than `nil`.
         let is_or = then == test && self.unfolder.exprs.is_exact(test);
-        let then = self.test(if is_or { Expr::T } else { then }, wanted);
+        let then = self.test(if is_or { HoleExpr::T } else { then }, wanted);
         let otherwise = self.test(otherwise, wanted);
         if then == otherwise {
             return then;
@@ -154,7 +154,12 @@ impl<'a> Conditions<'a> {
     }
 
     /// `condition` with other expressions for the hole and the head.
-    pub fn substitute(&mut self, condition: Condition, hole: Expr, head: Expr) -> Condition {
+    pub fn substitute(
+        &mut self,
+        condition: Condition,
+        hole: HoleExpr,
+        head: HoleExpr,
+    ) -> Condition {
         if let Some(&known) = self.substituted.get(&(condition, hole, head)) {
             return known;
         }

@@ -9,8 +9,8 @@ use num_rational::BigRational;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::condition::{Condition, Conditions, Form};
-use super::expression::{Expr, Kind, Node};
-use super::{Atoms, Range};
+use super::expression::{AtomType, HoleExpr, HoleNode};
+use super::{Atoms, IntRange};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol, number};
 use crate::logic::Primitive;
@@ -24,12 +24,12 @@ type Pair = (Condition, Condition);
 const ANY_PAIR: Pair = (Condition::TRUE, Condition::TRUE);
 
 /// The parts of a condition on an atom, each after its own parts.
-type Parts = IndexSet<Condition, FxBuildHasher>;
+type ConditionParts = IndexSet<Condition, FxBuildHasher>;
 
 impl Conditions<'_> {
     pub fn conses(&mut self, condition: Condition) -> Vec<Pair> {
-        let pair = self.unfolder.apply(Primitive::Cons, &[Expr::HEAD, Expr::HOLE]);
-        let opened = self.substitute(condition, pair, Expr::HEAD);
+        let pair = self.unfolder.apply(Primitive::Cons, &[HoleExpr::HEAD, HoleExpr::HOLE]);
+        let opened = self.substitute(condition, pair, HoleExpr::HEAD);
         let mut by_car = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
         for &(car, cdr) in self.split(opened, &mut FxHashMap::default()).iter() {
             by_car.entry(car).or_default().push(cdr);
@@ -50,11 +50,11 @@ impl Conditions<'_> {
         let mut pairs = deep(|| match self[whole].clone() {
             _ if !mentions.head => vec![(Condition::TRUE, whole)],
             _ if !mentions.hole => {
-                vec![(self.substitute(whole, Expr::ANY, Expr::HOLE), Condition::TRUE)]
+                vec![(self.substitute(whole, HoleExpr::ANY, HoleExpr::HOLE), Condition::TRUE)]
             }
             Form::Test(..) => {
-                let car = self.substitute(whole, Expr::ANY, Expr::HOLE);
-                vec![(car, self.substitute(whole, Expr::HOLE, Expr::ANY))]
+                let car = self.substitute(whole, HoleExpr::ANY, HoleExpr::HOLE);
+                vec![(car, self.substitute(whole, HoleExpr::HOLE, HoleExpr::ANY))]
             }
             Form::Any(parts) => {
                 parts.iter().flat_map(|&part| self.split(part, known).to_vec()).unique().collect()
@@ -84,8 +84,8 @@ impl Conditions<'_> {
     /// `symbols` are those to ask about by name.
     pub fn atoms(&mut self, condition: Condition, symbols: &[Symbol]) -> Atoms {
         let mut constants = Vec::new();
-        for (expr, value) in [(Expr::NIL, Object::NIL), (Expr::T, Object::T)] {
-            if self.substitute(condition, expr, Expr::HEAD) != Condition::FALSE {
+        for (expr, value) in [(HoleExpr::NIL, Object::NIL), (HoleExpr::T, Object::T)] {
+            if self.substitute(condition, expr, HoleExpr::HEAD) != Condition::FALSE {
                 constants.push(value);
             }
         }
@@ -96,18 +96,18 @@ impl Conditions<'_> {
             integers,
             ratios: ratios.is_some(),
             ratio_floors: ratios.unwrap_or_default(),
-            complexes: allows(Kind::Complex),
-            characters: allows(Kind::Character),
-            strings: allows(Kind::String),
-            symbols: allows(Kind::Symbol),
+            complexes: allows(AtomType::Complex),
+            characters: allows(AtomType::Character),
+            strings: allows(AtomType::String),
+            symbols: allows(AtomType::Symbol),
             refused_symbols: Vec::new(),
-            others: allows(Kind::Other),
+            others: allows(AtomType::Other),
             constants,
         };
         if atoms.symbols && self.tests_names(condition) {
             let is_refused = |symbol: &Symbol| {
                 let symbol = self.unfolder.exprs.quote(*symbol);
-                self.substitute(condition, symbol, Expr::HEAD) == Condition::FALSE
+                self.substitute(condition, symbol, HoleExpr::HEAD) == Condition::FALSE
             };
             atoms.refused_symbols = symbols.iter().copied().filter(is_refused).collect();
         }
@@ -116,7 +116,7 @@ impl Conditions<'_> {
 
     /// Whether it asks more of a symbol than whether it is a certain one.
     fn tests_names(&mut self, condition: Condition) -> bool {
-        let parts = self.on_atom(condition, Kind::Symbol);
+        let parts = self.on_atom(condition, AtomType::Symbol);
         let is_other =
             |form: &Form| matches!(form, Form::Test(it, _) if self.comparison(*it).is_none());
         parts.iter().any(|&part| is_other(&self[part]))
@@ -124,12 +124,12 @@ impl Conditions<'_> {
 
     /// The range of their floors, unless they can be listed. No comparison changes between two
     /// constants, so the number halfway stands for all that lie there.
-    fn ratios(&mut self, condition: Condition, listed: &mut Vec<Object>) -> Option<Range> {
-        let parts = self.on_atom(condition, Kind::Ratio);
+    fn ratios(&mut self, condition: Condition, listed: &mut Vec<Object>) -> Option<IntRange> {
+        let parts = self.on_atom(condition, AtomType::Ratio);
         let marks = self.compared(&parts).map(|value| number::complex(value).re);
         let marks: Vec<BigRational> = marks.sorted().dedup().collect();
         if marks.is_empty() {
-            return self.may_hold(&parts, None).then(Range::default);
+            return self.may_hold(&parts, None).then(IntRange::default);
         }
         let allows = |n: &BigRational| self.may_hold(&parts, Some(&n.clone().into()));
         let ends = [None].into_iter().chain(marks.iter().map(Some)).chain([None]);
@@ -141,7 +141,7 @@ impl Conditions<'_> {
             })
         });
         let gaps: Vec<(Option<&BigRational>, Option<&BigRational>)> = gaps.collect();
-        let range = gaps.first().zip(gaps.last()).map(|((lo, _), (_, hi))| Range {
+        let range = gaps.first().zip(gaps.last()).map(|((lo, _), (_, hi))| IntRange {
             lo: lo.map(|lo| lo.floor().to_integer()),
             hi: hi.map(|hi| hi.ceil().to_integer() - 1),
         });
@@ -154,25 +154,30 @@ impl Conditions<'_> {
     }
 
     /// Whether atoms of `kind` that go unmentioned may be allowed. If not, lists those that are.
-    fn allows_most(&mut self, condition: Condition, kind: Kind, listed: &mut Vec<Object>) -> bool {
+    fn allows_most(
+        &mut self,
+        condition: Condition,
+        kind: AtomType,
+        listed: &mut Vec<Object>,
+    ) -> bool {
         let parts = self.on_atom(condition, kind);
         let allows_most = self.may_hold(&parts, None);
         if !allows_most {
-            let mentioned = self.compared(&parts).filter(|value| Kind::of(value) == Some(kind));
+            let mentioned = self.compared(&parts).filter(|value| AtomType::of(value) == Some(kind));
             listed.extend(mentioned.filter(|value| self.may_hold(&parts, Some(value))).cloned());
         }
         allows_most
     }
 
     /// No comparison changes between the constants, so the integers next to them stand for all.
-    fn integers(&mut self, condition: Condition, listed: &mut Vec<Object>) -> Option<Range> {
-        let parts = self.on_atom(condition, Kind::Integer);
+    fn integers(&mut self, condition: Condition, listed: &mut Vec<Object>) -> Option<IntRange> {
+        let parts = self.on_atom(condition, AtomType::Integer);
         let floors =
             self.compared(&parts).map(|value| number::complex(value).re.floor().to_integer());
         let points: Vec<BigInt> =
             floors.flat_map(|n| [&n - 1, &n + 1, n]).sorted().dedup().collect();
         if points.is_empty() {
-            return self.may_hold(&parts, None).then(Range::default);
+            return self.may_hold(&parts, None).then(IntRange::default);
         }
         let allows = |&i: &usize| self.may_hold(&parts, Some(&points[i].clone().into()));
         let allowed = (0..points.len()).filter(allows).collect_vec();
@@ -182,21 +187,21 @@ impl Conditions<'_> {
             listed.extend(allowed.iter().map(|&i| Object::from(points[i].clone())));
             return None;
         }
-        Some(Range {
+        Some(IntRange {
             lo: (first > 0).then(|| points[first].clone()),
             hi: (last + 1 < points.len()).then(|| points[last].clone()),
         })
     }
 
-    fn on_atom(&mut self, condition: Condition, kind: Kind) -> Parts {
-        let atom = self.unfolder.exprs.add(Node::Atom(kind));
-        let residue = self.substitute(condition, atom, Expr::HEAD);
-        let mut parts = Parts::default();
+    fn on_atom(&mut self, condition: Condition, kind: AtomType) -> ConditionParts {
+        let atom = self.unfolder.exprs.add(HoleNode::Atom(kind));
+        let residue = self.substitute(condition, atom, HoleExpr::HEAD);
+        let mut parts = ConditionParts::default();
         self.collect_parts(residue, &mut parts);
         parts
     }
 
-    fn collect_parts(&self, condition: Condition, found: &mut Parts) {
+    fn collect_parts(&self, condition: Condition, found: &mut ConditionParts) {
         if let Form::All(parts) | Form::Any(parts) = &self[condition]
             && !found.contains(&condition)
         {
@@ -207,23 +212,27 @@ impl Conditions<'_> {
 
     /// If `expr` compares the atom with a constant: that constant, and how the atom must stand
     /// to it. Only rationals are put in order.
-    fn comparison(&self, expr: Expr) -> Option<(&Object, std::cmp::Ordering)> {
+    fn comparison(&self, expr: HoleExpr) -> Option<(&Object, std::cmp::Ordering)> {
         use std::cmp::Ordering::*;
         let exprs = &self.unfolder.exprs;
-        let Node::Primitive(primitive, sides) = &exprs[expr] else { return None };
+        let HoleNode::Primitive(primitive, sides) = &exprs[expr] else { return None };
         match (primitive, &exprs[sides[0]], &exprs[*sides.get(1)?]) {
-            (Primitive::Equal, Node::Atom(_), Node::Constant(c)) => Some((c, Equal)),
-            (Primitive::Less, Node::Atom(Kind::Integer | Kind::Ratio), Node::Constant(c)) => {
-                Some((c, Less))
-            }
-            (Primitive::Less, Node::Constant(c), Node::Atom(Kind::Integer | Kind::Ratio)) => {
-                Some((c, Greater))
-            }
+            (Primitive::Equal, HoleNode::Atom(_), HoleNode::Constant(c)) => Some((c, Equal)),
+            (
+                Primitive::Less,
+                HoleNode::Atom(AtomType::Integer | AtomType::Ratio),
+                HoleNode::Constant(c),
+            ) => Some((c, Less)),
+            (
+                Primitive::Less,
+                HoleNode::Constant(c),
+                HoleNode::Atom(AtomType::Integer | AtomType::Ratio),
+            ) => Some((c, Greater)),
             _ => None,
         }
     }
 
-    fn compared<'s>(&'s self, parts: &'s Parts) -> impl Iterator<Item = &'s Object> {
+    fn compared<'s>(&'s self, parts: &'s ConditionParts) -> impl Iterator<Item = &'s Object> {
         let constant = |&part: &Condition| match self[part] {
             Form::Test(expr, _) => Some(self.comparison(expr)?.0),
             _ => None,
@@ -232,7 +241,7 @@ impl Conditions<'_> {
     }
 
     /// `None` is an atom that equals no constant, and requires that none is compared by order.
-    fn may_hold(&self, parts: &Parts, atom: Option<&Object>) -> bool {
+    fn may_hold(&self, parts: &ConditionParts, atom: Option<&Object>) -> bool {
         if self.unfolder.meter.spend(1 + parts.len() as u64 / 8).is_err() {
             return true;
         }

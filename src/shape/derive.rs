@@ -5,8 +5,8 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::condition::{Condition, Conditions};
-use super::expression::{Expr, Node};
-use super::minimise::State;
+use super::expression::{HoleExpr, HoleNode};
+use super::minimise::GrammarState;
 use super::unfold::Unfolder;
 use super::{Alphabet, Atoms};
 use crate::budget::Meter;
@@ -26,7 +26,7 @@ const ROUNDS: usize = 4;
 const MAX_IGNORED: usize = 2;
 
 /// The states, of which the first allows everything, and the state of each variable.
-pub fn derive(conjecture: &Conjecture, meter: &Meter) -> (Vec<State>, Vec<usize>) {
+pub fn derive(conjecture: &Conjecture, meter: &Meter) -> (Vec<GrammarState>, Vec<usize>) {
     let attempt = |conjecture: &Conjecture| {
         let meter = meter.portion(MAX_UNITS);
         (derive_on(conjecture, &meter), meter.spend(0).is_ok())
@@ -54,7 +54,7 @@ fn with_types_alone(conjecture: &Conjecture) -> Option<Conjecture> {
         .then(|| Conjecture { hypotheses, ..conjecture.clone() })
 }
 
-fn derive_on(conjecture: &Conjecture, meter: &Meter) -> (Vec<State>, Vec<usize>) {
+fn derive_on(conjecture: &Conjecture, meter: &Meter) -> (Vec<GrammarState>, Vec<usize>) {
     let mut ignored = Vec::new();
     loop {
         let mut conditions =
@@ -69,23 +69,26 @@ fn derive_on(conjecture: &Conjecture, meter: &Meter) -> (Vec<State>, Vec<usize>)
     }
 }
 
-fn explore(conjecture: &Conjecture, conditions: &mut Conditions) -> (Vec<State>, Vec<usize>) {
+fn explore(
+    conjecture: &Conjecture,
+    conditions: &mut Conditions,
+) -> (Vec<GrammarState>, Vec<usize>) {
     let meter = conditions.unfolder.meter.clone();
     let mut found = IndexSet::<_, FxBuildHasher>::from_iter([Condition::TRUE]);
     let roots = of_variables(conjecture, conditions);
     let roots = roots.into_iter().map(|root| found.insert_full(root).0).collect();
     let symbols = Alphabet::of(conjecture).symbols();
     let symbols = &symbols[..symbols.len().min(MAX_SYMBOLS)];
-    let mut states = vec![State::any()];
+    let mut states = vec![GrammarState::any()];
     while let Some(&condition) = found.get_index(states.len()) {
         if states.len() > MAX_STATES || meter.spend(10).is_err() {
-            states.push(State::any());
+            states.push(GrammarState::any());
             continue;
         }
         let mut number = |condition| found.insert_full(condition).0;
         let conses = conditions.conses(condition).into_iter();
         let conses = conses.map(|(car, cdr)| (number(car), number(cdr))).collect();
-        states.push(State { atoms: conditions.atoms(condition, symbols), conses });
+        states.push(GrammarState { atoms: conditions.atoms(condition, symbols), conses });
     }
     (states, roots)
 }
@@ -93,7 +96,7 @@ fn explore(conjecture: &Conjecture, conditions: &mut Conditions) -> (Vec<State>,
 /// Each variable is the hole in turn, and the others are unknowns, as narrow as is known by then.
 fn of_variables(conjecture: &Conjecture, conditions: &mut Conditions) -> Vec<Condition> {
     let hypotheses = conjecture.hypotheses.iter().map(|h| (h, h.free_variables())).collect_vec();
-    let mut bindings = conjecture.variables.iter().map(|&name| (name, Expr::ANY)).collect_vec();
+    let mut bindings = conjecture.variables.iter().map(|&name| (name, HoleExpr::ANY)).collect_vec();
     let mut roots = vec![Condition::TRUE; bindings.len()];
     let mut is_stale = vec![true; bindings.len()];
     for i in (0..ROUNDS).flat_map(|_| 0..conjecture.variables.len()) {
@@ -101,7 +104,7 @@ fn of_variables(conjecture: &Conjecture, conditions: &mut Conditions) -> Vec<Con
             continue;
         }
         let (name, before) = bindings[i];
-        bindings[i].1 = Expr::HOLE;
+        bindings[i].1 = HoleExpr::HOLE;
         let relevant = || hypotheses.iter().filter(|(_, free)| free.contains(&name));
         let tests = relevant().map(|(hypothesis, _)| {
             let expr = conditions.unfolder.term(hypothesis, &bindings);
@@ -119,19 +122,19 @@ fn of_variables(conjecture: &Conjecture, conditions: &mut Conditions) -> Vec<Con
     roots
 }
 
-fn unknown_for(condition: Condition, conditions: &mut Conditions) -> Expr {
+fn unknown_for(condition: Condition, conditions: &mut Conditions) -> HoleExpr {
     if !conditions.conses(condition).is_empty() {
-        return Expr::ANY;
+        return HoleExpr::ANY;
     }
     let mut atoms: Atoms = conditions.atoms(condition, &[]);
     let exprs = &mut conditions.unfolder.exprs;
     match (atoms.integers.take(), &std::mem::take(&mut atoms.constants)[..]) {
-        _ if !atoms.is_empty() => Expr::ANY,
+        _ if !atoms.is_empty() => HoleExpr::ANY,
         (None, [only]) => exprs.quote(only.clone()),
         (Some(range), []) => match range.lo.clone().filter(|_| range.lo == range.hi) {
             Some(only) => exprs.quote(only),
-            None => exprs.add(Node::Integer(range)),
+            None => exprs.add(HoleNode::Integer(range)),
         },
-        _ => Expr::ANY,
+        _ => HoleExpr::ANY,
     }
 }

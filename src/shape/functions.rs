@@ -8,7 +8,7 @@ use crate::budget::{Meter, deep};
 use crate::lisp::Symbol;
 use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
 
-pub struct Summary {
+pub struct FunctionFacts {
     pub is_recursive: bool,
     /// For each formal, whether the body takes it apart. This guides unfolding: a wrong guess
     /// costs precision only.
@@ -16,25 +16,30 @@ pub struct Summary {
     pub is_natural: bool,
 }
 
-pub struct Summaries<'a> {
+pub struct KnownFunctions<'a> {
     world: &'a World,
     meter: Meter,
-    known: FxHashMap<FunctionId, Rc<Summary>>,
+    known: FxHashMap<FunctionId, Rc<FunctionFacts>>,
     recursive: FxHashMap<FunctionId, bool>,
 }
 
-impl<'a> Summaries<'a> {
+impl<'a> KnownFunctions<'a> {
     pub fn new(world: &'a World, meter: Meter) -> Self {
-        Summaries { world, meter, known: FxHashMap::default(), recursive: FxHashMap::default() }
+        KnownFunctions {
+            world,
+            meter,
+            known: FxHashMap::default(),
+            recursive: FxHashMap::default(),
+        }
     }
 
-    pub fn of(&mut self, id: FunctionId) -> Rc<Summary> {
+    pub fn of(&mut self, id: FunctionId) -> Rc<FunctionFacts> {
         if let Some(summary) = self.known.get(&id) {
             return summary.clone();
         }
         let function = self.world.function(id);
         let takes_apart = |&formal| function.body().is_some_and(|b| self.takes_apart(b, formal));
-        let summary = Rc::new(Summary {
+        let summary = Rc::new(FunctionFacts {
             takes_apart: function.formals.iter().map(takes_apart).collect(),
             is_recursive: self.is_recursive(id),
             is_natural: self.returns_natural(id, &mut FxHashSet::default()),

@@ -8,20 +8,20 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Atoms, Shape, ShapeId};
 
-pub struct State {
+pub struct GrammarState {
     pub atoms: Atoms,
     pub conses: Vec<(usize, usize)>,
 }
 
-impl State {
+impl GrammarState {
     /// Allows everything, given that state 0 does.
-    pub fn any() -> State {
-        State { atoms: Atoms::all(), conses: vec![(0, 0)] }
+    pub fn any() -> GrammarState {
+        GrammarState { atoms: Atoms::all(), conses: vec![(0, 0)] }
     }
 }
 
 /// The shapes that `roots` reach, and the shape of each root. State 0 stays first.
-pub fn minimise(mut states: Vec<State>, roots: &[usize]) -> (Vec<Shape>, Vec<ShapeId>) {
+pub fn minimise(mut states: Vec<GrammarState>, roots: &[usize]) -> (Vec<Shape>, Vec<ShapeId>) {
     let sizes = smallest_sizes(&states);
     for state in &mut states {
         state.conses.retain(|&(car, cdr)| sizes[car].is_some() && sizes[cdr].is_some());
@@ -73,7 +73,7 @@ fn reach<const N: usize>(
 }
 
 /// The fewest conses of an object of each state, if it has one.
-fn smallest_sizes(states: &[State]) -> Vec<Option<usize>> {
+fn smallest_sizes(states: &[GrammarState]) -> Vec<Option<usize>> {
     let mut sizes = states.iter().map(|s| (!s.atoms.is_empty()).then_some(0usize)).collect_vec();
     loop {
         let before = sizes.clone();
@@ -90,7 +90,7 @@ fn smallest_sizes(states: &[State]) -> Vec<Option<usize>> {
 }
 
 /// Partition refinement. States of one class have the same objects, by induction on the object.
-fn classes(states: &[State]) -> Vec<usize> {
+fn classes(states: &[GrammarState]) -> Vec<usize> {
     let mut classes = numbered(states.iter().map(|state| &state.atoms));
     loop {
         let signatures = states.iter().map(|state| alternatives(state, &classes));
@@ -103,7 +103,7 @@ fn classes(states: &[State]) -> Vec<usize> {
 }
 
 /// As classes, without those that an alternative with "anything" (class 0) in it covers.
-fn alternatives(state: &State, classes: &[usize]) -> Vec<(usize, usize)> {
+fn alternatives(state: &GrammarState, classes: &[usize]) -> Vec<(usize, usize)> {
     let pairs = state.conses.iter().map(|&(car, cdr)| (classes[car], classes[cdr]));
     let pairs = pairs.sorted_unstable().dedup().collect_vec();
     let is_covered = |pair: (usize, usize)| {

@@ -18,6 +18,6 @@ mod tests;
 mod unfold;
 
 pub use alphabet::{Alphabet, AtomKind};
-pub use atoms::{Atoms, Range};
+pub use atoms::{Atoms, IntRange};
 pub use grammar::{Shape, ShapeId, Shapes};
 pub use scope::{Bounds, Scope};

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{Range, ShapeId, Shapes};
+use super::{IntRange, ShapeId, Shapes};
 use crate::budget::{Limits, Meter};
 use crate::eval::Machine;
 use crate::lisp::{Object, sym};
@@ -20,10 +20,11 @@ fn show(shapes: &Shapes, id: ShapeId, is_definition: bool) -> String {
         return format!("S{}", id.index());
     }
     let end = |end: &Option<_>| end.iter().join("");
-    let range = atoms.integers.iter().map(|Range { lo, hi }| format!("[{}..{}]", end(lo), end(hi)));
+    let range =
+        atoms.integers.iter().map(|IntRange { lo, hi }| format!("[{}..{}]", end(lo), end(hi)));
     let ratio = match &atoms.ratio_floors {
-        Range { lo: None, hi: None } => "ratio".to_owned(),
-        Range { lo, hi } => format!("ratio[{}..{}]", end(lo), end(hi)),
+        IntRange { lo: None, hi: None } => "ratio".to_owned(),
+        IntRange { lo, hi } => format!("ratio[{}..{}]", end(lo), end(hi)),
     };
     let refused = atoms.refused_symbols.iter().map(|symbol| format!(" not {symbol}"));
     let symbol = format!("symbol{}", refused.format(""));

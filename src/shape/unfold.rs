@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::expression::{Arguments, Expr, Expressions, Node};
-use super::functions::Summaries;
+use super::expression::{Expressions, HoleArguments, HoleExpr, HoleNode};
+use super::functions::KnownFunctions;
 use crate::budget::{Meter, deep};
 use crate::eval::{Machine, apply_native, surcharge};
 use crate::lisp::{Object, Symbol};
@@ -21,9 +21,9 @@ const MAX_COUNTER: u64 = 64;
 const MAX_VISIBLE: u64 = 512;
 
 /// A recursive function that is being unfolded.
-struct Frame {
+struct OpenCall {
     function: FunctionId,
-    arguments: Arguments,
+    arguments: HoleArguments,
     visible: u64,
 }
 
@@ -31,14 +31,14 @@ pub struct Unfolder<'a> {
     pub exprs: Expressions,
     pub meter: Meter,
     pub(super) world: &'a World,
-    pub(super) summaries: Summaries<'a>,
-    pub(super) applied: FxHashMap<(Primitive, Arguments), Expr>,
+    pub(super) summaries: KnownFunctions<'a>,
+    pub(super) applied: FxHashMap<(Primitive, HoleArguments), HoleExpr>,
     /// Functions whose folded calls are unknown.
     ignored: Vec<FunctionId>,
     machine: Machine,
-    frames: Vec<Frame>,
-    called: FxHashMap<(FunctionId, Arguments), Expr>,
-    substituted: FxHashMap<[Expr; 3], Expr>,
+    frames: Vec<OpenCall>,
+    called: FxHashMap<(FunctionId, HoleArguments), HoleExpr>,
+    substituted: FxHashMap<[HoleExpr; 3], HoleExpr>,
 }
 
 impl<'a> Unfolder<'a> {
@@ -46,7 +46,7 @@ impl<'a> Unfolder<'a> {
         Unfolder {
             exprs: Expressions::new(),
             world: &conjecture.world,
-            summaries: Summaries::new(&conjecture.world, meter.clone()),
+            summaries: KnownFunctions::new(&conjecture.world, meter.clone()),
             machine: Machine::new(conjecture.world.clone(), meter.clone()),
             meter,
             ignored,
@@ -58,15 +58,16 @@ impl<'a> Unfolder<'a> {
     }
 
     /// Later `bindings` hide earlier ones.
-    pub fn term(&mut self, term: &Term, bindings: &[(Symbol, Expr)]) -> Expr {
+    pub fn term(&mut self, term: &Term, bindings: &[(Symbol, HoleExpr)]) -> HoleExpr {
         if self.meter.spend(1).is_err() {
-            return Expr::ANY;
+            return HoleExpr::ANY;
         }
         let part = |term| move |this: &mut Self| this.term(term, bindings);
         deep(|| match term.kind() {
-            TermKind::Var(name) => {
-                bindings.iter().rfind(|(bound, _)| bound == name).map_or(Expr::ANY, |pair| pair.1)
-            }
+            TermKind::Var(name) => bindings
+                .iter()
+                .rfind(|(bound, _)| bound == name)
+                .map_or(HoleExpr::ANY, |pair| pair.1),
             TermKind::Quote(value) => self.exprs.quote(value.clone()),
             TermKind::If([test, then, otherwise]) => {
                 let test = self.term(test, bindings);
@@ -82,7 +83,8 @@ impl<'a> Unfolder<'a> {
                 self.term(body, &inner)
             }
             TermKind::Primitive(primitive, terms) => {
-                let arguments: Arguments = terms.iter().map(|t| self.term(t, bindings)).collect();
+                let arguments: HoleArguments =
+                    terms.iter().map(|t| self.term(t, bindings)).collect();
                 self.apply(*primitive, &arguments)
             }
             TermKind::Call(function, terms) => {
@@ -93,7 +95,7 @@ impl<'a> Unfolder<'a> {
     }
 
     /// `expr` with other expressions for the hole and the head.
-    pub fn substitute(&mut self, expr: Expr, hole: Expr, head: Expr) -> Expr {
+    pub fn substitute(&mut self, expr: HoleExpr, hole: HoleExpr, head: HoleExpr) -> HoleExpr {
         if self.exprs.is_closed(expr) {
             return expr;
         }
@@ -102,17 +104,17 @@ impl<'a> Unfolder<'a> {
         }
         let part = |expr| move |this: &mut Self| this.substitute(expr, hole, head);
         let result = deep(|| match self.exprs[expr].clone() {
-            Node::Hole => hole,
-            Node::Head => head,
-            Node::If([test, then, otherwise]) => {
+            HoleNode::Hole => hole,
+            HoleNode::Head => head,
+            HoleNode::If([test, then, otherwise]) => {
                 let test = part(test)(self);
                 self.branch(test, part(then), part(otherwise))
             }
-            Node::Primitive(primitive, old) => {
-                let arguments: Arguments = old.iter().map(|&e| part(e)(self)).collect();
+            HoleNode::Primitive(primitive, old) => {
+                let arguments: HoleArguments = old.iter().map(|&e| part(e)(self)).collect();
                 self.apply(primitive, &arguments)
             }
-            Node::Call(function, old) => {
+            HoleNode::Call(function, old) => {
                 let arguments = old.iter().map(|&e| part(e)(self)).collect();
                 self.call(function, arguments)
             }
@@ -124,35 +126,37 @@ impl<'a> Unfolder<'a> {
 
     pub(super) fn branch(
         &mut self,
-        test: Expr,
-        then: impl FnOnce(&mut Self) -> Expr,
-        otherwise: impl FnOnce(&mut Self) -> Expr,
-    ) -> Expr {
+        test: HoleExpr,
+        then: impl FnOnce(&mut Self) -> HoleExpr,
+        otherwise: impl FnOnce(&mut Self) -> HoleExpr,
+    ) -> HoleExpr {
         match self.truth(test) {
             Some(true) => then(self),
             Some(false) => otherwise(self),
             None => match (then(self), otherwise(self)) {
                 (then, otherwise) if then == otherwise => then,
-                (then, otherwise) => self.exprs.add(Node::If([test, then, otherwise])),
+                (then, otherwise) => self.exprs.add(HoleNode::If([test, then, otherwise])),
             },
         }
     }
 
     /// Whether `expr` is other than `nil`, if that is evident.
-    pub fn truth(&self, expr: Expr) -> Option<bool> {
+    pub fn truth(&self, expr: HoleExpr) -> Option<bool> {
         match self.exprs[expr] {
-            Node::Constant(_) => Some(expr != Expr::NIL),
-            Node::Number | Node::Integer(_) | Node::Atom(_) => Some(true),
-            Node::Primitive(Primitive::Cons | Primitive::Add | Primitive::Negate, _) => Some(true),
+            HoleNode::Constant(_) => Some(expr != HoleExpr::NIL),
+            HoleNode::Number | HoleNode::Integer(_) | HoleNode::Atom(_) => Some(true),
+            HoleNode::Primitive(Primitive::Cons | Primitive::Add | Primitive::Negate, _) => {
+                Some(true)
+            }
             _ => None,
         }
     }
 
-    pub(super) fn constants(&self, arguments: &[Expr]) -> Option<Vec<Object>> {
+    pub(super) fn constants(&self, arguments: &[HoleExpr]) -> Option<Vec<Object>> {
         arguments.iter().map(|&argument| self.exprs.constant(argument).cloned()).collect()
     }
 
-    fn call(&mut self, function: FunctionId, arguments: Arguments) -> Expr {
+    fn call(&mut self, function: FunctionId, arguments: HoleArguments) -> HoleExpr {
         let key = (function, arguments);
         if let Some(&known) = self.called.get(&key) {
             return known;
@@ -164,14 +168,14 @@ impl<'a> Unfolder<'a> {
         } else if let Some(values) = self.constants(arguments) {
             self.evaluate(function, values)
         } else if self.world.function(function).native.is_some() {
-            Expr::ANY
+            HoleExpr::ANY
         } else {
             let opens_none = !summary.takes_apart.contains(&true);
             let drives = |i: usize| opens_none || summary.takes_apart[i];
             let driving = (0..arguments.len()).filter(|&i| drives(i));
             let visible: u64 = driving.map(|i| self.visible_size(arguments[i])).sum();
             if visible > MAX_VISIBLE {
-                return Expr::ANY;
+                return HoleExpr::ANY;
             }
             let caller = self.frames.iter().rfind(|frame| frame.function == function);
             // Unfolding ends because what is visible of the arguments shrinks.
@@ -179,7 +183,7 @@ impl<'a> Unfolder<'a> {
                 let before = caller.map(|caller| caller.arguments.clone());
                 return self.postpone(function, arguments, before, drives);
             }
-            self.frames.push(Frame { function, arguments: arguments.clone(), visible });
+            self.frames.push(OpenCall { function, arguments: arguments.clone(), visible });
             let result = self.inline(function, arguments);
             self.frames.pop();
             result
@@ -188,33 +192,33 @@ impl<'a> Unfolder<'a> {
         result
     }
 
-    fn inline(&mut self, id: FunctionId, arguments: &[Expr]) -> Expr {
+    fn inline(&mut self, id: FunctionId, arguments: &[HoleExpr]) -> HoleExpr {
         let function = self.world.function(id);
         let formals = function.formals.iter().copied();
         let bindings: Vec<_> = formals.zip(arguments.iter().copied()).collect();
-        function.body().map_or(Expr::ANY, |body| self.term(body, &bindings))
+        function.body().map_or(HoleExpr::ANY, |body| self.term(body, &bindings))
     }
 
-    fn evaluate(&mut self, id: FunctionId, values: Vec<Object>) -> Expr {
+    fn evaluate(&mut self, id: FunctionId, values: Vec<Object>) -> HoleExpr {
         let units = surcharge::for_copying(&values) + surcharge::for_computing(&values);
         if self.meter.spend(units).is_err() {
-            return Expr::ANY;
+            return HoleExpr::ANY;
         }
         let native = self.world.function(id).native;
         let value = native.and_then(|native| apply_native(native, &values)).unwrap_or_else(|| {
             let call = Term::call(id, values.into_iter().map(Term::quote).collect::<Vec<_>>());
             self.machine.evaluate(&call, &[], &[], GROUND_FUEL)
         });
-        value.map_or(Expr::ANY, |value| self.exprs.quote(value))
+        value.map_or(HoleExpr::ANY, |value| self.exprs.quote(value))
     }
 
     /// How much of `expr` a recursion can consume without opening the hole.
-    fn visible_size(&self, expr: Expr) -> u64 {
+    fn visible_size(&self, expr: HoleExpr) -> u64 {
         match &self.exprs[expr] {
-            Node::Constant(Object::Int(n)) => 1 + n.unsigned_abs().min(MAX_COUNTER),
-            Node::Constant(value) => 1 + value.conses() as u64,
-            Node::Atom(_) => 1,
-            Node::Primitive(Primitive::Cons, _) => self.exprs.size(expr).into(),
+            HoleNode::Constant(Object::Int(n)) => 1 + n.unsigned_abs().min(MAX_COUNTER),
+            HoleNode::Constant(value) => 1 + value.conses() as u64,
+            HoleNode::Atom(_) => 1,
+            HoleNode::Primitive(Primitive::Cons, _) => self.exprs.size(expr).into(),
             _ => 0,
         }
     }
@@ -224,31 +228,31 @@ impl<'a> Unfolder<'a> {
     fn postpone(
         &mut self,
         function: FunctionId,
-        arguments: &[Expr],
-        before: Option<Arguments>,
+        arguments: &[HoleExpr],
+        before: Option<HoleArguments>,
         drives: impl Fn(usize) -> bool,
-    ) -> Expr {
+    ) -> HoleExpr {
         if self.ignored.contains(&function) {
-            return Expr::ANY;
+            return HoleExpr::ANY;
         }
-        let keep = |(i, &argument): (usize, &Expr)| {
+        let keep = |(i, &argument): (usize, &HoleExpr)| {
             let is_kept = if self.exprs.is_closed(argument) {
                 before.as_ref().is_none_or(|before| self.settles(before[i], argument))
             } else {
                 drives(i)
                     && self.visible_size(argument) == 0
                     && !self.is_vague_call(argument)
-                    && self.forget(argument) == Expr::ANY
+                    && self.forget(argument) == HoleExpr::ANY
             };
-            if is_kept { argument } else { Expr::ANY }
+            if is_kept { argument } else { HoleExpr::ANY }
         };
-        let kept: Arguments = arguments.iter().enumerate().map(keep).collect();
-        let call = self.exprs.add(Node::Call(function, kept));
+        let kept: HoleArguments = arguments.iter().enumerate().map(keep).collect();
+        let call = self.exprs.add(HoleNode::Call(function, kept));
         if self.exprs.is_closed(call) { self.forget(call) } else { call }
     }
 
     /// Whether an argument that changes like this takes few values.
-    fn settles(&self, before: Expr, after: Expr) -> bool {
+    fn settles(&self, before: HoleExpr, after: HoleExpr) -> bool {
         before == after
             || match (self.exprs.constant(before), self.exprs.constant(after)) {
                 (Some(Object::Int(old)), Some(Object::Int(new))) => {
@@ -259,7 +263,7 @@ impl<'a> Unfolder<'a> {
             }
     }
 
-    fn is_vague_call(&self, expr: Expr) -> bool {
-        matches!(&self.exprs[expr], Node::Call(_, arguments) if arguments.contains(&Expr::ANY))
+    fn is_vague_call(&self, expr: HoleExpr) -> bool {
+        matches!(&self.exprs[expr], HoleNode::Call(_, arguments) if arguments.contains(&HoleExpr::ANY))
     }
 }

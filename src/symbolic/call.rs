@@ -6,11 +6,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::executor::Executor;
-use super::instantiate::Origin;
-use super::node::{Alternatives, Arguments, Node, NodeId, State};
+use super::instantiate::ValueOrigin;
+use super::node::{Alternatives, GraphNode, NodeArguments, NodeId, NodeState};
 use crate::budget::{Meter, Stop, deep};
 use crate::circuit::Bit;
-use crate::eval::{Entry, Machine, Stuck, surcharge};
+use crate::eval::{EntryPoint, Machine, Stuck, surcharge};
 use crate::lisp::Object;
 use crate::logic::{FunctionId, Primitive, Term, World};
 
@@ -27,13 +27,13 @@ const MAX_TABLE: usize = 160;
 
 /// Which arguments of a recursive call moved on from the caller's.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Progress {
+pub struct CallProgress {
     positions: u64,
     /// Whether one of them can move only finitely often.
     is_bounded: bool,
 }
 
-impl Progress {
+impl CallProgress {
     pub fn note(&mut self, position: usize, is_bounded: bool) {
         self.positions |= 1u64.checked_shl(position as u32).unwrap_or(0);
         self.is_bounded |= is_bounded;
@@ -42,7 +42,7 @@ impl Progress {
 
 /// Where a call stands in its recursion.
 #[derive(Clone, Copy, Debug)]
-pub struct Site {
+pub struct CallSite {
     function: FunctionId,
     nesting: u32,
     /// The steps so far that nothing bounds.
@@ -53,10 +53,10 @@ pub struct Site {
 pub struct Calls {
     world: Arc<World>,
     machine: Machine,
-    entries: FxHashMap<FunctionId, Entry>,
+    entries: FxHashMap<FunctionId, EntryPoint>,
     reach: FxHashMap<FunctionId, FxHashSet<FunctionId>>,
     inlined: FxHashMap<FunctionId, bool>,
-    sites: FxHashMap<NodeId, Site>,
+    sites: FxHashMap<NodeId, CallSite>,
     unrolling: u32,
 }
 
@@ -92,23 +92,23 @@ impl Calls {
         &mut self,
         call: NodeId,
         function: FunctionId,
-        caller: Option<Site>,
-        progress: Progress,
+        caller: Option<CallSite>,
+        progress: CallProgress,
     ) {
         let site = match caller.filter(|caller| self.reaches(function, caller.function)) {
-            Some(caller) => Site {
+            Some(caller) => CallSite {
                 function,
                 nesting: caller.nesting + 1,
                 unrolled: caller.unrolled + u32::from(!progress.is_bounded),
                 moved: progress.positions,
             },
-            None => Site { function, nesting: 0, unrolled: 0, moved: 0 },
+            None => CallSite { function, nesting: 0, unrolled: 0, moved: 0 },
         };
         self.place(call, site);
     }
 
     /// A call that is shared stands where it is allowed to go furthest.
-    fn place(&mut self, call: NodeId, site: Site) {
+    fn place(&mut self, call: NodeId, site: CallSite) {
         let known = self.sites.entry(call).or_insert(site);
         (known.nesting, known.unrolled) =
             (known.nesting.min(site.nesting), known.unrolled.min(site.unrolled));
@@ -117,7 +117,7 @@ impl Calls {
 
     /// Whether two calls of one function in exclusive branches should become one. They must agree
     /// on an argument that moves, or the merged recursion would no longer be seen to end.
-    pub fn should_merge(&self, a: (NodeId, &Arguments), b: (NodeId, &Arguments)) -> bool {
+    pub fn should_merge(&self, a: (NodeId, &NodeArguments), b: (NodeId, &NodeArguments)) -> bool {
         let moved = |call| self.sites.get(&call).map_or(0, |site| site.moved);
         let both = moved(a.0) & moved(b.0);
         a.1.iter().zip(b.1).take(64).enumerate().any(|(at, (x, y))| x == y && both >> at & 1 == 1)
@@ -149,13 +149,13 @@ impl Executor<'_> {
         &mut self,
         id: NodeId,
         function: FunctionId,
-        arguments: Arguments,
+        arguments: NodeArguments,
     ) -> Result<NodeId, Stop> {
         let site = self.calls.sites[&id];
-        let settled: Arguments =
+        let settled: NodeArguments =
             arguments.iter().map(|argument| self.settle(*argument)).try_collect()?;
         if settled != arguments {
-            let same = self.graph.share(Node::Call(function, settled));
+            let same = self.graph.share(GraphNode::Call(function, settled));
             self.calls.place(same, site);
             return Ok(same);
         }
@@ -174,7 +174,7 @@ impl Executor<'_> {
         let Some(body) = definition.body().filter(|_| !is_cut) else {
             return Ok(self.graph.unknown());
         };
-        let traced = arguments.iter().map(|argument| (*argument, Origin::Argument));
+        let traced = arguments.iter().map(|argument| (*argument, ValueOrigin::Argument));
         let mut bindings = definition.formals.iter().copied().zip(traced).collect();
         Ok(self.instantiate(body, &mut bindings, Some(site)).0)
     }
@@ -185,13 +185,13 @@ impl Executor<'_> {
         let mut id = self.graph.canonical(id);
         while self.graph.is_closed(id) {
             match *self.graph.node(id) {
-                Node::Constant(_) => break,
-                Node::Primitive(Primitive::Cons, [car, cdr]) if self.graph.is_ground(id) => {
+                GraphNode::Constant(_) => break,
+                GraphNode::Primitive(Primitive::Cons, [car, cdr]) if self.graph.is_ground(id) => {
                     let (car, cdr) =
                         deep(|| Ok::<_, Stop>((self.settle(car)?, self.settle(cdr)?)))?;
                     return Ok(self.primitive(Primitive::Cons, car, cdr));
                 }
-                Node::Primitive(Primitive::Car | Primitive::Cdr, [whole, _])
+                GraphNode::Primitive(Primitive::Car | Primitive::Cdr, [whole, _])
                     if self.is_at_hand(whole, 8) => {}
                 _ if self.graph.is_ground(id) => {}
                 _ => break,
@@ -205,9 +205,9 @@ impl Executor<'_> {
     fn is_at_hand(&self, id: NodeId, depth: u32) -> bool {
         let id = self.graph.canonical(id);
         match (self.graph.state(id), self.graph.node(id)) {
-            (State::Busy, _) => false,
-            (State::Open(_), _) | (_, Node::Constant(_) | Node::Input(_)) => true,
-            (_, Node::Primitive(_, [a, b])) if depth > 0 => {
+            (NodeState::Busy, _) => false,
+            (NodeState::Open(_), _) | (_, GraphNode::Constant(_) | GraphNode::Input(_)) => true,
+            (_, GraphNode::Primitive(_, [a, b])) if depth > 0 => {
                 self.is_at_hand(*a, depth - 1) && (a == b || self.is_at_hand(*b, depth - 1))
             }
             _ => false,

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::executor::{Executor, Step};
-use super::node::{Alternatives, Node, NodeId};
-use super::view::{View, guard_of};
+use super::executor::{Executor, Opened};
+use super::node::{Alternatives, GraphNode, NodeId};
+use super::view::{NodeView, guard_of};
 use crate::budget::{Stop, deep};
 use crate::circuit::{Bit, Circuit};
 use crate::lisp::Object;
@@ -20,7 +20,7 @@ const MAX_NUMBER_CASES: usize = 40;
 const MAX_FLATTENED: usize = 48;
 
 /// The leaves of nested conditionals.
-struct Leaves {
+struct ChoiceLeaves {
     alternatives: Alternatives,
     unknown: Bit,
     /// The tests that hold on the way to the present arm.
@@ -30,7 +30,7 @@ struct Leaves {
 impl Executor<'_> {
     /// Flattening puts the calls of all arms side by side, where they can be merged.
     pub fn branch(&mut self, parts: [NodeId; 3]) -> Result<NodeId, Stop> {
-        let mut leaves = Leaves {
+        let mut leaves = ChoiceLeaves {
             alternatives: Alternatives::new(),
             unknown: Bit::FALSE,
             facts: SmallVec::new(),
@@ -44,7 +44,7 @@ impl Executor<'_> {
         &mut self,
         [test, then, otherwise]: [NodeId; 3],
         path: Bit,
-        leaves: &mut Leaves,
+        leaves: &mut ChoiceLeaves,
     ) -> Result<(), Stop> {
         let test = self.open(test)?;
         let unknown = self.circuit.and(path, test.unknown);
@@ -63,7 +63,7 @@ impl Executor<'_> {
             let arm = self.graph.canonical(arm);
             match *self.graph.node(arm) {
                 _ if guard == Bit::FALSE => {}
-                Node::If(parts)
+                GraphNode::If(parts)
                     if self.graph.is_closed(arm) && leaves.alternatives.len() < MAX_FLATTENED =>
                 {
                     leaves.facts.push(fact);
@@ -95,7 +95,7 @@ impl Executor<'_> {
         match merged[..] {
             [] => NodeId::NIL,
             [(_, only)] => only,
-            _ => self.graph.share(Node::Choice(merged)),
+            _ => self.graph.share(GraphNode::Choice(merged)),
         }
     }
 
@@ -103,16 +103,16 @@ impl Executor<'_> {
         self.graph.is_closed(a)
             && self.graph.is_closed(b)
             && match (self.graph.node(a), self.graph.node(b)) {
-                (Node::Call(f, xs), Node::Call(g, ys)) => {
+                (GraphNode::Call(f, xs), GraphNode::Call(g, ys)) => {
                     f == g && self.calls.should_merge((a, xs), (b, ys))
                 }
                 // This brings the calls in their operands together.
                 (
-                    Node::Primitive(Primitive::Add, [_, x]),
-                    Node::Primitive(Primitive::Add, [_, y]),
+                    GraphNode::Primitive(Primitive::Add, [_, x]),
+                    GraphNode::Primitive(Primitive::Add, [_, y]),
                 ) => {
                     x != y
-                        && matches!(self.graph.node(*x), Node::Call(..))
+                        && matches!(self.graph.node(*x), GraphNode::Call(..))
                         && self.are_mergeable(*x, *y)
                 }
                 _ => false,
@@ -122,14 +122,14 @@ impl Executor<'_> {
     /// One application, to the arguments of `a` where `guard` holds and to those of `b` elsewhere.
     fn merge_applications(&mut self, guard: Bit, a: NodeId, b: NodeId) -> NodeId {
         match (self.graph.node(a).clone(), self.graph.node(b).clone()) {
-            (Node::Call(function, xs), Node::Call(_, ys)) => {
+            (GraphNode::Call(function, xs), GraphNode::Call(_, ys)) => {
                 let arguments =
                     xs.into_iter().zip(ys).map(|(x, y)| self.either(guard, x, y)).collect();
-                let merged = self.graph.share(Node::Call(function, arguments));
+                let merged = self.graph.share(GraphNode::Call(function, arguments));
                 self.calls.inherit(merged, a);
                 merged
             }
-            (Node::Primitive(primitive, xs), Node::Primitive(_, ys)) => {
+            (GraphNode::Primitive(primitive, xs), GraphNode::Primitive(_, ys)) => {
                 let [x, y] = [0, 1].map(|at| self.either(guard, xs[at], ys[at]));
                 self.primitive(primitive, x, y)
             }
@@ -142,23 +142,23 @@ impl Executor<'_> {
     }
 
     /// Opens a choice. Each kind's payloads merge into one, so values stay small as paths multiply.
-    pub fn merge(&mut self, alternatives: &Alternatives) -> Result<Step, Stop> {
+    pub fn merge(&mut self, alternatives: &Alternatives) -> Result<Opened, Stop> {
         let views = alternatives.iter().map(|(guard, id)| Ok((*guard, self.open(*id)?)));
-        let views: SmallVec<[(Bit, Rc<View>); 2]> = views.collect::<Result<_, Stop>>()?;
+        let views: SmallVec<[(Bit, Rc<NodeView>); 2]> = views.collect::<Result<_, Stop>>()?;
         self.charge(views.iter().map(|(_, view)| 1 + view.atoms.len() as u64).sum())?;
         let circuit = &mut self.circuit;
         let atoms = views
             .iter()
             .flat_map(|(guard, view)| view.atoms.iter().map(move |atom| (*guard, atom)));
         let atoms = atoms.map(|(guard, (own, atom))| (circuit.and(guard, *own), *atom)).collect();
-        let mut merged = View {
+        let mut merged = NodeView {
             unknown: select(circuit, &views, |view| view.unknown),
             truth: select(circuit, &views, |view| view.truth),
             cons: select(circuit, &views, |view| view.cons),
             atoms: by_node(circuit, atoms),
             number: payload(circuit, &views, |view| &view.number, Circuit::ite_number),
             character: payload(circuit, &views, |view| &view.character, Circuit::ite_word),
-            ..View::nil()
+            ..NodeView::nil()
         };
         if let [(_, only)] = merged.atoms[..]
             && merged.is_enumerated()
@@ -173,7 +173,7 @@ impl Executor<'_> {
         }
         let is_string = select(&mut self.circuit, &views, |view| guard_of(&view.string));
         if is_string != Bit::FALSE {
-            let list = |view: &View| view.string.map_or(NodeId::NIL, |(_, list)| list);
+            let list = |view: &NodeView| view.string.map_or(NodeId::NIL, |(_, list)| list);
             merged.string =
                 Some((is_string, self.choice(views.iter().map(|(g, v)| (*g, list(v))).collect())));
         }
@@ -182,16 +182,16 @@ impl Executor<'_> {
     }
 
     /// The constant, if the view is one.
-    pub fn folded(&self, view: View) -> Step {
+    pub fn folded(&self, view: NodeView) -> Opened {
         match view.atoms[..] {
-            _ if view.unknown != Bit::FALSE => Step::View(view),
-            _ if view.truth == Bit::FALSE => Step::Same(NodeId::NIL),
-            [(Bit::TRUE, atom)] => Step::Same(atom),
-            _ => Step::View(view),
+            _ if view.unknown != Bit::FALSE => Opened::View(view),
+            _ if view.truth == Bit::FALSE => Opened::Same(NodeId::NIL),
+            [(Bit::TRUE, atom)] => Opened::Same(atom),
+            _ => Opened::View(view),
         }
     }
 
-    fn pool_numbers(&mut self, view: &mut View) {
+    fn pool_numbers(&mut self, view: &mut NodeView) {
         let is_number = |atom: NodeId| self.graph.as_constant(atom).is_some_and(Object::is_number);
         if view.atoms.len() <= MAX_NUMBER_CASES {
             return;
@@ -215,7 +215,11 @@ fn by_node(circuit: &mut Circuit, mut alternatives: Alternatives) -> Alternative
 }
 
 /// The bit of the view whose guard holds.
-fn select(circuit: &mut Circuit, views: &[(Bit, Rc<View>)], bit: impl Fn(&View) -> Bit) -> Bit {
+fn select(
+    circuit: &mut Circuit,
+    views: &[(Bit, Rc<NodeView>)],
+    bit: impl Fn(&NodeView) -> Bit,
+) -> Bit {
     match views {
         _ if views.iter().map(|(_, view)| bit(view)).all_equal() => bit(&views[0].1),
         [(guard, a), (_, b)] => circuit.ite(*guard, bit(a), bit(b)),
@@ -229,8 +233,8 @@ fn select(circuit: &mut Circuit, views: &[(Bit, Rc<View>)], bit: impl Fn(&View) 
 
 fn payload<T: Clone>(
     circuit: &mut Circuit,
-    views: &[(Bit, Rc<View>)],
-    kind: impl Fn(&View) -> &Option<(Bit, T)>,
+    views: &[(Bit, Rc<NodeView>)],
+    kind: impl Fn(&NodeView) -> &Option<(Bit, T)>,
     ite: impl Fn(&mut Circuit, Bit, &T, &T) -> T,
 ) -> Option<(Bit, T)> {
     let guard = select(circuit, views, |view| guard_of(kind(view)));

@@ -3,40 +3,40 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::executor::Executor;
-use super::node::{Alternatives, Node, NodeId};
-use super::view::View;
+use super::node::{Alternatives, GraphNode, NodeId};
+use super::view::NodeView;
 use crate::budget::{Stop, deep};
 use crate::circuit::Bit;
 use crate::lisp::Object;
 
 /// A truth value, which means nothing where `unknown` holds.
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
+pub struct Equality {
     pub holds: Bit,
     pub unknown: Bit,
 }
 
-impl Verdict {
-    fn known(holds: bool) -> Verdict {
-        Verdict { holds: Bit::constant(holds), unknown: Bit::FALSE }
+impl Equality {
+    fn known(holds: bool) -> Equality {
+        Equality { holds: Bit::constant(holds), unknown: Bit::FALSE }
     }
 }
 
 impl Executor<'_> {
-    pub fn equal(&mut self, a: NodeId, b: NodeId) -> Result<Verdict, Stop> {
+    pub fn equal(&mut self, a: NodeId, b: NodeId) -> Result<Equality, Stop> {
         let (a, b) = (self.graph.canonical(a), self.graph.canonical(b));
         if a == b || self.graph.as_constant(a).is_some() && self.graph.as_constant(b).is_some() {
-            return Ok(Verdict::known(a == b));
+            return Ok(Equality::known(a == b));
         }
         let key = (a.min(b), a.max(b));
         if let Some(known) = self.equalities.get(&key) {
             return Ok(*known);
         }
         // A cyclic object can only come from a function that never returns.
-        self.equalities.insert(key, Verdict { holds: Bit::FALSE, unknown: Bit::TRUE });
+        self.equalities.insert(key, Equality { holds: Bit::FALSE, unknown: Bit::TRUE });
         let (x, y) = (self.open(a)?, self.open(b)?);
         let verdict = match self.graph.canonical(a) == self.graph.canonical(b) {
-            true => Verdict::known(true),
+            true => Equality::known(true),
             false => deep(|| {
                 match self
                     .selection(a, &x)
@@ -54,9 +54,9 @@ impl Executor<'_> {
 
     /// The alternatives of an open node that only picks among untyped parts of the inputs. Such
     /// parts are mostly compared with themselves, which needs no look inside them.
-    fn selection(&mut self, id: NodeId, view: &View) -> Option<Alternatives> {
+    fn selection(&mut self, id: NodeId, view: &NodeView) -> Option<Alternatives> {
         match self.graph.node(self.graph.canonical(id)).clone() {
-            Node::Choice(alternatives) if view.cons != Bit::FALSE && self.is_selection(id) => {
+            GraphNode::Choice(alternatives) if view.cons != Bit::FALSE && self.is_selection(id) => {
                 Some(alternatives)
             }
             _ => None,
@@ -71,9 +71,9 @@ impl Executor<'_> {
         // A choice can lead back to itself, through a recursive call on the same arguments.
         self.selections.insert(id, false);
         let is_one = match self.graph.node(id).clone() {
-            Node::Constant(constant) => !constant.is_cons(),
-            Node::Input(position) => self.inputs.is_untyped(position),
-            Node::Choice(alternatives) => {
+            GraphNode::Constant(constant) => !constant.is_cons(),
+            GraphNode::Input(position) => self.inputs.is_untyped(position),
+            GraphNode::Choice(alternatives) => {
                 alternatives.iter().all(|(_, id)| deep(|| self.is_selection(*id)))
             }
             _ => false,
@@ -86,7 +86,7 @@ impl Executor<'_> {
         &mut self,
         alternatives: &Alternatives,
         other: NodeId,
-    ) -> Result<Verdict, Stop> {
+    ) -> Result<Equality, Stop> {
         self.charge(alternatives.len() as u64)?;
         let (mut holds, mut unknown) = (Vec::new(), Vec::new());
         for (guard, id) in alternatives {
@@ -94,10 +94,10 @@ impl Executor<'_> {
             holds.push(self.circuit.and(*guard, case.holds));
             unknown.push(self.circuit.and(*guard, case.unknown));
         }
-        Ok(Verdict { holds: self.circuit.or_all(holds), unknown: self.circuit.or_all(unknown) })
+        Ok(Equality { holds: self.circuit.or_all(holds), unknown: self.circuit.or_all(unknown) })
     }
 
-    fn equal_views(&mut self, x: &View, y: &View) -> Result<Verdict, Stop> {
+    fn equal_views(&mut self, x: &NodeView, y: &NodeView) -> Result<Equality, Stop> {
         self.charge(2 + (x.atoms.len() + y.atoms.len()) as u64 / 8)?;
         let mut holds = vec![self.circuit.and(!x.truth, !y.truth)];
         let mut unknown = vec![x.unknown, y.unknown];
@@ -136,6 +136,6 @@ impl Executor<'_> {
             }
             holds.push(so_far);
         }
-        Ok(Verdict { holds: self.circuit.or_all(holds), unknown: self.circuit.or_all(unknown) })
+        Ok(Equality { holds: self.circuit.or_all(holds), unknown: self.circuit.or_all(unknown) })
     }
 }

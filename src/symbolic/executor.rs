@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::Cuts;
 use super::call::Calls;
-use super::equal::Verdict;
-use super::input::Inputs;
-use super::node::{Graph, Node, NodeId, State};
-use super::view::View;
+use super::equal::Equality;
+use super::input::SymbolicInputs;
+use super::node::{GraphNode, NodeGraph, NodeId, NodeState};
+use super::view::NodeView;
 use crate::budget::{Stop, deep};
 use crate::circuit::{Bit, Circuit};
 use crate::lisp::Object;
@@ -22,19 +22,19 @@ const GRAPH_BYTES: usize = 100 << 20;
 pub struct Executor<'a> {
     pub world: Arc<World>,
     pub circuit: Circuit,
-    pub graph: Graph,
-    pub inputs: Inputs<'a>,
+    pub graph: NodeGraph,
+    pub inputs: SymbolicInputs<'a>,
     pub calls: Calls,
     pub cuts: Cuts,
-    pub equalities: FxHashMap<(NodeId, NodeId), Verdict>,
+    pub equalities: FxHashMap<(NodeId, NodeId), Equality>,
     pub selections: FxHashMap<NodeId, bool>,
     /// The size of the graph when work was last charged.
     pub charged: usize,
 }
 
 /// What opening a node comes to.
-pub enum Step {
-    View(View),
+pub enum Opened {
+    View(NodeView),
     Same(NodeId),
 }
 
@@ -47,12 +47,12 @@ impl Executor<'_> {
         self.circuit.charge(units + built as u64)
     }
 
-    pub fn open(&mut self, id: NodeId) -> Result<Rc<View>, Stop> {
+    pub fn open(&mut self, id: NodeId) -> Result<Rc<NodeView>, Stop> {
         let mut id = self.graph.canonical(id);
         loop {
             match self.graph.state(id) {
-                State::Open(view) => return Ok(view.clone()),
-                State::Busy => {
+                NodeState::Open(view) => return Ok(view.clone()),
+                NodeState::Busy => {
                     // The value depends on itself, which only a branch that is never taken, or a
                     // function that never returns, can bring about.
                     id = self.graph.unknown();
@@ -65,38 +65,40 @@ impl Executor<'_> {
     /// Opens a closed node, or finds another that is the same object. Returns the one to go on with.
     pub fn advance(&mut self, id: NodeId) -> Result<NodeId, Stop> {
         self.charge(1)?;
-        self.graph.set_state(id, State::Busy);
+        self.graph.set_state(id, NodeState::Busy);
         let state = match deep(|| self.step(id))? {
-            Step::View(view) => State::Open(Rc::new(view)),
-            Step::Same(other) if self.graph.canonical(other) == id => {
-                State::Alias(self.graph.unknown())
+            Opened::View(view) => NodeState::Open(Rc::new(view)),
+            Opened::Same(other) if self.graph.canonical(other) == id => {
+                NodeState::Alias(self.graph.unknown())
             }
-            Step::Same(other) => State::Alias(other),
+            Opened::Same(other) => NodeState::Alias(other),
         };
         self.graph.set_state(id, state);
         Ok(self.graph.canonical(id))
     }
 
-    fn step(&mut self, id: NodeId) -> Result<Step, Stop> {
+    fn step(&mut self, id: NodeId) -> Result<Opened, Stop> {
         Ok(match self.graph.node(id).clone() {
-            Node::Constant(Object::Cons(pair)) => {
+            GraphNode::Constant(Object::Cons(pair)) => {
                 let [car, cdr] =
                     [&pair.car, &pair.cdr].map(|part| self.graph.constant(part.clone()));
-                Step::View(View::cons(car, cdr))
+                Opened::View(NodeView::cons(car, cdr))
             }
-            Node::Constant(_) => Step::View(View::atom(Bit::TRUE, id)),
-            Node::Input(position) => self.unfold_input(position)?,
-            Node::If(parts) => Step::Same(self.branch(parts)?),
-            Node::Choice(alternatives) => self.merge(&alternatives)?,
-            Node::Primitive(primitive, arguments) => self.apply(primitive, arguments)?,
-            Node::Call(function, arguments) => Step::Same(self.call(id, function, arguments)?),
-            Node::Characters(list) => Step::Same(self.characters(list)?),
-            Node::Tainted(unknown, inner) => {
-                let mut view = View::clone(&*self.open(inner)?);
+            GraphNode::Constant(_) => Opened::View(NodeView::atom(Bit::TRUE, id)),
+            GraphNode::Input(position) => self.unfold_input(position)?,
+            GraphNode::If(parts) => Opened::Same(self.branch(parts)?),
+            GraphNode::Choice(alternatives) => self.merge(&alternatives)?,
+            GraphNode::Primitive(primitive, arguments) => self.apply(primitive, arguments)?,
+            GraphNode::Call(function, arguments) => {
+                Opened::Same(self.call(id, function, arguments)?)
+            }
+            GraphNode::Characters(list) => Opened::Same(self.characters(list)?),
+            GraphNode::Tainted(unknown, inner) => {
+                let mut view = NodeView::clone(&*self.open(inner)?);
                 view.unknown = self.circuit.or(view.unknown, unknown);
-                Step::View(view)
+                Opened::View(view)
             }
-            Node::Ready => unreachable!("it is made open"),
+            GraphNode::Ready => unreachable!("it is made open"),
         })
     }
 }

@@ -14,7 +14,7 @@ pub enum Palette {
 }
 
 #[derive(Clone, Debug)]
-pub struct Extent {
+pub struct InputExtent {
     /// For each variable, how often a recursive shape may repeat, if that is limited.
     pub depths: Option<Vec<usize>>,
     /// Whether a variable that is a list has exactly the length that its depth allows. Then all that
@@ -30,7 +30,7 @@ pub struct Extent {
     pub unrolling: u32,
 }
 
-/// Where the verdict reached the edge of an [`Extent`].
+/// Where the verdict reached the edge of an [`InputExtent`].
 #[derive(Clone, Debug, Default)]
 pub struct Cuts {
     /// For each variable, whether a part was opened that could have been larger.

@@ -6,26 +6,26 @@
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use super::Extent;
-use super::executor::{Executor, Step};
-use super::leaf::{Leaf, Leaves};
-use super::node::{Alternatives, Node, NodeId};
-use super::view::View;
+use super::InputExtent;
+use super::executor::{Executor, Opened};
+use super::leaf::{InputLeaf, InputLeaves};
+use super::node::{Alternatives, GraphNode, NodeId};
+use super::view::NodeView;
 use crate::budget::{Stop, deep};
 use crate::circuit::{Bit, Word};
 use crate::lisp::Object;
 use crate::shape::{ShapeId, Shapes};
 
-pub struct Inputs<'a> {
+pub struct SymbolicInputs<'a> {
     pub shapes: &'a Shapes,
-    pub extent: &'a Extent,
-    pub leaves: Leaves<'a>,
+    pub extent: &'a InputExtent,
+    pub leaves: InputLeaves<'a>,
     /// The variables come first.
-    positions: Vec<Position>,
+    positions: Vec<InputPosition>,
 }
 
 #[derive(Clone)]
-struct Position {
+struct InputPosition {
     variable: usize,
     shapes: SmallVec<[ShapeId; 2]>,
     /// Whether everything above is a cons. If not, the value here is `nil`, as `car` would give.
@@ -34,7 +34,7 @@ struct Position {
     is_on_spine: bool,
     most_conses: usize,
     depth: Depth,
-    atoms: Vec<(Bit, Leaf)>,
+    atoms: Vec<(Bit, InputLeaf)>,
     /// The guard, and the positions of the `car` and the `cdr`.
     cons: Option<(Bit, [usize; 2])>,
 }
@@ -49,11 +49,15 @@ struct Depth {
     may_end: bool,
 }
 
-impl<'a> Inputs<'a> {
-    pub fn new(shapes: &'a Shapes, extent: &'a Extent, leaves: Leaves<'a>) -> Inputs<'a> {
+impl<'a> SymbolicInputs<'a> {
+    pub fn new(
+        shapes: &'a Shapes,
+        extent: &'a InputExtent,
+        leaves: InputLeaves<'a>,
+    ) -> SymbolicInputs<'a> {
         let position = |(variable, shape): (usize, &ShapeId)| {
             let left = extent.depths.as_ref().map_or(usize::MAX, |depths| depths[variable]);
-            Position {
+            InputPosition {
                 variable,
                 shapes: smallvec![*shape],
                 is_present: Bit::TRUE,
@@ -64,7 +68,7 @@ impl<'a> Inputs<'a> {
                 cons: None,
             }
         };
-        Inputs {
+        SymbolicInputs {
             shapes,
             extent,
             leaves,
@@ -80,7 +84,7 @@ impl<'a> Inputs<'a> {
     /// trees lose a level, so that a problem grows evenly.
     fn depths_below(
         &self,
-        at: &Position,
+        at: &InputPosition,
         pairs: &[(ShapeId, ShapeId)],
         is_ending: bool,
     ) -> [Depth; 2] {
@@ -106,7 +110,7 @@ impl<'a> Inputs<'a> {
 }
 
 impl Executor<'_> {
-    pub fn unfold_input(&mut self, index: usize) -> Result<Step, Stop> {
+    pub fn unfold_input(&mut self, index: usize) -> Result<Opened, Stop> {
         let (at, shapes) = (self.inputs.positions[index].clone(), self.inputs.shapes);
         let mut leaves = self.leaves_of(&at.shapes, at.variable, at.depth.left);
         self.charge(4 + 2 * leaves.len() as u64)?;
@@ -140,7 +144,7 @@ impl Executor<'_> {
                     sides[1 - side].iter().map(|id| shapes[*id].min_conses).min().unwrap_or(0);
                 let (shapes, depth) = (sides[side].clone(), depths[side]);
                 let most_conses = (at.most_conses - 1).saturating_sub(sibling);
-                self.inputs.positions.push(Position {
+                self.inputs.positions.push(InputPosition {
                     shapes,
                     is_present: guard,
                     is_on_spine: at.is_on_spine && side == 1,
@@ -150,20 +154,21 @@ impl Executor<'_> {
                 });
                 self.inputs.positions.len() - 1
             });
-            parts = Some((guard, children.map(|child| self.graph.share(Node::Input(child)))));
+            parts = Some((guard, children.map(|child| self.graph.share(GraphNode::Input(child)))));
             self.inputs.positions[index].cons = Some((guard, children));
         }
         let atoms = guards.into_iter().zip(leaves).collect_vec();
         let is_atom = self.circuit.or_all(atoms.iter().map(|(guard, _)| *guard));
         let alternatives = atoms.iter().map(|(guard, leaf)| (*guard, self.leaf_node(leaf)));
         let alternatives: Alternatives = alternatives.chain([(!is_atom, NodeId::NIL)]).collect();
-        let nil =
-            atoms.iter().find(|(_, leaf)| matches!(leaf, Leaf::Constant(atom) if atom.is_nil()));
+        let nil = atoms
+            .iter()
+            .find(|(_, leaf)| matches!(leaf, InputLeaf::Constant(atom) if atom.is_nil()));
         let truth = self.circuit.and(at.is_present, nil.map_or(Bit::TRUE, |(guard, _)| !*guard));
         self.inputs.positions[index].atoms = atoms;
         let atom = self.choice(alternatives);
         let (cons, [car, cdr]) = parts.unwrap_or((Bit::FALSE, [NodeId::NIL; 2]));
-        let view = View { truth, cons, car, cdr, ..View::clone(&*self.open(atom)?) };
+        let view = NodeView { truth, cons, car, cdr, ..NodeView::clone(&*self.open(atom)?) };
         Ok(self.folded(view))
     }
 

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::call::{Progress, Site};
+use super::call::{CallProgress, CallSite};
 use super::executor::Executor;
-use super::node::{Arguments, Node, NodeId};
+use super::node::{GraphNode, NodeArguments, NodeId};
 use crate::budget::deep;
 use crate::eval::{apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol, number};
@@ -12,7 +12,7 @@ use crate::logic::{FunctionId, Primitive, Term, TermKind};
 
 /// How a value in a function's body derives from the function's arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum ValueOrigin {
     Other,
     Argument,
     /// A `car` or `cdr` of an argument that may be a cons, or of such a part.
@@ -23,7 +23,7 @@ pub enum Origin {
     },
 }
 
-pub type Traced = (NodeId, Origin);
+pub type Traced = (NodeId, ValueOrigin);
 
 /// Later bindings shadow earlier ones.
 pub type Bindings = Vec<(Symbol, Traced)>;
@@ -33,14 +33,14 @@ impl Executor<'_> {
         &mut self,
         term: &Term,
         bindings: &mut Bindings,
-        site: Option<Site>,
+        site: Option<CallSite>,
     ) -> Traced {
         deep(|| match term.kind() {
             TermKind::Var(name) => {
                 let bound = bindings.iter().rfind(|(bound, _)| bound == name);
                 bound.expect("the loader refuses free variables").1
             }
-            TermKind::Quote(object) => (self.graph.constant(object.clone()), Origin::Other),
+            TermKind::Quote(object) => (self.graph.constant(object.clone()), ValueOrigin::Other),
             TermKind::If([test, then, otherwise]) => {
                 let (test, _) = self.instantiate(test, bindings, site);
                 if let Some(constant) = self.graph.as_constant(test) {
@@ -49,7 +49,7 @@ impl Executor<'_> {
                 }
                 let [then, otherwise] =
                     [then, otherwise].map(|arm| self.instantiate(arm, bindings, site));
-                let origin = if then.1 == otherwise.1 { then.1 } else { Origin::Other };
+                let origin = if then.1 == otherwise.1 { then.1 } else { ValueOrigin::Other };
                 (self.conditional(test, then.0, otherwise.0), origin)
             }
             TermKind::Or([first, second]) => {
@@ -59,7 +59,7 @@ impl Executor<'_> {
                     Some(true) => self.instantiate(second, bindings, site),
                     None => {
                         let (second, _) = self.instantiate(second, bindings, site);
-                        (self.conditional(first, first, second), Origin::Other)
+                        (self.conditional(first, first, second), ValueOrigin::Other)
                     }
                 }
             }
@@ -88,23 +88,30 @@ impl Executor<'_> {
     }
 
     fn conditional(&mut self, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
-        if then == otherwise { then } else { self.graph.share(Node::If([test, then, otherwise])) }
+        if then == otherwise {
+            then
+        } else {
+            self.graph.share(GraphNode::If([test, then, otherwise]))
+        }
     }
 
-    fn origin(&self, primitive: Primitive, a: Traced, b: Traced) -> Origin {
+    fn origin(&self, primitive: Primitive, a: Traced, b: Traced) -> ValueOrigin {
         let is_atom = self.graph.as_constant(a.0).is_some_and(|constant| !constant.is_cons());
         match (primitive, a.1, b.1) {
-            (Primitive::Car | Primitive::Cdr, Origin::Argument | Origin::Part, _) if !is_atom => {
-                Origin::Part
+            (Primitive::Car | Primitive::Cdr, ValueOrigin::Argument | ValueOrigin::Part, _)
+                if !is_atom =>
+            {
+                ValueOrigin::Part
             }
-            (Primitive::Add, Origin::Argument, _) | (Primitive::Add, _, Origin::Argument) => {
-                let step = if a.1 == Origin::Argument { b.0 } else { a.0 };
+            (Primitive::Add, ValueOrigin::Argument, _)
+            | (Primitive::Add, _, ValueOrigin::Argument) => {
+                let step = if a.1 == ValueOrigin::Argument { b.0 } else { a.0 };
                 match self.graph.as_constant(step) {
-                    Some(Object::Int(step)) => Origin::Counter { is_falling: *step < 0 },
-                    _ => Origin::Other,
+                    Some(Object::Int(step)) => ValueOrigin::Counter { is_falling: *step < 0 },
+                    _ => ValueOrigin::Other,
                 }
             }
-            _ => Origin::Other,
+            _ => ValueOrigin::Other,
         }
     }
 
@@ -112,7 +119,7 @@ impl Executor<'_> {
         &mut self,
         id: FunctionId,
         arguments: &[Traced],
-        site: Option<Site>,
+        site: Option<CallSite>,
     ) -> Traced {
         let world = self.world.clone();
         let function = world.function(id);
@@ -121,21 +128,21 @@ impl Executor<'_> {
                 function.formals.iter().copied().zip(arguments.iter().copied()).collect();
             return self.instantiate(body, &mut bindings, site);
         }
-        let mut progress = Progress::default();
+        let mut progress = CallProgress::default();
         for (position, (argument, origin)) in arguments.iter().enumerate() {
             let is_natural = matches!(self.graph.as_constant(*argument), Some(Object::Int(0..)));
             match origin {
-                Origin::Part => progress.note(position, true),
-                Origin::Counter { is_falling } => {
+                ValueOrigin::Part => progress.note(position, true),
+                ValueOrigin::Counter { is_falling } => {
                     progress.note(position, *is_falling && is_natural)
                 }
                 _ => {}
             }
         }
-        let arguments: Arguments = arguments.iter().map(|(argument, _)| *argument).collect();
-        let call = self.graph.share(Node::Call(id, arguments));
+        let arguments: NodeArguments = arguments.iter().map(|(argument, _)| *argument).collect();
+        let call = self.graph.share(GraphNode::Call(id, arguments));
         self.calls.record(call, id, site, progress);
-        (call, Origin::Other)
+        (call, ValueOrigin::Other)
     }
 
     /// The node for a primitive's value. A unary one takes its argument twice.
@@ -149,28 +156,30 @@ impl Executor<'_> {
             return self.graph.constant(value);
         }
         match (primitive, self.graph.node(a), self.graph.node(b)) {
-            (Primitive::Car, Node::Primitive(Primitive::Cons, [car, _]), _) => {
+            (Primitive::Car, GraphNode::Primitive(Primitive::Cons, [car, _]), _) => {
                 self.graph.canonical(*car)
             }
-            (Primitive::Cdr, Node::Primitive(Primitive::Cons, [_, cdr]), _) => {
+            (Primitive::Cdr, GraphNode::Primitive(Primitive::Cons, [_, cdr]), _) => {
                 self.graph.canonical(*cdr)
             }
-            (Primitive::Consp, Node::Primitive(Primitive::Cons, _), _) => NodeId::T,
+            (Primitive::Consp, GraphNode::Primitive(Primitive::Cons, _), _) => NodeId::T,
             (Primitive::Equal, ..) if a == b => NodeId::T,
-            (Primitive::Add | Primitive::Multiply, _, Node::Constant(_))
+            (Primitive::Add | Primitive::Multiply, _, GraphNode::Constant(_))
                 if self.graph.as_constant(a).is_none() =>
             {
                 self.primitive(primitive, b, a)
             }
             // Counters that take different steps to one value then share their calls.
-            (Primitive::Add, Node::Constant(x), Node::Primitive(Primitive::Add, [inner, rest]))
-                if let Some(y @ Object::Int(_)) = self.graph.as_constant(*inner) =>
-            {
+            (
+                Primitive::Add,
+                GraphNode::Constant(x),
+                GraphNode::Primitive(Primitive::Add, [inner, rest]),
+            ) if let Some(y @ Object::Int(_)) = self.graph.as_constant(*inner) => {
                 let (sum, rest) = (number::add(x, y), *rest);
                 let sum = self.graph.constant(sum);
-                self.graph.share(Node::Primitive(primitive, [sum, rest]))
+                self.graph.share(GraphNode::Primitive(primitive, [sum, rest]))
             }
-            _ => self.graph.share(Node::Primitive(primitive, [a, b])),
+            _ => self.graph.share(GraphNode::Primitive(primitive, [a, b])),
         }
     }
 }

@@ -8,11 +8,11 @@ use super::Palette;
 use super::executor::Executor;
 use super::node::NodeId;
 use super::number::{Fraction, Number};
-use super::view::View;
+use super::view::NodeView;
 use crate::circuit::{Bit, Circuit, Word};
 use crate::lisp::Object;
 use crate::logic::Primitive;
-use crate::shape::{Alphabet, AtomKind, Atoms, Bounds, Range, ShapeId};
+use crate::shape::{Alphabet, AtomKind, Atoms, Bounds, IntRange, ShapeId};
 
 /// A range of at most this many integers is a set of constants, on which arithmetic folds.
 const MAX_ENUMERATED: usize = 4;
@@ -26,7 +26,7 @@ const MAX_STRING_LENGTH: usize = 64;
 const SHORT_STRING_LENGTH: usize = 4;
 
 #[derive(Clone)]
-pub enum Leaf {
+pub enum InputLeaf {
     Constant(Object),
     Number(Number),
     Character(Word),
@@ -35,7 +35,7 @@ pub enum Leaf {
 }
 
 /// What all positions draw on.
-pub struct Leaves<'a> {
+pub struct InputLeaves<'a> {
     alphabet: &'a Alphabet,
     bounds: &'a Bounds,
     named: Vec<Object>,
@@ -44,7 +44,7 @@ pub struct Leaves<'a> {
     fresh_positions: usize,
 }
 
-impl<'a> Leaves<'a> {
+impl<'a> InputLeaves<'a> {
     /// `in_scope` is the most leaves that an assignment has, if a scope is to be covered.
     pub fn new(alphabet: &'a Alphabet, bounds: &'a Bounds, in_scope: Option<usize>) -> Self {
         let fresh = alphabet
@@ -52,7 +52,7 @@ impl<'a> Leaves<'a> {
             .take(in_scope.unwrap_or(FRESH_SYMBOLS))
             .map(Object::from)
             .collect();
-        Leaves { alphabet, bounds, named: alphabet.leaves(bounds), fresh, fresh_positions: 0 }
+        InputLeaves { alphabet, bounds, named: alphabet.leaves(bounds), fresh, fresh_positions: 0 }
     }
 
     /// Interchangeable symbols can be renamed so that the k-th position holds one of the first k.
@@ -73,7 +73,7 @@ fn half(bitwidth: u32) -> BigInt {
 
 impl Executor<'_> {
     /// Simplest first. Notes in the cuts what is left out.
-    pub fn leaves_of(&mut self, ids: &[ShapeId], variable: usize, depth: usize) -> Vec<Leaf> {
+    pub fn leaves_of(&mut self, ids: &[ShapeId], variable: usize, depth: usize) -> Vec<InputLeaf> {
         let (shapes, palette) = (self.inputs.shapes, self.inputs.extent.palette);
         let sets = ids.iter().map(|id| &shapes[*id].atoms).collect_vec();
         let any = |has: fn(&Atoms) -> bool| sets.iter().any(|atoms| has(atoms));
@@ -112,7 +112,7 @@ impl Executor<'_> {
             .filter(|atom| !in_range(atom))
             .unique()
             .cloned()
-            .map(Leaf::Constant)
+            .map(InputLeaf::Constant)
             .collect_vec();
 
         let is_exact = wanted.is_none_or(|wanted| {
@@ -123,20 +123,22 @@ impl Executor<'_> {
             && (has_characters || !any(|atoms| atoms.characters))
             && !any(|a| a.ratios || a.complexes || a.strings || a.symbols || a.others);
         let after_nil =
-            usize::from(matches!(leaves.first(), Some(Leaf::Constant(atom)) if atom.is_nil()));
+            usize::from(matches!(leaves.first(), Some(InputLeaf::Constant(atom)) if atom.is_nil()));
         if let Some((lo, hi)) = &range {
             let integers = match (hi - lo).to_usize().filter(|last| *last < MAX_ENUMERATED) {
-                Some(last) => (0..=last).map(|step| Leaf::Constant((lo + step).into())).collect(),
-                None => vec![Leaf::Number(self.circuit.input_word(lo, hi).into())],
+                Some(last) => {
+                    (0..=last).map(|step| InputLeaf::Constant((lo + step).into())).collect()
+                }
+                None => vec![InputLeaf::Number(self.circuit.input_word(lo, hi).into())],
             };
             leaves.splice(after_nil..after_nil, integers);
         }
         if has_ratios || has_complexes {
             let real = self.input_fraction();
             let imaginary = has_complexes.then(|| Box::new(self.input_fraction()));
-            leaves.push(Leaf::Number(Number { real, imaginary }));
+            leaves.push(InputLeaf::Number(Number { real, imaginary }));
         }
-        leaves.extend(has_characters.then(|| Leaf::Character(self.input_code())));
+        leaves.extend(has_characters.then(|| InputLeaf::Character(self.input_code())));
         let longest = match self.inputs.extent.depths {
             Some(_) => (depth + 1).min(MAX_STRING_LENGTH),
             None => SHORT_STRING_LENGTH,
@@ -148,7 +150,7 @@ impl Executor<'_> {
     }
 
     /// The integers of `wanted` that this problem holds, if there are any.
-    fn window(&self, wanted: &Range) -> Option<(BigInt, BigInt)> {
+    fn window(&self, wanted: &IntRange) -> Option<(BigInt, BigInt)> {
         let extent = self.inputs.extent;
         let half_width = half(extent.bitwidth);
         let (mut lo, mut hi) = match (extent.palette, &wanted.lo, &wanted.hi) {
@@ -173,7 +175,7 @@ impl Executor<'_> {
     }
 
     fn input_fraction(&mut self) -> Fraction {
-        let (lo, hi) = self.window(&Range { lo: None, hi: None }).unwrap_or_default();
+        let (lo, hi) = self.window(&IntRange { lo: None, hi: None }).unwrap_or_default();
         let bottom =
             self.circuit.input_word(&BigInt::one(), &half(self.inputs.extent.bitwidth.max(3) - 1));
         Fraction { top: self.circuit.input_word(&lo, &hi), bottom: Some(bottom) }
@@ -184,24 +186,24 @@ impl Executor<'_> {
         Word::unsigned((0..8).map(|place| self.circuit.input().negate_if(b'a' >> place & 1 == 1)))
     }
 
-    fn input_string(&mut self, longest: usize) -> Leaf {
+    fn input_string(&mut self, longest: usize) -> InputLeaf {
         let mut is_that_long = Bit::TRUE;
         let character = |_| {
             let goes_on = self.circuit.input();
             is_that_long = self.circuit.and(is_that_long, goes_on);
             (is_that_long, self.input_code())
         };
-        Leaf::String((0..longest).map(character).collect())
+        InputLeaf::String((0..longest).map(character).collect())
     }
 
-    pub fn leaf_node(&mut self, leaf: &Leaf) -> NodeId {
+    pub fn leaf_node(&mut self, leaf: &InputLeaf) -> NodeId {
         let view = match leaf {
-            Leaf::Constant(atom) => return self.graph.constant(atom.clone()),
-            Leaf::Number(number) => View::number(number.clone()),
-            Leaf::Character(code) => View::character(code.clone()),
-            Leaf::String(characters) => {
-                View::string(characters.iter().rfold(NodeId::NIL, |rest, (guard, code)| {
-                    let first = self.graph.ready(View::character(code.clone()));
+            InputLeaf::Constant(atom) => return self.graph.constant(atom.clone()),
+            InputLeaf::Number(number) => NodeView::number(number.clone()),
+            InputLeaf::Character(code) => NodeView::character(code.clone()),
+            InputLeaf::String(characters) => {
+                NodeView::string(characters.iter().rfold(NodeId::NIL, |rest, (guard, code)| {
+                    let first = self.graph.ready(NodeView::character(code.clone()));
                     let pair = self.primitive(Primitive::Cons, first, rest);
                     self.either(*guard, pair, NodeId::NIL)
                 }))
@@ -211,11 +213,14 @@ impl Executor<'_> {
     }
 }
 
-fn hull(a: Range, b: Range) -> Range {
-    Range { lo: a.lo.zip(b.lo).map(|(a, b)| a.min(b)), hi: a.hi.zip(b.hi).map(|(a, b)| a.max(b)) }
+fn hull(a: IntRange, b: IntRange) -> IntRange {
+    IntRange {
+        lo: a.lo.zip(b.lo).map(|(a, b)| a.min(b)),
+        hi: a.hi.zip(b.hi).map(|(a, b)| a.max(b)),
+    }
 }
 
-impl Leaf {
+impl InputLeaf {
     /// The atom in the last model. `facts` gets bits that pin it down.
     pub fn decode(&self, circuit: &mut Circuit, facts: &mut Vec<Bit>) -> Object {
         let mut pin =
@@ -225,13 +230,13 @@ impl Leaf {
             circuit.word_value(word).to_u8().unwrap_or(0)
         };
         match self {
-            Leaf::Constant(atom) => atom.clone(),
-            Leaf::Number(number) => {
+            InputLeaf::Constant(atom) => atom.clone(),
+            InputLeaf::Number(number) => {
                 number.words().for_each(|word| _ = read(circuit, word));
                 circuit.number_value(number)
             }
-            Leaf::Character(code) => Object::Char(read(circuit, code)),
-            Leaf::String(characters) => {
+            InputLeaf::Character(code) => Object::Char(read(circuit, code)),
+            InputLeaf::String(characters) => {
                 let code = |(guard, code): &(Bit, Word)| {
                     (read(circuit, &Word::unsigned([*guard])) == 1).then(|| read(circuit, code))
                 };

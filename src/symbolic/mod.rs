@@ -1,7 +1,7 @@
 //! Runs a whole conjecture on symbolic objects, and hands the result to a SAT solver.
 //!
 //! A term becomes a graph of shared nodes. Nothing is computed until it is *opened*, which gives a
-//! [`view::View`] of its top level: a guard for each kind of object that it may be, and a payload
+//! [`view::NodeView`] of its top level: a guard for each kind of object that it may be, and a payload
 //! for each kind. So inputs and calls unfold only as far as the verdict depends on them. That is
 //! sound because ACL2's functions are total, so the order of evaluation cannot change a value.
 //!
@@ -23,5 +23,5 @@ mod primitive;
 mod problem;
 mod view;
 
-pub use extent::{Cuts, Extent, Palette};
-pub use problem::Problem;
+pub use extent::{Cuts, InputExtent, Palette};
+pub use problem::SymbolicProblem;

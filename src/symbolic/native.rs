@@ -6,7 +6,7 @@ use super::executor::Executor;
 use super::node::{Alternatives, NodeId};
 use super::number::Number;
 use super::primitive::MAX_PRODUCT_BITS;
-use super::view::View;
+use super::view::NodeView;
 use crate::budget::Stop;
 use crate::circuit::{Bit, Circuit, Word};
 use crate::logic::Native;
@@ -29,7 +29,7 @@ impl Executor<'_> {
         );
         let value = match native {
             _ if divides && a.width() + b.width() > MAX_PRODUCT_BITS => self.graph.unknown(),
-            _ if divides => self.graph.ready(View::number(divide(circuit, native, &a, &b)?)),
+            _ if divides => self.graph.ready(NodeView::number(divide(circuit, native, &a, &b)?)),
             Native::Expt => self.power(&a, &b)?,
             _ => self.graph.ready(on_integers(circuit, native, &a, &b)?),
         };
@@ -47,7 +47,7 @@ impl Executor<'_> {
                 let inverse = self.circuit.invert_number(&power)?;
                 power = self.circuit.ite_number(exponent.sign(), &inverse, &power);
             }
-            return Ok(self.graph.ready(View { unknown, ..View::number(power) }));
+            return Ok(self.graph.ready(NodeView { unknown, ..NodeView::number(power) }));
         }
         let (mut alternatives, mut power) = (Alternatives::new(), Number::from(Word::constant(1)));
         let most =
@@ -61,7 +61,7 @@ impl Executor<'_> {
                     } else {
                         power.clone()
                     };
-                    alternatives.push((guard, self.graph.ready(View::number(value))));
+                    alternatives.push((guard, self.graph.ready(NodeView::number(value))));
                 }
             }
             if count == most || power.width() + base.width() > MAX_PRODUCT_BITS / 4 {
@@ -123,7 +123,7 @@ fn on_integers(
     native: Native,
     a: &Number,
     b: &Number,
-) -> Result<View, Stop> {
+) -> Result<NodeView, Stop> {
     let ((is_integer, x), (_, y)) = (circuit.as_integer(a)?, circuit.as_integer(b)?);
     let digits = |circuit: &mut Circuit| {
         (0..x.width()).map(|at| circuit.xor(x.bit(at), x.sign())).collect::<Vec<_>>()
@@ -132,8 +132,8 @@ fn on_integers(
         Native::Logand => circuit.bit_and(&x, &y),
         Native::Logior => circuit.bit_or(&x, &y),
         Native::Logxor => circuit.bit_xor(&x, &y),
-        Native::Evenp => return Ok(View::boolean(circuit.and(is_integer, !x.bit(0)))),
-        Native::Logbitp => return Ok(View::boolean(circuit.shift_right(&y, &x).bit(0))),
+        Native::Evenp => return Ok(NodeView::boolean(circuit.and(is_integer, !x.bit(0)))),
+        Native::Logbitp => return Ok(NodeView::boolean(circuit.shift_right(&y, &x).bit(0))),
         Native::Logcount => {
             let digits = digits(circuit);
             circuit.count(digits)
@@ -148,7 +148,7 @@ fn on_integers(
             let negated = circuit.neg(&y);
             let right = circuit.shift_right(&x, &negated);
             let (unknown, shifted) = shift_left(circuit, &right, &y)?;
-            return Ok(View { unknown, ..View::number(shifted.into()) });
+            return Ok(NodeView { unknown, ..NodeView::number(shifted.into()) });
         }
         _ => {
             let is_negative = circuit.or(x.sign(), y.sign());
@@ -156,5 +156,5 @@ fn on_integers(
             circuit.ite_word(is_negative, &Word::constant(0), &quotient)
         }
     };
-    Ok(View::number(word.into()))
+    Ok(NodeView::number(word.into()))
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::view::View;
+use super::view::NodeView;
 use crate::circuit::Bit;
 use crate::lisp::Object;
 use crate::logic::{FunctionId, Primitive};
@@ -22,13 +22,13 @@ impl NodeId {
     pub const T: NodeId = NodeId(1);
 }
 
-pub type Arguments = SmallVec<[NodeId; 4]>;
+pub type NodeArguments = SmallVec<[NodeId; 4]>;
 
 /// Guards that exclude each other, and of which one always holds.
 pub type Alternatives = SmallVec<[(Bit, NodeId); 2]>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
+pub enum GraphNode {
     Constant(Object),
     /// An index into the table of input positions.
     Input(usize),
@@ -36,7 +36,7 @@ pub enum Node {
     Choice(Alternatives),
     /// A unary primitive has its argument twice.
     Primitive(Primitive, [NodeId; 2]),
-    Call(FunctionId, Arguments),
+    Call(FunctionId, NodeArguments),
     /// The list with each element that is no character replaced, as `coerce` does.
     Characters(NodeId),
     /// The node where the bit is false, and unknown elsewhere. Never shared, since two unknown
@@ -47,31 +47,31 @@ pub enum Node {
 }
 
 #[derive(Clone, Default)]
-pub enum State {
+pub enum NodeState {
     #[default]
     Closed,
     /// Being opened now; to need it again is to loop.
     Busy,
-    Open(Rc<View>),
+    Open(Rc<NodeView>),
     /// Known to be the same object as another node.
     Alias(NodeId),
 }
 
-struct Entry {
-    node: Node,
-    state: State,
+struct GraphEntry {
+    node: GraphNode,
+    state: NodeState,
     /// Whether it depends on no input.
     is_ground: bool,
 }
 
-pub struct Graph {
-    entries: Vec<Entry>,
-    shared: FxHashMap<Node, NodeId>,
+pub struct NodeGraph {
+    entries: Vec<GraphEntry>,
+    shared: FxHashMap<GraphNode, NodeId>,
 }
 
-impl Graph {
-    pub fn new() -> Graph {
-        let mut graph = Graph { entries: Vec::new(), shared: FxHashMap::default() };
+impl NodeGraph {
+    pub fn new() -> NodeGraph {
+        let mut graph = NodeGraph { entries: Vec::new(), shared: FxHashMap::default() };
         graph.constant(Object::NIL);
         graph.constant(Object::T);
         graph
@@ -85,20 +85,20 @@ impl Graph {
         self.len() * NODE_BYTES
     }
 
-    pub fn node(&self, id: NodeId) -> &Node {
+    pub fn node(&self, id: NodeId) -> &GraphNode {
         &self.entries[id.0 as usize].node
     }
 
-    pub fn state(&self, id: NodeId) -> &State {
+    pub fn state(&self, id: NodeId) -> &NodeState {
         &self.entries[id.0 as usize].state
     }
 
-    pub fn set_state(&mut self, id: NodeId, state: State) {
+    pub fn set_state(&mut self, id: NodeId, state: NodeState) {
         self.entries[id.0 as usize].state = state;
     }
 
     pub fn is_closed(&self, id: NodeId) -> bool {
-        matches!(self.state(id), State::Closed)
+        matches!(self.state(id), NodeState::Closed)
     }
 
     pub fn is_ground(&self, id: NodeId) -> bool {
@@ -107,29 +107,33 @@ impl Graph {
 
     /// The node at the end of the aliases.
     pub fn canonical(&self, mut id: NodeId) -> NodeId {
-        while let State::Alias(next) = self.state(id) {
+        while let NodeState::Alias(next) = self.state(id) {
             id = *next;
         }
         id
     }
 
     pub fn as_constant(&self, id: NodeId) -> Option<&Object> {
-        if let Node::Constant(object) = self.node(self.canonical(id)) { Some(object) } else { None }
+        if let GraphNode::Constant(object) = self.node(self.canonical(id)) {
+            Some(object)
+        } else {
+            None
+        }
     }
 
-    pub fn unshared(&mut self, node: Node) -> NodeId {
+    pub fn unshared(&mut self, node: GraphNode) -> NodeId {
         let is_ground = match &node {
-            Node::Constant(_) => true,
-            Node::If(parts) => parts.iter().all(|part| self.is_ground(*part)),
-            Node::Primitive(_, parts) => parts.iter().all(|part| self.is_ground(*part)),
-            Node::Call(_, parts) => parts.iter().all(|part| self.is_ground(*part)),
+            GraphNode::Constant(_) => true,
+            GraphNode::If(parts) => parts.iter().all(|part| self.is_ground(*part)),
+            GraphNode::Primitive(_, parts) => parts.iter().all(|part| self.is_ground(*part)),
+            GraphNode::Call(_, parts) => parts.iter().all(|part| self.is_ground(*part)),
             _ => false,
         };
-        self.entries.push(Entry { node, state: State::Closed, is_ground });
+        self.entries.push(GraphEntry { node, state: NodeState::Closed, is_ground });
         NodeId(self.len() as u32 - 1)
     }
 
-    pub fn share(&mut self, node: Node) -> NodeId {
+    pub fn share(&mut self, node: GraphNode) -> NodeId {
         if let Some(id) = self.shared.get(&node) {
             return self.canonical(*id);
         }
@@ -139,17 +143,17 @@ impl Graph {
     }
 
     pub fn constant(&mut self, object: Object) -> NodeId {
-        self.share(Node::Constant(object))
+        self.share(GraphNode::Constant(object))
     }
 
-    pub fn ready(&mut self, view: View) -> NodeId {
-        let id = self.unshared(Node::Ready);
-        self.set_state(id, State::Open(Rc::new(view)));
+    pub fn ready(&mut self, view: NodeView) -> NodeId {
+        let id = self.unshared(GraphNode::Ready);
+        self.set_state(id, NodeState::Open(Rc::new(view)));
         id
     }
 
     pub fn tainted(&mut self, unknown: Bit, id: NodeId) -> NodeId {
-        if unknown == Bit::FALSE { id } else { self.unshared(Node::Tainted(unknown, id)) }
+        if unknown == Bit::FALSE { id } else { self.unshared(GraphNode::Tainted(unknown, id)) }
     }
 
     pub fn unknown(&mut self) -> NodeId {

@@ -4,10 +4,10 @@ use itertools::iproduct;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::executor::{Executor, Step};
-use super::node::{Alternatives, Node, NodeId};
+use super::executor::{Executor, Opened};
+use super::node::{Alternatives, GraphNode, NodeId};
 use super::number::Number;
-use super::view::{View, guard_of};
+use super::view::{NodeView, guard_of};
 use crate::budget::Stop;
 use crate::circuit::{Bit, Word};
 use crate::eval::{apply_primitive, surcharge};
@@ -21,44 +21,45 @@ const MAX_CASES: usize = 256;
 pub const MAX_PRODUCT_BITS: usize = 600;
 
 impl Executor<'_> {
-    pub fn apply(&mut self, primitive: Primitive, [a, b]: [NodeId; 2]) -> Result<Step, Stop> {
+    pub fn apply(&mut self, primitive: Primitive, [a, b]: [NodeId; 2]) -> Result<Opened, Stop> {
         match primitive {
-            Primitive::Cons => return Ok(Step::View(View::cons(a, b))),
+            Primitive::Cons => return Ok(Opened::View(NodeView::cons(a, b))),
             Primitive::Equal => {
                 let verdict = self.equal(a, b)?;
-                return Ok(
-                    self.folded(View { unknown: verdict.unknown, ..View::boolean(verdict.holds) })
-                );
+                return Ok(self.folded(NodeView {
+                    unknown: verdict.unknown,
+                    ..NodeView::boolean(verdict.holds)
+                }));
             }
             _ => {}
         }
         let (x, y) = (self.open(a)?, self.open(b)?);
         let step = match primitive {
-            Primitive::Car => Step::Same(x.car),
-            Primitive::Cdr => Step::Same(x.cdr),
+            Primitive::Car => Opened::Same(x.car),
+            Primitive::Cdr => Opened::Same(x.cdr),
             _ if primitive.is_recogniser() => {
-                Step::View(View::boolean(self.recognise(primitive, &x)?))
+                Opened::View(NodeView::boolean(self.recognise(primitive, &x)?))
             }
-            Primitive::Coerce => Step::Same(self.coerce(a, &x, b)?),
+            Primitive::Coerce => Opened::Same(self.coerce(a, &x, b)?),
             Primitive::CharCode if x.character.is_some() => {
-                Step::View(View::number(self.code_of(&x).into()))
+                Opened::View(NodeView::number(self.code_of(&x).into()))
             }
             _ if is_arithmetic(primitive) && !self.has_few_cases(primitive, &x, &y) => {
-                Step::View(self.arithmetic(primitive, [&x, &y])?)
+                Opened::View(self.arithmetic(primitive, [&x, &y])?)
             }
-            _ => Step::Same(self.by_cases(primitive, &x, &y)?),
+            _ => Opened::Same(self.by_cases(primitive, &x, &y)?),
         };
         let unknown = self.circuit.or(x.unknown, y.unknown);
         Ok(match step {
-            Step::Same(value) => Step::Same(self.graph.tainted(unknown, value)),
-            Step::View(view) => {
+            Opened::Same(value) => Opened::Same(self.graph.tainted(unknown, value)),
+            Opened::View(view) => {
                 let unknown = self.circuit.or(unknown, view.unknown);
-                self.folded(View { unknown, ..view })
+                self.folded(NodeView { unknown, ..view })
             }
         })
     }
 
-    fn recognise(&mut self, recogniser: Primitive, x: &View) -> Result<Bit, Stop> {
+    fn recognise(&mut self, recogniser: Primitive, x: &NodeView) -> Result<Bit, Stop> {
         let packages = &self.world.packages;
         let holds = |atom: &Object| {
             apply_primitive(recogniser, std::slice::from_ref(atom), packages) == Ok(Object::T)
@@ -91,14 +92,14 @@ impl Executor<'_> {
         Ok(self.circuit.or_all(guards))
     }
 
-    fn constants<'v>(&'v self, view: &'v View) -> impl Iterator<Item = (Bit, &'v Object)> {
+    fn constants<'v>(&'v self, view: &'v NodeView) -> impl Iterator<Item = (Bit, &'v Object)> {
         view.atoms.iter().filter_map(|(guard, atom)| Some((*guard, self.graph.as_constant(*atom)?)))
     }
 
     /// Whether the object is of a kind, as a payload or as a constant.
     pub fn is_of_kind<T>(
         &mut self,
-        view: &View,
+        view: &NodeView,
         payload: &Option<(Bit, T)>,
         is_one: fn(&Object) -> bool,
     ) -> Bit {
@@ -108,20 +109,20 @@ impl Executor<'_> {
         self.circuit.or_all(guards)
     }
 
-    pub fn is_character(&mut self, view: &View) -> Bit {
+    pub fn is_character(&mut self, view: &NodeView) -> Bit {
         self.is_of_kind(view, &view.character, |atom| matches!(atom, Object::Char(_)))
     }
 
-    pub fn is_string(&mut self, view: &View) -> Bit {
+    pub fn is_string(&mut self, view: &NodeView) -> Bit {
         self.is_of_kind(view, &view.string, |atom| matches!(atom, Object::String(_)))
     }
 
     /// The object as a number: 0 if it is none.
-    pub fn number_of(&mut self, view: &View) -> Number {
+    pub fn number_of(&mut self, view: &NodeView) -> Number {
         view.as_number.get_or_init(|| self.select_number(view)).clone()
     }
 
-    fn select_number(&mut self, view: &View) -> Number {
+    fn select_number(&mut self, view: &NodeView) -> Number {
         let constants = self.constants(view).filter(|(_, atom)| atom.is_number());
         let mut cases: Vec<_> =
             constants.map(|(guard, atom)| (guard, Number::constant(atom))).collect();
@@ -138,7 +139,7 @@ impl Executor<'_> {
     }
 
     /// The object's `char-code`.
-    pub fn code_of(&mut self, view: &View) -> Word {
+    pub fn code_of(&mut self, view: &NodeView) -> Word {
         let constants = self.constants(view).filter_map(|(guard, atom)| match atom {
             Object::Char(code) => Some((guard, Word::constant(*code))),
             _ => None,
@@ -150,7 +151,7 @@ impl Executor<'_> {
     }
 
     /// `(coerce object 'list)`.
-    pub fn list_of(&mut self, view: &View) -> NodeId {
+    pub fn list_of(&mut self, view: &NodeView) -> NodeId {
         let constants = self.constants(view).filter_map(|(guard, atom)| match atom {
             Object::String(bytes) => {
                 Some((guard, Object::list(bytes.iter().copied().map(Object::Char))))
@@ -165,26 +166,26 @@ impl Executor<'_> {
         self.choice(cases)
     }
 
-    fn coerce(&mut self, object: NodeId, view: &View, target: NodeId) -> Result<NodeId, Stop> {
+    fn coerce(&mut self, object: NodeId, view: &NodeView, target: NodeId) -> Result<NodeId, Stop> {
         let list = self.graph.constant(sym!("LIST").into());
         let to_list = self.equal(target, list)?.holds;
-        let characters = self.graph.share(Node::Characters(object));
-        let (list, string) = (self.list_of(view), self.graph.ready(View::string(characters)));
+        let characters = self.graph.share(GraphNode::Characters(object));
+        let (list, string) = (self.list_of(view), self.graph.ready(NodeView::string(characters)));
         Ok(self.either(to_list, list, string))
     }
 
-    /// Opens a [`Node::Characters`].
+    /// Opens a [`GraphNode::Characters`].
     pub fn characters(&mut self, list: NodeId) -> Result<NodeId, Stop> {
         let view = self.open(list)?;
         let code = self.primitive(Primitive::CharCode, view.car, view.car);
         let first = self.primitive(Primitive::CodeChar, code, code);
-        let rest = self.graph.share(Node::Characters(view.cdr));
+        let rest = self.graph.share(GraphNode::Characters(view.cdr));
         let pair = self.primitive(Primitive::Cons, first, rest);
         let value = self.either(view.cons, pair, NodeId::NIL);
         Ok(self.graph.tainted(view.unknown, value))
     }
 
-    fn has_few_cases(&self, primitive: Primitive, x: &View, y: &View) -> bool {
+    fn has_few_cases(&self, primitive: Primitive, x: &NodeView, y: &NodeView) -> bool {
         let cases =
             (x.atoms.len() + 1) * if primitive.arity() == 2 { y.atoms.len() + 1 } else { 1 };
         x.number.is_none() && y.number.is_none() && cases <= MAX_CASES
@@ -192,8 +193,13 @@ impl Executor<'_> {
 
     /// Runs the primitive on each combination of constants. It takes no cons apart, and to it a
     /// cons or a payload is of the wrong type, as 0 is. A symbolic string is the exception.
-    fn by_cases(&mut self, primitive: Primitive, x: &View, y: &View) -> Result<NodeId, Stop> {
-        let mut cases_of = |view: &View| {
+    fn by_cases(
+        &mut self,
+        primitive: Primitive,
+        x: &NodeView,
+        y: &NodeView,
+    ) -> Result<NodeId, Stop> {
+        let mut cases_of = |view: &NodeView| {
             let rest = [
                 view.cons,
                 guard_of(&view.number),
@@ -224,7 +230,7 @@ impl Executor<'_> {
     }
 
     /// Every value of an atom, if it has no payload but a word of at most `most_words` values.
-    pub fn values(&mut self, view: &View, most_words: usize) -> Option<Vec<(Bit, Object)>> {
+    pub fn values(&mut self, view: &NodeView, most_words: usize) -> Option<Vec<(Bit, Object)>> {
         if view.cons != Bit::FALSE || view.character.is_some() || view.string.is_some() {
             return None;
         }
@@ -250,29 +256,33 @@ impl Executor<'_> {
         )
     }
 
-    fn arithmetic(&mut self, primitive: Primitive, views: [&View; 2]) -> Result<View, Stop> {
+    fn arithmetic(
+        &mut self,
+        primitive: Primitive,
+        views: [&NodeView; 2],
+    ) -> Result<NodeView, Stop> {
         let [a, b] = views.map(|view| self.number_of(view));
         let are_words = a.as_word().is_some() && b.as_word().is_some();
         let multiplies = primitive == Primitive::Multiply || !are_words;
         if multiplies && a.width() + b.width() > MAX_PRODUCT_BITS {
-            return Ok(View { unknown: Bit::TRUE, ..View::nil() });
+            return Ok(NodeView { unknown: Bit::TRUE, ..NodeView::nil() });
         }
         let circuit = &mut self.circuit;
         Ok(match primitive {
-            Primitive::Add => View::number(circuit.add_numbers(&a, &b)?),
-            Primitive::Multiply => View::number(circuit.multiply_numbers(&a, &b)?),
-            Primitive::Negate => View::number(circuit.negate_number(&a)),
-            Primitive::Reciprocal => View::number(circuit.invert_number(&a)?),
-            Primitive::Less => View::boolean(circuit.less_numbers(&a, &b)?),
+            Primitive::Add => NodeView::number(circuit.add_numbers(&a, &b)?),
+            Primitive::Multiply => NodeView::number(circuit.multiply_numbers(&a, &b)?),
+            Primitive::Negate => NodeView::number(circuit.negate_number(&a)),
+            Primitive::Reciprocal => NodeView::number(circuit.invert_number(&a)?),
+            Primitive::Less => NodeView::boolean(circuit.less_numbers(&a, &b)?),
             Primitive::Complex => {
-                View::number(Number::complex(circuit.as_rational(&a), circuit.as_rational(&b)))
+                NodeView::number(Number::complex(circuit.as_rational(&a), circuit.as_rational(&b)))
             }
-            Primitive::Realpart => View::number(a.real.into()),
-            Primitive::Imagpart => View::number(a.imaginary().into()),
+            Primitive::Realpart => NodeView::number(a.real.into()),
+            Primitive::Imagpart => NodeView::number(a.imaginary().into()),
             Primitive::CodeChar => {
                 let (_, code) = circuit.as_integer(&a)?;
                 let is_code = circuit.between(&code, &0.into(), &255.into());
-                View::character(circuit.ite_word(
+                NodeView::character(circuit.ite_word(
                     is_code,
                     &code.wrap_unsigned(8),
                     &Word::constant(0),
@@ -282,7 +292,7 @@ impl Executor<'_> {
                 let fraction = circuit.as_rational(&a);
                 let (unknown, top, bottom) = circuit.lowest_terms(&fraction)?;
                 let part = if primitive == Primitive::Numerator { top } else { bottom };
-                View { unknown, ..View::number(part.into()) }
+                NodeView { unknown, ..NodeView::number(part.into()) }
             }
         })
     }

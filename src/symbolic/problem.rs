@@ -2,18 +2,18 @@
 
 use super::call::Calls;
 use super::executor::Executor;
-use super::input::Inputs;
-use super::instantiate::Origin;
-use super::leaf::Leaves;
-use super::node::{Graph, Node};
-use super::{Cuts, Extent, Palette};
+use super::input::SymbolicInputs;
+use super::instantiate::ValueOrigin;
+use super::leaf::InputLeaves;
+use super::node::{GraphNode, NodeGraph};
+use super::{Cuts, InputExtent, Palette};
 use crate::budget::Stop;
 use crate::circuit::{Bit, Circuit};
 use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::shape::{Alphabet, Bounds, Shapes};
 
-pub struct Problem<'a> {
+pub struct SymbolicProblem<'a> {
     executor: Executor<'a>,
     variables: usize,
     /// The conclusion is false or unknown.
@@ -22,18 +22,18 @@ pub struct Problem<'a> {
     is_doubtful: Bit,
 }
 
-impl<'a> Problem<'a> {
+impl<'a> SymbolicProblem<'a> {
     pub fn new(
         conjecture: &Conjecture,
         shapes: &'a Shapes,
         alphabet: &'a Alphabet,
         bounds: &'a Bounds,
-        extent: &'a Extent,
+        extent: &'a InputExtent,
         circuit: Circuit,
-    ) -> Result<Problem<'a>, Stop> {
+    ) -> Result<SymbolicProblem<'a>, Stop> {
         let variables = conjecture.variables.len();
         let most_leaves = extent.conses.iter().flatten().map(|conses| conses + 1).sum();
-        let leaves = Leaves::new(
+        let leaves = InputLeaves::new(
             alphabet,
             bounds,
             (extent.palette == Palette::Scope).then_some(most_leaves),
@@ -42,8 +42,8 @@ impl<'a> Problem<'a> {
             world: conjecture.world.clone(),
             calls: Calls::new(conjecture.world.clone(), circuit.meter(), extent.unrolling),
             circuit,
-            graph: Graph::new(),
-            inputs: Inputs::new(shapes, extent, leaves),
+            graph: NodeGraph::new(),
+            inputs: SymbolicInputs::new(shapes, extent, leaves),
             cuts: Cuts {
                 size: vec![false; variables],
                 opened: vec![0; variables],
@@ -53,8 +53,9 @@ impl<'a> Problem<'a> {
             selections: Default::default(),
             charged: 0,
         };
-        let input =
-            |(index, name)| (name, (executor.graph.share(Node::Input(index)), Origin::Other));
+        let input = |(index, name)| {
+            (name, (executor.graph.share(GraphNode::Input(index)), ValueOrigin::Other))
+        };
         let mut bindings = conjecture.variables.iter().copied().enumerate().map(input).collect();
         let (mut may_fail, mut is_doubtful) = (Bit::FALSE, Bit::FALSE);
         let hypotheses = conjecture.hypotheses.iter().map(|term| (term, true));
@@ -73,7 +74,7 @@ impl<'a> Problem<'a> {
             }
         }
         executor.limit_conses();
-        Ok(Problem { executor, variables, may_fail, is_doubtful })
+        Ok(SymbolicProblem { executor, variables, may_fail, is_doubtful })
     }
 
     pub fn cuts(&self) -> &Cuts {

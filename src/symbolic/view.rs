@@ -11,7 +11,7 @@ use crate::circuit::{Bit, Word};
 /// The guards exclude each other, and `truth` is their disjunction: with none, the object is `nil`.
 /// A payload means something only under its guard.
 #[derive(Clone, Debug)]
-pub struct View {
+pub struct NodeView {
     /// Where this holds, the rest says nothing about the object.
     pub unknown: Bit,
     pub truth: Bit,
@@ -30,9 +30,9 @@ pub struct View {
     pub as_number: OnceCell<Number>,
 }
 
-impl View {
-    pub fn nil() -> View {
-        View {
+impl NodeView {
+    pub fn nil() -> NodeView {
+        NodeView {
             unknown: Bit::FALSE,
             truth: Bit::FALSE,
             cons: Bit::FALSE,
@@ -47,31 +47,31 @@ impl View {
     }
 
     /// `atom` where `guard` holds, else `nil`.
-    pub fn atom(guard: Bit, atom: NodeId) -> View {
+    pub fn atom(guard: Bit, atom: NodeId) -> NodeView {
         if guard == Bit::FALSE || atom == NodeId::NIL {
-            return View::nil();
+            return NodeView::nil();
         }
-        View { truth: guard, atoms: smallvec![(guard, atom)], ..View::nil() }
+        NodeView { truth: guard, atoms: smallvec![(guard, atom)], ..NodeView::nil() }
     }
 
-    pub fn boolean(truth: Bit) -> View {
-        View::atom(truth, NodeId::T)
+    pub fn boolean(truth: Bit) -> NodeView {
+        NodeView::atom(truth, NodeId::T)
     }
 
-    pub fn cons(car: NodeId, cdr: NodeId) -> View {
-        View { truth: Bit::TRUE, cons: Bit::TRUE, car, cdr, ..View::nil() }
+    pub fn cons(car: NodeId, cdr: NodeId) -> NodeView {
+        NodeView { truth: Bit::TRUE, cons: Bit::TRUE, car, cdr, ..NodeView::nil() }
     }
 
-    pub fn number(number: Number) -> View {
-        View { truth: Bit::TRUE, number: Some((Bit::TRUE, number)), ..View::nil() }
+    pub fn number(number: Number) -> NodeView {
+        NodeView { truth: Bit::TRUE, number: Some((Bit::TRUE, number)), ..NodeView::nil() }
     }
 
-    pub fn character(code: Word) -> View {
-        View { truth: Bit::TRUE, character: Some((Bit::TRUE, code)), ..View::nil() }
+    pub fn character(code: Word) -> NodeView {
+        NodeView { truth: Bit::TRUE, character: Some((Bit::TRUE, code)), ..NodeView::nil() }
     }
 
-    pub fn string(characters: NodeId) -> View {
-        View { truth: Bit::TRUE, string: Some((Bit::TRUE, characters)), ..View::nil() }
+    pub fn string(characters: NodeId) -> NodeView {
+        NodeView { truth: Bit::TRUE, string: Some((Bit::TRUE, characters)), ..NodeView::nil() }
     }
 
     /// Whether every alternative is a constant atom.

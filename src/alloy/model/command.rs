@@ -1,6 +1,6 @@
 //! `run` and `check`.
 
-use super::{Formula, SigId};
+use super::{SigId, TypedFormula};
 use crate::source::{Diagnostic, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,13 +10,13 @@ pub enum CommandKind {
 }
 
 #[derive(Debug)]
-pub struct Command {
+pub struct AlloyCommand {
     /// As the Analyzer gives it: `show`, `run$2`, `Default`.
     pub label: String,
     pub kind: CommandKind,
     /// What an instance satisfies besides the facts: the negated assertion, or the predicate's
     /// body with its parameters under `some`.
-    pub goal: Formula,
+    pub goal: TypedFormula,
     pub scopes: Scopes,
     /// Whether `expect` says that there is an instance.
     pub expect: Option<bool>,

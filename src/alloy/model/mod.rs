@@ -5,10 +5,11 @@ mod term;
 
 use std::ops::Index;
 
-pub use command::{Command, CommandKind, Scopes, SigScope};
+pub use command::{AlloyCommand, CommandKind, Scopes, SigScope};
 pub use term::{
-    Bound, Comparison, Decl, Expr, ExprKind, Formula, FormulaKind, IntExpr, IntKind, IntOp, Let,
-    Multiplicity, Quantifier, SetOp, Shape, Term,
+    AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, BoundShape, Comparison, DeclBound,
+    Let, TypedDecl, TypedExpr, TypedExprKind, TypedFormula, TypedFormulaKind, TypedInt,
+    TypedIntKind, TypedTerm,
 };
 
 use crate::source::Place;
@@ -18,13 +19,13 @@ pub struct Model {
     /// The four built-ins, then the main module's, then those of opened modules.
     pub sigs: Vec<Sig>,
     /// A field's bound names only earlier fields, unless through a function or a defined field.
-    pub fields: Vec<Field>,
+    pub fields: Vec<SigField>,
     /// Of all modules. What the declarations of sigs and fields imply is not among them.
     pub facts: Vec<Fact>,
-    pub functions: Vec<Function>,
+    pub functions: Vec<AlloyFunction>,
     /// The main module's. Never empty: a model without any gets `Default`, which is `run {}`.
-    pub commands: Vec<Command>,
-    pub variables: Vec<Variable>,
+    pub commands: Vec<AlloyCommand>,
+    pub variables: Vec<AlloyVariable>,
     pub orderings: Vec<Ordering>,
 }
 
@@ -44,9 +45,9 @@ macro_rules! index {
 }
 
 index!(SigId, sigs, Sig);
-index!(FieldId, fields, Field);
-index!(FunctionId, functions, Function);
-index!(VariableId, variables, Variable);
+index!(FieldId, fields, SigField);
+index!(AlloyFunctionId, functions, AlloyFunction);
+index!(VariableId, variables, AlloyVariable);
 
 impl SigId {
     pub const UNIV: SigId = SigId(0);
@@ -67,7 +68,7 @@ pub struct Sig {
     pub parent: Parent,
     pub is_abstract: bool,
     /// `Set` if none is written.
-    pub multiplicity: Multiplicity,
+    pub multiplicity: AlloyMultiplicity,
     /// Set on the abstract parent that `enum` declares, not on its members.
     pub is_enum: bool,
     pub is_private: bool,
@@ -89,7 +90,7 @@ pub enum Parent {
 }
 
 #[derive(Debug)]
-pub struct Field {
+pub struct SigField {
     pub name: String,
     pub sig: SigId,
     /// Counts the sig's own column.
@@ -111,35 +112,35 @@ pub struct Field {
 #[derive(Debug)]
 pub enum FieldValue {
     /// `f: bound`: for each `this`, `this.f` is in the bound.
-    Within(Bound),
+    Within(DeclBound),
     /// `f = e`: for each `this`, `this.f` is `e`.
-    Defined(Expr),
+    Defined(TypedExpr),
 }
 
 #[derive(Debug)]
 pub struct Fact {
     /// For a signature fact: the formula holds with the variable bound to each atom of the sig.
     pub this: Option<(VariableId, SigId)>,
-    pub formula: Formula,
+    pub formula: TypedFormula,
 }
 
 /// A function or a predicate. A call ignores the declared bounds, as in the Analyzer.
 #[derive(Debug)]
-pub struct Function {
+pub struct AlloyFunction {
     /// Such as `this/acyclic`.
     pub label: String,
     pub parameters: Vec<VariableId>,
     /// A formula or a set, never an integer.
-    pub body: Term,
+    pub body: TypedTerm,
 }
 
 /// What a quantifier, a `let`, a parameter or `this` binds. Binders that nest never share one.
 #[derive(Debug)]
-pub struct Variable {
+pub struct AlloyVariable {
     pub name: String,
     /// 0 if a `let` binds it to a formula.
     pub arity: usize,
-    /// As [`Field::columns`].
+    /// As [`SigField::columns`].
     pub columns: Vec<Vec<SigId>>,
 }
 

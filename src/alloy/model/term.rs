@@ -4,58 +4,58 @@
 
 use std::rc::Rc;
 
-use super::{FieldId, FunctionId, SigId, VariableId};
+use super::{AlloyFunctionId, FieldId, SigId, VariableId};
 use crate::source::Place;
 
 #[derive(Clone, Debug)]
-pub enum Term {
-    Formula(Formula),
-    Set(Expr),
-    Int(IntExpr),
+pub enum TypedTerm {
+    Formula(TypedFormula),
+    Set(TypedExpr),
+    Int(TypedInt),
 }
 
 /// `let variable = value | body`. The variable's uses have the value's sort.
 #[derive(Debug)]
 pub struct Let<Body> {
     pub variable: VariableId,
-    pub value: Term,
+    pub value: TypedTerm,
     pub body: Body,
 }
 
 #[derive(Clone, Debug)]
-pub struct Formula {
-    pub kind: Rc<FormulaKind>,
+pub struct TypedFormula {
+    pub kind: Rc<TypedFormulaKind>,
     pub place: Place,
 }
 
 #[derive(Debug)]
-pub enum FormulaKind {
+pub enum TypedFormulaKind {
     /// Bound by a `let`.
     Variable(VariableId),
-    Not(Formula),
+    Not(TypedFormula),
     /// True if empty.
-    And(Vec<Formula>),
-    Or(Vec<Formula>),
-    Implies(Formula, Formula),
-    Iff(Formula, Formula),
-    If(Formula, Formula, Formula),
+    And(Vec<TypedFormula>),
+    Or(Vec<TypedFormula>),
+    Implies(TypedFormula, TypedFormula),
+    Iff(TypedFormula, TypedFormula),
+    If(TypedFormula, TypedFormula, TypedFormula),
     /// `no e`, `some e`, `lone e`, `one e`; never `All`.
-    Has(Quantifier, Expr),
-    In(Expr, Bound),
-    /// `=` always compares sets, as in the Analyzer: integers come as [`ExprKind::FromInt`].
-    Equal(Expr, Expr),
-    Compare(Comparison, IntExpr, IntExpr),
-    Quantified(Quantifier, Vec<Decl>, Formula),
-    Let(Let<Formula>),
-    Call(FunctionId, Vec<Expr>),
+    Has(AlloyQuantifier, TypedExpr),
+    In(TypedExpr, DeclBound),
+    /// `=` always compares sets, as in the Analyzer: integers come as [`TypedExprKind::FromInt`].
+    Equal(TypedExpr, TypedExpr),
+    Compare(Comparison, TypedInt, TypedInt),
+    Quantified(AlloyQuantifier, Vec<TypedDecl>, TypedFormula),
+    Let(Let<TypedFormula>),
+    Call(AlloyFunctionId, Vec<TypedExpr>),
     /// `disj[a, b, c]`: pairwise disjoint.
-    Disjoint(Vec<Expr>),
+    Disjoint(Vec<TypedExpr>),
     /// `pred/totalOrder[set, first, next]`, of arities 1, 1 and 2.
-    TotalOrder(Expr, Expr, Expr),
+    TotalOrder(TypedExpr, TypedExpr, TypedExpr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantifier {
+pub enum AlloyQuantifier {
     All,
     No,
     Some,
@@ -72,14 +72,14 @@ pub enum Comparison {
 }
 
 #[derive(Clone, Debug)]
-pub struct Expr {
-    pub kind: Rc<ExprKind>,
+pub struct TypedExpr {
+    pub kind: Rc<TypedExprKind>,
     pub arity: usize,
     pub place: Place,
 }
 
 #[derive(Debug)]
-pub enum ExprKind {
+pub enum TypedExprKind {
     /// The empty set, of arity 1.
     None,
     /// Over `univ`, which holds only the atoms that are in some sig.
@@ -93,21 +93,21 @@ pub enum ExprKind {
     /// `fun/next`: each integer to its successor.
     Successor,
     /// `Int[i]`
-    FromInt(IntExpr),
-    Binary(SetOp, Expr, Expr),
-    Transpose(Expr),
-    Closure(Expr),
+    FromInt(TypedInt),
+    Binary(AlloySetOp, TypedExpr, TypedExpr),
+    Transpose(TypedExpr),
+    Closure(TypedExpr),
     /// `^e + iden`
-    ReflexiveClosure(Expr),
-    If(Formula, Expr, Expr),
+    ReflexiveClosure(TypedExpr),
+    If(TypedFormula, TypedExpr, TypedExpr),
     /// Every variable is one atom.
-    Comprehension(Vec<Decl>, Formula),
-    Let(Let<Expr>),
-    Call(FunctionId, Vec<Expr>),
+    Comprehension(Vec<TypedDecl>, TypedFormula),
+    Let(Let<TypedExpr>),
+    Call(AlloyFunctionId, Vec<TypedExpr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SetOp {
+pub enum AlloySetOp {
     Union,
     Intersection,
     Difference,
@@ -121,13 +121,13 @@ pub enum SetOp {
 }
 
 #[derive(Clone, Debug)]
-pub struct IntExpr {
-    pub kind: Rc<IntKind>,
+pub struct TypedInt {
+    pub kind: Rc<TypedIntKind>,
     pub place: Place,
 }
 
 #[derive(Debug)]
-pub enum IntKind {
+pub enum TypedIntKind {
     /// As written: it may lie outside the bit width.
     Literal(i64),
     /// `fun/min`
@@ -137,18 +137,18 @@ pub enum IntKind {
     /// Bound by a `let`.
     Variable(VariableId),
     /// `#e`
-    Count(Expr),
+    Count(TypedExpr),
     /// `int[e]`: the sum of the integers in a set of arity 1, which is never a bare `FromInt`.
-    FromSet(Expr),
-    Binary(IntOp, IntExpr, IntExpr),
-    If(Formula, IntExpr, IntExpr),
+    FromSet(TypedExpr),
+    Binary(AlloyIntOp, TypedInt, TypedInt),
+    If(TypedFormula, TypedInt, TypedInt),
     /// `sum x: e | i`. Every variable is one atom.
-    Sum(Vec<Decl>, IntExpr),
-    Let(Let<IntExpr>),
+    Sum(Vec<TypedDecl>, TypedInt),
+    Let(Let<TypedInt>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum IntOp {
+pub enum AlloyIntOp {
     Add,
     Subtract,
     Multiply,
@@ -164,15 +164,15 @@ pub enum IntOp {
 
 /// `disj x, y: bound`. The bound may name the variables of earlier declarations.
 #[derive(Clone, Debug)]
-pub struct Decl {
+pub struct TypedDecl {
     pub variables: Vec<VariableId>,
     /// The variables are pairwise disjoint.
     pub disjoint: bool,
-    pub bound: Bound,
+    pub bound: DeclBound,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Multiplicity {
+pub enum AlloyMultiplicity {
     Set,
     Lone,
     One,
@@ -181,28 +181,28 @@ pub enum Multiplicity {
 
 /// What follows `:` or `in`. Defaults are filled in: `x: A` has `One`, `x in A` has `Set`.
 #[derive(Clone, Debug)]
-pub struct Bound {
+pub struct DeclBound {
     /// Of the whole value.
-    pub multiplicity: Multiplicity,
-    pub shape: Shape,
+    pub multiplicity: AlloyMultiplicity,
+    pub shape: BoundShape,
 }
 
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum BoundShape {
     /// Any subset. Products without multiplicities are here too.
-    Within(Expr),
+    Within(TypedExpr),
     /// `A m -> n B`: `m` is the left bound's multiplicity and `n` the right one's. Each tuple of
     /// `A` maps to a value in the right bound, and each tuple of `B` from one in the left bound.
-    Arrow(Rc<Bound>, Rc<Bound>),
+    Arrow(Rc<DeclBound>, Rc<DeclBound>),
     /// `seq B`: an arrow `seq/Int -> lone B` whose indices are also a prefix of `seq/Int`.
-    Sequence(Rc<Bound>, Rc<Bound>),
+    Sequence(Rc<DeclBound>, Rc<DeclBound>),
 }
 
-impl Bound {
+impl DeclBound {
     pub fn arity(&self) -> usize {
         match &self.shape {
-            Shape::Within(expr) => expr.arity,
-            Shape::Arrow(left, right) | Shape::Sequence(left, right) => {
+            BoundShape::Within(expr) => expr.arity,
+            BoundShape::Arrow(left, right) | BoundShape::Sequence(left, right) => {
                 left.arity() + right.arity()
             }
         }

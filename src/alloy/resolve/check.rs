@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use super::modules::{MacroId, ModuleId};
-use super::node::{Decls, Group, Node, Op, State, Value};
-use super::types::Type;
+use super::node::{DeclGroup, Decls, Draft, DraftOp, DraftState, DraftValue};
+use super::types::AlloyType;
 use super::typing::{Sort, sort_of_operand};
-use super::{Resolver, Result};
+use super::{Resolved, Resolver};
 use crate::alloy::model::{
-    ExprKind, Formula, FormulaKind, IntKind, SetOp, SigId, Variable, VariableId,
+    AlloySetOp, AlloyVariable, SigId, TypedExprKind, TypedFormula, TypedFormulaKind, TypedIntKind,
+    VariableId,
 };
-use crate::alloy::syntax::{Decl, Expr, Kind, Operator};
+use crate::alloy::syntax::{AlloyOperator, ParsedDecl, ParsedExpr, ParsedKind};
 use crate::budget::deep;
 use crate::source::{Diagnostic, Place};
 
@@ -20,10 +21,10 @@ const MAX_MACRO_DEPTH: usize = 20;
 const MAX_EFFORT: usize = 1_000_000;
 
 /// What the names in an expression can refer to.
-pub struct Context {
+pub struct NameContext {
     pub module: ModuleId,
     /// The innermost is last.
-    pub locals: Vec<(Rc<str>, Node)>,
+    pub locals: Vec<(Rc<str>, Draft)>,
     /// In a sig's fields and fact, where a field of the sig stands for `this.field`.
     pub sig: Option<SigId>,
     /// A field's bound can name only the fields of its own sig and of those above it.
@@ -31,16 +32,20 @@ pub struct Context {
     macro_depth: usize,
 }
 
-impl Context {
-    pub fn new(module: ModuleId) -> Context {
-        Context { module, locals: Vec::new(), sig: None, is_field_bound: false, macro_depth: 0 }
+impl NameContext {
+    pub fn new(module: ModuleId) -> NameContext {
+        NameContext { module, locals: Vec::new(), sig: None, is_field_bound: false, macro_depth: 0 }
     }
 
-    pub fn of_sig(module: ModuleId, sig: SigId, this: Node) -> Context {
-        Context { locals: vec![("this".into(), this)], sig: Some(sig), ..Context::new(module) }
+    pub fn of_sig(module: ModuleId, sig: SigId, this: Draft) -> NameContext {
+        NameContext {
+            locals: vec![("this".into(), this)],
+            sig: Some(sig),
+            ..NameContext::new(module)
+        }
     }
 
-    pub fn local(&self, name: &str) -> Option<&Node> {
+    pub fn local(&self, name: &str) -> Option<&Draft> {
         self.locals.iter().rev().find(|(local, _)| **local == *name).map(|(_, node)| node)
     }
 }
@@ -49,15 +54,15 @@ impl Resolver<'_> {
     /// Both passes.
     pub(super) fn check_as(
         &mut self,
-        expr: &Expr,
+        expr: &ParsedExpr,
         sort: Sort,
-        context: &mut Context,
-    ) -> Result<Node> {
+        context: &mut NameContext,
+    ) -> Resolved<Draft> {
         let node = self.check(expr, context)?;
         self.settle_as(&node, sort)
     }
 
-    pub(super) fn spend(&mut self, place: Place) -> Result<()> {
+    pub(super) fn spend(&mut self, place: Place) -> Resolved<()> {
         self.effort += 1;
         if self.effort > MAX_EFFORT {
             let cause = "expanding macros and resolving overloaded names takes too long here";
@@ -68,27 +73,29 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn check(&mut self, expr: &Expr, context: &mut Context) -> Result<Node> {
+    fn check(&mut self, expr: &ParsedExpr, context: &mut NameContext) -> Resolved<Draft> {
         let (place, operands) = (expr.place, &expr.operands);
         if context.macro_depth > 0 {
             self.spend(place)?;
         }
         deep(|| match &expr.kind {
-            Kind::Number(value) => Ok(Node::int(IntKind::Literal(*value), place)),
-            Kind::String(text) => {
-                Ok(Node::set(ExprKind::String(text.clone()), Type::of(&[SigId::STRING]), place))
-            }
-            Kind::Unexpanded(name) => self.global(name, false, place, context),
-            Kind::Name(name) => match self.name(name, place, context)? {
-                Node { state: State::Macro(id, given), .. } => {
+            ParsedKind::Number(value) => Ok(Draft::int(TypedIntKind::Literal(*value), place)),
+            ParsedKind::String(text) => Ok(Draft::set(
+                TypedExprKind::String(text.clone()),
+                AlloyType::of(&[SigId::STRING]),
+                place,
+            )),
+            ParsedKind::Unexpanded(name) => self.global(name, false, place, context),
+            ParsedKind::Name(name) => match self.name(name, place, context)? {
+                Draft { state: DraftState::Macro(id, given), .. } => {
                     self.expand(id, given, place, context)
                 }
                 node => Ok(node),
             },
-            Kind::Apply(Operator::Set(SetOp::Join)) => {
+            ParsedKind::Apply(AlloyOperator::Set(AlloySetOp::Join)) => {
                 let left = self.check(&operands[0], context)?;
                 let right = self.check(&operands[1], context)?;
-                let State::Macro(id, given) = &right.state else {
+                let DraftState::Macro(id, given) = &right.state else {
                     return self.join(left, &right, place);
                 };
                 let argument = self.settle_unless_macro(left)?;
@@ -99,8 +106,8 @@ impl Resolver<'_> {
                     context,
                 )
             }
-            Kind::Apply(operator) => {
-                let op = Op::Plain(*operator);
+            ParsedKind::Apply(operator) => {
+                let op = DraftOp::Plain(*operator);
                 let mut nodes = Vec::with_capacity(operands.len());
                 for (at, operand) in operands.iter().enumerate() {
                     // Settling formulas at once reports errors in the order of the text.
@@ -111,26 +118,27 @@ impl Resolver<'_> {
                 }
                 self.apply(op, nodes, place)
             }
-            Kind::Let(name) => {
+            ParsedKind::Let(name) => {
                 let value = self.check_as(&operands[0], Sort::Any, context)?;
                 let id = self.new_variable(&name.text, &value.ty);
                 let variable = match value.value() {
-                    Some(Value::Formula(_)) => {
-                        let formula = Formula { kind: Rc::new(FormulaKind::Variable(id)), place };
-                        Node::leaf(Value::Formula(formula), Type::formula(), place)
+                    Some(DraftValue::Formula(_)) => {
+                        let formula =
+                            TypedFormula { kind: Rc::new(TypedFormulaKind::Variable(id)), place };
+                        Draft::leaf(DraftValue::Formula(formula), AlloyType::formula(), place)
                     }
-                    Some(Value::Int(_)) => Node::int(IntKind::Variable(id), place),
+                    Some(DraftValue::Int(_)) => Draft::int(TypedIntKind::Variable(id), place),
                     _ => self.variable(id, place),
                 };
                 context.locals.push((name.text.clone(), variable));
                 let body = self.check(&operands[1], context)?;
                 context.locals.pop();
-                self.apply(Op::Let(id), vec![value, body], place)
+                self.apply(DraftOp::Let(id), vec![value, body], place)
             }
-            Kind::Bind(binder, decls) => {
+            ParsedKind::Bind(binder, decls) => {
                 let outer = context.locals.len();
                 let Decls { groups, bounds: mut nodes } = self.declare(decls, context)?;
-                let op = Op::Bind(*binder, groups.into());
+                let op = DraftOp::Bind(*binder, groups.into());
                 nodes.push(self.check_as(
                     &operands[0],
                     sort_of_operand(&op, decls.len()),
@@ -143,9 +151,9 @@ impl Resolver<'_> {
     }
 
     /// A macro may be passed to a macro, and so may a function that still lacks arguments.
-    fn settle_unless_macro(&mut self, node: Node) -> Result<Node> {
-        let is_unapplied = matches!(node.state, State::Choice(..)) && !node.ty.is_valid();
-        if is_unapplied || matches!(node.state, State::Macro(..) | State::Partial(..)) {
+    fn settle_unless_macro(&mut self, node: Draft) -> Resolved<Draft> {
+        let is_unapplied = matches!(node.state, DraftState::Choice(..)) && !node.ty.is_valid();
+        if is_unapplied || matches!(node.state, DraftState::Macro(..) | DraftState::Partial(..)) {
             Ok(node)
         } else {
             self.settle_as(&node, Sort::Any)
@@ -156,13 +164,13 @@ impl Resolver<'_> {
     fn expand(
         &mut self,
         id: MacroId,
-        given: Rc<[Node]>,
+        given: Rc<[Draft]>,
         place: Place,
-        caller: &Context,
-    ) -> Result<Node> {
+        caller: &NameContext,
+    ) -> Resolved<Draft> {
         let definition = self.modules.macro_definition(id);
         if given.len() < definition.parameters.len() {
-            return Ok(Node::new(State::Macro(id, given), Type::default(), place));
+            return Ok(Draft::new(DraftState::Macro(id, given), AlloyType::default(), place));
         }
         if caller.macro_depth == MAX_MACRO_DEPTH {
             let name = &definition.name.text;
@@ -170,20 +178,24 @@ impl Resolver<'_> {
             return Err(Diagnostic::new(cause, place).with_help("a macro cannot be recursive"));
         }
         let names = definition.parameters.iter().map(|name| name.text.clone());
-        let mut context = Context {
+        let mut context = NameContext {
             locals: names.zip(given.iter().cloned()).collect(),
             macro_depth: caller.macro_depth + 1,
-            ..Context::new(id.module)
+            ..NameContext::new(id.module)
         };
         match self.check(&definition.body, &mut context) {
-            Ok(node) => Ok(Node { place, ..node }),
+            Ok(node) => Ok(Draft { place, ..node }),
             Err(error) if caller.macro_depth > 0 => Err(error),
             Err(error) => Err(error.with_related(Some(place), "in the macro used here")),
         }
     }
 
     /// Checks the declarations and leaves their variables in the context.
-    pub(super) fn declare(&mut self, decls: &[Decl], context: &mut Context) -> Result<Decls> {
+    pub(super) fn declare(
+        &mut self,
+        decls: &[ParsedDecl],
+        context: &mut NameContext,
+    ) -> Resolved<Decls> {
         let mut checked = Decls::default();
         for decl in decls {
             let bound = self.check_as(&decl.bound, Sort::Set, context)?;
@@ -193,20 +205,21 @@ impl Resolver<'_> {
                 context.locals.push((name.text.clone(), self.variable(id, name.place)));
                 variables.push(id);
             }
-            checked.groups.push(Group { variables, disjoint: decl.disjoint });
+            checked.groups.push(DeclGroup { variables, disjoint: decl.disjoint });
             checked.bounds.push(bound);
         }
         Ok(checked)
     }
 
-    pub(super) fn new_variable(&mut self, name: &str, ty: &Type) -> VariableId {
-        let variable = Variable { name: name.into(), arity: ty.arity(), columns: ty.columns() };
+    pub(super) fn new_variable(&mut self, name: &str, ty: &AlloyType) -> VariableId {
+        let variable =
+            AlloyVariable { name: name.into(), arity: ty.arity(), columns: ty.columns() };
         self.model.variables.push(variable);
         self.variable_types.push(ty.clone());
         VariableId(self.variable_types.len() - 1)
     }
 
-    pub(super) fn variable(&self, id: VariableId, place: Place) -> Node {
-        Node::set(ExprKind::Variable(id), self.variable_types[id.0].clone(), place)
+    pub(super) fn variable(&self, id: VariableId, place: Place) -> Draft {
+        Draft::set(TypedExprKind::Variable(id), self.variable_types[id.0].clone(), place)
     }
 }

@@ -2,38 +2,40 @@
 
 use rustc_hash::FxHashMap;
 
-use super::check::Context;
-use super::modules::{Member, ModuleId, only};
-use super::node::{Decls, Meaning, Node, Op, State, Value};
-use super::reach::Use;
+use super::check::NameContext;
+use super::modules::{ModuleId, ModuleMember, only};
+use super::node::{Decls, Draft, DraftOp, DraftState, DraftValue, NameMeaning};
+use super::reach::UsedItem;
 use super::typing::Sort;
-use super::{Resolver, Result};
-use crate::alloy::model::{Command, CommandKind, FunctionId, Quantifier, Scopes, SigId, SigScope};
-use crate::alloy::syntax::{self, Binder, Name, Operator, ScopeTarget, Subject};
+use super::{Resolved, Resolver};
+use crate::alloy::model::{
+    AlloyCommand, AlloyFunctionId, AlloyQuantifier, CommandKind, Scopes, SigId, SigScope,
+};
+use crate::alloy::syntax::{self, AlloyOperator, Binder, CommandSubject, Name, ScopeTarget};
 use crate::source::{Diagnostic, Place};
 
-type Assertions = FxHashMap<(ModuleId, usize), Node>;
+type Assertions = FxHashMap<(ModuleId, usize), Draft>;
 
 impl Resolver<'_> {
-    pub(super) fn add_commands(&mut self) -> Result<()> {
+    pub(super) fn add_commands(&mut self) -> Resolved<()> {
         let modules = self.modules;
         let mut assertions = Assertions::default();
         for module in modules.ids() {
             for (index, assertion) in modules[module].syntax.assertions.iter().enumerate() {
                 let node =
-                    self.check_as(&assertion.body, Sort::Formula, &mut Context::new(module))?;
+                    self.check_as(&assertion.body, Sort::Formula, &mut NameContext::new(module))?;
                 assertions.insert((module, index), node);
             }
         }
         let main = &modules[ModuleId::MAIN].syntax;
         for (index, written) in main.commands.iter().enumerate() {
             let label = match (&written.label, &written.subject, written.kind) {
-                (Some(name), ..) | (None, Subject::Named(name), _) => name.text.to_string(),
+                (Some(name), ..) | (None, CommandSubject::Named(name), _) => name.text.to_string(),
                 (.., CommandKind::Run) => format!("run${}", index + 1),
                 (.., CommandKind::Check) => format!("check${}", index + 1),
             };
             let goal = self.goal(written, &assertions)?;
-            let command = Command {
+            let command = AlloyCommand {
                 kind: written.kind,
                 scopes: self.scopes(written)?,
                 expect: written.expect,
@@ -43,19 +45,20 @@ impl Resolver<'_> {
             self.model.commands.push(command);
         }
         if main.commands.is_empty() {
-            let truth = self.apply(Op::Plain(Operator::And), Vec::new(), modules.start)?;
+            let truth =
+                self.apply(DraftOp::Plain(AlloyOperator::And), Vec::new(), modules.start)?;
             self.model.commands.push(self.plain_run("Default".into(), &truth)?);
         }
         Ok(())
     }
 
-    fn plain_run(&self, label: String, goal: &Node) -> Result<Command> {
+    fn plain_run(&self, label: String, goal: &Draft) -> Resolved<AlloyCommand> {
         let reach = self.uses.reach(goal.uses());
         let recursive = match reach.cycle {
-            Some(Use::Call(id)) => {
-                Some((Meaning::Function(id), self.modules.function(id).1.name.place))
+            Some(UsedItem::Call(id)) => {
+                Some((NameMeaning::Function(id), self.modules.function(id).1.name.place))
             }
-            Some(Use::Field(id)) => Some((Meaning::Field(id), self.model[id].place)),
+            Some(UsedItem::Field(id)) => Some((NameMeaning::Field(id), self.model[id].place)),
             _ => None,
         };
         let refusal = recursive.map(|(meaning, place)| {
@@ -64,7 +67,7 @@ impl Resolver<'_> {
             Diagnostic::new(cause, place)
                 .with_help("use a closure (`^r`), or a field that a fact defines")
         });
-        Ok(Command {
+        Ok(AlloyCommand {
             label,
             kind: CommandKind::Run,
             goal: goal.to_formula()?,
@@ -76,27 +79,32 @@ impl Resolver<'_> {
         })
     }
 
-    fn goal(&mut self, command: &syntax::Command, assertions: &Assertions) -> Result<Node> {
+    fn goal(
+        &mut self,
+        command: &syntax::ParsedCommand,
+        assertions: &Assertions,
+    ) -> Resolved<Draft> {
         let subject = match (&command.subject, command.kind) {
-            (Subject::Block(body), _) => {
-                self.check_as(body, Sort::Formula, &mut Context::new(ModuleId::MAIN))?
+            (CommandSubject::Block(body), _) => {
+                self.check_as(body, Sort::Formula, &mut NameContext::new(ModuleId::MAIN))?
             }
-            (Subject::Named(name), CommandKind::Check) => {
+            (CommandSubject::Named(name), CommandKind::Check) => {
                 let pick = |member| match member {
-                    Member::Assertion(module, index) => Some((module, index)),
+                    ModuleMember::Assertion(module, index) => Some((module, index)),
                     _ => None,
                 };
                 assertions[&self.subject(name, "assertion", pick)?].clone()
             }
-            (Subject::Named(name), CommandKind::Run) => {
-                let pick = |member| if let Member::Function(id) = member { Some(id) } else { None };
+            (CommandSubject::Named(name), CommandKind::Run) => {
+                let pick =
+                    |member| if let ModuleMember::Function(id) = member { Some(id) } else { None };
                 self.example_of(self.subject(name, "predicate or function", pick)?, name.place)?
             }
         };
         match command.kind {
             CommandKind::Run => Ok(subject),
             CommandKind::Check => {
-                self.apply(Op::Plain(Operator::Not), vec![subject], command.place)
+                self.apply(DraftOp::Plain(AlloyOperator::Not), vec![subject], command.place)
             }
         }
     }
@@ -106,21 +114,23 @@ impl Resolver<'_> {
         &self,
         name: &Name,
         what: &str,
-        pick: impl Fn(Member) -> Option<T>,
-    ) -> Result<T> {
+        pick: impl Fn(ModuleMember) -> Option<T>,
+    ) -> Resolved<T> {
         only(self.modules.find(ModuleId::MAIN, &format!("this/{}", name.text), pick), what, name)
     }
 
     /// Some arguments satisfy the predicate, or give the function a result within its bound.
-    fn example_of(&self, function: FunctionId, place: Place) -> Result<Node> {
+    fn example_of(&self, function: AlloyFunctionId, place: Place) -> Resolved<Draft> {
         let signature = &self.signatures[function.0];
         let mut body = self.bodies[function.0].clone();
         if let Some(result) = &signature.result {
-            let state =
-                State::Settled(Value::Bound(result.to_declared_bound()?), result.uses().into());
+            let state = DraftState::Settled(
+                DraftValue::Bound(result.to_declared_bound()?),
+                result.uses().into(),
+            );
             body = self.apply(
-                Op::Plain(Operator::In),
-                vec![body, Node { state, ..result.clone() }],
+                DraftOp::Plain(AlloyOperator::In),
+                vec![body, Draft { state, ..result.clone() }],
                 place,
             )?;
         }
@@ -129,10 +139,14 @@ impl Resolver<'_> {
             return Ok(body);
         }
         operands.push(body);
-        self.apply(Op::Bind(Binder::Quantifier(Quantifier::Some), groups.into()), operands, place)
+        self.apply(
+            DraftOp::Bind(Binder::Quantifier(AlloyQuantifier::Some), groups.into()),
+            operands,
+            place,
+        )
     }
 
-    fn scopes(&self, command: &syntax::Command) -> Result<Scopes> {
+    fn scopes(&self, command: &syntax::ParsedCommand) -> Resolved<Scopes> {
         let mut scopes = Scopes { overall: command.overall, ..Scopes::default() };
         for scope in &command.scopes {
             let (count, exactly, place) = (scope.count, scope.exactly, scope.place);

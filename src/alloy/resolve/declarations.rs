@@ -1,21 +1,25 @@
 //! Fields, functions and facts.
 
-use super::check::Context;
+use super::check::NameContext;
 use super::modules::ModuleId;
-use super::node::{Meaning, Node};
-use super::reach::Use;
+use super::node::{Draft, NameMeaning};
+use super::reach::UsedItem;
 use super::typing::Sort;
-use super::{Resolver, Result, Signature, distinct};
+use super::{FunctionType, Resolved, Resolver, distinct};
 use crate::alloy::model::{
-    Expr, ExprKind, Fact, Field, FieldId, FieldValue, Formula, FormulaKind, Function, Multiplicity,
-    Ordering, SetOp, SigId, Term, VariableId,
+    AlloyFunction, AlloyMultiplicity, AlloySetOp, Fact, FieldId, FieldValue, Ordering, SigField,
+    SigId, TypedExpr, TypedExprKind, TypedFormula, TypedFormulaKind, TypedTerm, VariableId,
 };
-use crate::alloy::syntax::{self, Decl, Name};
+use crate::alloy::syntax::{self, Name, ParsedDecl};
 use crate::source::Diagnostic;
 
 impl Resolver<'_> {
     /// Either those with a bound, or those with a definition.
-    pub(super) fn declare_fields(&mut self, parents_first: &[SigId], defined: bool) -> Result<()> {
+    pub(super) fn declare_fields(
+        &mut self,
+        parents_first: &[SigId],
+        defined: bool,
+    ) -> Resolved<()> {
         for &sig in parents_first {
             let (module, syntax) = self.modules.sig(sig);
             distinct(syntax.fields.iter().flat_map(|decl| &decl.names), "a field")?;
@@ -30,23 +34,23 @@ impl Resolver<'_> {
         self.new_variable("this", &self.sig_types[sig.0].clone())
     }
 
-    fn declare_field(&mut self, module: ModuleId, sig: SigId, decl: &Decl) -> Result<()> {
+    fn declare_field(&mut self, module: ModuleId, sig: SigId, decl: &ParsedDecl) -> Resolved<()> {
         let this = self.new_this(sig);
-        let mut context = Context::of_sig(module, sig, self.variable(this, decl.bound.place));
+        let mut context = NameContext::of_sig(module, sig, self.variable(this, decl.bound.place));
         context.is_field_bound = !decl.is_definition;
         let bound = self.check_as(&decl.bound, Sort::Set, &mut context)?;
-        let ty = self.hierarchy.binary(SetOp::Product, &self.sig_types[sig.0], &bound.ty);
+        let ty = self.hierarchy.binary(AlloySetOp::Product, &self.sig_types[sig.0], &bound.ty);
         let first = self.model.fields.len();
         for name in &decl.names {
             self.refuse_clash(sig, name)?;
             let id = FieldId(self.model.fields.len());
             let value = if decl.is_definition {
-                self.uses.define(Use::Field(id), bound.uses());
+                self.uses.define(UsedItem::Field(id), bound.uses());
                 FieldValue::Defined(bound.to_set()?)
             } else {
                 FieldValue::Within(bound.to_declared_bound()?)
             };
-            self.model.fields.push(Field {
+            self.model.fields.push(SigField {
                 name: name.text.to_string(),
                 sig,
                 arity: ty.arity(),
@@ -61,14 +65,14 @@ impl Resolver<'_> {
             self.model.sigs[sig.0].fields.push(id);
             self.field_types.push(ty.clone());
             self.fields_named.entry(name.text.clone()).or_default().push(id);
-            self.uses.always(&[Use::Field(id)]);
+            self.uses.always(&[UsedItem::Field(id)]);
         }
         self.uses.always(bound.uses());
         Ok(())
     }
 
     /// No type could tell two such fields apart.
-    fn refuse_clash(&self, sig: SigId, name: &Name) -> Result<()> {
+    fn refuse_clash(&self, sig: SigId, name: &Name) -> Resolved<()> {
         let overlaps = |id: &&FieldId| {
             let other = self.model[**id].sig;
             self.hierarchy.intersects(&self.sig_types[sig.0], &self.sig_types[other.0])
@@ -79,40 +83,40 @@ impl Resolver<'_> {
         };
         let cause = format!("two sigs that overlap cannot both have a field `{}`", name.text);
         Err(Diagnostic::new(cause, name.place)
-            .with_related(Some(self.model[other].place), self.name_of(Meaning::Field(other))))
+            .with_related(Some(self.model[other].place), self.name_of(NameMeaning::Field(other))))
     }
 
     /// No function is visible until all are declared.
-    pub(super) fn declare_functions(&mut self) -> Result<()> {
+    pub(super) fn declare_functions(&mut self) -> Resolved<()> {
         let mut signatures = Vec::new();
         for id in self.modules.function_ids() {
             let (module, function) = self.modules.function(id);
             distinct(parameter_names(function), "a parameter")?;
-            let mut context = Context::new(module);
+            let mut context = NameContext::new(module);
             let decls = self.declare(&function.parameters, &mut context)?;
             let result =
                 function.result.as_ref().map(|e| self.check_as(e, Sort::Set, &mut context));
             let parameters =
                 decls.groups.iter().flat_map(|group| group.variables.clone()).collect();
-            signatures.push(Signature { parameters, decls, result: result.transpose()? });
+            signatures.push(FunctionType { parameters, decls, result: result.transpose()? });
         }
         self.signatures = signatures;
         Ok(())
     }
 
-    pub(super) fn define_functions(&mut self) -> Result<()> {
+    pub(super) fn define_functions(&mut self) -> Resolved<()> {
         for id in self.modules.function_ids() {
             let (module, function) = self.modules.function(id);
             let parameters = self.signatures[id.0].parameters.clone();
-            let mut context = Context::new(module);
+            let mut context = NameContext::new(module);
             for (name, &variable) in parameter_names(function).zip(&parameters) {
                 context.locals.push((name.text.clone(), self.variable(variable, name.place)));
             }
             let sort = if function.result.is_some() { Sort::Set } else { Sort::Formula };
             let node = self.check_as(&function.body, sort, &mut context)?;
             let body = match &self.signatures[id.0].result {
-                None => Term::Formula(node.to_formula()?),
-                Some(result) if result.ty.shares_arity(&node.ty) => Term::Set(node.to_set()?),
+                None => TypedTerm::Formula(node.to_formula()?),
+                Some(result) if result.ty.shares_arity(&node.ty) => TypedTerm::Set(node.to_set()?),
                 Some(result) => {
                     let (found, declared) = (self.describe(&node.ty), self.describe(&result.ty));
                     let cause = format!("this body is {found}, but the result is {declared}");
@@ -120,18 +124,18 @@ impl Resolver<'_> {
                 }
             };
             let label = self.modules.function_label(id);
-            self.model.functions.push(Function { label, parameters, body });
-            self.uses.define(Use::Call(id), node.uses());
+            self.model.functions.push(AlloyFunction { label, parameters, body });
+            self.uses.define(UsedItem::Call(id), node.uses());
             self.bodies.push(node);
         }
         Ok(())
     }
 
-    pub(super) fn add_facts(&mut self) -> Result<()> {
+    pub(super) fn add_facts(&mut self) -> Resolved<()> {
         let modules = self.modules;
         for module in modules.ids() {
             for fact in &modules[module].syntax.facts {
-                let node = self.check_as(fact, Sort::Formula, &mut Context::new(module))?;
+                let node = self.check_as(fact, Sort::Formula, &mut NameContext::new(module))?;
                 self.add_fact(None, &node)?;
             }
         }
@@ -139,23 +143,24 @@ impl Resolver<'_> {
             let (module, syntax) = modules.sig(sig);
             let Some(fact) = &syntax.fact else { continue };
             // In a `one sig`, `this` is the sig itself, and the fact needs no quantifier.
-            let variable = (syntax.multiplicity != Multiplicity::One).then(|| self.new_this(sig));
+            let variable =
+                (syntax.multiplicity != AlloyMultiplicity::One).then(|| self.new_this(sig));
             let this = match variable {
                 Some(variable) => self.variable(variable, fact.place),
                 None => self.sig(sig, fact.place),
             };
             let node =
-                self.check_as(fact, Sort::Formula, &mut Context::of_sig(module, sig, this))?;
+                self.check_as(fact, Sort::Formula, &mut NameContext::of_sig(module, sig, this))?;
             self.add_fact(variable.map(|variable| (variable, sig)), &node)?;
         }
         Ok(())
     }
 
-    fn add_fact(&mut self, this: Option<(VariableId, SigId)>, node: &Node) -> Result<()> {
+    fn add_fact(&mut self, this: Option<(VariableId, SigId)>, node: &Draft) -> Resolved<()> {
         let formula = node.to_formula()?;
         let conjuncts = match &*formula.kind {
             _ if this.is_some() => &[],
-            FormulaKind::And(parts) => &parts[..],
+            TypedFormulaKind::And(parts) => &parts[..],
             _ => std::slice::from_ref(&formula),
         };
         let orderings: Vec<_> =
@@ -166,23 +171,26 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn as_ordering(&self, formula: &Formula) -> Option<Ordering> {
-        let as_sig = |e: &Expr| if let ExprKind::Sig(sig) = *e.kind { Some(sig) } else { None };
-        let as_own_field = |expr: &Expr| {
-            let ExprKind::Binary(SetOp::Join, left, right) = &*expr.kind else { return None };
-            let ExprKind::Field(id) = *right.kind else { return None };
+    fn as_ordering(&self, formula: &TypedFormula) -> Option<Ordering> {
+        let as_sig =
+            |e: &TypedExpr| if let TypedExprKind::Sig(sig) = *e.kind { Some(sig) } else { None };
+        let as_own_field = |expr: &TypedExpr| {
+            let TypedExprKind::Binary(AlloySetOp::Join, left, right) = &*expr.kind else {
+                return None;
+            };
+            let TypedExprKind::Field(id) = *right.kind else { return None };
             let field = &self.model[id];
             let is_free = matches!(field.value, FieldValue::Within(_));
             (is_free && as_sig(left)? == field.sig).then_some(id)
         };
-        let FormulaKind::TotalOrder(set, first, next) = &*formula.kind else { return None };
+        let TypedFormulaKind::TotalOrder(set, first, next) = &*formula.kind else { return None };
         let (sig, first, next) = (as_sig(set)?, as_own_field(first)?, as_own_field(next)?);
         let owner = self.model[first].sig;
-        (self.model[next].sig == owner && self.model[owner].multiplicity == Multiplicity::One)
+        (self.model[next].sig == owner && self.model[owner].multiplicity == AlloyMultiplicity::One)
             .then_some(Ordering { sig, owner, first, next })
     }
 }
 
-fn parameter_names(function: &syntax::Function) -> impl Iterator<Item = &Name> {
+fn parameter_names(function: &syntax::ParsedFunction) -> impl Iterator<Item = &Name> {
     function.parameters.iter().flat_map(|decl| &decl.names)
 }

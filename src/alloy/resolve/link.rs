@@ -8,11 +8,11 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Result;
+use super::Resolved;
 use super::modules::{Link, ModuleId, Modules};
 use crate::alloy::library::MODULES;
 use crate::alloy::model::SigId;
-use crate::alloy::syntax::{self, Module, Name, Open, Sig};
+use crate::alloy::syntax::{self, Name, Open, ParsedModule, ParsedSig};
 use crate::source::{Diagnostic, SourceFile, Sources, files};
 
 const ALWAYS_OPEN: &str = "util/integer";
@@ -21,16 +21,16 @@ const ALWAYS_OPEN: &str = "util/integer";
 const MAX_INSTANCES: usize = 1000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Origin {
+enum ModuleOrigin {
     Main,
     /// The canonical path.
     Disk(PathBuf),
     Library(&'static str),
 }
 
-struct File {
-    origin: Origin,
-    syntax: Rc<Module>,
+struct ModuleFile {
+    origin: ModuleOrigin,
+    syntax: Rc<ParsedModule>,
     /// One for each `open`.
     aliases: Vec<Rc<str>>,
     folder: Option<PathBuf>,
@@ -40,9 +40,9 @@ struct Linker<'a> {
     sources: &'a Sources,
     legacy: bool,
     modules: Modules,
-    parsed: FxHashMap<Origin, Rc<File>>,
+    parsed: FxHashMap<ModuleOrigin, Rc<ModuleFile>>,
     /// For each instance, its file and the instance that first opened it.
-    files: Vec<(Rc<File>, Option<ModuleId>)>,
+    files: Vec<(Rc<ModuleFile>, Option<ModuleId>)>,
     /// The `open`s that are still to be linked.
     waiting: VecDeque<(ModuleId, usize)>,
 }
@@ -52,10 +52,10 @@ pub fn link(
     folder: Option<&Path>,
     sources: &Sources,
     legacy: bool,
-) -> Result<Modules> {
+) -> Resolved<Modules> {
     let mut syntax = syntax::parse(main, legacy)?;
     // Nothing instantiates the main module, so its parameters are sigs of its own.
-    let parameters = syntax.parameters.iter().map(|(name, _)| Sig::plain(name.clone()));
+    let parameters = syntax.parameters.iter().map(|(name, _)| ParsedSig::plain(name.clone()));
     syntax.sigs.splice(0..0, parameters);
     let mut linker = Linker {
         sources,
@@ -65,7 +65,7 @@ pub fn link(
         files: Vec::new(),
         waiting: VecDeque::new(),
     };
-    let file = File::new(Origin::Main, syntax, main, folder.map(Path::to_owned))?;
+    let file = ModuleFile::new(ModuleOrigin::Main, syntax, main, folder.map(Path::to_owned))?;
     linker.instantiate(file, Vec::new(), None)?;
     linker.link_all()?;
     let mut modules = linker.modules;
@@ -74,13 +74,13 @@ pub fn link(
     Ok(modules)
 }
 
-impl File {
+impl ModuleFile {
     fn new(
-        origin: Origin,
-        mut syntax: Module,
+        origin: ModuleOrigin,
+        mut syntax: ParsedModule,
         source: &SourceFile,
         folder: Option<PathBuf>,
-    ) -> Result<Rc<File>> {
+    ) -> Resolved<Rc<ModuleFile>> {
         if syntax.name.as_ref().is_none_or(|name| *name.text != *ALWAYS_OPEN) {
             let path = Name { text: ALWAYS_OPEN.into(), place: source.place(0) };
             syntax
@@ -100,7 +100,7 @@ impl File {
                 return Err(Diagnostic::new(cause, open.path.place));
             }
         }
-        Ok(Rc::new(File { origin, syntax: Rc::new(syntax), aliases, folder }))
+        Ok(Rc::new(ModuleFile { origin, syntax: Rc::new(syntax), aliases, folder }))
     }
 
     /// Where a module may lie. If this file is `a/b/c`, paths start two folders up, but the folders
@@ -174,7 +174,7 @@ fn assign_prefixes(modules: &mut Modules) {
 
 impl Linker<'_> {
     /// An argument may be a sig of a module that is opened later, so an `open` can wait its turn.
-    fn link_all(&mut self) -> Result<()> {
+    fn link_all(&mut self) -> Resolved<()> {
         let mut failures = 0;
         while let Some((module, at)) = self.waiting.pop_front() {
             let file = self.files[module.0].0.clone();
@@ -209,7 +209,7 @@ impl Linker<'_> {
     }
 
     /// The same file with the same arguments is the same instance.
-    fn open(&mut self, from: ModuleId, path: &Name, arguments: Vec<SigId>) -> Result<ModuleId> {
+    fn open(&mut self, from: ModuleId, path: &Name, arguments: Vec<SigId>) -> Resolved<ModuleId> {
         let file = self.find(&self.files[from.0].0.clone(), path)?;
         let refuse = |cause: String| Err(Diagnostic::new(cause, path.place));
         let (name, wanted) = (&path.text, file.syntax.parameters.len());
@@ -233,23 +233,23 @@ impl Linker<'_> {
 
     fn instantiate(
         &mut self,
-        file: Rc<File>,
+        file: Rc<ModuleFile>,
         arguments: Vec<SigId>,
         from: Option<ModuleId>,
-    ) -> Result<ModuleId> {
+    ) -> Resolved<ModuleId> {
         let module = self.modules.add(file.syntax.clone(), arguments)?;
         self.waiting.extend((0..file.syntax.opens.len()).map(|at| (module, at)));
         self.files.push((file, from));
         Ok(module)
     }
 
-    fn find(&mut self, from: &File, path: &Name) -> Result<Rc<File>> {
+    fn find(&mut self, from: &ModuleFile, path: &Name) -> Resolved<Rc<ModuleFile>> {
         let places = from.places_of(&path.text);
         for place in &places {
             let name = place.display().to_string();
             match place.canonicalize().and_then(|real| Ok((files::read(&real)?, real))) {
                 Ok((bytes, real)) => {
-                    return self.parse(Origin::Disk(real), &name, &bytes, place.parent());
+                    return self.parse(ModuleOrigin::Disk(real), &name, &bytes, place.parent());
                 }
                 Err(error)
                     if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
@@ -270,22 +270,23 @@ impl Linker<'_> {
             .with_help(format!("it is not {tried}a built-in module")));
         };
         let name = format!("{}.als", module.name);
-        self.parse(Origin::Library(module.name), &name, module.text.as_bytes(), None)
+        self.parse(ModuleOrigin::Library(module.name), &name, module.text.as_bytes(), None)
     }
 
     fn parse(
         &mut self,
-        origin: Origin,
+        origin: ModuleOrigin,
         name: &str,
         bytes: &[u8],
         folder: Option<&Path>,
-    ) -> Result<Rc<File>> {
+    ) -> Resolved<Rc<ModuleFile>> {
         if let Some(file) = self.parsed.get(&origin) {
             return Ok(file.clone());
         }
         let source = self.sources.add(name, bytes.to_vec());
-        let syntax = syntax::parse(&source, self.legacy && matches!(origin, Origin::Disk(_)))?;
-        let file = File::new(origin.clone(), syntax, &source, folder.map(Path::to_owned))?;
+        let syntax =
+            syntax::parse(&source, self.legacy && matches!(origin, ModuleOrigin::Disk(_)))?;
+        let file = ModuleFile::new(origin.clone(), syntax, &source, folder.map(Path::to_owned))?;
         self.parsed.insert(origin, file.clone());
         Ok(file)
     }

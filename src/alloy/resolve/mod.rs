@@ -32,10 +32,10 @@ use super::model::{FieldId, Model, VariableId};
 use super::syntax::Name;
 use crate::source::{Diagnostic, SourceFile, Sources};
 use modules::Modules;
-use node::Node;
-use types::{Hierarchy, Type};
+use node::Draft;
+use types::{AlloyType, TypeHierarchy};
 
-type Result<T> = std::result::Result<T, Diagnostic>;
+type Resolved<T> = std::result::Result<T, Diagnostic>;
 
 /// Reads the model in `file`. `open` looks in `folder`, then in the embedded library. `legacy`
 /// accepts calls written `f(x)`.
@@ -44,7 +44,7 @@ pub fn load(
     folder: Option<&Path>,
     sources: &Sources,
     legacy: bool,
-) -> Result<Model> {
+) -> Resolved<Model> {
     let attempt = |legacy| resolve(&link::link(&file, folder, sources, legacy)?);
     attempt(legacy).map_err(|error| {
         // Parentheses are to blame if reading them as calls gets past this error.
@@ -55,11 +55,11 @@ pub fn load(
     })
 }
 
-fn resolve(modules: &Modules) -> Result<Model> {
+fn resolve(modules: &Modules) -> Resolved<Model> {
     let (sigs, parents_first) = sigs::declare(modules)?;
     let mut resolver = Resolver {
         modules,
-        hierarchy: Hierarchy::of(&sigs),
+        hierarchy: TypeHierarchy::of(&sigs),
         sig_types: sigs::types(&sigs, &parents_first),
         model: Model { sigs, ..Model::default() },
         field_types: Vec::new(),
@@ -67,7 +67,7 @@ fn resolve(modules: &Modules) -> Result<Model> {
         fields_named: FxHashMap::default(),
         signatures: Vec::new(),
         bodies: Vec::new(),
-        uses: reach::Graph::default(),
+        uses: reach::UseGraph::default(),
         effort: 0,
     };
     // Each step can name only what the steps before it declare.
@@ -84,28 +84,28 @@ fn resolve(modules: &Modules) -> Result<Model> {
 struct Resolver<'a> {
     modules: &'a Modules,
     model: Model,
-    hierarchy: Hierarchy,
-    sig_types: Vec<Type>,
-    field_types: Vec<Type>,
-    variable_types: Vec<Type>,
+    hierarchy: TypeHierarchy,
+    sig_types: Vec<AlloyType>,
+    field_types: Vec<AlloyType>,
+    variable_types: Vec<AlloyType>,
     fields_named: FxHashMap<Rc<str>, Vec<FieldId>>,
-    signatures: Vec<Signature>,
-    bodies: Vec<Node>,
-    uses: reach::Graph,
+    signatures: Vec<FunctionType>,
+    bodies: Vec<Draft>,
+    uses: reach::UseGraph,
     /// Work that the length of the source does not bound: in macros, and on overloads that tie.
     effort: usize,
 }
 
 /// What a caller needs to know of a function.
-struct Signature {
+struct FunctionType {
     parameters: Vec<VariableId>,
     decls: node::Decls,
     /// `None` for a predicate.
-    result: Option<Node>,
+    result: Option<Draft>,
 }
 
 /// Refuses the second of two equal names.
-fn distinct<'a>(names: impl IntoIterator<Item = &'a Name>, what: &str) -> Result<()> {
+fn distinct<'a>(names: impl IntoIterator<Item = &'a Name>, what: &str) -> Resolved<()> {
     let mut seen = FxHashMap::default();
     for name in names {
         if let Some(first) = seen.insert(&name.text, name.place) {

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Result, distinct};
-use crate::alloy::model::{FunctionId, SigId};
-use crate::alloy::syntax::{Function, Macro, Module, Name, Sig};
+use super::{Resolved, distinct};
+use crate::alloy::model::{AlloyFunctionId, SigId};
+use crate::alloy::syntax::{Name, ParsedFunction, ParsedMacro, ParsedModule, ParsedSig};
 use crate::source::{Diagnostic, Place};
 
 /// The labels of the sigs that every model has, in the order of their ids.
@@ -32,9 +32,9 @@ pub struct MacroId {
 }
 
 #[derive(Clone, Copy)]
-pub enum Member {
+pub enum ModuleMember {
     Sig(SigId),
-    Function(FunctionId),
+    Function(AlloyFunctionId),
     Macro(MacroId),
     Assertion(ModuleId, usize),
 }
@@ -52,30 +52,30 @@ pub struct Link {
 }
 
 /// A module with sigs for its parameters.
-pub struct Instance {
-    pub syntax: Rc<Module>,
+pub struct ModuleInstance {
+    pub syntax: Rc<ParsedModule>,
     pub arguments: Vec<SigId>,
     /// What the labels of its members start with: `this`, or a chain of aliases.
     pub prefix: String,
     pub links: Vec<Link>,
     /// Itself, what it opens, and what those open in public.
     pub visible: Vec<ModuleId>,
-    members: FxHashMap<Rc<str>, Vec<(Member, Visibility)>>,
+    members: FxHashMap<Rc<str>, Vec<(ModuleMember, Visibility)>>,
 }
 
 pub struct Modules {
     /// Of the main file.
     pub start: Place,
-    pub instances: Vec<Instance>,
+    pub instances: Vec<ModuleInstance>,
     /// By id, after the built-ins.
     sigs: Vec<(ModuleId, usize)>,
     functions: Vec<(ModuleId, usize)>,
 }
 
 impl Index<ModuleId> for Modules {
-    type Output = Instance;
+    type Output = ModuleInstance;
 
-    fn index(&self, id: ModuleId) -> &Instance {
+    fn index(&self, id: ModuleId) -> &ModuleInstance {
         &self.instances[id.0]
     }
 }
@@ -85,7 +85,7 @@ impl Modules {
         Modules { start, instances: Vec::new(), sigs: Vec::new(), functions: Vec::new() }
     }
 
-    pub fn add(&mut self, syntax: Rc<Module>, arguments: Vec<SigId>) -> Result<ModuleId> {
+    pub fn add(&mut self, syntax: Rc<ParsedModule>, arguments: Vec<SigId>) -> Resolved<ModuleId> {
         let module = ModuleId(self.instances.len());
         let parameters = syntax.parameters.iter().map(|(name, _)| name).take(arguments.len());
         distinct(parameters.clone().chain(syntax.sigs.iter().map(|sig| &sig.name)), "a sig")?;
@@ -97,33 +97,37 @@ impl Modules {
             members.entry(name.text.clone()).or_default().push((member, visibility));
         };
         for (name, &sig) in parameters.zip(&arguments) {
-            add(name, Member::Sig(sig), true);
+            add(name, ModuleMember::Sig(sig), true);
         }
         for (index, sig) in syntax.sigs.iter().enumerate() {
             add(
                 &sig.name,
-                Member::Sig(SigId(BUILTIN_SIGS.len() + self.sigs.len())),
+                ModuleMember::Sig(SigId(BUILTIN_SIGS.len() + self.sigs.len())),
                 sig.is_private,
             );
             self.sigs.push((module, index));
         }
         for (index, function) in syntax.functions.iter().enumerate() {
-            let id = FunctionId(self.functions.len());
-            add(&function.name, Member::Function(id), function.is_private);
+            let id = AlloyFunctionId(self.functions.len());
+            add(&function.name, ModuleMember::Function(id), function.is_private);
             self.functions.push((module, index));
         }
         for (index, definition) in syntax.macros.iter().enumerate() {
             distinct(&definition.parameters, "a parameter")?;
-            add(&definition.name, Member::Macro(MacroId { module, index }), definition.is_private);
+            add(
+                &definition.name,
+                ModuleMember::Macro(MacroId { module, index }),
+                definition.is_private,
+            );
         }
         for (index, assertion) in syntax.assertions.iter().enumerate() {
             assertion
                 .name
                 .iter()
-                .for_each(|name| add(name, Member::Assertion(module, index), false));
+                .for_each(|name| add(name, ModuleMember::Assertion(module, index), false));
         }
         let (prefix, links, visible) = (String::new(), Vec::new(), vec![module]);
-        self.instances.push(Instance { syntax, arguments, prefix, links, visible, members });
+        self.instances.push(ModuleInstance { syntax, arguments, prefix, links, visible, members });
         Ok(module)
     }
 
@@ -151,27 +155,27 @@ impl Modules {
         (0..self.sigs.len()).map(|index| SigId(BUILTIN_SIGS.len() + index))
     }
 
-    pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
-        (0..self.functions.len()).map(FunctionId)
+    pub fn function_ids(&self) -> impl Iterator<Item = AlloyFunctionId> + use<> {
+        (0..self.functions.len()).map(AlloyFunctionId)
     }
 
     /// Requires a sig that is not built in.
-    pub fn sig(&self, id: SigId) -> (ModuleId, &Sig) {
+    pub fn sig(&self, id: SigId) -> (ModuleId, &ParsedSig) {
         let (module, index) = self.sigs[id.0 - BUILTIN_SIGS.len()];
         (module, &self[module].syntax.sigs[index])
     }
 
-    pub fn function(&self, id: FunctionId) -> (ModuleId, &Function) {
+    pub fn function(&self, id: AlloyFunctionId) -> (ModuleId, &ParsedFunction) {
         let (module, index) = self.functions[id.0];
         (module, &self[module].syntax.functions[index])
     }
 
-    pub fn function_label(&self, id: FunctionId) -> String {
+    pub fn function_label(&self, id: AlloyFunctionId) -> String {
         let (module, function) = self.function(id);
         format!("{}/{}", self[module].prefix, function.name.text)
     }
 
-    pub fn macro_definition(&self, id: MacroId) -> &Macro {
+    pub fn macro_definition(&self, id: MacroId) -> &ParsedMacro {
         &self[id.module].syntax.macros[id.index]
     }
 
@@ -182,7 +186,7 @@ impl Modules {
         &self,
         from: ModuleId,
         name: &str,
-        pick: impl Fn(Member) -> Option<T>,
+        pick: impl Fn(ModuleMember) -> Option<T>,
     ) -> Vec<T> {
         let within = |modules: &[ModuleId], name: &str| {
             let mut found = Vec::new();
@@ -210,11 +214,11 @@ impl Modules {
         if own.is_empty() { within(&self[named].visible, last) } else { own }
     }
 
-    pub fn find_sig(&self, from: ModuleId, name: &Name) -> Result<SigId> {
+    pub fn find_sig(&self, from: ModuleId, name: &Name) -> Resolved<SigId> {
         if let Some(sig) = builtin_sig(&name.text) {
             return Ok(sig);
         }
-        let as_sig = |member| if let Member::Sig(sig) = member { Some(sig) } else { None };
+        let as_sig = |member| if let ModuleMember::Sig(sig) = member { Some(sig) } else { None };
         only(self.find(from, &name.text, as_sig), "sig", name)
     }
 
@@ -226,7 +230,7 @@ impl Modules {
     pub fn declares(&self, name: &str) -> bool {
         let mut members =
             self.instances.iter().filter_map(|module| module.members.get(name)).flatten();
-        members.any(|(member, _)| !matches!(member, Member::Assertion(..)))
+        members.any(|(member, _)| !matches!(member, ModuleMember::Assertion(..)))
     }
 
     pub fn declares_field(&self, name: &str) -> bool {
@@ -236,7 +240,7 @@ impl Modules {
 }
 
 /// What a name means where types cannot decide.
-pub fn only<T>(found: Vec<T>, what: &str, name: &Name) -> Result<T> {
+pub fn only<T>(found: Vec<T>, what: &str, name: &Name) -> Resolved<T> {
     let Name { text, place } = name;
     found.into_iter().exactly_one().map_err(|found| match found.count() {
         0 => Diagnostic::new(format!("the {what} `{text}` cannot be found"), *place),

@@ -4,27 +4,32 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::check::Context;
-use super::modules::{Member, builtin_sig};
-use super::node::{Meaning, Node, State};
-use super::types::Type;
-use super::{Resolver, Result};
-use crate::alloy::model::{ExprKind, FieldId, FunctionId, IntKind, Parent, SigId};
+use super::check::NameContext;
+use super::modules::{ModuleMember, builtin_sig};
+use super::node::{Draft, DraftState, NameMeaning};
+use super::types::AlloyType;
+use super::{Resolved, Resolver};
+use crate::alloy::model::{AlloyFunctionId, FieldId, Parent, SigId, TypedExprKind, TypedIntKind};
 use crate::source::{Diagnostic, Place};
 
 impl Resolver<'_> {
     /// Variables hide macros, which hide sigs, functions and fields.
-    pub(super) fn name(&self, name: &Rc<str>, place: Place, context: &Context) -> Result<Node> {
+    pub(super) fn name(
+        &self,
+        name: &Rc<str>,
+        place: Place,
+        context: &NameContext,
+    ) -> Resolved<Draft> {
         if let Some(local) = context.local(name) {
-            return Ok(Node { place, ..local.clone() });
+            return Ok(Draft { place, ..local.clone() });
         }
-        let pairs = |kind, sig| Ok(Node::set(kind, Type::of(&[sig; 2]), place));
+        let pairs = |kind, sig| Ok(Draft::set(kind, AlloyType::of(&[sig; 2]), place));
         match &**name {
-            "none" => return Ok(Node::set(ExprKind::None, Type::empty(1), place)),
-            "iden" => return pairs(ExprKind::Iden, SigId::UNIV),
-            "fun/next" => return pairs(ExprKind::Successor, SigId::INT),
-            "fun/min" => return Ok(Node::int(IntKind::Min, place)),
-            "fun/max" => return Ok(Node::int(IntKind::Max, place)),
+            "none" => return Ok(Draft::set(TypedExprKind::None, AlloyType::empty(1), place)),
+            "iden" => return pairs(TypedExprKind::Iden, SigId::UNIV),
+            "fun/next" => return pairs(TypedExprKind::Successor, SigId::INT),
+            "fun/min" => return Ok(Draft::int(TypedIntKind::Min, place)),
+            "fun/max" => return Ok(Draft::int(TypedIntKind::Max, place)),
             "this" => {
                 let cause = "`this` has a meaning only in a sig, or in a function with a receiver";
                 return Err(Diagnostic::new(cause, place));
@@ -34,17 +39,19 @@ impl Resolver<'_> {
         if let Some(sig) = builtin_sig(name) {
             return Ok(self.sig(sig, place));
         }
-        let as_macro = |member| if let Member::Macro(id) = member { Some(id) } else { None };
+        let as_macro = |member| if let ModuleMember::Macro(id) = member { Some(id) } else { None };
         match self.modules.find(context.module, name, as_macro)[..] {
             [] => self.global(name, true, place, context),
-            [id] => Ok(Node::new(State::Macro(id, Rc::default()), Type::default(), place)),
+            [id] => {
+                Ok(Draft::new(DraftState::Macro(id, Rc::default()), AlloyType::default(), place))
+            }
             _ => Err(Diagnostic::new(format!("several modules have a macro `{name}`"), place)
                 .with_help("qualify it, as in `module/name`")),
         }
     }
 
-    pub(super) fn sig(&self, sig: SigId, place: Place) -> Node {
-        Node::set(ExprKind::Sig(sig), self.sig_types[sig.0].clone(), place)
+    pub(super) fn sig(&self, sig: SigId, place: Place) -> Draft {
+        Draft::set(TypedExprKind::Sig(sig), self.sig_types[sig.0].clone(), place)
     }
 
     /// The sigs, functions and fields of that name. `expand` is false after `@`.
@@ -53,21 +60,23 @@ impl Resolver<'_> {
         name: &Rc<str>,
         expand: bool,
         place: Place,
-        context: &Context,
-    ) -> Result<Node> {
+        context: &NameContext,
+    ) -> Resolved<Draft> {
         let this =
-            context.sig.and(context.local("this")).map(|this| Node { place, ..this.clone() });
-        let unlikely = |node: Node| Node { weight: node.weight + 1, ..node };
+            context.sig.and(context.local("this")).map(|this| Draft { place, ..this.clone() });
+        let unlikely = |node: Draft| Draft { weight: node.weight + 1, ..node };
         let as_meaning = |member| match member {
-            Member::Sig(sig) => Some(Meaning::Sig(sig)),
-            Member::Function(id) if id.0 < self.signatures.len() => Some(Meaning::Function(id)),
+            ModuleMember::Sig(sig) => Some(NameMeaning::Sig(sig)),
+            ModuleMember::Function(id) if id.0 < self.signatures.len() => {
+                Some(NameMeaning::Function(id))
+            }
             _ => None,
         };
         let mut meanings = Vec::new();
         for meaning in self.modules.find(context.module, name, as_meaning) {
-            if let Meaning::Sig(sig) = meaning {
+            if let NameMeaning::Sig(sig) = meaning {
                 meanings.push((meaning, self.sig(sig, place)));
-            } else if let Meaning::Function(id) = meaning {
+            } else if let NameMeaning::Function(id) = meaning {
                 if let Some(this) = this.as_ref().filter(|this| self.can_receive(id, this)) {
                     meanings.push((meaning, unlikely(self.call(id, vec![this.clone()], place)?)));
                 }
@@ -75,7 +84,7 @@ impl Resolver<'_> {
             }
         }
         for id in self.visible_fields(name, context) {
-            let field = Node::set(ExprKind::Field(id), self.field_types[id.0].clone(), place);
+            let field = Draft::set(TypedExprKind::Field(id), self.field_types[id.0].clone(), place);
             let is_own = context.sig.is_some_and(|sig| self.inherits(sig, self.model[id].sig));
             let node = match &this {
                 Some(this) if is_own && expand => self.join(this.clone(), &field, place)?,
@@ -83,7 +92,7 @@ impl Resolver<'_> {
                 Some(_) if !is_own => unlikely(field),
                 _ => field,
             };
-            meanings.push((Meaning::Field(id), node));
+            meanings.push((NameMeaning::Field(id), node));
         }
         if meanings.is_empty() {
             return Err(self.unknown(name, place, context));
@@ -91,12 +100,12 @@ impl Resolver<'_> {
         Ok(self.choice(name, meanings, place))
     }
 
-    fn can_receive(&self, function: FunctionId, this: &Node) -> bool {
+    fn can_receive(&self, function: AlloyFunctionId, this: &Draft) -> bool {
         let first = self.signatures[function.0].parameters.first();
         first.is_some_and(|id| self.hierarchy.intersects(&self.variable_types[id.0], &this.ty))
     }
 
-    fn visible_fields(&self, name: &str, context: &Context) -> impl Iterator<Item = FieldId> {
+    fn visible_fields(&self, name: &str, context: &NameContext) -> impl Iterator<Item = FieldId> {
         let from = context.module;
         self.fields_named.get(name).into_iter().flatten().copied().filter(move |&id| {
             let field = &self.model[id];
@@ -124,9 +133,9 @@ impl Resolver<'_> {
         false
     }
 
-    fn unknown(&self, name: &str, place: Place, context: &Context) -> Diagnostic {
+    fn unknown(&self, name: &str, place: Place, context: &NameContext) -> Diagnostic {
         let error = Diagnostic::new(format!("the name `{name}` cannot be found"), place);
-        let is_function = |member| matches!(member, Member::Function(_)).then_some(());
+        let is_function = |member| matches!(member, ModuleMember::Function(_)).then_some(());
         if !self.modules.find(context.module, name, is_function).is_empty() {
             return error.with_help("the bound of a field or a parameter cannot call a function");
         }

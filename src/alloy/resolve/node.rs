@@ -3,18 +3,19 @@
 use std::rc::Rc;
 
 use super::modules::MacroId;
-use super::reach::Use;
-use super::types::Type;
+use super::reach::UsedItem;
+use super::types::AlloyType;
 use crate::alloy::model::{
-    Bound, Expr, ExprKind, FieldId, Formula, FunctionId, IntExpr, IntKind, SigId, VariableId,
+    AlloyFunctionId, DeclBound, FieldId, SigId, TypedExpr, TypedExprKind, TypedFormula, TypedInt,
+    TypedIntKind, VariableId,
 };
-use crate::alloy::syntax::{Binder, Operator};
+use crate::alloy::syntax::{AlloyOperator, Binder};
 use crate::source::Place;
 
 #[derive(Clone)]
-pub struct Node {
-    pub state: State,
-    pub ty: Type,
+pub struct Draft {
+    pub state: DraftState,
+    pub ty: AlloyType,
     pub place: Place,
     /// How many unlikely readings it relies on. Of meanings that fit, the lightest wins.
     pub weight: usize,
@@ -24,48 +25,48 @@ pub struct Node {
 }
 
 #[derive(Clone)]
-pub enum State {
+pub enum DraftState {
     /// No name in it is ambiguous. It comes with what it refers to, sorted.
-    Settled(Value, Rc<[Use]>),
+    Settled(DraftValue, Rc<[UsedItem]>),
     /// Some operand is not settled.
-    Pending(Op, Rc<[Node]>),
+    Pending(DraftOp, Rc<[Draft]>),
     /// The meanings of a name, each with the arguments given so far.
-    Choice(Rc<str>, Rc<[(Meaning, Node)]>),
+    Choice(Rc<str>, Rc<[(NameMeaning, Draft)]>),
     /// A function with arguments that are too few, or that do not fit.
-    Partial(FunctionId, Rc<[Node]>),
+    Partial(AlloyFunctionId, Rc<[Draft]>),
     /// A macro with too few arguments.
-    Macro(MacroId, Rc<[Node]>),
+    Macro(MacroId, Rc<[Draft]>),
 }
 
 #[derive(Clone)]
-pub enum Value {
-    Formula(Formula),
-    Set(Expr),
-    Int(IntExpr),
+pub enum DraftValue {
+    Formula(TypedFormula),
+    Set(TypedExpr),
+    Int(TypedInt),
     /// A set with multiplicities, which can only follow `:` or `in`.
-    Bound(Bound),
+    Bound(DeclBound),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Meaning {
+pub enum NameMeaning {
     Sig(SigId),
     Field(FieldId),
-    Function(FunctionId),
+    Function(AlloyFunctionId),
 }
 
 #[derive(Clone)]
-pub enum Op {
-    Plain(Operator),
-    Call(FunctionId),
+pub enum DraftOp {
+    Plain(AlloyOperator),
+    Call(AlloyFunctionId),
     /// The operands are the value and the body.
     Let(VariableId),
     /// The operands are a bound for each group, then the body.
-    Bind(Binder, Rc<[Group]>),
+    Bind(Binder, Rc<[DeclGroup]>),
 }
 
 /// The variables of one declaration.
 #[derive(Clone)]
-pub struct Group {
+pub struct DeclGroup {
     pub variables: Vec<VariableId>,
     pub disjoint: bool,
 }
@@ -73,40 +74,48 @@ pub struct Group {
 /// Checked declarations: a settled bound for each group.
 #[derive(Clone, Default)]
 pub struct Decls {
-    pub groups: Vec<Group>,
-    pub bounds: Vec<Node>,
+    pub groups: Vec<DeclGroup>,
+    pub bounds: Vec<Draft>,
 }
 
-impl Node {
-    pub fn new(state: State, ty: Type, place: Place) -> Node {
-        Node { state, ty, place, weight: 0, height: 1, size: 1 }
+impl Draft {
+    pub fn new(state: DraftState, ty: AlloyType, place: Place) -> Draft {
+        Draft { state, ty, place, weight: 0, height: 1, size: 1 }
     }
 
-    pub fn leaf(value: Value, ty: Type, place: Place) -> Node {
-        let uses: Rc<[Use]> = match &value {
-            Value::Set(expr) => match &*expr.kind {
-                ExprKind::Field(field) => Rc::new([Use::Field(*field)]),
-                ExprKind::String(text) => Rc::new([Use::String(text[..].into())]),
+    pub fn leaf(value: DraftValue, ty: AlloyType, place: Place) -> Draft {
+        let uses: Rc<[UsedItem]> = match &value {
+            DraftValue::Set(expr) => match &*expr.kind {
+                TypedExprKind::Field(field) => Rc::new([UsedItem::Field(*field)]),
+                TypedExprKind::String(text) => Rc::new([UsedItem::String(text[..].into())]),
                 _ => Rc::default(),
             },
             _ => Rc::default(),
         };
-        Node::new(State::Settled(value, uses), ty, place)
+        Draft::new(DraftState::Settled(value, uses), ty, place)
     }
 
-    pub fn set(kind: ExprKind, ty: Type, place: Place) -> Node {
-        Node::leaf(Value::Set(Expr { kind: Rc::new(kind), arity: ty.arity(), place }), ty, place)
+    pub fn set(kind: TypedExprKind, ty: AlloyType, place: Place) -> Draft {
+        Draft::leaf(
+            DraftValue::Set(TypedExpr { kind: Rc::new(kind), arity: ty.arity(), place }),
+            ty,
+            place,
+        )
     }
 
-    pub fn int(kind: IntKind, place: Place) -> Node {
-        Node::leaf(Value::Int(IntExpr { kind: Rc::new(kind), place }), Type::int(), place)
+    pub fn int(kind: TypedIntKind, place: Place) -> Draft {
+        Draft::leaf(
+            DraftValue::Int(TypedInt { kind: Rc::new(kind), place }),
+            AlloyType::int(),
+            place,
+        )
     }
 
-    pub fn value(&self) -> Option<&Value> {
-        if let State::Settled(value, _) = &self.state { Some(value) } else { None }
+    pub fn value(&self) -> Option<&DraftValue> {
+        if let DraftState::Settled(value, _) = &self.state { Some(value) } else { None }
     }
 
-    pub fn uses(&self) -> &[Use] {
-        if let State::Settled(_, uses) = &self.state { uses } else { &[] }
+    pub fn uses(&self) -> &[UsedItem] {
+        if let DraftState::Settled(_, uses) = &self.state { uses } else { &[] }
     }
 }

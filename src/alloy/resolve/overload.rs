@@ -2,49 +2,49 @@
 
 use itertools::Itertools;
 
-use super::node::{Meaning, Node, Op, State};
-use super::types::{Product, Type, is_inhabited, short};
+use super::node::{Draft, DraftOp, DraftState, NameMeaning};
+use super::types::{AlloyType, SigProduct, is_inhabited, short};
 use super::typing::{Sort, common_arities, sort_of_operand};
-use super::{Resolver, Result};
-use crate::alloy::model::{ExprKind, Multiplicity, SetOp};
-use crate::alloy::syntax::Operator;
+use super::{Resolved, Resolver};
+use crate::alloy::model::{AlloyMultiplicity, AlloySetOp, TypedExprKind};
+use crate::alloy::syntax::AlloyOperator;
 use crate::budget::deep;
 use crate::source::{Diagnostic, Place};
 
 impl Resolver<'_> {
     /// Settles an expression whose context asks only for a sort.
-    pub(super) fn settle_as(&mut self, node: &Node, sort: Sort) -> Result<Node> {
+    pub(super) fn settle_as(&mut self, node: &Draft, sort: Sort) -> Resolved<Draft> {
         self.require(node, sort)?;
         let settled = self.settle(node, &all_of_sort(&node.ty, sort))?;
         self.require(&settled, sort)?;
         Ok(settled)
     }
 
-    fn settle(&mut self, node: &Node, relevant: &Type) -> Result<Node> {
+    fn settle(&mut self, node: &Draft, relevant: &AlloyType) -> Resolved<Draft> {
         let relevant = if relevant.is_valid() { relevant } else { &node.ty };
         deep(|| match &node.state {
-            State::Settled(..) => Ok(node.clone()),
-            State::Pending(op, operands) => {
+            DraftState::Settled(..) => Ok(node.clone()),
+            DraftState::Pending(op, operands) => {
                 let wanted = self.relevant_to_operands(op, operands, relevant);
                 let settled = operands.iter().zip(&wanted).map(|(node, ty)| self.settle(node, ty));
-                let settled = settled.collect::<Result<_>>()?;
+                let settled = settled.collect::<Resolved<_>>()?;
                 let whole = self.apply(op.clone(), settled, node.place)?;
                 // The node's own share of the weight stays.
                 let own = node.weight - operands.iter().map(|node| node.weight).sum::<usize>();
-                Ok(Node { weight: whole.weight + own, ..whole })
+                Ok(Draft { weight: whole.weight + own, ..whole })
             }
-            State::Choice(name, meanings) => self.choose(name, meanings, relevant, node.place),
-            State::Partial(..) | State::Macro(..) => Err(self.explain_meaningless(node)),
+            DraftState::Choice(name, meanings) => self.choose(name, meanings, relevant, node.place),
+            DraftState::Partial(..) | DraftState::Macro(..) => Err(self.explain_meaningless(node)),
         })
     }
 
     fn choose(
         &mut self,
         name: &str,
-        meanings: &[(Meaning, Node)],
-        relevant: &Type,
+        meanings: &[(NameMeaning, Draft)],
+        relevant: &AlloyType,
         place: Place,
-    ) -> Result<Node> {
+    ) -> Resolved<Draft> {
         let best = self.best(meanings, relevant);
         if let [(_, only)] = best[..] {
             return self.settle(only, relevant);
@@ -60,7 +60,7 @@ impl Resolver<'_> {
             return Err(error);
         }
         let best = self.best(&narrowed, relevant);
-        let is_empty = |ty: &Type| ty.is_set() && !ty.is_inhabited();
+        let is_empty = |ty: &AlloyType| ty.is_set() && !ty.is_inhabited();
         let (cause, listed) = match best[..] {
             [] => (format!("no meaning of `{name}` fits here"), meanings.iter().collect()),
             [(_, only)] => return Ok(only.clone()),
@@ -80,10 +80,10 @@ impl Resolver<'_> {
     /// The lightest of the meanings that meet the relevant type, or else of those of its arity.
     fn best<'m>(
         &self,
-        meanings: &'m [(Meaning, Node)],
-        relevant: &Type,
-    ) -> Vec<&'m (Meaning, Node)> {
-        let meets = |ty: &Type| {
+        meanings: &'m [(NameMeaning, Draft)],
+        relevant: &AlloyType,
+    ) -> Vec<&'m (NameMeaning, Draft)> {
+        let meets = |ty: &AlloyType| {
             ty.is_formula && relevant.is_formula || self.hierarchy.intersects(ty, relevant)
         };
         let mut fitting = meanings.iter().filter(|(_, node)| meets(&node.ty)).collect_vec();
@@ -93,22 +93,23 @@ impl Resolver<'_> {
         fitting.into_iter().min_set_by_key(|(_, node)| node.weight)
     }
 
-    fn empty_relation(&self, arity: usize, place: Place) -> Result<Node> {
-        let none = Node::set(ExprKind::None, Type::empty(1), place);
-        let product = Op::Plain(Operator::Arrow(Multiplicity::Set, Multiplicity::Set));
+    fn empty_relation(&self, arity: usize, place: Place) -> Resolved<Draft> {
+        let none = Draft::set(TypedExprKind::None, AlloyType::empty(1), place);
+        let product =
+            DraftOp::Plain(AlloyOperator::Arrow(AlloyMultiplicity::Set, AlloyMultiplicity::Set));
         (1..arity).try_fold(none.clone(), |left, _| {
             self.apply(product.clone(), vec![left, none.clone()], place)
         })
     }
 
-    pub(super) fn name_of(&self, meaning: Meaning) -> String {
+    pub(super) fn name_of(&self, meaning: NameMeaning) -> String {
         match meaning {
-            Meaning::Sig(sig) => format!("the sig `{}`", short(&self.model[sig].label)),
-            Meaning::Field(field) => {
+            NameMeaning::Sig(sig) => format!("the sig `{}`", short(&self.model[sig].label)),
+            NameMeaning::Field(field) => {
                 let field = &self.model[field];
                 format!("the field `{} <: {}`", short(&self.model[field.sig].label), field.name)
             }
-            Meaning::Function(id) => {
+            NameMeaning::Function(id) => {
                 let is_predicate = self.modules.function(id).1.result.is_none();
                 let kind = if is_predicate { "predicate" } else { "function" };
                 format!("the {kind} `{}`", short(&self.modules.function_label(id)))
@@ -116,7 +117,12 @@ impl Resolver<'_> {
         }
     }
 
-    fn relevant_to_operands(&self, op: &Op, operands: &[Node], relevant: &Type) -> Vec<Type> {
+    fn relevant_to_operands(
+        &self,
+        op: &DraftOp,
+        operands: &[Draft],
+        relevant: &AlloyType,
+    ) -> Vec<AlloyType> {
         let ty = |at: usize| &operands[at].ty;
         let hierarchy = &self.hierarchy;
         let part = |at: usize| {
@@ -125,39 +131,45 @@ impl Resolver<'_> {
             part
         };
         let operator = match op {
-            Op::Plain(operator) => *operator,
-            Op::Call(function) => {
+            DraftOp::Plain(operator) => *operator,
+            DraftOp::Call(function) => {
                 let parameters = self.signatures[function.0].parameters.iter();
                 return parameters.map(|id| self.variable_types[id.0].clone()).collect();
             }
-            Op::Let(_) | Op::Bind(..) => return vec![relevant.clone(); operands.len()],
+            DraftOp::Let(_) | DraftOp::Bind(..) => return vec![relevant.clone(); operands.len()],
         };
         match operator {
-            Operator::If => vec![Type::formula(), part(1), part(2)],
-            Operator::In => vec![ty(0).of_arities_in(ty(1)), hierarchy.intersection(ty(0), ty(1))],
-            Operator::Equal => match hierarchy.intersection(ty(0), ty(1)) {
+            AlloyOperator::If => vec![AlloyType::formula(), part(1), part(2)],
+            AlloyOperator::In => {
+                vec![ty(0).of_arities_in(ty(1)), hierarchy.intersection(ty(0), ty(1))]
+            }
+            AlloyOperator::Equal => match hierarchy.intersection(ty(0), ty(1)) {
                 common if common.is_inhabited() => vec![common; 2],
                 _ => vec![ty(0).of_arities_in(ty(1)), ty(1).of_arities_in(ty(0))],
             },
-            Operator::Disjoint => {
+            AlloyOperator::Disjoint => {
                 let common = common_arities(operands);
                 operands.iter().map(|operand| operand.ty.of_arities_in(&common)).collect()
             }
-            Operator::TotalOrder => vec![ty(0).of_arity(1), ty(1).of_arity(1), ty(2).of_arity(2)],
-            Operator::Set(SetOp::Union | SetOp::Override | SetOp::Intersection) => {
+            AlloyOperator::TotalOrder => {
+                vec![ty(0).of_arity(1), ty(1).of_arity(1), ty(2).of_arity(2)]
+            }
+            AlloyOperator::Set(
+                AlloySetOp::Union | AlloySetOp::Override | AlloySetOp::Intersection,
+            ) => {
                 vec![part(0), part(1)]
             }
-            Operator::Set(SetOp::Difference) => vec![relevant.sets(), part(1)],
-            Operator::Set(op) => self.relevant_to_sides(op, ty(0), ty(1), relevant),
-            Operator::Arrow(..) | Operator::Sequence => {
-                self.relevant_to_sides(SetOp::Product, ty(0), ty(1), relevant)
+            AlloyOperator::Set(AlloySetOp::Difference) => vec![relevant.sets(), part(1)],
+            AlloyOperator::Set(op) => self.relevant_to_sides(op, ty(0), ty(1), relevant),
+            AlloyOperator::Arrow(..) | AlloyOperator::Sequence => {
+                self.relevant_to_sides(AlloySetOp::Product, ty(0), ty(1), relevant)
             }
-            Operator::Within(_) => vec![relevant.sets()],
-            Operator::Transpose => vec![hierarchy.intersection(ty(0), &relevant.transpose())],
-            Operator::Closure | Operator::ReflexiveClosure => {
+            AlloyOperator::Within(_) => vec![relevant.sets()],
+            AlloyOperator::Transpose => vec![hierarchy.intersection(ty(0), &relevant.transpose())],
+            AlloyOperator::Closure | AlloyOperator::ReflexiveClosure => {
                 vec![self.relevant_steps(ty(0), relevant)]
             }
-            Operator::ToInt => vec![hierarchy.intersection(ty(0), &Type::int())],
+            AlloyOperator::ToInt => vec![hierarchy.intersection(ty(0), &AlloyType::int())],
             _ => {
                 (0..operands.len()).map(|at| all_of_sort(ty(at), sort_of_operand(op, at))).collect()
             }
@@ -168,14 +180,14 @@ impl Resolver<'_> {
     /// Failing that, those that make any tuple of a relevant arity, or at least have that arity.
     fn relevant_to_sides(
         &self,
-        op: SetOp,
-        left: &Type,
-        right: &Type,
-        relevant: &Type,
-    ) -> Vec<Type> {
+        op: AlloySetOp,
+        left: &AlloyType,
+        right: &AlloyType,
+        relevant: &AlloyType,
+    ) -> Vec<AlloyType> {
         let hierarchy = &self.hierarchy;
-        let [mut exact, mut inhabited, mut any] = [(); 3].map(|()| vec![Type::default(); 2]);
-        let add = |sides: &mut [Type], a: Product, b: Product| {
+        let [mut exact, mut inhabited, mut any] = [(); 3].map(|()| vec![AlloyType::default(); 2]);
+        let add = |sides: &mut [AlloyType], a: SigProduct, b: SigProduct| {
             hierarchy.add(&mut sides[0], a);
             hierarchy.add(&mut sides[1], b);
         };
@@ -187,11 +199,12 @@ impl Resolver<'_> {
                 continue;
             }
             add(&mut inhabited, a.clone(), b.clone());
-            let meet = |wanted: &Product| hierarchy.combine(SetOp::Intersection, &whole, wanted);
+            let meet =
+                |wanted: &SigProduct| hierarchy.combine(AlloySetOp::Intersection, &whole, wanted);
             for mut tuple in relevant.products().iter().filter_map(meet).filter(|t| is_inhabited(t))
             {
                 let last = a.len() - 1;
-                if op == SetOp::Join {
+                if op == AlloySetOp::Join {
                     tuple.insert(last, hierarchy.meet(a[last], b[0]));
                 }
                 // The sides share a column, except in a product.
@@ -202,11 +215,11 @@ impl Resolver<'_> {
     }
 
     /// The steps that lie on some path between the ends of a relevant pair.
-    fn relevant_steps(&self, steps: &Type, relevant: &Type) -> Type {
+    fn relevant_steps(&self, steps: &AlloyType, relevant: &AlloyType) -> AlloyType {
         let hierarchy = &self.hierarchy;
         let paths = hierarchy.closure(steps);
         let leads = |from, to| {
-            hierarchy.overlap(from, to) || hierarchy.intersects(&paths, &Type::of(&[from, to]))
+            hierarchy.overlap(from, to) || hierarchy.intersects(&paths, &AlloyType::of(&[from, to]))
         };
         let ends = relevant.of_arity(2);
         let on_a_path = steps.of_arity(2).filter(|step| {
@@ -217,10 +230,10 @@ impl Resolver<'_> {
     }
 }
 
-fn all_of_sort(ty: &Type, sort: Sort) -> Type {
+fn all_of_sort(ty: &AlloyType, sort: Sort) -> AlloyType {
     match sort {
-        Sort::Formula => Type::formula(),
-        Sort::Int => Type::int(),
+        Sort::Formula => AlloyType::formula(),
+        Sort::Int => AlloyType::int(),
         Sort::Set => ty.sets(),
         Sort::Any => ty.clone(),
     }

@@ -3,47 +3,47 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::alloy::model::{FieldId, FunctionId};
+use crate::alloy::model::{AlloyFunctionId, FieldId};
 use crate::budget::deep;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Use {
-    Call(FunctionId),
+pub enum UsedItem {
+    Call(AlloyFunctionId),
     Field(FieldId),
     String(Rc<str>),
 }
 
 #[derive(Default)]
-pub struct Graph {
-    definitions: BTreeMap<Use, Vec<Use>>,
+pub struct UseGraph {
+    definitions: BTreeMap<UsedItem, Vec<UsedItem>>,
     /// What facts and fields use, and so every command.
-    roots: Vec<Use>,
+    roots: Vec<UsedItem>,
 }
 
 #[derive(Default)]
-pub struct Reach {
+pub struct CommandReach {
     /// Each with whether all that it uses has been visited.
-    visited: BTreeMap<Use, bool>,
+    visited: BTreeMap<UsedItem, bool>,
     /// Something that uses itself.
-    pub cycle: Option<Use>,
+    pub cycle: Option<UsedItem>,
 }
 
-impl Graph {
-    pub fn define(&mut self, defined: Use, uses: &[Use]) {
+impl UseGraph {
+    pub fn define(&mut self, defined: UsedItem, uses: &[UsedItem]) {
         self.definitions.insert(defined, uses.to_vec());
     }
 
-    pub fn always(&mut self, uses: &[Use]) {
+    pub fn always(&mut self, uses: &[UsedItem]) {
         self.roots.extend_from_slice(uses);
     }
 
-    pub fn reach(&self, goal: &[Use]) -> Reach {
-        let mut reach = Reach::default();
+    pub fn reach(&self, goal: &[UsedItem]) -> CommandReach {
+        let mut reach = CommandReach::default();
         goal.iter().chain(&self.roots).for_each(|used| self.visit(used, &mut reach));
         reach
     }
 
-    fn visit(&self, used: &Use, reach: &mut Reach) {
+    fn visit(&self, used: &UsedItem, reach: &mut CommandReach) {
         match reach.visited.get(used) {
             Some(true) => {}
             Some(false) => drop(reach.cycle.get_or_insert_with(|| used.clone())),
@@ -58,10 +58,11 @@ impl Graph {
     }
 }
 
-impl Reach {
+impl CommandReach {
     pub fn strings(&self) -> Vec<String> {
-        let as_string =
-            |used: &Use| if let Use::String(s) = used { Some(s.to_string()) } else { None };
+        let as_string = |used: &UsedItem| {
+            if let UsedItem::String(s) = used { Some(s.to_string()) } else { None }
+        };
         self.visited.keys().filter_map(as_string).collect()
     }
 }

@@ -2,16 +2,16 @@
 
 use indexmap::IndexSet;
 
-use super::Result;
+use super::Resolved;
 use super::modules::{BUILTIN_SIGS, ModuleId, Modules};
-use super::types::{Hierarchy, Type};
-use crate::alloy::model::{Multiplicity, Parent, Sig, SigId};
+use super::types::{AlloyType, TypeHierarchy};
+use crate::alloy::model::{AlloyMultiplicity, Parent, Sig, SigId};
 use crate::alloy::syntax::{self, Inheritance};
 use crate::budget::deep;
 use crate::source::Diagnostic;
 
 /// All sigs, and the ids of those that are not built in, each after its parents.
-pub fn declare(modules: &Modules) -> Result<(Vec<Sig>, Vec<SigId>)> {
+pub fn declare(modules: &Modules) -> Resolved<(Vec<Sig>, Vec<SigId>)> {
     let mut sigs = Vec::from(BUILTIN_SIGS.map(builtin));
     sigs[SigId::UNIV.0].parent = Parent::None;
     sigs[SigId::SEQ_INT.0].parent = Parent::Extends(SigId::INT);
@@ -47,7 +47,7 @@ fn builtin(label: &str) -> Sig {
         label: label.into(),
         parent: Parent::Extends(SigId::UNIV),
         is_abstract: false,
-        multiplicity: Multiplicity::Set,
+        multiplicity: AlloyMultiplicity::Set,
         is_enum: false,
         is_private: false,
         is_exact: false,
@@ -56,14 +56,15 @@ fn builtin(label: &str) -> Sig {
     }
 }
 
-fn parent(modules: &Modules, module: ModuleId, sig: &syntax::Sig) -> Result<Parent> {
+fn parent(modules: &Modules, module: ModuleId, sig: &syntax::ParsedSig) -> Resolved<Parent> {
     let name = match &sig.inheritance {
         Inheritance::None => return Ok(Parent::Extends(SigId::UNIV)),
         Inheritance::Subset { .. } if sig.is_abstract => {
             return Err(Diagnostic::new("a subset sig cannot be abstract", sig.name.place));
         }
         Inheritance::Subset { of, exact } => {
-            let of = of.iter().map(|name| modules.find_sig(module, name)).collect::<Result<_>>()?;
+            let of =
+                of.iter().map(|name| modules.find_sig(module, name)).collect::<Resolved<_>>()?;
             return Ok(Parent::Subset { of, exact: *exact });
         }
         Inheritance::Extends(name) => name,
@@ -71,8 +72,10 @@ fn parent(modules: &Modules, module: ModuleId, sig: &syntax::Sig) -> Result<Pare
     let parent = modules.find_sig(module, name)?;
     let kind = match (!parent.is_builtin()).then(|| modules.sig(parent).1) {
         None if parent != SigId::UNIV => "built-in",
-        Some(syntax::Sig { inheritance: Inheritance::Subset { .. }, .. }) => "subset",
-        Some(syntax::Sig { is_enum: true, .. }) if sig.multiplicity != Multiplicity::One => {
+        Some(syntax::ParsedSig { inheritance: Inheritance::Subset { .. }, .. }) => "subset",
+        Some(syntax::ParsedSig { is_enum: true, .. })
+            if sig.multiplicity != AlloyMultiplicity::One =>
+        {
             return Err(Diagnostic::new("only a `one sig` can extend an enum", name.place));
         }
         _ => return Ok(Parent::Extends(parent)),
@@ -86,7 +89,7 @@ fn place_after_parents(
     sigs: &[Sig],
     below: &mut IndexSet<SigId>,
     order: &mut IndexSet<SigId>,
-) -> Result<()> {
+) -> Resolved<()> {
     let sig = &sigs[id.0];
     if id.is_builtin() || order.contains(&id) {
         return Ok(());
@@ -108,13 +111,13 @@ fn place_after_parents(
 }
 
 /// A subset sig is no type of its own: it has that of its parents.
-pub fn types(sigs: &[Sig], parents_first: &[SigId]) -> Vec<Type> {
-    let hierarchy = Hierarchy::of(sigs);
-    let mut types: Vec<Type> = (0..sigs.len()).map(|id| Type::of(&[SigId(id)])).collect();
+pub fn types(sigs: &[Sig], parents_first: &[SigId]) -> Vec<AlloyType> {
+    let hierarchy = TypeHierarchy::of(sigs);
+    let mut types: Vec<AlloyType> = (0..sigs.len()).map(|id| AlloyType::of(&[SigId(id)])).collect();
     for id in parents_first {
         if let Parent::Subset { of, .. } = &sigs[id.0].parent {
             types[id.0] =
-                of.iter().fold(Type::default(), |ty, of| hierarchy.union(&ty, &types[of.0]));
+                of.iter().fold(AlloyType::default(), |ty, of| hierarchy.union(&ty, &types[of.0]));
         }
     }
     types

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use crate::alloy::model::{Parent, SetOp, Sig, SigId};
+use crate::alloy::model::{AlloySetOp, Parent, Sig, SigId};
 
 /// Below every sig. A product is empty if all its columns are this; otherwise none is.
 const NOTHING: SigId = SigId(usize::MAX);
@@ -11,35 +11,35 @@ const NOTHING: SigId = SigId(usize::MAX);
 /// A larger union is widened to one product for each arity.
 const MAX_PRODUCTS: usize = 512;
 
-pub type Product = SmallVec<[SigId; 3]>;
+pub type SigProduct = SmallVec<[SigId; 3]>;
 
 /// Until overloading is resolved, it may mix arities and be a formula as well. The default value
 /// is the type of what has no meaning.
 #[derive(Clone, Debug, Default)]
-pub struct Type {
+pub struct AlloyType {
     pub is_formula: bool,
     /// None is within another. An empty one only records an arity.
-    products: SmallVec<[Product; 1]>,
+    products: SmallVec<[SigProduct; 1]>,
 }
 
-impl Type {
-    pub fn formula() -> Type {
-        Type { is_formula: true, ..Type::default() }
+impl AlloyType {
+    pub fn formula() -> AlloyType {
+        AlloyType { is_formula: true, ..AlloyType::default() }
     }
 
-    pub fn of(columns: &[SigId]) -> Type {
-        Type { is_formula: false, products: smallvec![columns.into()] }
+    pub fn of(columns: &[SigId]) -> AlloyType {
+        AlloyType { is_formula: false, products: smallvec![columns.into()] }
     }
 
-    pub fn int() -> Type {
-        Type::of(&[SigId::INT])
+    pub fn int() -> AlloyType {
+        AlloyType::of(&[SigId::INT])
     }
 
-    pub fn empty(arity: usize) -> Type {
-        Type::of(&vec![NOTHING; arity])
+    pub fn empty(arity: usize) -> AlloyType {
+        AlloyType::of(&vec![NOTHING; arity])
     }
 
-    pub fn products(&self) -> &[Product] {
+    pub fn products(&self) -> &[SigProduct] {
         &self.products
     }
 
@@ -61,35 +61,35 @@ impl Type {
 
     /// Of its first product, or 0.
     pub fn arity(&self) -> usize {
-        self.products.first().map_or(0, Product::len)
+        self.products.first().map_or(0, SigProduct::len)
     }
 
     pub fn has_arity(&self, arity: usize) -> bool {
         self.products.iter().any(|product| product.len() == arity)
     }
 
-    pub fn shares_arity(&self, other: &Type) -> bool {
+    pub fn shares_arity(&self, other: &AlloyType) -> bool {
         self.products.iter().any(|product| other.has_arity(product.len()))
     }
 
-    pub fn filter(&self, keep: impl Fn(&Product) -> bool) -> Type {
+    pub fn filter(&self, keep: impl Fn(&SigProduct) -> bool) -> AlloyType {
         let products = self.products.iter().filter(|product| keep(product)).cloned().collect();
-        Type { is_formula: false, products }
+        AlloyType { is_formula: false, products }
     }
 
-    pub fn sets(&self) -> Type {
+    pub fn sets(&self) -> AlloyType {
         self.filter(|_| true)
     }
 
-    pub fn of_arity(&self, arity: usize) -> Type {
+    pub fn of_arity(&self, arity: usize) -> AlloyType {
         self.filter(|product| product.len() == arity)
     }
 
-    pub fn of_arities_in(&self, other: &Type) -> Type {
+    pub fn of_arities_in(&self, other: &AlloyType) -> AlloyType {
         self.filter(|product| other.has_arity(product.len()))
     }
 
-    pub fn transpose(&self) -> Type {
+    pub fn transpose(&self) -> AlloyType {
         let mut binary = self.of_arity(2);
         binary.products.iter_mut().for_each(|product| product.reverse());
         binary
@@ -120,7 +120,7 @@ pub fn is_inhabited(product: &[SigId]) -> bool {
     product[0] != NOTHING
 }
 
-fn normal(mut product: Product) -> Product {
+fn normal(mut product: SigProduct) -> SigProduct {
     if product.contains(&NOTHING) {
         product.fill(NOTHING);
     }
@@ -128,14 +128,14 @@ fn normal(mut product: Product) -> Product {
 }
 
 /// The tree of `extends`, and the operations on types that depend on it.
-pub struct Hierarchy {
+pub struct TypeHierarchy {
     parents: Vec<Option<SigId>>,
 }
 
-impl Hierarchy {
-    pub fn of(sigs: &[Sig]) -> Hierarchy {
+impl TypeHierarchy {
+    pub fn of(sigs: &[Sig]) -> TypeHierarchy {
         let parent = |sig: &Sig| if let Parent::Extends(id) = sig.parent { Some(id) } else { None };
-        Hierarchy { parents: sigs.iter().map(parent).collect() }
+        TypeHierarchy { parents: sigs.iter().map(parent).collect() }
     }
 
     fn ancestors(&self, sig: SigId) -> impl Iterator<Item = SigId> {
@@ -162,7 +162,7 @@ impl Hierarchy {
         outer.len() == inner.len() && inner.iter().zip(outer).all(|(&a, &b)| self.is_within(a, b))
     }
 
-    pub fn add(&self, ty: &mut Type, product: Product) {
+    pub fn add(&self, ty: &mut AlloyType, product: SigProduct) {
         if ty.products.iter().any(|old| self.covers(old, &product)) {
             return;
         }
@@ -173,7 +173,7 @@ impl Hierarchy {
         }
     }
 
-    fn widen(&self, ty: &mut Type) {
+    fn widen(&self, ty: &mut AlloyType) {
         for product in std::mem::take(&mut ty.products) {
             let Some(wide) = ty.products.iter_mut().find(|wide| wide.len() == product.len()) else {
                 ty.products.push(product);
@@ -186,37 +186,39 @@ impl Hierarchy {
         }
     }
 
-    pub fn union(&self, a: &Type, b: &Type) -> Type {
-        let mut union = Type { is_formula: a.is_formula || b.is_formula, ..a.clone() };
+    pub fn union(&self, a: &AlloyType, b: &AlloyType) -> AlloyType {
+        let mut union = AlloyType { is_formula: a.is_formula || b.is_formula, ..a.clone() };
         b.products.iter().for_each(|product| self.add(&mut union, product.clone()));
         union
     }
 
     /// The operator on two products. `None` if their arities do not suit it.
-    pub fn combine(&self, operator: SetOp, a: &[SigId], b: &[SigId]) -> Option<Product> {
+    pub fn combine(&self, operator: AlloySetOp, a: &[SigId], b: &[SigId]) -> Option<SigProduct> {
         let last = a.len() - 1;
         let seam = || [self.meet(a[last], b[0])];
         let glue = |parts: &[&[SigId]]| parts.iter().copied().flatten().copied().collect();
         Some(normal(match operator {
-            SetOp::Product => glue(&[a, b]),
-            SetOp::Join if a.len() + b.len() == 2 => return None,
-            SetOp::Join if seam() == [NOTHING] => smallvec![NOTHING; last + b.len() - 1],
-            SetOp::Join => glue(&[&a[..last], &b[1..]]),
-            SetOp::Domain if a.len() == 1 => glue(&[&seam(), &b[1..]]),
-            SetOp::Range if b.len() == 1 => glue(&[&a[..last], &seam()]),
-            SetOp::Intersection if a.len() == b.len() => {
+            AlloySetOp::Product => glue(&[a, b]),
+            AlloySetOp::Join if a.len() + b.len() == 2 => return None,
+            AlloySetOp::Join if seam() == [NOTHING] => smallvec![NOTHING; last + b.len() - 1],
+            AlloySetOp::Join => glue(&[&a[..last], &b[1..]]),
+            AlloySetOp::Domain if a.len() == 1 => glue(&[&seam(), &b[1..]]),
+            AlloySetOp::Range if b.len() == 1 => glue(&[&a[..last], &seam()]),
+            AlloySetOp::Intersection if a.len() == b.len() => {
                 a.iter().zip(b).map(|(&a, &b)| self.meet(a, b)).collect()
             }
             _ => return None,
         }))
     }
 
-    pub fn binary(&self, operator: SetOp, a: &Type, b: &Type) -> Type {
+    pub fn binary(&self, operator: AlloySetOp, a: &AlloyType, b: &AlloyType) -> AlloyType {
         match operator {
-            SetOp::Union | SetOp::Override => self.union(&a.of_arities_in(b), &b.of_arities_in(a)),
-            SetOp::Difference => a.of_arities_in(b),
+            AlloySetOp::Union | AlloySetOp::Override => {
+                self.union(&a.of_arities_in(b), &b.of_arities_in(a))
+            }
+            AlloySetOp::Difference => a.of_arities_in(b),
             _ => {
-                let mut result = Type::default();
+                let mut result = AlloyType::default();
                 let pairs = a.products.iter().cartesian_product(&b.products);
                 for product in pairs.filter_map(|(a, b)| self.combine(operator, a, b)) {
                     self.add(&mut result, product);
@@ -226,22 +228,22 @@ impl Hierarchy {
         }
     }
 
-    pub fn intersection(&self, a: &Type, b: &Type) -> Type {
-        self.binary(SetOp::Intersection, a, b)
+    pub fn intersection(&self, a: &AlloyType, b: &AlloyType) -> AlloyType {
+        self.binary(AlloySetOp::Intersection, a, b)
     }
 
-    pub fn intersects(&self, a: &Type, b: &Type) -> bool {
+    pub fn intersects(&self, a: &AlloyType, b: &AlloyType) -> bool {
         a.products
             .iter()
             .cartesian_product(&b.products)
             .any(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| self.overlap(a, b)))
     }
 
-    pub fn closure(&self, ty: &Type) -> Type {
+    pub fn closure(&self, ty: &AlloyType) -> AlloyType {
         let step = ty.of_arity(2);
         let mut closure = step.clone();
         loop {
-            let longer = self.union(&closure, &self.binary(SetOp::Join, &closure, &step));
+            let longer = self.union(&closure, &self.binary(AlloySetOp::Join, &closure, &step));
             if longer.products == closure.products {
                 return closure;
             }

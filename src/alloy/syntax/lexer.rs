@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use crate::source::{Diagnostic, Place, SourceFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum TokenClass {
     Name,
     /// A keyword or punctuation.
     Key,
@@ -23,8 +23,8 @@ pub enum Class {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
-    pub class: Class,
+pub struct AlloyToken<'a> {
+    pub class: TokenClass,
     pub text: &'a str,
     /// The blanks and comments before it.
     gap: &'a str,
@@ -51,7 +51,7 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// The last token, and no other, is of class `End`.
-pub fn tokenize<'a>(text: &'a str, file: &SourceFile) -> Result<Vec<Token<'a>>, Diagnostic> {
+pub fn tokenize<'a>(text: &'a str, file: &SourceFile) -> Result<Vec<AlloyToken<'a>>, Diagnostic> {
     let mut tokens = Vec::new();
     let mut rest = text;
     loop {
@@ -59,8 +59,8 @@ pub fn tokenize<'a>(text: &'a str, file: &SourceFile) -> Result<Vec<Token<'a>>, 
         let place = file.place(text.len() - start.len());
         let (class, text) = lexeme(start).map_err(|cause| Diagnostic::new(cause, place))?;
         refuse_unsupported(text, place)?;
-        tokens.push(Token { class, text, gap, place });
-        if class == Class::End {
+        tokens.push(AlloyToken { class, text, gap, place });
+        if class == TokenClass::End {
             return Ok(tokens);
         }
         rest = &start[text.len()..];
@@ -69,7 +69,7 @@ pub fn tokenize<'a>(text: &'a str, file: &SourceFile) -> Result<Vec<Token<'a>>, 
 
 /// In a block, `p (q)` may also be two formulas. So a `(` opens arguments only if it touches the
 /// name, or if it is on the same line and this file declares the name with parameters.
-pub fn mark_calls(tokens: &mut [Token]) {
+pub fn mark_calls(tokens: &mut [AlloyToken]) {
     let with_parameters: FxHashSet<&str> = tokens
         .windows(4)
         .filter(|four| matches!(four[0].text, "pred" | "fun") && matches!(four[2].text, "(" | "["))
@@ -80,8 +80,8 @@ pub fn mark_calls(tokens: &mut [Token]) {
         let (name, token) = (tokens[at - 1], &mut tokens[at]);
         let near = token.gap.is_empty()
             || !token.gap.contains(['\n', '\r']) && with_parameters.contains(name.text);
-        if token.text == "(" && (name.class == Class::Name || name.text == "Int") && near {
-            token.class = Class::Call;
+        if token.text == "(" && (name.class == TokenClass::Name || name.text == "Int") && near {
+            token.class = TokenClass::Call;
         }
     }
 }
@@ -112,20 +112,20 @@ fn string(input: &str) -> IResult<&str, &str> {
     recognize((char('"'), many0_count(piece), char('"'))).parse(input)
 }
 
-fn lexeme(input: &str) -> Result<(Class, &str), String> {
-    let Some(first) = input.chars().next() else { return Ok((Class::End, "")) };
+fn lexeme(input: &str) -> Result<(TokenClass, &str), String> {
+    let Some(first) = input.chars().next() else { return Ok((TokenClass::End, "")) };
     if let Ok((_, text)) = word(input) {
-        return Ok((if is_keyword(text) { Class::Key } else { Class::Name }, text));
+        return Ok((if is_keyword(text) { TokenClass::Key } else { TokenClass::Name }, text));
     }
     if let Ok((_, text)) = number(input) {
-        return Ok((Class::Number, text));
+        return Ok((TokenClass::Number, text));
     }
     if let Some(text) = PUNCTUATION.into_iter().find(|mark| input.starts_with(mark)) {
-        return Ok((Class::Key, text));
+        return Ok((TokenClass::Key, text));
     }
     Err(match string(input) {
         Ok((_, text)) if text.contains(UNDECODED) => "this string is not UTF-8".into(),
-        Ok((_, text)) => return Ok((Class::String, text)),
+        Ok((_, text)) => return Ok((TokenClass::String, text)),
         _ if first == '"' => "this string is not closed on its line".into(),
         _ if input.starts_with("/*") => "this comment is never closed".into(),
         _ if first == UNDECODED => "this text is not UTF-8".into(),

@@ -7,14 +7,15 @@ mod tokens;
 mod tree;
 
 pub use tree::{
-    Binder, Command, Decl, Expr, Function, Inheritance, Kind, MAX_HEIGHT, Macro, Module, Name,
-    Open, Operator, ScopeTarget, Sig, Subject, too_deep,
+    AlloyOperator, Binder, CommandSubject, Inheritance, MAX_HEIGHT, Name, Open, ParsedCommand,
+    ParsedDecl, ParsedExpr, ParsedFunction, ParsedKind, ParsedMacro, ParsedModule, ParsedSig,
+    ScopeTarget, too_deep,
 };
 
 use crate::source::{Diagnostic, SourceFile};
 
 /// `legacy` accepts calls written `f(x)`.
-pub fn parse(file: &SourceFile, legacy: bool) -> Result<Module, Diagnostic> {
+pub fn parse(file: &SourceFile, legacy: bool) -> Result<ParsedModule, Diagnostic> {
     let text = lexer::decode(&file.bytes);
     let mut tokens = lexer::tokenize(&text, file)?;
     if legacy {

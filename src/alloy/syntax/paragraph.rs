@@ -9,16 +9,16 @@ use nom::multi::{many0, many0_count, separated_list0, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::expr::{block, bound, expr, field_decl, multiplicity, variable_decl};
-use super::lexer::Class;
-use super::tokens::{Parsed, Tokens, fault, key, name, new_name, number, sig_name};
+use super::lexer::TokenClass;
+use super::tokens::{ParseResult, Tokens, fault, key, name, new_name, number, sig_name};
 use super::tree::{
-    Assertion, Command, Decl, Expr, Function, Inheritance, Kind, Macro, Module, Name, Open, Scope,
-    ScopeTarget, Sig, Subject,
+    Assertion, CommandSubject, Inheritance, Name, Open, ParsedCommand, ParsedDecl, ParsedExpr,
+    ParsedFunction, ParsedKind, ParsedMacro, ParsedModule, ParsedScope, ParsedSig, ScopeTarget,
 };
-use crate::alloy::model::{CommandKind, Multiplicity};
+use crate::alloy::model::{AlloyMultiplicity, CommandKind};
 use crate::source::{Diagnostic, Place};
 
-pub fn module(start: Tokens) -> Parsed<Module> {
+pub fn module(start: Tokens) -> ParseResult<ParsedModule> {
     let parameter = (opt(key("exactly")), new_name).map(|(exact, name)| (name, exact.is_some()));
     let parameters =
         preceded(key("["), cut(terminated(separated_list1(key(","), parameter), key("]"))));
@@ -26,8 +26,8 @@ pub fn module(start: Tokens) -> Parsed<Module> {
     let (mut input, (header, opens)) = (header, many0(open)).parse(start)?;
     let (name, parameters) = header.unzip();
     let parameters = parameters.flatten().unwrap_or_default();
-    let mut module = Module { name, parameters, opens, ..Module::default() };
-    while input.first().class != Class::End {
+    let mut module = ParsedModule { name, parameters, opens, ..ParsedModule::default() };
+    while input.first().class != TokenClass::End {
         (input, ()) = paragraph(input, &mut module)?;
     }
     if let Some(place) = start.first_seq() {
@@ -43,7 +43,7 @@ fn implied_open(path: &str, place: Place) -> Open {
     Open { path, arguments: Vec::new(), alias: None, is_private: false }
 }
 
-fn open(input: Tokens) -> Parsed<Open> {
+fn open(input: Tokens) -> ParseResult<Open> {
     let (input, is_private) = input.flag("private");
     let arguments =
         preceded(key("["), cut(terminated(separated_list0(key(","), sig_name), key("]"))));
@@ -54,8 +54,8 @@ fn open(input: Tokens) -> Parsed<Open> {
     Ok((rest, Open { path, arguments, alias, is_private }))
 }
 
-fn paragraph<'a>(input: Tokens<'a>, module: &mut Module) -> Parsed<'a, ()> {
-    fn keep<'a, T>(list: &mut Vec<T>, parsed: Parsed<'a, T>) -> Parsed<'a, ()> {
+fn paragraph<'a>(input: Tokens<'a>, module: &mut ParsedModule) -> ParseResult<'a, ()> {
+    fn keep<'a, T>(list: &mut Vec<T>, parsed: ParseResult<'a, T>) -> ParseResult<'a, ()> {
         parsed.map(|(rest, item)| (rest, list.push(item)))
     }
     let (visible, is_private) = input.flag("private");
@@ -81,8 +81,8 @@ fn paragraph<'a>(input: Tokens<'a>, module: &mut Module) -> Parsed<'a, ()> {
 }
 
 /// What may follow `fact` or `assert`. A string there is only a comment.
-fn title(input: Tokens) -> Parsed<Option<Name>> {
-    if input.first().class == Class::String {
+fn title(input: Tokens) -> ParseResult<Option<Name>> {
+    if input.first().class == TokenClass::String {
         Ok((input.skip(1), None))
     } else {
         opt(new_name).parse(input)
@@ -91,16 +91,16 @@ fn title(input: Tokens) -> Parsed<Option<Name>> {
 
 /// Commas may be doubled, lead or trail.
 fn decls<'a>(
-    decl: fn(Tokens<'a>) -> Parsed<'a, Decl>,
+    decl: fn(Tokens<'a>) -> ParseResult<'a, ParsedDecl>,
     close: &'static str,
     input: Tokens<'a>,
-) -> Parsed<'a, Vec<Decl>> {
+) -> ParseResult<'a, Vec<ParsedDecl>> {
     let commas = || many0_count(key(","));
     let list = separated_list0((key(","), commas()), decl);
     cut(delimited(commas(), list, (commas(), key(close)))).parse(input)
 }
 
-fn sigs<'a>(mut input: Tokens<'a>, module: &mut Module) -> Parsed<'a, ()> {
+fn sigs<'a>(mut input: Tokens<'a>, module: &mut ParsedModule) -> ParseResult<'a, ()> {
     let (mut is_abstract, mut is_private, mut count) = (false, false, None);
     loop {
         let token = input.first();
@@ -122,11 +122,11 @@ fn sigs<'a>(mut input: Tokens<'a>, module: &mut Module) -> Parsed<'a, ()> {
     let fields = preceded(key("{"), |input| decls(field_decl, "}", input));
     let (rest, (names, inheritance, fields, fact)) =
         (names, inheritance, fields, opt(block)).parse(input)?;
-    let (fields, fact) = (Rc::<[Decl]>::from(fields), fact.map(Rc::new));
-    module.sigs.extend(names.into_iter().map(|name| Sig {
+    let (fields, fact) = (Rc::<[ParsedDecl]>::from(fields), fact.map(Rc::new));
+    module.sigs.extend(names.into_iter().map(|name| ParsedSig {
         name,
         inheritance: inheritance.clone(),
-        multiplicity: count.unwrap_or(Multiplicity::Set),
+        multiplicity: count.unwrap_or(AlloyMultiplicity::Set),
         is_abstract,
         is_enum: false,
         is_private,
@@ -136,7 +136,7 @@ fn sigs<'a>(mut input: Tokens<'a>, module: &mut Module) -> Parsed<'a, ()> {
     Ok((rest, ()))
 }
 
-fn inheritance(input: Tokens) -> Parsed<Inheritance> {
+fn inheritance(input: Tokens) -> ParseResult<Inheritance> {
     match input.first().text {
         "extends" => sig_name.map(Inheritance::Extends).parse(input.skip(1)),
         word @ ("in" | "=") => separated_list1(key("+"), cut(sig_name))
@@ -147,16 +147,25 @@ fn inheritance(input: Tokens) -> Parsed<Inheritance> {
 }
 
 /// An abstract sig, a `one sig` for each member, and an ordering.
-fn enumeration<'a>(input: Tokens<'a>, is_private: bool, module: &mut Module) -> Parsed<'a, ()> {
+fn enumeration<'a>(
+    input: Tokens<'a>,
+    is_private: bool,
+    module: &mut ParsedModule,
+) -> ParseResult<'a, ()> {
     let members = delimited(key("{"), separated_list1(key(","), cut(new_name)), key("}"));
     let (rest, (name, members)) = (new_name, members).parse(input)?;
     let parent = Name { text: format!("this/{}", name.text).into(), place: name.place };
-    module.sigs.push(Sig { is_abstract: true, is_enum: true, is_private, ..Sig::plain(name) });
-    module.sigs.extend(members.into_iter().map(|member| Sig {
-        inheritance: Inheritance::Extends(parent.clone()),
-        multiplicity: Multiplicity::One,
+    module.sigs.push(ParsedSig {
+        is_abstract: true,
+        is_enum: true,
         is_private,
-        ..Sig::plain(member)
+        ..ParsedSig::plain(name)
+    });
+    module.sigs.extend(members.into_iter().map(|member| ParsedSig {
+        inheritance: Inheritance::Extends(parent.clone()),
+        multiplicity: AlloyMultiplicity::One,
+        is_private,
+        ..ParsedSig::plain(member)
     }));
     let ordering = implied_open("util/ordering", parent.place);
     module.opens.push(Open { arguments: vec![parent], ..ordering });
@@ -172,7 +181,7 @@ fn closer(input: Tokens) -> Option<&'static str> {
     }
 }
 
-fn function(input: Tokens, is_private: bool) -> Parsed<Function> {
+fn function(input: Tokens, is_private: bool) -> ParseResult<ParsedFunction> {
     let is_predicate = input.first().text == "pred";
     let receiver = opt(terminated(sig_name, alt((key("."), key("::")))));
     let (input, (receiver, name)) = (receiver, new_name).parse(input.skip(1))?;
@@ -180,9 +189,9 @@ fn function(input: Tokens, is_private: bool) -> Parsed<Function> {
         Some(close) => decls(variable_decl, close, input.skip(1))?,
         None => (input, Vec::new()),
     };
-    let receiver = receiver.map(|Name { text, place }| Decl {
+    let receiver = receiver.map(|Name { text, place }| ParsedDecl {
         names: vec![Name { text: "this".into(), place }],
-        bound: Expr::leaf(Kind::Name(text), place),
+        bound: ParsedExpr::leaf(ParsedKind::Name(text), place),
         is_private: false,
         is_definition: false,
         disjoint: false,
@@ -195,10 +204,10 @@ fn function(input: Tokens, is_private: bool) -> Parsed<Function> {
         preceded(key(":"), bound).map(Some).parse(input)?
     };
     let (rest, body) = block(input)?;
-    Ok((rest, Function { name, parameters, result, body, is_private }))
+    Ok((rest, ParsedFunction { name, parameters, result, body, is_private }))
 }
 
-fn macro_definition(input: Tokens, is_private: bool) -> Parsed<Macro> {
+fn macro_definition(input: Tokens, is_private: bool) -> ParseResult<ParsedMacro> {
     let (input, name) = new_name(input)?;
     let (input, parameters) = match closer(input) {
         Some(close) => {
@@ -207,40 +216,40 @@ fn macro_definition(input: Tokens, is_private: bool) -> Parsed<Macro> {
         None => (input, Vec::new()),
     };
     let (rest, body) = alt((block, preceded(key("="), expr))).parse(input)?;
-    Ok((rest, Macro { name, parameters, body, is_private }))
+    Ok((rest, ParsedMacro { name, parameters, body, is_private }))
 }
 
 /// Whether `name: run` or `name: check` is next.
 fn is_label(input: Tokens) -> bool {
-    input.first().class == Class::Name
+    input.first().class == TokenClass::Name
         && input.ahead(1).text == ":"
         && matches!(input.ahead(2).text, "run" | "check")
 }
 
 /// A name, unless it is the label of the next command.
-fn own_name(input: Tokens) -> Parsed<Name> {
+fn own_name(input: Tokens) -> ParseResult<Name> {
     if is_label(input) { input.expected("a name") } else { name(input) }
 }
 
-fn command(input: Tokens) -> Parsed<Command> {
+fn command(input: Tokens) -> ParseResult<ParsedCommand> {
     let (input, label) = opt(terminated(name, key(":"))).parse(input)?;
     let token = input.first();
     let kind = if token.text == "run" { CommandKind::Run } else { CommandKind::Check };
-    let subject = alt((block.map(Subject::Block), own_name.map(Subject::Named)));
+    let subject = alt((block.map(CommandSubject::Block), own_name.map(CommandSubject::Named)));
     let (input, written) = (opt(own_name), opt(subject)).parse(input.skip(1))?;
     let (label, subject) = match written {
         (name, Some(subject)) => (label.or(name), subject),
-        (Some(name), None) => (label, Subject::Named(name)),
+        (Some(name), None) => (label, CommandSubject::Named(name)),
         (None, None) => return input.expected("a name or `{`"),
     };
     let expect = preceded(key("expect"), cut(number)).map(|count| count > 0);
     let (rest, (scopes, expect)) =
         (opt(preceded(key("for"), cut(scopes))), opt(expect)).parse(input)?;
     let (overall, scopes) = scopes.unwrap_or_default();
-    Ok((rest, Command { kind, label, subject, overall, scopes, expect, place: token.place }))
+    Ok((rest, ParsedCommand { kind, label, subject, overall, scopes, expect, place: token.place }))
 }
 
-fn scopes(input: Tokens) -> Parsed<(Option<usize>, Vec<Scope>)> {
+fn scopes(input: Tokens) -> ParseResult<(Option<usize>, Vec<ParsedScope>)> {
     let list = || separated_list1(key(","), cut(scope));
     match number(input) {
         Ok((rest, overall)) if scope_target(rest).is_err() && rest.first().text != "." => {
@@ -251,7 +260,7 @@ fn scopes(input: Tokens) -> Parsed<(Option<usize>, Vec<Scope>)> {
     }
 }
 
-fn scope(input: Tokens) -> Parsed<Scope> {
+fn scope(input: Tokens) -> ParseResult<ParsedScope> {
     let place = input.first().place;
     let (input, exactly) = input.flag("exactly");
     let (input, count) = number(input)?;
@@ -260,10 +269,10 @@ fn scope(input: Tokens) -> Parsed<Scope> {
         return Err(fault(refusal.with_help("write one command for each size")));
     }
     let (rest, target) = scope_target(input)?;
-    Ok((rest, Scope { target, count: count as usize, exactly, place }))
+    Ok((rest, ParsedScope { target, count: count as usize, exactly, place }))
 }
 
-fn scope_target(input: Tokens) -> Parsed<ScopeTarget> {
+fn scope_target(input: Tokens) -> ParseResult<ScopeTarget> {
     match input.first().text {
         "Int" | "int" => Ok((input.skip(1), ScopeTarget::Bitwidth)),
         "seq" => Ok((input.skip(1), ScopeTarget::Seq)),

@@ -6,42 +6,42 @@ use std::slice;
 use nom::error::{ErrorKind, ParseError};
 use nom::{Finish, IResult, Input, Needed};
 
-use super::lexer::{Class, Token};
+use super::lexer::{AlloyToken, TokenClass};
 use super::tree::Name;
 use crate::source::{Diagnostic, Place};
 
 #[derive(Clone, Copy)]
 pub struct Tokens<'a> {
     /// No parser consumes the `End` token, so this is never empty.
-    rest: &'a [Token<'a>],
+    rest: &'a [AlloyToken<'a>],
     /// How many expressions are open.
     pub depth: usize,
 }
 
-pub enum Stop {
+pub enum ParseStop {
     /// What should have been at the place. The message is made only if nothing else fits there.
     Expected(&'static str, Place),
     Fault(Box<Diagnostic>),
 }
 
-pub type Parsed<'a, T> = IResult<Tokens<'a>, T, Stop>;
+pub type ParseResult<'a, T> = IResult<Tokens<'a>, T, ParseStop>;
 
-pub fn fault(diagnostic: Diagnostic) -> nom::Err<Stop> {
-    nom::Err::Failure(Stop::Fault(Box::new(diagnostic)))
+pub fn fault(diagnostic: Diagnostic) -> nom::Err<ParseStop> {
+    nom::Err::Failure(ParseStop::Fault(Box::new(diagnostic)))
 }
 
 pub fn parse_all<'a, T>(
-    tokens: &'a [Token<'a>],
-    parser: fn(Tokens<'a>) -> Parsed<'a, T>,
+    tokens: &'a [AlloyToken<'a>],
+    parser: fn(Tokens<'a>) -> ParseResult<'a, T>,
 ) -> Result<T, Diagnostic> {
     match parser(Tokens { rest: tokens, depth: 0 }).finish() {
         Ok((_, result)) => Ok(result),
-        Err(Stop::Fault(diagnostic)) => Err(*diagnostic),
-        Err(Stop::Expected(what, place)) => {
+        Err(ParseStop::Fault(diagnostic)) => Err(*diagnostic),
+        Err(ParseStop::Expected(what, place)) => {
             let at = tokens.partition_point(|token| token.place < place);
             let quote = if what.contains(' ') { "" } else { "`" };
             let expected = format!("expected {quote}{what}{quote}");
-            Err(if tokens[at].class == Class::End {
+            Err(if tokens[at].class == TokenClass::End {
                 let last = tokens[at.saturating_sub(1)].place;
                 Diagnostic::new(format!("{expected}, but the file ends"), last)
                     .with_related(unclosed(tokens), "this is never closed")
@@ -52,7 +52,7 @@ pub fn parse_all<'a, T>(
     }
 }
 
-fn unclosed(tokens: &[Token]) -> Option<Place> {
+fn unclosed(tokens: &[AlloyToken]) -> Option<Place> {
     let mut open = Vec::new();
     for token in tokens {
         match token.text {
@@ -65,11 +65,11 @@ fn unclosed(tokens: &[Token]) -> Option<Place> {
 }
 
 impl<'a> Tokens<'a> {
-    pub fn ahead(self, count: usize) -> Token<'a> {
+    pub fn ahead(self, count: usize) -> AlloyToken<'a> {
         self.rest[count.min(self.rest.len() - 1)]
     }
 
-    pub fn first(self) -> Token<'a> {
+    pub fn first(self) -> AlloyToken<'a> {
         self.rest[0]
     }
 
@@ -89,34 +89,35 @@ impl<'a> Tokens<'a> {
 
     /// The first `seq` that makes a sequence, as opposed to ending a scope.
     pub fn first_seq(self) -> Option<Place> {
-        let is_use = |two: &&[Token]| two[1].text == "seq" && two[0].class != Class::Number;
+        let is_use =
+            |two: &&[AlloyToken]| two[1].text == "seq" && two[0].class != TokenClass::Number;
         self.rest.windows(2).find(is_use).map(|two| two[1].place)
     }
 
-    pub fn expected<T>(self, what: &'static str) -> Parsed<'a, T> {
-        Err(nom::Err::Error(Stop::Expected(what, self.first().place)))
+    pub fn expected<T>(self, what: &'static str) -> ParseResult<'a, T> {
+        Err(nom::Err::Error(ParseStop::Expected(what, self.first().place)))
     }
 }
 
 /// A keyword or punctuation.
-pub fn key<'a>(text: &'static str) -> impl Fn(Tokens<'a>) -> Parsed<'a, Place> {
+pub fn key<'a>(text: &'static str) -> impl Fn(Tokens<'a>) -> ParseResult<'a, Place> {
     move |input| match input.flag(text) {
         (rest, true) => Ok((rest, input.first().place)),
         _ => input.expected(text),
     }
 }
 
-fn any_name(input: Tokens) -> Parsed<Name> {
+fn any_name(input: Tokens) -> ParseResult<Name> {
     let token = input.first();
     Ok((input.skip(1), Name { text: token.text.into(), place: token.place }))
 }
 
-pub fn name(input: Tokens) -> Parsed<Name> {
-    if input.first().class == Class::Name { any_name(input) } else { input.expected("a name") }
+pub fn name(input: Tokens) -> ParseResult<Name> {
+    if input.first().class == TokenClass::Name { any_name(input) } else { input.expected("a name") }
 }
 
 /// A name that is being declared.
-pub fn new_name(input: Tokens) -> Parsed<Name> {
+pub fn new_name(input: Tokens) -> ParseResult<Name> {
     let (rest, name) = name(input)?;
     if name.text.contains('/') {
         return Err(fault(Diagnostic::new("a name being declared cannot have a `/`", name.place)));
@@ -124,16 +125,16 @@ pub fn new_name(input: Tokens) -> Parsed<Name> {
     Ok((rest, name))
 }
 
-pub fn sig_name(input: Tokens) -> Parsed<Name> {
+pub fn sig_name(input: Tokens) -> ParseResult<Name> {
     match input.first().text {
         "univ" | "Int" | "seq/Int" | "String" => any_name(input),
         _ => name(input).or_else(|_| input.expected("the name of a sig")),
     }
 }
 
-pub fn number(input: Tokens) -> Parsed<u32> {
+pub fn number(input: Tokens) -> ParseResult<u32> {
     let token = input.first();
-    if token.class != Class::Number {
+    if token.class != TokenClass::Number {
         return input.expected("a number");
     }
     let text = token.text.replace('_', "");
@@ -152,19 +153,19 @@ pub fn number(input: Tokens) -> Parsed<u32> {
     Err(fault(Diagnostic::new(format!("`{}` {cause}", token.text), token.place)))
 }
 
-impl<'a> ParseError<Tokens<'a>> for Stop {
-    fn from_error_kind(input: Tokens<'a>, _: ErrorKind) -> Stop {
-        Stop::Expected("something else", input.first().place)
+impl<'a> ParseError<Tokens<'a>> for ParseStop {
+    fn from_error_kind(input: Tokens<'a>, _: ErrorKind) -> ParseStop {
+        ParseStop::Expected("something else", input.first().place)
     }
 
-    fn append(_: Tokens<'a>, _: ErrorKind, other: Stop) -> Stop {
+    fn append(_: Tokens<'a>, _: ErrorKind, other: ParseStop) -> ParseStop {
         other
     }
 }
 
 impl<'a> Input for Tokens<'a> {
-    type Item = &'a Token<'a>;
-    type Iter = slice::Iter<'a, Token<'a>>;
+    type Item = &'a AlloyToken<'a>;
+    type Iter = slice::Iter<'a, AlloyToken<'a>>;
     type IterIndices = Enumerate<Self::Iter>;
 
     fn input_len(&self) -> usize {

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::alloy::model::{CommandKind, Comparison, IntOp, Multiplicity, Quantifier, SetOp};
+use crate::alloy::model::{
+    AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, CommandKind, Comparison,
+};
 use crate::source::{Diagnostic, Place};
 
 /// Trees are dropped recursively, on a stack that does not grow.
@@ -21,18 +23,18 @@ pub struct Name {
 }
 
 #[derive(Debug, Default)]
-pub struct Module {
+pub struct ParsedModule {
     pub name: Option<Name>,
     /// Each with whether it is marked `exactly`.
     pub parameters: Vec<(Name, bool)>,
     /// Those that are written, then those that `enum` and `seq` imply.
     pub opens: Vec<Open>,
-    pub sigs: Vec<Sig>,
-    pub facts: Vec<Expr>,
-    pub functions: Vec<Function>,
-    pub macros: Vec<Macro>,
+    pub sigs: Vec<ParsedSig>,
+    pub facts: Vec<ParsedExpr>,
+    pub functions: Vec<ParsedFunction>,
+    pub macros: Vec<ParsedMacro>,
     pub assertions: Vec<Assertion>,
-    pub commands: Vec<Command>,
+    pub commands: Vec<ParsedCommand>,
 }
 
 #[derive(Debug)]
@@ -44,23 +46,23 @@ pub struct Open {
 }
 
 #[derive(Clone, Debug)]
-pub struct Sig {
+pub struct ParsedSig {
     pub name: Name,
     pub inheritance: Inheritance,
-    pub multiplicity: Multiplicity,
+    pub multiplicity: AlloyMultiplicity,
     pub is_abstract: bool,
     pub is_enum: bool,
     pub is_private: bool,
-    pub fields: Rc<[Decl]>,
-    pub fact: Option<Rc<Expr>>,
+    pub fields: Rc<[ParsedDecl]>,
+    pub fact: Option<Rc<ParsedExpr>>,
 }
 
-impl Sig {
-    pub fn plain(name: Name) -> Sig {
-        Sig {
+impl ParsedSig {
+    pub fn plain(name: Name) -> ParsedSig {
+        ParsedSig {
             name,
             inheritance: Inheritance::None,
-            multiplicity: Multiplicity::Set,
+            multiplicity: AlloyMultiplicity::Set,
             is_abstract: false,
             is_enum: false,
             is_private: false,
@@ -79,9 +81,9 @@ pub enum Inheritance {
 
 /// `private disj a, b: disj bound`, or `a = bound` if it is a definition.
 #[derive(Debug)]
-pub struct Decl {
+pub struct ParsedDecl {
     pub names: Vec<Name>,
-    pub bound: Expr,
+    pub bound: ParsedExpr,
     pub is_private: bool,
     pub is_definition: bool,
     pub disjoint: bool,
@@ -89,49 +91,49 @@ pub struct Decl {
 }
 
 #[derive(Debug)]
-pub struct Function {
+pub struct ParsedFunction {
     pub name: Name,
     /// A receiver is the first, under the name `this`.
-    pub parameters: Vec<Decl>,
+    pub parameters: Vec<ParsedDecl>,
     /// `None` for a predicate.
-    pub result: Option<Expr>,
-    pub body: Expr,
+    pub result: Option<ParsedExpr>,
+    pub body: ParsedExpr,
     pub is_private: bool,
 }
 
 #[derive(Debug)]
-pub struct Macro {
+pub struct ParsedMacro {
     pub name: Name,
     pub parameters: Vec<Name>,
-    pub body: Expr,
+    pub body: ParsedExpr,
     pub is_private: bool,
 }
 
 #[derive(Debug)]
 pub struct Assertion {
     pub name: Option<Name>,
-    pub body: Expr,
+    pub body: ParsedExpr,
 }
 
 #[derive(Debug)]
-pub struct Command {
+pub struct ParsedCommand {
     pub kind: CommandKind,
     pub label: Option<Name>,
-    pub subject: Subject,
+    pub subject: CommandSubject,
     pub overall: Option<usize>,
-    pub scopes: Vec<Scope>,
+    pub scopes: Vec<ParsedScope>,
     pub expect: Option<bool>,
     pub place: Place,
 }
 
 #[derive(Debug)]
-pub enum Subject {
+pub enum CommandSubject {
     Named(Name),
-    Block(Expr),
+    Block(ParsedExpr),
 }
 
 #[derive(Debug)]
-pub struct Scope {
+pub struct ParsedScope {
     pub target: ScopeTarget,
     pub count: usize,
     pub exactly: bool,
@@ -146,55 +148,55 @@ pub enum ScopeTarget {
 }
 
 #[derive(Debug)]
-pub struct Expr {
-    pub kind: Kind,
-    pub operands: Vec<Expr>,
+pub struct ParsedExpr {
+    pub kind: ParsedKind,
+    pub operands: Vec<ParsedExpr>,
     /// Of the operator, if there is one.
     pub place: Place,
     height: usize,
 }
 
 #[derive(Debug)]
-pub enum Kind {
+pub enum ParsedKind {
     /// Also `this`, `univ`, `iden`, `fun/max` and the other built-in constants.
     Name(Rc<str>),
     /// `@name`
     Unexpanded(Rc<str>),
     Number(i64),
     String(String),
-    Apply(Operator),
+    Apply(AlloyOperator),
     /// The operands are the value and the body.
     Let(Name),
     /// The operand is the body.
-    Bind(Binder, Vec<Decl>),
+    Bind(Binder, Vec<ParsedDecl>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binder {
-    Quantifier(Quantifier),
+    Quantifier(AlloyQuantifier),
     Comprehension,
     Sum,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
+pub enum AlloyOperator {
     Not,
     And,
     Or,
     Implies,
     Iff,
     If,
-    Has(Quantifier),
+    Has(AlloyQuantifier),
     In,
     Equal,
     Compare(Comparison),
     Disjoint,
     TotalOrder,
     /// A join may turn out to be a call: `f[a, b]` is read as `b.(a.f)`. Products are arrows.
-    Set(SetOp),
-    Arrow(Multiplicity, Multiplicity),
+    Set(AlloySetOp),
+    Arrow(AlloyMultiplicity, AlloyMultiplicity),
     /// `lone e` and its kin, as a bound.
-    Within(Multiplicity),
+    Within(AlloyMultiplicity),
     /// `seq e`, with `seq/Int` as its first operand.
     Sequence,
     Transpose,
@@ -202,24 +204,24 @@ pub enum Operator {
     ReflexiveClosure,
     Count,
     ToInt,
-    Arithmetic(IntOp),
+    Arithmetic(AlloyIntOp),
 }
 
-impl Expr {
-    pub fn leaf(kind: Kind, place: Place) -> Expr {
-        Expr { kind, operands: Vec::new(), place, height: 1 }
+impl ParsedExpr {
+    pub fn leaf(kind: ParsedKind, place: Place) -> ParsedExpr {
+        ParsedExpr { kind, operands: Vec::new(), place, height: 1 }
     }
 
     /// Adds an operand, unless the tree would be too high.
-    pub fn with(mut self, operand: Expr) -> Result<Expr, Diagnostic> {
-        let decls = if let Kind::Bind(_, decls) = &self.kind { &decls[..] } else { &[] };
+    pub fn with(mut self, operand: ParsedExpr) -> Result<ParsedExpr, Diagnostic> {
+        let decls = if let ParsedKind::Bind(_, decls) = &self.kind { &decls[..] } else { &[] };
         let below = decls.iter().map(|decl| decl.bound.height).fold(operand.height, usize::max);
         self.height = self.height.max(below + 1);
         self.operands.push(operand);
         if self.height > MAX_HEIGHT { Err(too_deep(self.place)) } else { Ok(self) }
     }
 
-    pub fn operator(&self) -> Option<Operator> {
-        if let Kind::Apply(operator) = self.kind { Some(operator) } else { None }
+    pub fn operator(&self) -> Option<AlloyOperator> {
+        if let ParsedKind::Apply(operator) = self.kind { Some(operator) } else { None }
     }
 }

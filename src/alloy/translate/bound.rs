@@ -3,23 +3,23 @@
 use super::Failure;
 use super::fixed::Fixed;
 use super::formula::disjoint;
-use super::translator::{Translator, Value};
-use crate::alloy::model::{self, SetOp, Shape, SigId};
+use super::translator::{CommandTranslator, Translated};
+use crate::alloy::model::{self, AlloySetOp, BoundShape, SigId};
 use crate::budget::deep;
-use crate::relational::{Decl, Expr, Formula, IntExpr, Multiplicity, Variable};
+use crate::relational::{BoundVariable, Decl, Expr, Formula, IntExpr, Multiplicity};
 use crate::source::Place;
 
-pub struct Bound {
+pub struct RelationalBound {
     pub multiplicity: Multiplicity,
     /// Every tuple that is allowed.
     pub tuples: Expr,
     /// The two sides of an arrow that has multiplicities.
-    sides: Option<Box<[Bound; 2]>>,
+    sides: Option<Box<[RelationalBound; 2]>>,
     is_sequence: bool,
     place: Place,
 }
 
-impl Bound {
+impl RelationalBound {
     /// Whether it asks for more than a subset.
     pub fn is_demanding(&self) -> bool {
         self.multiplicity != Multiplicity::Set || self.sides.is_some()
@@ -30,7 +30,7 @@ impl Bound {
             (Multiplicity::Lone | Multiplicity::One, _) => Fixed::all(self.tuples.arity()),
             (_, Some([left, right])) => {
                 // Not every tuple of a side with arrows of its own is constrained.
-                let of = |side: &Bound, other: &Bound| match other.sides {
+                let of = |side: &RelationalBound, other: &RelationalBound| match other.sides {
                     None => deep(|| side.fixed()),
                     Some(_) => Fixed::default(),
                 };
@@ -41,29 +41,29 @@ impl Bound {
     }
 }
 
-pub fn multiplicity(written: model::Multiplicity) -> Multiplicity {
+pub fn multiplicity(written: model::AlloyMultiplicity) -> Multiplicity {
     match written {
-        model::Multiplicity::Set => Multiplicity::Set,
-        model::Multiplicity::Lone => Multiplicity::Lone,
-        model::Multiplicity::One => Multiplicity::One,
-        model::Multiplicity::Some => Multiplicity::Some,
+        model::AlloyMultiplicity::Set => Multiplicity::Set,
+        model::AlloyMultiplicity::Lone => Multiplicity::Lone,
+        model::AlloyMultiplicity::One => Multiplicity::One,
+        model::AlloyMultiplicity::Some => Multiplicity::Some,
     }
 }
 
-impl Translator<'_> {
-    pub fn bound(&mut self, bound: &model::Bound) -> Result<Bound, Failure> {
+impl CommandTranslator<'_> {
+    pub fn bound(&mut self, bound: &model::DeclBound) -> Result<RelationalBound, Failure> {
         let (tuples, sides) = match &bound.shape {
-            Shape::Within(expr) => (self.expr(expr)?, None),
-            Shape::Arrow(left, right) | Shape::Sequence(left, right) => {
+            BoundShape::Within(expr) => (self.expr(expr)?, None),
+            BoundShape::Arrow(left, right) | BoundShape::Sequence(left, right) => {
                 let sides = [deep(|| self.bound(left))?, deep(|| self.bound(right))?];
                 (
-                    self.combine(SetOp::Product, &sides[0].tuples, &sides[1].tuples),
+                    self.combine(AlloySetOp::Product, &sides[0].tuples, &sides[1].tuples),
                     Some(sides.into()),
                 )
             }
         };
-        let is_sequence = matches!(bound.shape, Shape::Sequence(..));
-        Ok(Bound {
+        let is_sequence = matches!(bound.shape, BoundShape::Sequence(..));
+        Ok(RelationalBound {
             multiplicity: multiplicity(bound.multiplicity),
             tuples,
             sides,
@@ -72,18 +72,22 @@ impl Translator<'_> {
         })
     }
 
-    pub fn within(&mut self, value: &Expr, bound: &Bound) -> Result<Formula, Failure> {
+    pub fn within(&mut self, value: &Expr, bound: &RelationalBound) -> Result<Formula, Failure> {
         let inside = value.subset_of(&bound.tuples);
         Ok(if bound.is_demanding() { inside.and(&self.fits(value, bound)?) } else { inside })
     }
 
     /// That `value` has the multiplicities of `bound`, given that it has only tuples of it.
-    pub fn fits(&mut self, value: &Expr, bound: &Bound) -> Result<Formula, Failure> {
+    pub fn fits(&mut self, value: &Expr, bound: &RelationalBound) -> Result<Formula, Failure> {
         let size = (bound.multiplicity != Multiplicity::Set).then(|| value.has(bound.multiplicity));
         Ok(Formula::and_all(size.into_iter().chain(self.arrow_constraints(value, bound)?)))
     }
 
-    fn arrow_constraints(&mut self, value: &Expr, bound: &Bound) -> Result<Vec<Formula>, Failure> {
+    fn arrow_constraints(
+        &mut self,
+        value: &Expr,
+        bound: &RelationalBound,
+    ) -> Result<Vec<Formula>, Failure> {
         let Some([left, right]) = bound.sides.as_deref() else { return Ok(Vec::new()) };
         // Each level of arrows may be visited twice for each visit of the level above.
         if left.sides.is_some() || right.sides.is_some() {
@@ -113,7 +117,7 @@ impl Translator<'_> {
     /// As in the Analyzer, a tuple counts only if it has the multiplicities of `side`'s own arrows.
     fn for_each_tuple(
         &mut self,
-        side: &Bound,
+        side: &RelationalBound,
         body: impl FnOnce(&mut Self, &[Expr]) -> Result<Formula, Failure>,
     ) -> Result<Formula, Failure> {
         let (mut decls, mut atoms, mut rest) = (Vec::new(), Vec::new(), side.tuples.clone());
@@ -121,7 +125,7 @@ impl Translator<'_> {
             if let Some(atom) = atoms.last() {
                 rest = Expr::join(atom, &rest);
             }
-            let variable = Variable::new("atom");
+            let variable = BoundVariable::new("atom");
             decls.push(variable.one_of(&self.domain(&rest)));
             atoms.push(variable.expr());
         }
@@ -137,7 +141,7 @@ impl Translator<'_> {
     /// Binds the variables, and returns them with what else their declarations ask of them.
     pub fn declare(
         &mut self,
-        written: &[model::Decl],
+        written: &[model::TypedDecl],
     ) -> Result<(Vec<Decl>, Vec<Formula>), Failure> {
         let (mut decls, mut guards) = (Vec::new(), Vec::new());
         for decl in written {
@@ -147,7 +151,7 @@ impl Translator<'_> {
             let is_lenient = bound.tuples.identity() == self.sigs[SigId::INT.0].identity();
             let (mut domain, mut values) = (bound.tuples.clone(), Vec::new());
             for &id in &decl.variables {
-                let variable = Variable::with_arity(self.full_name(id), domain.arity());
+                let variable = BoundVariable::with_arity(self.full_name(id), domain.arity());
                 let value = variable.expr();
                 decls.push(Decl { is_lenient, ..variable.declare(bound.multiplicity, &domain) });
                 guards.extend(self.arrow_constraints(&value, &bound)?);
@@ -159,7 +163,7 @@ impl Translator<'_> {
                         domain = domain.difference(&value);
                     }
                 }
-                self.bind(id, Value::Set(value.clone()));
+                self.bind(id, Translated::Set(value.clone()));
                 values.push(value);
             }
             guards.extend((decl.disjoint && !is_first_order).then(|| disjoint(&values)));
@@ -168,11 +172,11 @@ impl Translator<'_> {
     }
 }
 
-fn place_of(mut bound: &model::Bound) -> Place {
+fn place_of(mut bound: &model::DeclBound) -> Place {
     loop {
         match &bound.shape {
-            Shape::Within(expr) => return expr.place,
-            Shape::Arrow(left, _) | Shape::Sequence(left, _) => bound = left,
+            BoundShape::Within(expr) => return expr.place,
+            BoundShape::Arrow(left, _) | BoundShape::Sequence(left, _) => bound = left,
         }
     }
 }

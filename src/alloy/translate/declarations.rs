@@ -6,13 +6,13 @@ use super::Failure;
 use super::bound::multiplicity;
 use super::fixed::Fixed;
 use super::formula::disjoint;
-use super::translator::{Translator, Value};
+use super::translator::{CommandTranslator, Translated};
 use crate::alloy::model::{
-    FieldId, FieldValue, Multiplicity, Ordering, Parent, SetOp, SigId, VariableId,
+    AlloyMultiplicity, AlloySetOp, FieldId, FieldValue, Ordering, Parent, SigId, VariableId,
 };
-use crate::relational::{Expr, Formula, Variable};
+use crate::relational::{BoundVariable, Expr, Formula};
 
-impl Translator<'_> {
+impl CommandTranslator<'_> {
     pub fn axioms(&mut self) -> Result<Vec<Formula>, Failure> {
         let (model, mut axioms) = (self.model, Vec::new());
         for sig in (0..model.sigs.len()).map(SigId).filter(|sig| !sig.is_builtin()) {
@@ -55,7 +55,7 @@ impl Translator<'_> {
             });
             axioms.push(disjoint(&exprs(children)));
         }
-        if matches!(sig.multiplicity, Multiplicity::One | Multiplicity::Lone) {
+        if matches!(sig.multiplicity, AlloyMultiplicity::One | AlloyMultiplicity::Lone) {
             self.note_lone(&atoms);
         }
     }
@@ -65,7 +65,7 @@ impl Translator<'_> {
         let (relation, owners) = (self.fields[id.0].clone(), self.sigs[field.sig.0].clone());
         let (mut allowed, mut fixed) = (self.padded(&owners, field.arity), Fixed::default());
         let for_each = self.for_each_atom(field.this, field.sig, |this, owner| {
-            let value = this.combine(SetOp::Join, owner, &relation);
+            let value = this.combine(AlloySetOp::Join, owner, &relation);
             let bound = match &field.value {
                 FieldValue::Defined(expr) => return Ok(value.equals(&this.expr(expr)?)),
                 FieldValue::Within(bound) => this.bound(bound)?,
@@ -81,7 +81,7 @@ impl Translator<'_> {
         let others = field.disjoint_from.iter().map(|other| &self.fields[other.0]);
         axioms.extend(others.map(|other| other.intersection(&relation).no()));
         if field.disjoint_values {
-            let (a, b) = (Variable::new("this"), Variable::new("that"));
+            let (a, b) = (BoundVariable::new("this"), BoundVariable::new("that"));
             let decls = [a.one_of(&owners), b.one_of(&owners.difference(&a.expr()))];
             let values = [a, b].map(|owner| owner.expr().join(&relation));
             axioms.push(Formula::for_all(decls, &disjoint(&values)));
@@ -102,11 +102,11 @@ impl Translator<'_> {
         sig: SigId,
         body: impl FnOnce(&mut Self, &Expr) -> Result<Formula, Failure>,
     ) -> Result<Formula, Failure> {
-        let (atoms, variable) = (self.sigs[sig.0].clone(), Variable::new("this"));
-        let is_one = self.model[sig].multiplicity == Multiplicity::One;
+        let (atoms, variable) = (self.sigs[sig.0].clone(), BoundVariable::new("this"));
+        let is_one = self.model[sig].multiplicity == AlloyMultiplicity::One;
         let atom = if is_one { atoms.clone() } else { variable.expr() };
         self.note_lone(&atom);
-        self.bind(this, Value::Set(atom.clone()));
+        self.bind(this, Translated::Set(atom.clone()));
         let holds = body(self, &atom)?;
         Ok(if is_one { holds } else { Formula::for_all([variable.one_of(&atoms)], &holds) })
     }

@@ -4,27 +4,27 @@ use std::iter::repeat_n;
 
 use super::Failure;
 use super::fixed::Fixed;
-use super::translator::{Recipe, Translator};
-use crate::alloy::model::{self, ExprKind, SetOp};
+use super::translator::{CommandTranslator, Recipe};
+use crate::alloy::model::{self, AlloySetOp, TypedExprKind};
 use crate::relational::{Expr, Formula, Relation};
 
-impl Translator<'_> {
-    pub fn expr(&mut self, expr: &model::Expr) -> Result<Expr, Failure> {
+impl CommandTranslator<'_> {
+    pub fn expr(&mut self, expr: &model::TypedExpr) -> Result<Expr, Failure> {
         self.step(expr.place, |this| this.expr_by_kind(expr))
     }
 
-    fn expr_by_kind(&mut self, expr: &model::Expr) -> Result<Expr, Failure> {
+    fn expr_by_kind(&mut self, expr: &model::TypedExpr) -> Result<Expr, Failure> {
         Ok(match &*expr.kind {
-            ExprKind::None => Expr::none(expr.arity),
-            ExprKind::Iden => self.iden.clone(),
-            ExprKind::Sig(sig) => self.sigs[sig.0].clone(),
-            ExprKind::Field(field) => self.fields[field.0].clone(),
-            ExprKind::Variable(variable) => self.value(*variable).set(),
-            ExprKind::String(text) => self.frame.string(text).expr(),
-            ExprKind::Successor => self.successor(),
-            ExprKind::FromInt(int) => self.int(int)?.to_atom(),
-            ExprKind::Binary(op, left, right) => self.binary(*op, left, right)?,
-            ExprKind::Transpose(inner) => {
+            TypedExprKind::None => Expr::none(expr.arity),
+            TypedExprKind::Iden => self.iden.clone(),
+            TypedExprKind::Sig(sig) => self.sigs[sig.0].clone(),
+            TypedExprKind::Field(field) => self.fields[field.0].clone(),
+            TypedExprKind::Variable(variable) => self.value(*variable).set(),
+            TypedExprKind::String(text) => self.frame.string(text).expr(),
+            TypedExprKind::Successor => self.successor(),
+            TypedExprKind::FromInt(int) => self.int(int)?.to_atom(),
+            TypedExprKind::Binary(op, left, right) => self.binary(*op, left, right)?,
+            TypedExprKind::Transpose(inner) => {
                 let inner = self.expr(inner)?;
                 self.shared(Recipe::Transpose(inner.identity()), &[&inner], |this| {
                     let transposed = inner.transpose();
@@ -32,24 +32,24 @@ impl Translator<'_> {
                     transposed
                 })
             }
-            ExprKind::Closure(inner) => self.closure_of(inner)?,
-            ExprKind::ReflexiveClosure(inner) => {
+            TypedExprKind::Closure(inner) => self.closure_of(inner)?,
+            TypedExprKind::ReflexiveClosure(inner) => {
                 let (closure, iden) = (self.closure_of(inner)?, self.iden.clone());
-                self.combine(SetOp::Union, &closure, &iden)
+                self.combine(AlloySetOp::Union, &closure, &iden)
             }
-            ExprKind::If(test, then, otherwise) => {
+            TypedExprKind::If(test, then, otherwise) => {
                 let (test, a, b) = (self.formula(test)?, self.expr(then)?, self.expr(otherwise)?);
                 match (a.as_integer(), b.as_integer()) {
                     (Some(a), Some(b)) => test.ite_int(a, b).to_atom(),
                     _ => test.ite_expr(&a, &b),
                 }
             }
-            ExprKind::Comprehension(decls, body) => {
+            TypedExprKind::Comprehension(decls, body) => {
                 let (decls, guards) = self.declare(decls)?;
                 Expr::comprehension(decls, &conjoin(guards, self.formula(body)?))
             }
-            ExprKind::Let(binding) => self.enter(binding).and_then(|body| self.expr(body))?,
-            ExprKind::Call(function, arguments) => {
+            TypedExprKind::Let(binding) => self.enter(binding).and_then(|body| self.expr(body))?,
+            TypedExprKind::Call(function, arguments) => {
                 self.call(*function, arguments, expr.place)?.set()
             }
         })
@@ -57,17 +57,17 @@ impl Translator<'_> {
 
     fn binary(
         &mut self,
-        op: SetOp,
-        left: &model::Expr,
-        right: &model::Expr,
+        op: AlloySetOp,
+        left: &model::TypedExpr,
+        right: &model::TypedExpr,
     ) -> Result<Expr, Failure> {
         // `a.*r` is `a + a.^r`, which needs no `iden`.
         let (start, reached) = match (op, &*left.kind, &*right.kind) {
-            (SetOp::Join, _, ExprKind::ReflexiveClosure(step)) => {
+            (AlloySetOp::Join, _, TypedExprKind::ReflexiveClosure(step)) => {
                 let (start, closure) = (self.expr(left)?, self.closure_of(step)?);
                 (start.clone(), self.combine(op, &start, &closure))
             }
-            (SetOp::Join, ExprKind::ReflexiveClosure(step), _) => {
+            (AlloySetOp::Join, TypedExprKind::ReflexiveClosure(step), _) => {
                 let (closure, end) = (self.closure_of(step)?, self.expr(right)?);
                 (end.clone(), self.combine(op, &closure, &end))
             }
@@ -76,20 +76,20 @@ impl Translator<'_> {
                 return Ok(self.combine(op, &left, &right));
             }
         };
-        Ok(self.combine(SetOp::Union, &start, &reached))
+        Ok(self.combine(AlloySetOp::Union, &start, &reached))
     }
 
-    pub fn combine(&mut self, op: SetOp, a: &Expr, b: &Expr) -> Expr {
+    pub fn combine(&mut self, op: AlloySetOp, a: &Expr, b: &Expr) -> Expr {
         self.shared(Recipe::Binary(op, a.identity(), b.identity()), &[a, b], |this| {
             let combined = match op {
-                SetOp::Union => a.union(b),
-                SetOp::Intersection => a.intersection(b),
-                SetOp::Difference => a.difference(b),
-                SetOp::Override => a.override_with(b),
-                SetOp::Product => a.product(b),
-                SetOp::Join => a.join(b),
-                SetOp::Domain => b.intersection(&this.padded(a, b.arity())),
-                SetOp::Range => {
+                AlloySetOp::Union => a.union(b),
+                AlloySetOp::Intersection => a.intersection(b),
+                AlloySetOp::Difference => a.difference(b),
+                AlloySetOp::Override => a.override_with(b),
+                AlloySetOp::Product => a.product(b),
+                AlloySetOp::Join => a.join(b),
+                AlloySetOp::Domain => b.intersection(&this.padded(a, b.arity())),
+                AlloySetOp::Range => {
                     let others = repeat_n(&this.anything, a.arity() - 1);
                     a.intersection(&others.fold(b.clone(), |columns, any| any.product(&columns)))
                 }
@@ -113,7 +113,7 @@ impl Translator<'_> {
         others.fold(relation.clone(), |rest, any| rest.join(any))
     }
 
-    fn closure_of(&mut self, step: &model::Expr) -> Result<Expr, Failure> {
+    fn closure_of(&mut self, step: &model::TypedExpr) -> Result<Expr, Failure> {
         self.expr(step).map(|step| self.closure(&step))
     }
 

@@ -3,7 +3,7 @@
 
 use std::ops::BitOr;
 
-use crate::alloy::model::SetOp;
+use crate::alloy::model::AlloySetOp;
 
 /// A bit for each column, the first lowest. Columns beyond the 64th count as not fixed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,16 +37,16 @@ impl Fixed {
     }
 
     /// `left_arity` is that of `a`.
-    pub fn of_binary(op: SetOp, a: Fixed, b: Fixed, left_arity: usize) -> Fixed {
+    pub fn of_binary(op: AlloySetOp, a: Fixed, b: Fixed, left_arity: usize) -> Fixed {
         let shared = left_arity - 1;
         match op {
-            SetOp::Union | SetOp::Override => Fixed::default(),
-            SetOp::Intersection => a | b,
-            SetOp::Difference | SetOp::Range => a,
-            SetOp::Domain => b,
-            SetOp::Product => a | b.after(left_arity),
+            AlloySetOp::Union | AlloySetOp::Override => Fixed::default(),
+            AlloySetOp::Intersection => a | b,
+            AlloySetOp::Difference | AlloySetOp::Range => a,
+            AlloySetOp::Domain => b,
+            AlloySetOp::Product => a | b.after(left_arity),
             // One side's columns stay fixed if the other side fixes the column that they share.
-            SetOp::Join => {
+            AlloySetOp::Join => {
                 let left = if b.has(0) { a.first(shared) } else { Fixed::default() };
                 let right = if a.has(shared) { b.skip(1).after(shared) } else { Fixed::default() };
                 left | right

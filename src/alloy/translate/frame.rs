@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Failure;
-use super::scopes::{Hierarchy, Sizes, name};
+use super::scopes::{SigTree, Sizes, name};
 use crate::alloy::model::{FieldId, Model, Ordering, Parent, SigId};
 use crate::budget::{Meter, deep};
-use crate::relational::{Atom, Bounds, Relation, TupleSet, Universe};
+use crate::relational::{Relation, RelationBounds, TupleSet, Universe, UniverseAtom};
 use crate::source::{Diagnostic, Place};
 
 /// About what a tuple takes in the bounds, the circuit and the solver.
@@ -16,8 +16,8 @@ const TUPLE_BYTES: u128 = 400;
 /// The finder charges for those tuples that get a variable, but only once all are built.
 const TUPLES_PER_UNIT: u128 = 16;
 
-pub struct Frame {
-    pub hierarchy: Hierarchy,
+pub struct SigFrame {
+    pub hierarchy: SigTree,
     pub sizes: Sizes,
     /// By signature. That of `univ` is not bound.
     pub sigs: Vec<Relation>,
@@ -32,14 +32,14 @@ pub struct Frame {
 
 /// The atoms that each signature must and may have.
 struct Members {
-    lower: Vec<Vec<Atom>>,
-    upper: Vec<Vec<Atom>>,
+    lower: Vec<Vec<UniverseAtom>>,
+    upper: Vec<Vec<UniverseAtom>>,
 }
 
-impl Frame {
+impl SigFrame {
     /// Exact signatures get atoms of their own, and a top-level one gets as many more as its scope
     /// leaves for all that are below it. A scope that is too small for those atoms grows.
-    pub fn new(model: &Model, hierarchy: Hierarchy, mut sizes: Sizes) -> Frame {
+    pub fn new(model: &Model, hierarchy: SigTree, mut sizes: Sizes) -> SigFrame {
         let (mut own_atoms, mut all_atoms) = (vec![0; model.sigs.len()], vec![0; model.sigs.len()]);
         for sig in hierarchy.downwards.iter().rev() {
             let children = hierarchy.children[sig.0].iter();
@@ -50,7 +50,7 @@ impl Frame {
             }
             all_atoms[sig.0] = below + own_atoms[sig.0];
         }
-        Frame {
+        SigFrame {
             hierarchy,
             sizes,
             sigs: model.sigs.iter().map(|sig| Relation::new(&sig.label, 1)).collect(),
@@ -73,7 +73,7 @@ impl Frame {
         memory: usize,
         place: Option<Place>,
         meter: &Meter,
-    ) -> Result<Bounds, Failure> {
+    ) -> Result<RelationBounds, Failure> {
         let mut room = Room { left: memory as u128 / TUPLE_BYTES, unpaid: 0, memory, place };
         room.take("`Int`", 1 << self.sizes.bitwidth)?;
         room.take("`String`", self.sizes.strings as u128)?;
@@ -94,8 +94,8 @@ impl Frame {
         }
 
         room.pay(meter)?;
-        let mut bounds = Bounds::new(universe);
-        let set = |atoms: &[Atom]| TupleSet::of_atoms(atoms.iter().copied());
+        let mut bounds = RelationBounds::new(universe);
+        let set = |atoms: &[UniverseAtom]| TupleSet::of_atoms(atoms.iter().copied());
         for (sig, relation) in self.sigs.iter().enumerate().skip(SigId::INT.0) {
             bounds.bound(relation, set(&members.lower[sig]), set(&members.upper[sig]));
         }
@@ -173,7 +173,7 @@ impl Frame {
 
     /// An enum is ordered as it is written. So are the atoms made for an ordered signature, if it
     /// has no others: nothing else tells them apart, so any order is a renaming of this one.
-    fn fix_orderings(&self, model: &Model, members: &Members, bounds: &mut Bounds) {
+    fn fix_orderings(&self, model: &Model, members: &Members, bounds: &mut RelationBounds) {
         let mut is_fixed = vec![false; model.sigs.len()];
         for &Ordering { sig, owner, first, next } in &model.orderings {
             let atoms = &members.lower[sig.0];
@@ -196,7 +196,7 @@ impl Frame {
 }
 
 /// Gives a subset signature the upper bounds of its parents.
-fn gather(model: &Model, sig: SigId, upper: &mut [Vec<Atom>], is_done: &mut [bool]) {
+fn gather(model: &Model, sig: SigId, upper: &mut [Vec<UniverseAtom>], is_done: &mut [bool]) {
     if let Parent::Subset { of, .. } = &model[sig].parent
         && !std::mem::replace(&mut is_done[sig.0], true)
     {

@@ -1,24 +1,24 @@
 //! Integers.
 
 use super::Failure;
-use super::translator::Translator;
-use crate::alloy::model::{self, IntKind, IntOp};
+use super::translator::CommandTranslator;
+use crate::alloy::model::{self, AlloyIntOp, TypedIntKind};
 use crate::relational::{Formula, IntExpr};
 
-impl Translator<'_> {
-    pub fn int(&mut self, int: &model::IntExpr) -> Result<IntExpr, Failure> {
+impl CommandTranslator<'_> {
+    pub fn int(&mut self, int: &model::TypedInt) -> Result<IntExpr, Failure> {
         self.step(int.place, |this| this.int_by_kind(&int.kind))
     }
 
-    fn int_by_kind(&mut self, kind: &IntKind) -> Result<IntExpr, Failure> {
+    fn int_by_kind(&mut self, kind: &TypedIntKind) -> Result<IntExpr, Failure> {
         let half = (1i64 << self.frame.sizes.bitwidth) / 2;
         Ok(match kind {
-            IntKind::Literal(value) => IntExpr::constant(*value),
-            IntKind::Min => IntExpr::constant(-half),
-            IntKind::Max => IntExpr::constant(half - 1),
-            IntKind::Variable(variable) => self.value(*variable).int(),
-            IntKind::Count(set) => self.expr(set)?.count(),
-            IntKind::FromSet(set) => {
+            TypedIntKind::Literal(value) => IntExpr::constant(*value),
+            TypedIntKind::Min => IntExpr::constant(-half),
+            TypedIntKind::Max => IntExpr::constant(half - 1),
+            TypedIntKind::Variable(variable) => self.value(*variable).int(),
+            TypedIntKind::Count(set) => self.expr(set)?.count(),
+            TypedIntKind::FromSet(set) => {
                 let set = self.expr(set)?;
                 match set.as_integer() {
                     Some(int) => int.clone(),
@@ -26,29 +26,29 @@ impl Translator<'_> {
                     None => set.sum(),
                 }
             }
-            IntKind::Binary(op, left, right) => {
+            TypedIntKind::Binary(op, left, right) => {
                 let (a, b) = (self.int(left)?, self.int(right)?);
                 match op {
-                    IntOp::Add => a.add(&b),
-                    IntOp::Subtract => a.sub(&b),
-                    IntOp::Multiply => a.mul(&b),
-                    IntOp::Divide => a.div(&b),
-                    IntOp::Remainder => a.rem(&b),
-                    IntOp::ShiftLeft => a.shl(&b),
-                    IntOp::ShiftRightSigned => a.sha(&b),
-                    IntOp::ShiftRightUnsigned => a.shr(&b),
+                    AlloyIntOp::Add => a.add(&b),
+                    AlloyIntOp::Subtract => a.sub(&b),
+                    AlloyIntOp::Multiply => a.mul(&b),
+                    AlloyIntOp::Divide => a.div(&b),
+                    AlloyIntOp::Remainder => a.rem(&b),
+                    AlloyIntOp::ShiftLeft => a.shl(&b),
+                    AlloyIntOp::ShiftRightSigned => a.sha(&b),
+                    AlloyIntOp::ShiftRightUnsigned => a.shr(&b),
                 }
             }
-            IntKind::If(test, then, otherwise) => {
+            TypedIntKind::If(test, then, otherwise) => {
                 self.formula(test)?.ite_int(&self.int(then)?, &self.int(otherwise)?)
             }
-            IntKind::Sum(decls, body) => {
+            TypedIntKind::Sum(decls, body) => {
                 let (decls, guards) = self.declare(decls)?;
                 let term =
                     Formula::and_all(guards).ite_int(&self.int(body)?, &IntExpr::constant(0));
                 IntExpr::sum_over(decls, &term)
             }
-            IntKind::Let(binding) => self.enter(binding).and_then(|body| self.int(body))?,
+            TypedIntKind::Let(binding) => self.enter(binding).and_then(|body| self.int(body))?,
         })
     }
 }

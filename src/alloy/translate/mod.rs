@@ -12,7 +12,7 @@ mod problem;
 mod scopes;
 mod translator;
 
-pub use problem::{Problem, Settings};
+pub use problem::{AlloySettings, CommandProblem};
 
 use crate::budget::Stop;
 use crate::source::Diagnostic;

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::frame::Frame;
+use super::frame::SigFrame;
 use super::scopes::name;
-use crate::alloy::instance::{self, Field, Sig};
-use crate::alloy::model::{Model, Multiplicity, Parent, SigId};
+use crate::alloy::instance::{self, InstanceField, InstanceSig};
+use crate::alloy::model::{AlloyMultiplicity, Model, Parent, SigId};
 use crate::relational::{Instance, TupleSet};
 
 /// By atom, its name and signature. An atom that no signature has is `univ`'s.
-pub fn names(model: &Model, frame: &Frame, found: &Instance) -> Vec<(String, SigId)> {
+pub fn names(model: &Model, frame: &SigFrame, found: &Instance) -> Vec<(String, SigId)> {
     let mut owners = vec![SigId::UNIV; found.universe().size()];
     for sig in [SigId::INT, SigId::STRING].iter().chain(&frame.hierarchy.downwards) {
         found.tuples(&frame.sigs[sig.0]).atoms().for_each(|atom| owners[atom.index()] = *sig);
@@ -26,7 +26,12 @@ pub fn names(model: &Model, frame: &Frame, found: &Instance) -> Vec<(String, Sig
     named.collect()
 }
 
-pub fn present(model: &Model, frame: &Frame, title: &str, found: &Instance) -> instance::Instance {
+pub fn present(
+    model: &Model,
+    frame: &SigFrame,
+    title: &str,
+    found: &Instance,
+) -> instance::AlloyInstance {
     let names = names(model, frame, found);
     let spell = |tuples: &TupleSet| -> Vec<Vec<String>> {
         tuples
@@ -39,25 +44,26 @@ pub fn present(model: &Model, frame: &Frame, title: &str, found: &Instance) -> i
         let members = found.tuples(&frame.sigs[sig.0]).atoms().map(|atom| &names[atom.index()]);
         members.filter(|named| is_subset || named.1 == sig).map(|named| named.0.clone()).collect()
     };
-    let mut instance = instance::Instance::new(title, frame.sizes.bitwidth, frame.sizes.max_seq);
+    let mut instance =
+        instance::AlloyInstance::new(title, frame.sizes.bitwidth, frame.sizes.max_seq);
     instance.strings = own_atoms(SigId::STRING);
     for id in (0..model.sigs.len()).map(SigId).filter(|sig| !sig.is_builtin()) {
         let sig = &model[id];
         let (parent, supersets) = match &sig.parent {
             Parent::Extends(parent) => (reference(*parent), Vec::new()),
-            Parent::Subset { of, .. } => (instance::SigId::Univ, references(of)),
+            Parent::Subset { of, .. } => (instance::InstanceSigId::Univ, references(of)),
             Parent::None => continue,
         };
-        let fields = sig.fields.iter().map(|&field| Field {
+        let fields = sig.fields.iter().map(|&field| InstanceField {
             name: model[field].name.clone(),
             types: model[field].columns.iter().map(|columns| references(columns)).collect(),
             tuples: spell(found.tuples(&frame.fields[field.0])),
         });
-        instance.sigs.push(Sig {
+        instance.sigs.push(InstanceSig {
             name: name(model, id).to_owned(),
             parent,
             supersets,
-            is_one: sig.multiplicity == Multiplicity::One,
+            is_one: sig.multiplicity == AlloyMultiplicity::One,
             is_private: sig.is_private,
             atoms: own_atoms(id),
             fields: fields.collect(),
@@ -72,8 +78,8 @@ pub fn present(model: &Model, frame: &Frame, title: &str, found: &Instance) -> i
             let mut candidates = std::iter::once(relation.name().to_owned()).chain(later);
             instance.witnesses.extend(candidates.find(|name| taken.insert(name.clone())).map(
                 |name| {
-                    let types = vec![vec![instance::SigId::Univ; tuples.arity()]];
-                    Field { name, types, tuples: spell(tuples) }
+                    let types = vec![vec![instance::InstanceSigId::Univ; tuples.arity()]];
+                    InstanceField { name, types, tuples: spell(tuples) }
                 },
             ));
         }
@@ -81,16 +87,16 @@ pub fn present(model: &Model, frame: &Frame, title: &str, found: &Instance) -> i
     instance
 }
 
-fn references(sigs: &[SigId]) -> Vec<instance::SigId> {
+fn references(sigs: &[SigId]) -> Vec<instance::InstanceSigId> {
     sigs.iter().copied().map(reference).collect_vec()
 }
 
-fn reference(sig: SigId) -> instance::SigId {
+fn reference(sig: SigId) -> instance::InstanceSigId {
     match sig {
-        SigId::UNIV => instance::SigId::Univ,
-        SigId::INT => instance::SigId::Int,
-        SigId::SEQ_INT => instance::SigId::SeqInt,
-        SigId::STRING => instance::SigId::String,
-        SigId(index) => instance::SigId::Declared(index - SigId::STRING.0 - 1),
+        SigId::UNIV => instance::InstanceSigId::Univ,
+        SigId::INT => instance::InstanceSigId::Int,
+        SigId::SEQ_INT => instance::InstanceSigId::SeqInt,
+        SigId::STRING => instance::InstanceSigId::String,
+        SigId(index) => instance::InstanceSigId::Declared(index - SigId::STRING.0 - 1),
     }
 }

@@ -1,6 +1,6 @@
 //! The scope of every signature, derived from what a command says by the Analyzer's rules.
 
-use crate::alloy::model::{Model, Multiplicity, Parent, Scopes, SigId, SigScope};
+use crate::alloy::model::{AlloyMultiplicity, Model, Parent, Scopes, SigId, SigScope};
 use crate::source::{Diagnostic, Place};
 
 const DEFAULT_SCOPE: usize = 3;
@@ -9,14 +9,14 @@ const DEFAULT_SEQ: usize = 4;
 const MAX_BITWIDTH: usize = 30;
 
 /// The signatures that `extends` arranges in a tree below `univ`, without the built-ins.
-pub struct Hierarchy {
+pub struct SigTree {
     pub children: Vec<Vec<SigId>>,
     /// Parents come before their children.
     pub downwards: Vec<SigId>,
 }
 
-impl Hierarchy {
-    pub fn of(model: &Model) -> Hierarchy {
+impl SigTree {
+    pub fn of(model: &Model) -> SigTree {
         let mut children = vec![Vec::new(); model.sigs.len()];
         for sig in (0..model.sigs.len()).map(SigId).filter(|sig| !sig.is_builtin()) {
             if let Parent::Extends(parent) = model[sig].parent {
@@ -28,7 +28,7 @@ impl Hierarchy {
             downwards.extend((!sig.is_builtin()).then_some(sig));
             pending.extend(children[sig.0].iter().rev());
         }
-        Hierarchy { children, downwards }
+        SigTree { children, downwards }
     }
 
     pub fn top_level(&self) -> &[SigId] {
@@ -49,7 +49,7 @@ pub struct Sizes {
 
 pub fn derive(
     model: &Model,
-    hierarchy: &Hierarchy,
+    hierarchy: &SigTree,
     scopes: &Scopes,
     place: Option<Place>,
 ) -> Result<Sizes, Diagnostic> {
@@ -63,9 +63,9 @@ pub fn derive(
     let strings = known[SigId::STRING.0].take().unwrap_or(0);
     for &sig in &hierarchy.downwards {
         match model[sig].multiplicity {
-            Multiplicity::One => (known[sig.0], is_exact[sig.0]) = (Some(1), true),
-            Multiplicity::Lone => _ = known[sig.0].get_or_insert(1),
-            Multiplicity::Set | Multiplicity::Some => {}
+            AlloyMultiplicity::One => (known[sig.0], is_exact[sig.0]) = (Some(1), true),
+            AlloyMultiplicity::Lone => _ = known[sig.0].get_or_insert(1),
+            AlloyMultiplicity::Set | AlloyMultiplicity::Some => {}
         }
     }
     let overall = scopes.overall.or(scopes.sigs.is_empty().then_some(DEFAULT_SCOPE));
@@ -90,11 +90,7 @@ pub fn derive(
 
 /// An abstract signature's scope is the sum of its children's. Fills in each such sum that lacks
 /// just one number, and says whether there was any.
-fn balance_abstract_sigs(
-    model: &Model,
-    hierarchy: &Hierarchy,
-    known: &mut [Option<usize>],
-) -> bool {
+fn balance_abstract_sigs(model: &Model, hierarchy: &SigTree, known: &mut [Option<usize>]) -> bool {
     let mut changed = false;
     for parent in (0..model.sigs.len()).filter(|&sig| model.sigs[sig].is_abstract) {
         let children = &hierarchy.children[parent];
@@ -118,9 +114,9 @@ fn admit(model: &Model, scope: &SigScope) -> Result<(), Diagnostic> {
             "is a subset signature, so it has no scope of its own"
         }
         _ if sig.is_enum => "is an enum, so its members are its scope",
-        (Multiplicity::One, 0 | 2..) => "is a `one sig`, so its scope must be 1",
-        (Multiplicity::Lone, 2..) => "is a `lone sig`, so its scope must be 0 or 1",
-        (Multiplicity::Some, 0) => "is a `some sig`, so its scope must be at least 1",
+        (AlloyMultiplicity::One, 0 | 2..) => "is a `one sig`, so its scope must be 1",
+        (AlloyMultiplicity::Lone, 2..) => "is a `lone sig`, so its scope must be 0 or 1",
+        (AlloyMultiplicity::Some, 0) => "is a `some sig`, so its scope must be at least 1",
         _ => return Ok(()),
     };
     Err(Diagnostic::new(format!("`{}` {fault}", name(model, scope.sig)), scope.place))

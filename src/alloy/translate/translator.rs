@@ -6,8 +6,10 @@ use smallvec::SmallVec;
 
 use super::Failure;
 use super::fixed::Fixed;
-use super::frame::Frame;
-use crate::alloy::model::{self, FunctionId, Let, Model, SetOp, SigId, Term, VariableId};
+use super::frame::SigFrame;
+use crate::alloy::model::{
+    self, AlloyFunctionId, AlloySetOp, Let, Model, SigId, TypedTerm, VariableId,
+};
 use crate::budget::{Meter, deep};
 use crate::relational::{Expr, Formula, IntExpr, Relation};
 use crate::source::{Diagnostic, Place};
@@ -16,7 +18,7 @@ use crate::source::{Diagnostic, Place};
 const MAX_TERMS: usize = 4_000_000;
 
 #[derive(Clone)]
-pub enum Value {
+pub enum Translated {
     Formula(Formula),
     Set(Expr),
     Int(IntExpr),
@@ -25,17 +27,17 @@ pub enum Value {
 /// How an expression was made, with its operands by their identity.
 #[derive(PartialEq, Eq, Hash)]
 pub enum Recipe {
-    Binary(SetOp, usize, usize),
+    Binary(AlloySetOp, usize, usize),
     Successor,
     Transpose(usize),
     Closure(usize),
     /// With whether a predicate is negated.
-    Call(FunctionId, bool, SmallVec<[usize; 3]>),
+    Call(AlloyFunctionId, bool, SmallVec<[usize; 3]>),
 }
 
-pub struct Translator<'a> {
+pub struct CommandTranslator<'a> {
     pub model: &'a Model,
-    pub frame: Frame,
+    pub frame: SigFrame,
     pub sigs: Vec<Expr>,
     pub fields: Vec<Expr>,
     /// Every atom of the universe, whether or not a signature has it.
@@ -46,10 +48,10 @@ pub struct Translator<'a> {
     /// What the witnesses of the command's own variables are named after.
     label: &'a str,
     /// Binders that nest never share a variable, so a binding need not be undone.
-    values: Vec<Option<Value>>,
-    calls: Vec<FunctionId>,
+    values: Vec<Option<Translated>>,
+    calls: Vec<AlloyFunctionId>,
     /// Each result with its operands, whose identities must not be used again.
-    made: FxHashMap<Recipe, (Value, SmallVec<[Expr; 2]>)>,
+    made: FxHashMap<Recipe, (Translated, SmallVec<[Expr; 2]>)>,
     /// By identity.
     fixed: FxHashMap<usize, (Fixed, Expr)>,
     /// Whether the solver will mostly have to make the formula at hand false. Only a hint.
@@ -58,15 +60,15 @@ pub struct Translator<'a> {
     meter: Meter,
 }
 
-impl<'a> Translator<'a> {
-    pub fn new(model: &'a Model, frame: Frame, label: &'a str, meter: &Meter) -> Self {
+impl<'a> CommandTranslator<'a> {
+    pub fn new(model: &'a Model, frame: SigFrame, label: &'a str, meter: &Meter) -> Self {
         let mut sigs: Vec<Expr> = frame.sigs.iter().map(Relation::expr).collect();
         let roots = frame.hierarchy.top_level().iter().chain(&[SigId::STRING]);
         let univ = roots.fold(sigs[SigId::INT.0].clone(), |all, sig| all.union(&sigs[sig.0]));
         let anything = Expr::univ();
         let iden = Expr::iden().intersection(&univ.product(&anything));
         sigs[SigId::UNIV.0] = univ;
-        Translator {
+        CommandTranslator {
             model,
             sigs,
             fields: frame.fields.iter().map(Relation::expr).collect(),
@@ -86,7 +88,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Lets go of the shared nodes, since the finder caches only those that have several parents.
-    pub fn finish(self) -> (Frame, Vec<(String, VariableId, Place)>) {
+    pub fn finish(self) -> (SigFrame, Vec<(String, VariableId, Place)>) {
         (self.frame, self.higher_order)
     }
 
@@ -110,19 +112,19 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn term(&mut self, term: &Term) -> Result<Value, Failure> {
+    fn term(&mut self, term: &TypedTerm) -> Result<Translated, Failure> {
         Ok(match term {
-            Term::Formula(formula) => Value::Formula(self.formula(formula)?),
-            Term::Set(expr) => Value::Set(self.expr(expr)?),
-            Term::Int(int) => Value::Int(self.int(int)?),
+            TypedTerm::Formula(formula) => Translated::Formula(self.formula(formula)?),
+            TypedTerm::Set(expr) => Translated::Set(self.expr(expr)?),
+            TypedTerm::Int(int) => Translated::Int(self.int(int)?),
         })
     }
 
-    pub fn bind(&mut self, variable: VariableId, value: Value) {
+    pub fn bind(&mut self, variable: VariableId, value: Translated) {
         self.values[variable.0] = Some(value);
     }
 
-    pub fn value(&self, variable: VariableId) -> Value {
+    pub fn value(&self, variable: VariableId) -> Translated {
         self.values[variable.0].clone().expect("a variable is used under its binder")
     }
 
@@ -135,10 +137,10 @@ impl<'a> Translator<'a> {
 
     pub fn call(
         &mut self,
-        function: FunctionId,
-        arguments: &[model::Expr],
+        function: AlloyFunctionId,
+        arguments: &[model::TypedExpr],
         place: Place,
-    ) -> Result<Value, Failure> {
+    ) -> Result<Translated, Failure> {
         let arguments = arguments.iter().map(|argument| self.expr(argument));
         let arguments: SmallVec<[Expr; 2]> = arguments.collect::<Result<_, _>>()?;
         if self.calls.contains(&function) {
@@ -151,10 +153,11 @@ impl<'a> Translator<'a> {
 
     pub fn apply(
         &mut self,
-        function: FunctionId,
+        function: AlloyFunctionId,
         arguments: SmallVec<[Expr; 2]>,
-    ) -> Result<Value, Failure> {
-        let is_negated = self.is_negated && matches!(self.model[function].body, Term::Formula(_));
+    ) -> Result<Translated, Failure> {
+        let is_negated =
+            self.is_negated && matches!(self.model[function].body, TypedTerm::Formula(_));
         let recipe =
             Recipe::Call(function, is_negated, arguments.iter().map(Expr::identity).collect());
         if let Some((known, _)) = self.made.get(&recipe) {
@@ -162,7 +165,7 @@ impl<'a> Translator<'a> {
         }
         let definition = &self.model[function];
         for (&parameter, argument) in definition.parameters.iter().zip(&arguments) {
-            self.bind(parameter, Value::Set(argument.clone()));
+            self.bind(parameter, Translated::Set(argument.clone()));
         }
         self.calls.push(function);
         let result = self.term(&definition.body)?;
@@ -184,7 +187,7 @@ impl<'a> Translator<'a> {
         let expr = make(self);
         self.made.insert(
             recipe,
-            (Value::Set(expr.clone()), operands.iter().copied().cloned().collect()),
+            (Translated::Set(expr.clone()), operands.iter().copied().cloned().collect()),
         );
         expr
     }
@@ -224,19 +227,19 @@ fn last_part(label: &str) -> &str {
 }
 
 /// The type checker gives every use the sort of what it names.
-impl Value {
+impl Translated {
     pub fn formula(self) -> Formula {
-        let Value::Formula(formula) = self else { unreachable!("no formula") };
+        let Translated::Formula(formula) = self else { unreachable!("no formula") };
         formula
     }
 
     pub fn set(self) -> Expr {
-        let Value::Set(set) = self else { unreachable!("no set") };
+        let Translated::Set(set) = self else { unreachable!("no set") };
         set
     }
 
     pub fn int(self) -> IntExpr {
-        let Value::Int(int) = self else { unreachable!("no integer") };
+        let Translated::Int(int) = self else { unreachable!("no integer") };
         int
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Fault;
 use crate::audit::Inputs;
 use crate::budget::{Meter, deep};
-use crate::eval::{Entry, Machine, apply_primitive, surcharge};
+use crate::eval::{EntryPoint, Machine, apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol};
 use crate::load::{Loader, Mark, MarkedTerm, Site, instantiate};
 use crate::logic::{FunctionId, Term, TermKind};
@@ -26,7 +26,7 @@ pub struct Walker<'a> {
     loader: &'a mut Loader,
     machine: Machine,
     meter: Meter,
-    entries: FxHashMap<FunctionId, Entry>,
+    entries: FxHashMap<FunctionId, EntryPoint>,
     bodies: FxHashMap<FunctionId, Option<Rc<MarkedTerm>>>,
     /// How many more of the user's functions may be entered, one inside the other.
     depth: usize,

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::site::call_form;
 use super::value::Value;
 use crate::budget::{Meter, deep};
-use crate::eval::{Entry, Machine, apply_primitive, surcharge};
+use crate::eval::{EntryPoint, Machine, apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol, number};
 use crate::load::Clique;
 use crate::logic::{FunctionId, Term, TermKind, World};
@@ -53,7 +53,7 @@ pub struct Runner<'a> {
     world: Arc<World>,
     meter: Meter,
     machine: Machine,
-    entries: FxHashMap<FunctionId, Entry>,
+    entries: FxHashMap<FunctionId, EntryPoint>,
     stack: Vec<Frame>,
     steps: u32,
     /// Whether the run is on sets, where what cannot be computed is `Any`.

@@ -7,9 +7,9 @@ use crate::budget::{Meter, Stop};
 const UNITS_PER_QUESTION: u64 = 40;
 const UNITS_PER_CONFLICT: u64 = 100;
 
-struct Toll(Meter);
+struct CadicalToll(Meter);
 
-impl cadical::Callbacks for Toll {
+impl cadical::Callbacks for CadicalToll {
     fn terminate(&mut self) -> bool {
         self.0.spend(UNITS_PER_QUESTION).is_err()
     }
@@ -26,7 +26,7 @@ impl cadical::Callbacks for Toll {
 
 pub struct Cadical {
     meter: Meter,
-    solver: cadical::Solver<Toll>,
+    solver: cadical::Solver<CadicalToll>,
     model: Vec<bool>,
     failed: Vec<Literal>,
 }
@@ -34,7 +34,7 @@ pub struct Cadical {
 impl Cadical {
     pub fn new(meter: &Meter) -> Self {
         let mut solver = cadical::Solver::new();
-        solver.set_callbacks(Some(Toll(meter.clone())));
+        solver.set_callbacks(Some(CadicalToll(meter.clone())));
         Cadical { meter: meter.clone(), solver, model: Vec::new(), failed: Vec::new() }
     }
 }

@@ -16,9 +16,9 @@ use crate::budget::{Meter, Stop};
 const PROOF_BYTES_PER_UNIT: usize = 2;
 
 /// Charges for the bytes of proof, for as long as the solver is in use.
-struct Toll(Weak<Meter>);
+struct ProofToll(Weak<Meter>);
 
-impl io::Write for Toll {
+impl io::Write for ProofToll {
     fn write(&mut self, proof: &[u8]) -> io::Result<usize> {
         if let Some(meter) = self.0.upgrade() {
             meter
@@ -51,7 +51,7 @@ impl Varisat {
     pub fn new(meter: &Meter, checks_proofs: bool) -> Self {
         let meter = Rc::new(meter.clone());
         let mut solver = varisat::Solver::new();
-        solver.write_proof(Toll(Rc::downgrade(&meter)), ProofFormat::Varisat);
+        solver.write_proof(ProofToll(Rc::downgrade(&meter)), ProofFormat::Varisat);
         if checks_proofs {
             solver.enable_self_checking();
         }

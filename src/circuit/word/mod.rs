@@ -16,10 +16,10 @@ use super::{Bit, Circuit};
 
 /// An integer that depends on the inputs. Cloning is cheap, and equal words have equal values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Word(Rc<Parts>);
+pub struct Word(Rc<WordParts>);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-struct Parts {
+struct WordParts {
     /// From the lowest up; the last is the sign, which repeats for ever.
     bits: Vec<Bit>,
     lo: BigInt,
@@ -49,7 +49,7 @@ impl Word {
     pub fn constant(value: impl Into<BigInt>) -> Word {
         let value = value.into();
         let bits = (0..width_of(&value)).map(|place| Bit::constant(value.bit(place as u64)));
-        Word(Rc::new(Parts { bits: bits.collect(), lo: value.clone(), hi: value }))
+        Word(Rc::new(WordParts { bits: bits.collect(), lo: value.clone(), hi: value }))
     }
 
     /// The word of these bits, lowest first, of which the last is the sign.
@@ -63,7 +63,7 @@ impl Word {
             number((0..bits.len()).map(|place| bits[place].as_constant().unwrap_or(free(place))))
         };
         let (lo, hi) = (extreme(false), extreme(true));
-        Word(Rc::new(Parts { bits, lo, hi }))
+        Word(Rc::new(WordParts { bits, lo, hi }))
     }
 
     pub fn unsigned(bits: impl IntoIterator<Item = Bit>) -> Word {
@@ -83,7 +83,7 @@ impl Word {
         if bits.iter().all(|bit| bit.as_constant().is_some()) {
             return Word::signed(bits);
         }
-        Word(Rc::new(Parts { bits, lo, hi }))
+        Word(Rc::new(WordParts { bits, lo, hi }))
     }
 
     /// A word that equals this one whenever this one is in `lo..=hi`. Otherwise it is meaningless,

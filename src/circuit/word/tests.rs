@@ -6,9 +6,9 @@ use num_integer::Integer;
 use super::*;
 use crate::budget::{Meter, Stop};
 
-type Case = (&'static str, Word, fn(i64, i64) -> i64);
+type WordCase = (&'static str, Word, fn(i64, i64) -> i64);
 
-fn cases(c: &mut Circuit, a: &Word, b: &Word) -> Result<Vec<Case>, Stop> {
+fn cases(c: &mut Circuit, a: &Word, b: &Word) -> Result<Vec<WordCase>, Stop> {
     let (truncated, rem) = c.div_truncate(a, b)?;
     let (floor, modulus) = c.div_floor(a, b)?;
     let less = c.less(a, b);

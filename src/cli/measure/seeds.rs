@@ -13,7 +13,7 @@ use crate::budget::{Cancel, Limits};
 use crate::circuit::Backend;
 use crate::cli::problems::{self, Problem};
 use crate::cli::{Console, Fatal, policy};
-use crate::logic::{Conjecture, Part};
+use crate::logic::{Conjecture, ConjecturePart};
 use crate::report::parts;
 use crate::search::{Engine, Options, Policy, search_by};
 use crate::spread::{Measured, MeasuredPart, Run, Spread, Survey};
@@ -32,7 +32,7 @@ pub fn survey(arguments: &Measure, console: &mut Console) -> Result<Survey, Fata
         let parts = arguments.isolate.then(|| problem.conjecture.parts());
         parts.filter(|parts| parts.len() > 1).unwrap_or_default()
     };
-    let parts: Vec<Vec<Part>> = problems.iter().map(split).collect();
+    let parts: Vec<Vec<ConjecturePart>> = problems.iter().map(split).collect();
     let subjects = problems.iter().zip(&parts).flat_map(|(problem, parts)| {
         [&problem.conjecture].into_iter().chain(parts.iter().map(|part| &part.conjecture))
     });

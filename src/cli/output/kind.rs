@@ -137,7 +137,7 @@ fn digest(bytes: &[u8]) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::constree::emit::library;
+    use crate::bridge::emit::library;
 
     #[test]
     fn a_later_release_will_know_the_modules_of_this_one() {

@@ -4,11 +4,11 @@
 //! every one in the scope. So each assignment of the scope that is in the shapes, up to a renaming
 //! of fresh symbols, is an instance of some path; the rest fail the hypotheses.
 
-use super::{Choice, Domain, Narrower, Strategy, integer_choice, order};
+use super::{Domain, HoleChoice, Narrower, Strategy, integer_choice, order};
 use crate::budget::Stop;
 use crate::concrete::interval::{Interval, word};
 use crate::concrete::tester::verdict;
-use crate::concrete::{Outcome, Problem, Sink};
+use crate::concrete::{ConcreteProblem, TestResult, TestSink};
 use crate::lisp::Object;
 use crate::logic::Term;
 use crate::shape::Scope;
@@ -20,7 +20,7 @@ const MAX_LISTED: i128 = 32;
 
 /// That a scope holds no counterexample but those reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Claim {
+pub struct CoverClaim {
     /// No bound left an input out.
     pub complete: bool,
     pub vacuous: bool,
@@ -36,13 +36,13 @@ struct Exhaustive {
 }
 
 impl Strategy for Exhaustive {
-    fn integers(&mut self, domain: &Domain, _: u32, choices: &mut Vec<(Choice, u32)>) -> bool {
+    fn integers(&mut self, domain: &Domain, _: u32, choices: &mut Vec<(HoleChoice, u32)>) -> bool {
         let inside = domain.integers.meet(self.integers);
         if inside.len() > MAX_LISTED {
             let middle = inside.lo + inside.len() / 2;
             let mut halves = [inside.above(middle - 1), inside.below(middle)];
             halves.sort_by_key(|half| half.outwards().next().map(i128::abs));
-            choices.extend(halves.map(|half| (Choice::Part(domain.only(half), None), 0)));
+            choices.extend(halves.map(|half| (HoleChoice::Part(domain.only(half), None), 0)));
         } else {
             choices.extend(inside.outwards().map(|n| (integer_choice(domain, n), 0)));
         }
@@ -56,14 +56,14 @@ impl Strategy for Exhaustive {
         false
     }
 
-    fn proceed(&mut self, outcome: Outcome) -> bool {
-        self.is_forfeit |= matches!(outcome, Outcome::Undecided(_));
-        !self.is_forfeit && (!self.seeks_witness || outcome == Outcome::FailsHypotheses)
+    fn proceed(&mut self, outcome: TestResult) -> bool {
+        self.is_forfeit |= matches!(outcome, TestResult::Undecided(_));
+        !self.is_forfeit && (!self.seeks_witness || outcome == TestResult::FailsHypotheses)
     }
 }
 
 pub struct Coverer<'a> {
-    problem: &'a Problem<'a>,
+    problem: &'a ConcreteProblem<'a>,
     leaves: Vec<Object>,
     lazy_verdict: Term,
     /// Whether some input is known to satisfy the hypotheses.
@@ -71,7 +71,7 @@ pub struct Coverer<'a> {
 }
 
 impl<'a> Coverer<'a> {
-    pub fn new(problem: &'a Problem) -> Result<Self, Stop> {
+    pub fn new(problem: &'a ConcreteProblem) -> Result<Self, Stop> {
         let leaves = problem.alphabet.leaves(problem.bounds);
         Ok(Coverer {
             problem,
@@ -83,8 +83,12 @@ impl<'a> Coverer<'a> {
 
     /// Reports the counterexamples in `scope`, which includes the scopes covered before. `None` if
     /// some input was undecided.
-    pub fn cover(&mut self, scope: &Scope, sink: &mut dyn Sink) -> Result<Option<Claim>, Stop> {
-        let Problem { conjecture, shapes, meter, .. } = self.problem;
+    pub fn cover(
+        &mut self,
+        scope: &Scope,
+        sink: &mut dyn TestSink,
+    ) -> Result<Option<CoverClaim>, Stop> {
+        let ConcreteProblem { conjecture, shapes, meter, .. } = self.problem;
         meter.spend(50 + (shapes.len() * (self.leaves.len() + scope.leaves())) as u64 / 8)?;
         let mut machine = self.problem.machine();
         let hypotheses = Term::and(conjecture.hypotheses.iter().cloned());
@@ -106,7 +110,7 @@ impl<'a> Coverer<'a> {
             (strategy.seeks_witness, narrower.cuts) = (false, 0);
             narrower.search(refutes, &scope.conses, u32::MAX, &mut strategy, sink)?;
         }
-        let claim = Claim { complete: narrower.cuts == 0, vacuous: !self.has_witness };
+        let claim = CoverClaim { complete: narrower.cuts == 0, vacuous: !self.has_witness };
         Ok((!strategy.is_forfeit).then_some(claim))
     }
 }

@@ -1,9 +1,9 @@
 //! Narrowing by iterative deepening. Of the choices at a hole the plainest is free, so a budget
 //! counts how far an input departs from the plainest one.
 
-use super::{Choice, Domain, MAX_CONSES, Strategy, cost_of_rank, finder, integer_choice};
+use super::{Domain, HoleChoice, MAX_CONSES, Strategy, cost_of_rank, finder, integer_choice};
 use crate::budget::Stop;
-use crate::concrete::{Outcome, Problem, Sink};
+use crate::concrete::{ConcreteProblem, TestResult, TestSink};
 
 const FUEL_PER_BUDGET: u64 = 2_000;
 
@@ -23,7 +23,12 @@ struct Weights {
 }
 
 impl Strategy for Weights {
-    fn integers(&mut self, domain: &Domain, budget: u32, choices: &mut Vec<(Choice, u32)>) -> bool {
+    fn integers(
+        &mut self,
+        domain: &Domain,
+        budget: u32,
+        choices: &mut Vec<(HoleChoice, u32)>,
+    ) -> bool {
         // One more than can be afforded tells the narrower that the budget mattered.
         let count = 1 + self.forgiveness + (1 << (budget / self.atoms).min(MAX_INTEGER_COST));
         let ranked = domain.integers.outwards().take(count).enumerate();
@@ -31,9 +36,9 @@ impl Strategy for Weights {
         domain.integers.len() <= count as i128
     }
 
-    fn arrange(&mut self, _: &Domain, choices: &mut [(Choice, u32)]) {
+    fn arrange(&mut self, _: &Domain, choices: &mut [(HoleChoice, u32)]) {
         for (choice, cost) in choices {
-            *cost *= if matches!(choice, Choice::Cons(..)) { 1 } else { self.atoms };
+            *cost *= if matches!(choice, HoleChoice::Cons(..)) { 1 } else { self.atoms };
         }
     }
 
@@ -41,14 +46,14 @@ impl Strategy for Weights {
         self.forgiveness
     }
 
-    fn proceed(&mut self, _: Outcome) -> bool {
+    fn proceed(&mut self, _: TestResult) -> bool {
         true
     }
 }
 
 /// Shares its time between odd atoms in small structures, plain atoms in large ones, and atoms that
 /// keep the run going, as the valid steps of a protocol do.
-pub fn deepen(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
+pub fn deepen(problem: &ConcreteProblem, sink: &mut dyn TestSink) -> Result<(), Stop> {
     let (mut narrower, entry) = finder(problem)?;
     let conses = problem.most_conses(MAX_CONSES);
     let mut all = [(1, 0, 1), (4, 0, 1), (1, 8, 2)].map(|(atoms, forgiveness, share)| Weights {

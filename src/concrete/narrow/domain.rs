@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::concrete::Problem;
+use crate::concrete::ConcreteProblem;
 use crate::concrete::interval::{Interval, integer, word};
-use crate::eval::{Machine, Question, Value};
+use crate::eval::{HoleQuestion, Machine, MachineValue};
 use crate::lisp::Object;
 use crate::logic::Primitive;
 use crate::shape::ShapeId;
@@ -46,15 +46,20 @@ impl Domain {
 
 pub struct Domains {
     /// Grows and shrinks with the search.
-    pub atoms: Vec<Value>,
+    pub atoms: Vec<MachineValue>,
     /// The fresh symbols, in their order.
-    pub fresh: Vec<Value>,
+    pub fresh: Vec<MachineValue>,
     by_shape: Vec<Option<Domain>>,
 }
 
 impl Domains {
     /// Each shape lists its constants, and what it allows of `leaves` and of `fresh` symbols.
-    pub fn new(problem: &Problem, leaves: &[Object], fresh: usize, machine: &mut Machine) -> Self {
+    pub fn new(
+        problem: &ConcreteProblem,
+        leaves: &[Object],
+        fresh: usize,
+        machine: &mut Machine,
+    ) -> Self {
         let fresh = problem.alphabet.fresh_symbols().take(fresh).collect_vec();
         let (plain, rest) = leaves.split_at(1);
         let candidates = plain.iter().cloned().chain(fresh.iter().copied().map(Object::from));
@@ -63,7 +68,7 @@ impl Domains {
         let candidates = candidates.collect_vec();
         let mut domains = Domains {
             atoms: Vec::new(),
-            fresh: fresh.into_iter().map(Value::symbol).collect(),
+            fresh: fresh.into_iter().map(MachineValue::symbol).collect(),
             by_shape: vec![None; problem.shapes.len()],
         };
         let mut pending = problem.shapes.variables.clone();
@@ -108,7 +113,7 @@ impl Domains {
     }
 
     /// The one value of `domain`, if that is an atom.
-    pub fn single(&self, domain: &Domain, machine: &mut Machine) -> Option<Value> {
+    pub fn single(&self, domain: &Domain, machine: &mut Machine) -> Option<MachineValue> {
         let is_single = !domain.conses && !domain.is_open && domain.count_atoms() == 1;
         is_single.then(|| match self.atoms[domain.atoms.clone()] {
             [atom] => atom,
@@ -120,17 +125,17 @@ impl Domains {
     pub fn divide(
         &mut self,
         domain: &Domain,
-        question: Question,
+        question: HoleQuestion,
         machine: &Machine,
     ) -> Option<[Domain; 3]> {
         let all = domain.integers;
         let (mut no, mut above, mut yes) =
             (domain.clone(), domain.only(Interval::EMPTY), domain.only(Interval::EMPTY));
-        let is_listed = |atom: &Value| machine.answer_for(question, *atom);
+        let is_listed = |atom: &MachineValue| machine.answer_for(question, *atom);
         let listed = self.atoms[domain.atoms.clone()].iter().filter(|a| is_listed(a)).count();
-        let of_zero = || machine.answer_for(question, Value::ZERO);
+        let of_zero = || machine.answer_for(question, MachineValue::ZERO);
         match question {
-            Question::Is(recogniser) => {
+            HoleQuestion::Is(recogniser) => {
                 if of_zero() {
                     (no.integers, yes.integers) = (Interval::EMPTY, all);
                 }
@@ -138,10 +143,10 @@ impl Domains {
                 yes.is_open =
                     domain.is_open && !matches!(recogniser, Primitive::Consp | Primitive::Integerp);
             }
-            Question::Equals(other) => {
+            HoleQuestion::Equals(other) => {
                 let atom = machine.heap.atom(other);
                 if !atom.is_integer() {
-                    let is_boolean = other == Value::NIL || other == Value::T;
+                    let is_boolean = other == MachineValue::NIL || other == MachineValue::T;
                     yes.is_open = domain.is_open && listed == 0 && !is_boolean;
                 } else if let n = word(&atom)?
                     && all.contains(n)
@@ -153,10 +158,10 @@ impl Domains {
                     }
                 }
             }
-            Question::Below(bound) | Question::Above(bound) => {
+            HoleQuestion::Below(bound) | HoleQuestion::Above(bound) => {
                 let bound = i128::from(bound);
                 (yes.integers, no.integers) = match question {
-                    Question::Below(_) => (all.below(bound), all.above(bound - 1)),
+                    HoleQuestion::Below(_) => (all.below(bound), all.above(bound - 1)),
                     _ => (all.above(bound), all.below(bound + 1)),
                 };
                 // To `<`, a cons is 0.
@@ -183,7 +188,7 @@ impl Domains {
     /// How odd the plainest member is.
     pub fn oddity(&self, domain: &Domain) -> i128 {
         let of_integer = |n: i128| 1 + 2 * n.abs() + i128::from(n < 0) * 2;
-        let of_atom = |atom: &Value| if *atom == Value::NIL { 0 } else { 4 };
+        let of_atom = |atom: &MachineValue| if *atom == MachineValue::NIL { 0 } else { 4 };
         let atom = self.atoms[domain.atoms.clone()].first().map(of_atom);
         let integer = domain.integers.outwards().next().map(of_integer);
         atom.into_iter().chain(integer).min().unwrap_or(i128::MAX)

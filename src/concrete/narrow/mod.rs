@@ -7,14 +7,14 @@ mod domain;
 mod order;
 mod wander;
 
-pub use cover::{Claim, Coverer};
+pub use cover::{CoverClaim, Coverer};
 pub use deepen::deepen;
 pub use wander::Wanderer;
 
 use super::interval::Interval;
-use super::{Outcome, Problem, Sink};
+use super::{ConcreteProblem, TestResult, TestSink};
 use crate::budget::{Stop, deep};
-use crate::eval::{Entry, Hole, Machine, Question, Snapshot, Stuck, Value};
+use crate::eval::{EntryPoint, HoleQuestion, InputHole, Machine, MachineValue, Snapshot, Stuck};
 use crate::lisp::Object;
 use crate::logic::Primitive;
 use crate::shape::ShapeId;
@@ -31,8 +31,8 @@ const MAX_CONSES: usize = 2_000;
 const SKETCHED_PER_UNIT: usize = 32;
 
 #[derive(Clone, Debug)]
-enum Choice {
-    Atom(Value),
+enum HoleChoice {
+    Atom(MachineValue),
     Cons(ShapeId, ShapeId),
     /// The hole keeps this part of its domain, and the run gets this answer, if any.
     Part(Domain, Option<bool>),
@@ -41,10 +41,15 @@ enum Choice {
 /// Which choices are tried, in what order, and at what cost.
 trait Strategy {
     /// Adds choices for `domain`'s integers. Returns whether they leave none out.
-    fn integers(&mut self, domain: &Domain, budget: u32, choices: &mut Vec<(Choice, u32)>) -> bool;
+    fn integers(
+        &mut self,
+        domain: &Domain,
+        budget: u32,
+        choices: &mut Vec<(HoleChoice, u32)>,
+    ) -> bool;
 
     /// `choices` come plainest first, with costs that rise from 0.
-    fn arrange(&mut self, _domain: &Domain, _choices: &mut [(Choice, u32)]) {}
+    fn arrange(&mut self, _domain: &Domain, _choices: &mut [(HoleChoice, u32)]) {}
 
     /// How many atoms at one hole do not count if they end the run without a further choice.
     fn forgiveness(&self) -> usize {
@@ -52,34 +57,34 @@ trait Strategy {
     }
 
     /// Whether to go on after a path that ended so.
-    fn proceed(&mut self, outcome: Outcome) -> bool;
+    fn proceed(&mut self, outcome: TestResult) -> bool;
 }
 
-enum Halt {
+enum NarrowingEnd {
     /// The strategy has had enough.
     Enough,
     Stopped(Stop),
 }
 
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Halt {
-        Halt::Stopped(stop)
+impl From<Stop> for NarrowingEnd {
+    fn from(stop: Stop) -> NarrowingEnd {
+        NarrowingEnd::Stopped(stop)
     }
 }
 
 struct Narrower<'a> {
-    problem: &'a Problem<'a>,
+    problem: &'a ConcreteProblem<'a>,
     machine: Machine,
     domains: Domains,
     holes: Vec<Domain>,
-    roots: Vec<Value>,
+    roots: Vec<MachineValue>,
     /// For each variable, the conses that it may have beyond those that it is sure to.
     room: Vec<isize>,
     /// Fresh symbols from this one on are in no hole yet, so any serves as well as the first.
     fresh_used: usize,
     /// Holes with their earlier domains, and the room that they took.
-    trail: Vec<(Hole, Domain, isize)>,
-    choices: Vec<(Choice, u32)>,
+    trail: Vec<(InputHole, Domain, isize)>,
+    choices: Vec<(HoleChoice, u32)>,
     spare_snapshots: Vec<Snapshot>,
     saved_words: usize,
     /// How often some input was left out for a bound of size or kind.
@@ -92,7 +97,12 @@ struct Narrower<'a> {
 }
 
 impl<'a> Narrower<'a> {
-    fn new(problem: &'a Problem, mut machine: Machine, leaves: &[Object], fresh: usize) -> Self {
+    fn new(
+        problem: &'a ConcreteProblem,
+        mut machine: Machine,
+        leaves: &[Object],
+        fresh: usize,
+    ) -> Self {
         Narrower {
             domains: Domains::new(problem, leaves, fresh, &mut machine),
             problem,
@@ -115,11 +125,11 @@ impl<'a> Narrower<'a> {
     /// Explores what `strategy` chooses within `budget`. Returns whether it got to the end.
     fn search(
         &mut self,
-        (entry, fuel): (Entry, u64),
+        (entry, fuel): (EntryPoint, u64),
         conses: &[usize],
         budget: u32,
         strategy: &mut impl Strategy,
-        sink: &mut dyn Sink,
+        sink: &mut dyn TestSink,
     ) -> Result<bool, Stop> {
         self.problem.meter.spend(2)?;
         let (shapes, mark, atoms) =
@@ -145,13 +155,13 @@ impl<'a> Narrower<'a> {
         self.trail.clear();
         self.choices.clear();
         match ended {
-            Err(Halt::Stopped(stop)) => Err(stop),
+            Err(NarrowingEnd::Stopped(stop)) => Err(stop),
             ended => Ok(ended.is_ok()),
         }
     }
 
     /// What all objects of `shape` share, with holes for the rest.
-    fn sketch(&mut self, shape: ShapeId, variable: usize, depth: u32) -> Value {
+    fn sketch(&mut self, shape: ShapeId, variable: usize, depth: u32) -> MachineValue {
         let domain = Domain { variable, depth, ..self.domains.of(shape).clone() };
         self.cuts += u64::from(domain.is_clamped);
         if let Some(atom) = self.domains.single(&domain, &mut self.machine) {
@@ -163,10 +173,16 @@ impl<'a> Narrower<'a> {
             return deep(|| self.sketch_cons(car, cdr, variable, depth));
         }
         self.holes.push(domain);
-        Value::hole(self.machine.heap.new_hole())
+        MachineValue::hole(self.machine.heap.new_hole())
     }
 
-    fn sketch_cons(&mut self, car: ShapeId, cdr: ShapeId, variable: usize, depth: u32) -> Value {
+    fn sketch_cons(
+        &mut self,
+        car: ShapeId,
+        cdr: ShapeId,
+        variable: usize,
+        depth: u32,
+    ) -> MachineValue {
         let (car, cdr) = (self.sketch(car, variable, depth), self.sketch(cdr, variable, depth));
         self.machine.heap.cons(car, cdr)
     }
@@ -175,20 +191,23 @@ impl<'a> Narrower<'a> {
         &mut self,
         budget: u32,
         strategy: &mut impl Strategy,
-        sink: &mut dyn Sink,
-    ) -> Result<(), Halt> {
+        sink: &mut dyn TestSink,
+    ) -> Result<(), NarrowingEnd> {
         let outcome = loop {
             let (hole, question) = match self.machine.resume() {
                 Err(Stuck::Demands(hole)) => (hole, self.machine.question(hole)),
-                ended => match Outcome::of(ended)? {
-                    Outcome::Refutes => match self.input() {
+                ended => match TestResult::of(ended)? {
+                    TestResult::Refutes => match self.input() {
                         // The finished run ends again at once, however the hole is filled.
                         Err(Stuck::Demands(hole)) => (hole, None),
-                        Err(stuck) => break Outcome::Undecided(stuck),
+                        Err(stuck) => break TestResult::Undecided(stuck),
                         Ok(values) => {
                             self.survivors += 1;
                             let outcome = sink.suspect(&values)?;
-                            return strategy.proceed(outcome).then_some(()).ok_or(Halt::Enough);
+                            return strategy
+                                .proceed(outcome)
+                                .then_some(())
+                                .ok_or(NarrowingEnd::Enough);
                         }
                     },
                     outcome => break outcome,
@@ -208,7 +227,7 @@ impl<'a> Narrower<'a> {
                 1 => _ = self.choices.pop().map(|(choice, _)| self.take(hole, choice)),
                 _ if self.saved_words > MAX_SAVED_WORDS => {
                     self.choices.truncate(start);
-                    break Outcome::Undecided(Stuck::TooLarge);
+                    break TestResult::Undecided(Stuck::TooLarge);
                 }
                 _ => {
                     strategy.arrange(&domain, &mut self.choices[start..]);
@@ -216,20 +235,20 @@ impl<'a> Narrower<'a> {
                 }
             }
         };
-        self.survivors += u64::from(outcome != Outcome::FailsHypotheses);
+        self.survivors += u64::from(outcome != TestResult::FailsHypotheses);
         sink.count(outcome);
-        strategy.proceed(outcome).then_some(()).ok_or(Halt::Enough)
+        strategy.proceed(outcome).then_some(()).ok_or(NarrowingEnd::Enough)
     }
 
     /// Tries the choices from `start` on.
     fn branch(
         &mut self,
-        hole: Hole,
+        hole: InputHole,
         start: usize,
         budget: u32,
         strategy: &mut impl Strategy,
-        sink: &mut dyn Sink,
-    ) -> Result<(), Halt> {
+        sink: &mut dyn TestSink,
+    ) -> Result<(), NarrowingEnd> {
         let before = (self.survivors, self.unaffordable);
         let mut snapshot = self.spare_snapshots.pop().unwrap_or_default();
         self.machine.save(&mut snapshot);
@@ -241,11 +260,13 @@ impl<'a> Narrower<'a> {
         self.branchings += 1;
         for at in start..end {
             let (choice, mut cost) = self.choices[at].clone();
-            if !matches!(choice, Choice::Cons(..)) {
+            if !matches!(choice, HoleChoice::Cons(..)) {
                 cost = self.choices[at - forgiven].1;
             }
             // An answer is no choice if the plainer ones all failed the hypotheses.
-            if matches!(choice, Choice::Part(..)) && before == (self.survivors, self.unaffordable) {
+            if matches!(choice, HoleChoice::Part(..))
+                && before == (self.survivors, self.unaffordable)
+            {
                 cost = 0;
             }
             let Some(left) = budget.checked_sub(cost) else {
@@ -276,7 +297,7 @@ impl<'a> Narrower<'a> {
     }
 
     /// Offers the answers to `question`, unless the domain cannot be divided by it.
-    fn offer_parts(&mut self, domain: &Domain, question: Question) -> bool {
+    fn offer_parts(&mut self, domain: &Domain, question: HoleQuestion) -> bool {
         let Some(parts) = self.domains.divide(domain, question, &self.machine) else {
             return false;
         };
@@ -291,11 +312,11 @@ impl<'a> Narrower<'a> {
             parts.sort_by_key(|(part, _)| self.domains.oddity(part));
         }
         for (part, answer) in parts {
-            if answer && question == Question::Is(Primitive::Consp) {
+            if answer && question == HoleQuestion::Is(Primitive::Consp) {
                 self.offer_conses(&part, start);
             } else {
                 let cost = u32::from(self.choices.len() > start);
-                self.choices.push((Choice::Part(part, Some(answer)), cost));
+                self.choices.push((HoleChoice::Part(part, Some(answer)), cost));
             }
         }
         true
@@ -310,7 +331,8 @@ impl<'a> Narrower<'a> {
         let atoms = atoms.filter(|atom| !unused.contains(atom));
         let first_rank = if domain.integers.is_empty() { 0 } else { 1 };
         let ranked = atoms.zip(first_rank..);
-        self.choices.extend(ranked.map(|(atom, rank)| (Choice::Atom(*atom), cost_of_rank(rank))));
+        self.choices
+            .extend(ranked.map(|(atom, rank)| (HoleChoice::Atom(*atom), cost_of_rank(rank))));
         if domain.conses {
             self.offer_conses(domain, start);
         }
@@ -324,11 +346,11 @@ impl<'a> Narrower<'a> {
             if growth(self.problem, domain, car, cdr) > self.room[domain.variable] {
                 self.cuts += 1;
             } else {
-                self.choices.push((Choice::Cons(car, cdr), 1));
+                self.choices.push((HoleChoice::Cons(car, cdr), 1));
             }
         }
         self.choices[first..].sort_by_key(|(choice, _)| match choice {
-            Choice::Cons(car, cdr) => growth(self.problem, domain, *car, *cdr),
+            HoleChoice::Cons(car, cdr) => growth(self.problem, domain, *car, *cdr),
             _ => 0,
         });
         if let Some((_, cost)) = self.choices.get_mut(start) {
@@ -336,11 +358,11 @@ impl<'a> Narrower<'a> {
         }
     }
 
-    fn take(&mut self, hole: Hole, choice: Choice) {
+    fn take(&mut self, hole: InputHole, choice: HoleChoice) {
         let (old, mut taken) = (self.holes[hole.0 as usize].clone(), 0);
         let value = match choice {
-            Choice::Atom(atom) => Some(atom),
-            Choice::Cons(car, cdr) => {
+            HoleChoice::Atom(atom) => Some(atom),
+            HoleChoice::Cons(car, cdr) => {
                 taken = growth(self.problem, &old, car, cdr);
                 let least = |id: ShapeId| self.problem.shapes[id].min_conses;
                 // A stop shows at the next charge.
@@ -350,7 +372,7 @@ impl<'a> Narrower<'a> {
                     .spend(((least(car) + least(cdr)) / SKETCHED_PER_UNIT) as u64);
                 Some(self.sketch_cons(car, cdr, old.variable, old.depth + 1))
             }
-            Choice::Part(part, answer) => {
+            HoleChoice::Part(part, answer) => {
                 let value = self.domains.single(&part, &mut self.machine);
                 if let (None, Some(answer)) = (value, answer) {
                     self.machine.answer(answer);
@@ -376,7 +398,7 @@ impl<'a> Narrower<'a> {
 }
 
 /// The conses that this alternative needs beyond the least of its shape.
-fn growth(problem: &Problem, domain: &Domain, car: ShapeId, cdr: ShapeId) -> isize {
+fn growth(problem: &ConcreteProblem, domain: &Domain, car: ShapeId, cdr: ShapeId) -> isize {
     let least = |id: ShapeId| problem.shapes[id].min_conses.min(1 << 30) as isize;
     1 + least(car) + least(cdr) - least(domain.shape)
 }
@@ -386,15 +408,15 @@ fn cost_of_rank(rank: usize) -> u32 {
     usize::BITS - rank.leading_zeros()
 }
 
-fn integer_choice(domain: &Domain, n: i128) -> Choice {
-    match i64::try_from(n).ok().and_then(Value::int) {
-        Some(value) => Choice::Atom(value),
-        None => Choice::Part(domain.only(Interval { lo: n, hi: n }), None),
+fn integer_choice(domain: &Domain, n: i128) -> HoleChoice {
+    match i64::try_from(n).ok().and_then(MachineValue::int) {
+        Some(value) => HoleChoice::Atom(value),
+        None => HoleChoice::Part(domain.only(Interval { lo: n, hi: n }), None),
     }
 }
 
 /// A narrower for finding, whose leaves go beyond those of a scope.
-fn finder<'a>(problem: &'a Problem) -> Result<(Narrower<'a>, Entry), Stop> {
+fn finder<'a>(problem: &'a ConcreteProblem) -> Result<(Narrower<'a>, EntryPoint), Stop> {
     let mut machine = problem.machine();
     let entry = machine.compile(&order::lazy_verdict(problem)?, &problem.conjecture.variables);
     let mut leaves = problem.alphabet.leaves(problem.bounds);

@@ -1,10 +1,10 @@
 //! Orders the parts of a conjecture so that narrowing stays lazy.
 
 use crate::budget::Stop;
-use crate::concrete::Problem;
-use crate::concrete::sample::{Runner, Sampler};
+use crate::concrete::ConcreteProblem;
+use crate::concrete::sample::{InputRunner, Sampler};
 use crate::concrete::tester::verdict;
-use crate::eval::{Stuck, Value};
+use crate::eval::{MachineValue, Stuck};
 use crate::logic::Term;
 
 const SAMPLES: usize = 48;
@@ -13,9 +13,9 @@ const FUEL: u64 = 2_000;
 /// A recogniser reads all of its argument, so one that the shapes already ensure is best left
 /// until the conclusion has failed. Those are taken to be the hypotheses that no sample fails. A
 /// wrong guess costs only time, since every hypothesis is still checked.
-pub fn lazy_verdict(problem: &Problem) -> Result<Term, Stop> {
+pub fn lazy_verdict(problem: &ConcreteProblem) -> Result<Term, Stop> {
     let conjecture = problem.conjecture;
-    let (mut runner, mut sampler) = (Runner::new(problem), Sampler::new(problem)?);
+    let (mut runner, mut sampler) = (InputRunner::new(problem), Sampler::new(problem)?);
     let compile = |term| (runner.machine.compile(term, &conjecture.variables), true);
     let mut hypotheses: Vec<_> = conjecture.hypotheses.iter().map(compile).collect();
     let (mark, mut input) = (runner.machine.heap.mark(), Vec::new());
@@ -30,7 +30,7 @@ pub fn lazy_verdict(problem: &Problem) -> Result<Term, Stop> {
             runner.machine.start(*entry, &runner.values, FUEL);
             match runner.machine.resume() {
                 Err(Stuck::Stopped(stop)) => return Err(stop),
-                value => *is_ensured = value.is_ok_and(|value| value != Value::NIL),
+                value => *is_ensured = value.is_ok_and(|value| value != MachineValue::NIL),
             }
         }
         runner.machine.heap.release(mark);

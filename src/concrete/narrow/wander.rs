@@ -1,9 +1,9 @@
 //! Random narrowing with bounded backtracking, which generates inputs through sparse hypotheses.
 
-use super::{Choice, Domain, MAX_CONSES, Narrower, Strategy, finder, integer_choice};
+use super::{Domain, HoleChoice, MAX_CONSES, Narrower, Strategy, finder, integer_choice};
 use crate::budget::Stop;
-use crate::concrete::{Outcome, Problem, Sink};
-use crate::eval::Entry;
+use crate::concrete::{ConcreteProblem, TestResult, TestSink};
+use crate::eval::EntryPoint;
 
 const FUEL: u64 = 20_000;
 
@@ -40,7 +40,7 @@ impl Whim {
 }
 
 impl Strategy for Whim {
-    fn integers(&mut self, domain: &Domain, _: u32, choices: &mut Vec<(Choice, u32)>) -> bool {
+    fn integers(&mut self, domain: &Domain, _: u32, choices: &mut Vec<(HoleChoice, u32)>) -> bool {
         let nearest: smallvec::SmallVec<[i128; 16]> =
             domain.integers.outwards().take(self.span).collect();
         let first = self.rng.usize(..nearest.len().max(1));
@@ -49,8 +49,8 @@ impl Strategy for Whim {
         false
     }
 
-    fn arrange(&mut self, domain: &Domain, choices: &mut [(Choice, u32)]) {
-        let is_cons = |choice: &Choice| matches!(choice, Choice::Cons(..));
+    fn arrange(&mut self, domain: &Domain, choices: &mut [(HoleChoice, u32)]) {
+        let is_cons = |choice: &HoleChoice| matches!(choice, HoleChoice::Cons(..));
         let atoms = choices.partition_point(|(choice, _)| !is_cons(choice));
         if self.rng.f32() >= self.plain_chance {
             self.rng.shuffle(&mut choices[..atoms]);
@@ -69,10 +69,10 @@ impl Strategy for Whim {
         }
     }
 
-    fn proceed(&mut self, outcome: Outcome) -> bool {
+    fn proceed(&mut self, outcome: TestResult) -> bool {
         match outcome {
-            Outcome::FailsHypotheses => self.failures -= 1,
-            Outcome::Undecided(_) => return false,
+            TestResult::FailsHypotheses => self.failures -= 1,
+            TestResult::Undecided(_) => return false,
             _ => self.tests -= 1,
         }
         self.failures > 0 && self.tests > 0
@@ -81,20 +81,20 @@ impl Strategy for Whim {
 
 pub struct Wanderer<'a> {
     narrower: Narrower<'a>,
-    entry: Entry,
+    entry: EntryPoint,
     conses: Vec<usize>,
     rng: fastrand::Rng,
 }
 
 impl<'a> Wanderer<'a> {
-    pub fn new(problem: &'a Problem) -> Result<Self, Stop> {
+    pub fn new(problem: &'a ConcreteProblem) -> Result<Self, Stop> {
         let (narrower, entry) = finder(problem)?;
         let rng = fastrand::Rng::with_seed(problem.seed);
         Ok(Wanderer { narrower, entry, conses: problem.most_conses(MAX_CONSES), rng })
     }
 
     /// One descent from an empty input.
-    pub fn step(&mut self, sink: &mut dyn Sink) -> Result<(), Stop> {
+    pub fn step(&mut self, sink: &mut dyn TestSink) -> Result<(), Stop> {
         let (mut whim, budget) = (Whim::new(self.rng.fork()), self.rng.u32(..4));
         self.narrower.search((self.entry, FUEL), &self.conses, budget, &mut whim, sink).map(drop)
     }

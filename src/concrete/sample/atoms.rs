@@ -4,7 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_rational::BigRational;
 
-use crate::concrete::Problem;
+use crate::concrete::ConcreteProblem;
 use crate::concrete::interval::{HORIZON, Interval, integer, saturated, word};
 use crate::lisp::{Complex, Object, Symbol};
 use crate::shape::{AtomKind, Atoms};
@@ -15,7 +15,7 @@ const MAX_STRING: usize = 200;
 const MAX_EVEN_RANGE: i128 = 1 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum MenuKind {
     Integer,
     Constant,
     Symbol,
@@ -33,11 +33,11 @@ pub struct Menu {
     symbols: Vec<Symbol>,
     refused_symbols: Vec<Symbol>,
     /// With repeats, the likelier ones more often.
-    kinds: Vec<Kind>,
+    kinds: Vec<MenuKind>,
 }
 
 impl Menu {
-    pub fn new(atoms: &Atoms, problem: &Problem) -> Menu {
+    pub fn new(atoms: &Atoms, problem: &ConcreteProblem) -> Menu {
         let integers = Interval::around(atoms.integers.as_ref()).within(problem.bounds);
         let constants = atoms.constants.iter().filter(|atom| problem.bounds.admit_atom(atom));
         let constants = constants.cloned().collect_vec();
@@ -49,13 +49,13 @@ impl Menu {
         // Between close bounds, nearly every rational is a ratio.
         let of_ratios = if integers.len() <= 2 { 24 } else { if_seen(AtomKind::Ratios) };
         let kinds = [
-            (Kind::Integer, !integers.is_empty(), 12),
-            (Kind::Constant, !constants.is_empty(), 3),
-            (Kind::Symbol, atoms.symbols, 6),
-            (Kind::Ratio, atoms.ratios, of_ratios),
-            (Kind::Character, atoms.characters, if_seen(AtomKind::Characters)),
-            (Kind::String, atoms.strings, if_seen(AtomKind::Strings)),
-            (Kind::Complex, atoms.complexes, 1),
+            (MenuKind::Integer, !integers.is_empty(), 12),
+            (MenuKind::Constant, !constants.is_empty(), 3),
+            (MenuKind::Symbol, atoms.symbols, 6),
+            (MenuKind::Ratio, atoms.ratios, of_ratios),
+            (MenuKind::Character, atoms.characters, if_seen(AtomKind::Characters)),
+            (MenuKind::String, atoms.strings, if_seen(AtomKind::Strings)),
+            (MenuKind::Complex, atoms.complexes, 1),
         ];
         let repeat = |(kind, allowed, weight)| vec![kind; usize::from(allowed) * weight];
         Menu {
@@ -73,7 +73,7 @@ impl Menu {
     }
 
     pub fn has_choice(&self) -> bool {
-        self.constants.len() > 1 || self.kinds.iter().any(|kind| *kind != Kind::Constant)
+        self.constants.len() > 1 || self.kinds.iter().any(|kind| *kind != MenuKind::Constant)
     }
 
     pub fn allows(&self, atom: &Object) -> bool {
@@ -81,14 +81,14 @@ impl Menu {
         self.constants.contains(atom)
             || match atom {
                 Object::Ratio(n) => {
-                    has(Kind::Ratio)
+                    has(MenuKind::Ratio)
                         && self.ratio_floors.contains(saturated(&n.floor().to_integer()))
                 }
-                Object::Complex(_) => has(Kind::Complex),
-                Object::Char(_) => has(Kind::Character),
-                Object::String(_) => has(Kind::String),
+                Object::Complex(_) => has(MenuKind::Complex),
+                Object::Char(_) => has(MenuKind::Character),
+                Object::String(_) => has(MenuKind::String),
                 Object::Symbol(symbol) => {
-                    has(Kind::Symbol)
+                    has(MenuKind::Symbol)
                         && ![Symbol::NIL, Symbol::T].contains(symbol)
                         && !self.refused_symbols.contains(symbol)
                 }
@@ -122,7 +122,7 @@ pub struct AtomSource {
 }
 
 impl AtomSource {
-    pub fn new(problem: &Problem, quoted: &[Object]) -> AtomSource {
+    pub fn new(problem: &ConcreteProblem, quoted: &[Object]) -> AtomSource {
         let alphabet = problem.alphabet;
         let atoms = || alphabet.mentioned.iter().chain(alphabet.built_in.iter().take(24));
         let code = |atom: &Object| if let Object::Char(code) = atom { Some(*code) } else { None };
@@ -194,19 +194,19 @@ impl AtomSource {
         let is_mixed = self.rng.u8(..16) < self.mixing;
         let at = if is_mixed { self.rng.u32(..) } else { self.taste as u32 };
         match menu.kinds[at as usize % menu.kinds.len()] {
-            Kind::Integer => integer(self.integer(menu.integers)),
-            Kind::Constant => pick(&mut self.rng, &menu.constants),
-            Kind::Symbol => {
+            MenuKind::Integer => integer(self.integer(menu.integers)),
+            MenuKind::Constant => pick(&mut self.rng, &menu.constants),
+            MenuKind::Symbol => {
                 let at = self.favourite(menu.symbols.len());
                 menu.symbols[at].into()
             }
-            Kind::Ratio if !self.ratios.is_empty() && self.rng.bool() => {
+            MenuKind::Ratio if !self.ratios.is_empty() && self.rng.bool() => {
                 // A tolerance that is mentioned is often crossed by a fraction or a multiple of it.
                 let (top, bottom) = pick(&mut self.rng, &[(1, 1), (1, 1), (1, 2), (-1, 2), (3, 2)]);
                 let factor = BigRational::new_raw(top.into(), bottom.into());
                 (pick(&mut self.rng, &self.ratios) * factor).into()
             }
-            Kind::Ratio => {
+            MenuKind::Ratio => {
                 let mut ratio = self.ratio(menu.ratio_floors);
                 // Ratios whose sum is whole are otherwise rare.
                 if let Some(last) = self.last_ratio.take().filter(|_| self.rng.bool()) {
@@ -214,12 +214,12 @@ impl AtomSource {
                 }
                 self.last_ratio.insert(ratio).clone().into()
             }
-            Kind::Character => Object::Char(self.character()),
-            Kind::String => self.string(size).into(),
-            Kind::Complex if self.rng.bool() => {
+            MenuKind::Character => Object::Char(self.character()),
+            MenuKind::String => self.string(size).into(),
+            MenuKind::Complex if self.rng.bool() => {
                 Complex::new(self.ratio(Interval::ALL), self.ratio(Interval::ALL)).into()
             }
-            Kind::Complex => {
+            MenuKind::Complex => {
                 let [re, im] = [self.rng.i32(-2..3), pick(&mut self.rng, &[1, -1, 2])];
                 let part = |n: i32| BigRational::from_integer(n.into());
                 Complex::new(part(re), part(im)).into()

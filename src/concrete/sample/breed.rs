@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::atoms::pick;
-use super::{Node, Runner, Sampler};
+use super::{InputNode, InputRunner, Sampler};
 use crate::budget::Stop;
-use crate::concrete::{Outcome, Problem, Sink};
-use crate::eval::Entry;
+use crate::concrete::{ConcreteProblem, TestResult, TestSink};
+use crate::eval::EntryPoint;
 use crate::logic::Term;
 
 /// A bit for each demand that an input meets.
@@ -29,11 +29,11 @@ const LEAST_DEMANDS: u32 = 3;
 
 /// The inputs of each profile.
 #[derive(Default)]
-struct Population(IndexMap<Profile, Vec<Vec<Node>>, FxBuildHasher>);
+struct Population(IndexMap<Profile, Vec<Vec<InputNode>>, FxBuildHasher>);
 
 impl Population {
     /// A niche leans to small inputs, but never closes to new ones.
-    fn admit(&mut self, profile: Profile, input: &[Node], rng: &mut fastrand::Rng) {
+    fn admit(&mut self, profile: Profile, input: &[InputNode], rng: &mut fastrand::Rng) {
         if input.len() > MAX_INPUT_NODES
             || self.0.len() >= MAX_NICHES && !self.0.contains_key(&profile)
         {
@@ -49,7 +49,7 @@ impl Population {
     }
 
     /// The best of a few at adding to `met`.
-    fn parent(&self, met: Profile, rng: &mut fastrand::Rng) -> Option<(Profile, &[Node])> {
+    fn parent(&self, met: Profile, rng: &mut fastrand::Rng) -> Option<(Profile, &[InputNode])> {
         let count = self.0.len().max(1);
         let entrants = (0..rng.usize(1..=2 + count.ilog2() as usize)).map(|_| rng.usize(..count));
         let entrants = entrants.filter_map(|at| self.0.get_index(at));
@@ -58,7 +58,7 @@ impl Population {
     }
 }
 
-pub fn breed(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
+pub fn breed(problem: &ConcreteProblem, sink: &mut dyn TestSink) -> Result<(), Stop> {
     let conjecture = problem.conjecture;
     let failure = Term::negation(conjecture.conclusion.clone());
     let demands = [&failure].into_iter().chain(&conjecture.hypotheses).take(Profile::BITS as usize);
@@ -66,8 +66,8 @@ pub fn breed(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
     if demands.len() < LEAST_DEMANDS as usize || conjecture.variables.is_empty() {
         return Ok(());
     }
-    let (mut runner, mut sampler) = (Runner::new(problem), Sampler::new(problem)?);
-    let demands: Vec<Entry> = demands.iter().map(|demand| runner.compile(demand)).collect();
+    let (mut runner, mut sampler) = (InputRunner::new(problem), Sampler::new(problem)?);
+    let demands: Vec<EntryPoint> = demands.iter().map(|demand| runner.compile(demand)).collect();
     let all = Profile::MAX >> (Profile::BITS as usize - demands.len());
     let (mut population, mut input) = (Population::default(), Vec::new());
     let mut rng = fastrand::Rng::with_seed(problem.seed.rotate_left(32) ^ 1);
@@ -90,14 +90,14 @@ pub fn breed(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
                 }
                 if rng.bool() || sampler.cross(&mut input, second).is_none() {
                     (0..pick(&mut rng, &[1, 1, 2]))
-                        .for_each(|_| sampler.mutate(&mut input, second, &[]));
+                        .for_each(|_| sampler.edit(&mut input, second, &[]));
                 }
             }
         }
         let tried = if is_trial { all } else { doubtful };
         let mut unmet = unmet_by(&input, &demands, tried, &mut runner)?;
         // Once the hypotheses seem met, the whole conjecture decides.
-        if unmet >> 1 == 0 && runner.test(&input, &mut (), sink)? == Outcome::FailsHypotheses {
+        if unmet >> 1 == 0 && runner.test(&input, &mut (), sink)? == TestResult::FailsHypotheses {
             unmet = unmet_by(&input, &demands, all, &mut runner)?;
         }
         doubtful |= unmet;
@@ -108,10 +108,10 @@ pub fn breed(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
 
 /// Those of the demands in `tried` that `input` does not meet.
 fn unmet_by(
-    input: &[Node],
-    demands: &[Entry],
+    input: &[InputNode],
+    demands: &[EntryPoint],
     tried: Profile,
-    runner: &mut Runner,
+    runner: &mut InputRunner,
 ) -> Result<Profile, Stop> {
     runner.prepare(input)?;
     let mut unmet = 0;

@@ -4,9 +4,9 @@
 use itertools::Itertools;
 
 use super::atoms::{AtomSource, Menu, pick};
-use super::{Node, subtree};
+use super::{InputNode, subtree};
 use crate::budget::{Stop, deep};
-use crate::concrete::Problem;
+use crate::concrete::ConcreteProblem;
 use crate::lisp::Object;
 use crate::logic::Term;
 use crate::shape::{ShapeId, Shapes};
@@ -46,7 +46,7 @@ struct Style {
 }
 
 pub struct Sampler<'a> {
-    problem: &'a Problem<'a>,
+    problem: &'a ConcreteProblem<'a>,
     pub atoms: AtomSource,
     rules: Vec<Option<Rule>>,
     /// The lists in the conjecture and the user's definitions.
@@ -57,8 +57,8 @@ pub struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(problem: &'a Problem) -> Result<Self, Stop> {
-        let Problem { conjecture, shapes, .. } = problem;
+    pub fn new(problem: &'a ConcreteProblem) -> Result<Self, Stop> {
+        let ConcreteProblem { conjecture, shapes, .. } = problem;
         let functions = conjecture.world.reachable(&conjecture.formula).into_iter();
         let own = functions.map(|id| conjecture.world.function(id)).filter(|f| !f.built_in);
         let bodies = [&conjecture.formula].into_iter().chain(own.filter_map(|f| f.body()));
@@ -124,7 +124,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Overwrites `input` with a value for each variable.
-    pub fn sample(&mut self, input: &mut Vec<Node>) {
+    pub fn sample(&mut self, input: &mut Vec<InputNode>) {
         input.clear();
         let even = self.atoms.rng.usize(self.style.size / 2..=self.style.size);
         for (id, most) in self.problem.shapes.variables.iter().zip(&self.problem.bounds.conses) {
@@ -132,17 +132,17 @@ impl<'a> Sampler<'a> {
                 if self.style.is_even { even } else { self.atoms.rng.usize(..=self.style.size) };
             match self.is_fertile {
                 true => self.grow(*id, size.min(most.unwrap_or(size)), input),
-                false => input.push(Node { shape: *id, atom: Some(Object::NIL) }),
+                false => input.push(InputNode { shape: *id, atom: Some(Object::NIL) }),
             }
         }
     }
 
     /// Appends an object of shape `id` in which about `size` recursive alternatives are chosen.
-    pub fn grow(&mut self, mut id: ShapeId, mut size: usize, input: &mut Vec<Node>) {
+    pub fn grow(&mut self, mut id: ShapeId, mut size: usize, input: &mut Vec<InputNode>) {
         let (shapes, mut is_tail) = (self.problem.shapes, false);
         loop {
             if input.len() > MAX_NODES {
-                return input.push(Node { shape: id, atom: Some(Object::NIL) });
+                return input.push(InputNode { shape: id, atom: Some(Object::NIL) });
             }
             let is_ample = input.len() > AMPLE_NODES;
             if is_ample {
@@ -162,9 +162,9 @@ impl<'a> Sampler<'a> {
                     true => Object::NIL,
                     false => self.atoms.atom(&rule.menu, size),
                 };
-                return input.push(Node { shape: id, atom: Some(atom) });
+                return input.push(InputNode { shape: id, atom: Some(atom) });
             };
-            input.push(Node { shape: id, atom: None });
+            input.push(InputNode { shape: id, atom: None });
             let is_forced = rule.menu.is_empty() && rule.closing.len() + rule.recursive.len() == 1;
             if !rule.recursive.is_empty() {
                 size = size.saturating_sub(usize::from(!is_forced));
@@ -201,7 +201,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Appends a finished part of `input`, or one of the conjecture's lists, if it has shape `id`.
-    fn copy(&mut self, id: ShapeId, input: &mut Vec<Node>) -> bool {
+    fn copy(&mut self, id: ShapeId, input: &mut Vec<InputNode>) -> bool {
         let rng = &mut self.atoms.rng;
         if !self.quoted.is_empty() && rng.u8(..4) == 0 {
             let list = &self.quoted[rng.usize(..self.quoted.len())];
@@ -214,14 +214,14 @@ impl<'a> Sampler<'a> {
     }
 
     /// Requires that `object` has shape `id`.
-    fn parse(&self, id: ShapeId, object: &Object, input: &mut Vec<Node>) -> bool {
+    fn parse(&self, id: ShapeId, object: &Object, input: &mut Vec<InputNode>) -> bool {
         let shapes = self.problem.shapes;
         let fits = |(car, cdr): &&(ShapeId, ShapeId)| {
             shapes[id].conses.len() == 1
                 || shapes.contains(*car, object.car()) && shapes.contains(*cdr, object.cdr())
         };
         let parts = object.is_cons().then(|| shapes[id].conses.iter().find(fits)).flatten();
-        input.push(Node { shape: id, atom: parts.is_none().then(|| object.clone()) });
+        input.push(InputNode { shape: id, atom: parts.is_none().then(|| object.clone()) });
         parts.is_none_or(|&(car, cdr)| {
             deep(|| self.parse(car, object.car(), input) && self.parse(cdr, object.cdr(), input))
         })

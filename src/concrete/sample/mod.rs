@@ -2,7 +2,7 @@
 
 mod atoms;
 mod breed;
-mod fuzz;
+mod edit;
 mod grow;
 mod mutate;
 mod runner;
@@ -10,12 +10,12 @@ mod runner;
 use std::ops::Range;
 
 pub use breed::breed;
-pub use fuzz::fuzz;
 pub use grow::Sampler;
-pub use runner::Runner;
+pub use mutate::mutate;
+pub use runner::InputRunner;
 
 use super::narrow::Wanderer;
-use super::{Outcome, Problem, Sink};
+use super::{ConcreteProblem, TestResult, TestSink};
 use crate::budget::Stop;
 use crate::lisp::Object;
 use crate::shape::ShapeId;
@@ -28,14 +28,14 @@ const BATCH: u64 = 8;
 
 /// An input is its variables' values in preorder, which makes any part a slice.
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct InputNode {
     shape: ShapeId,
     /// `None` for a cons.
     atom: Option<Object>,
 }
 
 /// The part that begins at `start`, unless it is unfinished.
-fn subtree(input: &[Node], start: usize) -> Option<Range<usize>> {
+fn subtree(input: &[InputNode], start: usize) -> Option<Range<usize>> {
     let mut missing = 1;
     let last = input[start..].iter().position(|node| {
         missing += if node.atom.is_some() { -1 } else { 1 };
@@ -45,7 +45,7 @@ fn subtree(input: &[Node], start: usize) -> Option<Range<usize>> {
 }
 
 /// The variables' values in an input.
-pub fn values_of(input: &[Node]) -> Vec<Object> {
+pub fn values_of(input: &[InputNode]) -> Vec<Object> {
     let mut parts: Vec<Object> = Vec::new();
     for node in input.iter().rev() {
         let mut pop = || parts.pop().unwrap_or(Object::NIL);
@@ -58,8 +58,8 @@ pub fn values_of(input: &[Node]) -> Vec<Object> {
 
 /// Tests random inputs. The more of them fail the hypotheses, the more time goes to generating
 /// through the hypotheses instead.
-pub fn sample(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
-    let (mut runner, mut sampler) = (Runner::new(problem), Sampler::new(problem)?);
+pub fn sample(problem: &ConcreteProblem, sink: &mut dyn TestSink) -> Result<(), Stop> {
+    let (mut runner, mut sampler) = (InputRunner::new(problem), Sampler::new(problem)?);
     let (mut input, mut wanderer) = (Vec::new(), None);
     let mut spent = [0; 2 * SIZES.len()];
     // The units that narrowing is owed.
@@ -71,7 +71,7 @@ pub fn sample(problem: &Problem, sink: &mut dyn Sink) -> Result<(), Stop> {
             sampler.restyle(SIZES[class / 2], class % 2 == 1);
             sampler.sample(&mut input);
             let outcome = runner.test(&input, &mut (), sink)?;
-            failures += u64::from(outcome == Outcome::FailsHypotheses);
+            failures += u64::from(outcome == TestResult::FailsHypotheses);
             if problem.meter.spent() - before > 200 {
                 break;
             }

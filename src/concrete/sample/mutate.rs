@@ -1,234 +1,172 @@
-//! Small edits that keep an input in its shapes.
+//! Keeps the inputs that did something new, and tests their mutants.
 
-use std::ops::Range;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::atoms::pick;
-use super::{Node, Sampler, subtree};
-use crate::concrete::interval::{integer, word};
+use super::{InputNode, InputRunner, Sampler};
+use crate::budget::Stop;
+use crate::concrete::{ConcreteProblem, TestResult, TestSink};
+use crate::eval::{Heap, Probe};
 use crate::lisp::Object;
-use crate::shape::ShapeId;
 
-impl Sampler<'_> {
-    /// One edit, which may take a part of `donor`, or swap the atoms of one of the `hints`.
-    pub fn mutate(&mut self, input: &mut Vec<Node>, donor: &[Node], hints: &[(Object, Object)]) {
-        for _ in 0..8 {
-            let edited = match self.atoms.rng.u8(..16) {
-                0..3 => self.tweak(input),
-                3 | 4 => self.follow_hint(input, hints),
-                5 | 6 => self.regrow(input),
-                7..10 => self.insert(input),
-                10 | 11 => self.delete(input),
-                12 => self.duplicate(input),
-                13 => self.swap(input),
-                14 => self.splice(input, donor),
-                _ => self.splice(input, &input.clone()),
-            };
-            if edited.is_some() {
-                return;
-            }
-        }
-    }
+const MAX_INPUT_NODES: usize = 1_000;
 
-    /// Takes one more step, if the input is a history: adds to either end of a recursive part.
-    pub fn extend(&mut self, input: &mut Vec<Node>) -> Option<()> {
-        let root = self.find(input, 0..input.len(), |_| true)?;
-        let shapes = self.shapes();
-        let mut parts = std::iter::successors(subtree(input, 0), |last| subtree(input, last.end));
-        let variable = parts.find(|part| part.contains(&root))?;
-        let first =
-            variable.clone().find(|at| shapes.same_cycle(input[*at].shape, input[*at].shape))?;
-        let shape = input[first].shape;
-        let last = subtree(input, first)?.rfind(|at| input[*at].shape == shape)?;
-        let at = pick(&mut self.atoms.rng, &[first, last]);
-        self.wrap(input, at)
-    }
+/// About 50 MB. A corpus that outgrows this starts again.
+const MAX_CORPUS_NODES: usize = 2_000_000;
 
-    /// Gives one variable the value that it has in `other`, or a value made of both of its values.
-    pub fn cross(&mut self, input: &mut Vec<Node>, other: &[Node]) -> Option<()> {
-        let shapes = self.shapes();
-        let variable = self.atoms.rng.usize(..shapes.variables.len());
-        let value = |input: &[Node]| {
-            std::iter::successors(subtree(input, 0), |last| subtree(input, last.end)).nth(variable)
-        };
-        let (own, foreign) = (value(input)?, value(other)?);
-        let recursive =
-            own.clone().find(|at| shapes.same_cycle(input[*at].shape, input[*at].shape));
-        let takes_whole = shapes.variables.len() > 1 && self.atoms.rng.bool();
-        let Some(at) = recursive.filter(|_| !takes_whole) else {
-            input.splice(own, other[foreign].iter().cloned());
-            return Some(());
-        };
-        let (shape, old) = (input[at].shape, subtree(input, at)?);
-        let from = foreign.into_iter().find(|at| other[*at].shape == shape)?;
-        let (left, right) = (input[old.clone()].to_vec(), &other[subtree(other, from)?]);
-        let slot = |part: &[Node], from: usize| {
-            subtree(part, (from..part.len()).find(|at| part[*at].shape == shape)?)
-        };
-        let mut joined = self.fresh(shape, 1);
-        match slot(&joined, 1).and_then(|first| Some((slot(&joined, first.end)?, first))) {
-            // A tree gets them as two branches; a list gets one after the other.
-            Some((second, first)) => {
-                joined.splice(second, right.iter().cloned());
-                joined.splice(first, left);
-            }
-            None => {
-                let end = subtree(&left, left.iter().rposition(|node| node.shape == shape)?)?;
-                joined = left;
-                joined.splice(end, right.iter().cloned());
-            }
-        }
-        input.splice(old, joined);
-        Some(())
-    }
+/// The mutants of one input in a row.
+const LITTER: usize = 6;
 
-    /// A node in `range`, at or after a random place.
-    fn find(
+struct Seed {
+    input: Vec<InputNode>,
+    /// Atoms that its run compared.
+    hints: Vec<(Object, Object)>,
+}
+
+/// Inputs that were new in one respect.
+#[derive(Default)]
+struct SeedPool {
+    seeds: Vec<Rc<Seed>>,
+    /// Those from here on were never mutated.
+    untried: usize,
+    /// The units spent on mutants, which decides whose turn it is.
+    spent: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Novelty {
+    /// A branch taken a new number of times, on an input that did or did not meet the hypotheses.
+    Edge { satisfying: bool },
+    /// A new value from the call at this site.
+    Result(u32),
+}
+
+#[derive(Default)]
+struct Corpus {
+    pools: IndexMap<Novelty, SeedPool, FxBuildHasher>,
+    /// For each edge, and failing or satisfying, a bit for each bucket of counts seen.
+    buckets: Vec<[u32; 2]>,
+    results: FxHashSet<(u32, u64)>,
+    nodes: usize,
+}
+
+impl Corpus {
+    /// Keeps `input` if its run was new. Returns the units that finding out took.
+    fn consider(
         &mut self,
-        input: &[Node],
-        range: Range<usize>,
-        wanted: impl Fn(&Node) -> bool,
-    ) -> Option<usize> {
-        let from = self.atoms.rng.usize(range.start..range.end.max(range.start + 1));
-        (from..range.end).chain(range.start..from).find(|at| wanted(&input[*at]))
-    }
-
-    fn find_recursive(&mut self, input: &[Node]) -> Option<usize> {
-        let shapes = self.shapes();
-        self.find(input, 0..input.len(), |node| shapes.same_cycle(node.shape, node.shape))
-    }
-
-    /// A proper part of the part at `at` that has the same shape; often the nearest.
-    fn find_within(&mut self, input: &[Node], at: usize) -> Option<Range<usize>> {
-        let (mut inside, shape) = (at + 1..subtree(input, at)?.end, input[at].shape);
-        let start = match self.atoms.rng.bool() {
-            true => inside.find(|at| input[*at].shape == shape),
-            false => self.find(input, inside, |node| node.shape == shape),
-        };
-        subtree(input, start?)
-    }
-
-    fn fresh(&mut self, shape: ShapeId, size: usize) -> Vec<Node> {
-        let mut part = Vec::new();
-        self.grow(shape, size, &mut part);
-        part
-    }
-
-    /// An atom that its shape leaves a choice of.
-    fn find_free_atom(&mut self, input: &[Node]) -> Option<usize> {
-        let from = self.atoms.rng.usize(..input.len());
-        let is_free = |node: &Node| node.atom.is_some() && self.menu(node.shape).has_choice();
-        (from..input.len()).chain(0..from).find(|at| is_free(&input[*at]))
-    }
-
-    fn tweak(&mut self, input: &mut [Node]) -> Option<()> {
-        let (at, other) = (self.find_free_atom(input)?, self.find_free_atom(input)?);
-        let (old, rng) = (input[at].atom.clone()?, &mut self.atoms.rng);
-        let new = match (&old, word(&old)) {
-            _ if at != other && rng.u8(..4) == 0 => input[other].atom.clone()?,
-            (_, Some(n)) => integer(match rng.u8(..8) {
-                0 => n ^ 1 << rng.u32(..=(n.abs() + 1).ilog2() + 1),
-                1 => pick(rng, &[-n, n / 2, 2 * n, 0]),
-                2 => n + rng.i128(-16..=16),
-                _ => n + pick(rng, &[1, -1]),
-            }),
-            (Object::String(bytes), _) => {
-                let (start, count) = (rng.usize(..=bytes.len()), rng.usize(..3));
-                let end = (start + count).min(bytes.len());
-                let middle = match rng.u8(..4) {
-                    0 => Vec::new(),
-                    1 if bytes.len() < 100 => bytes[rng.usize(..=start)..end].to_vec(),
-                    _ => vec![self.atoms.character()],
-                };
-                [&bytes[..start], &middle, &bytes[end..]].concat().into()
+        input: &[InputNode],
+        satisfying: bool,
+        probe: &Probe,
+        heap: &Heap,
+    ) -> u64 {
+        let (mut novelties, mut work) =
+            (smallvec::SmallVec::<[Novelty; 4]>::new(), probe.edges().len());
+        for (edge, count) in probe.edges() {
+            if edge >= self.buckets.len() {
+                self.buckets.resize(edge + 1, [0; 2]);
             }
-            _ => self.draw_atom(input[at].shape),
-        };
-        if self.atoms.rng.u8(..8) == 0 {
-            return self.rename(input, &old, &new);
+            let seen = &mut self.buckets[edge][usize::from(satisfying)];
+            let bucket = 1 << if count < 8 { count } else { (5 + count.ilog2()).min(12) };
+            if *seen & bucket == 0 && novelties.is_empty() {
+                novelties.push(Novelty::Edge { satisfying });
+            }
+            *seen |= bucket;
         }
-        self.put(&mut input[at], new)
-    }
-
-    fn put(&self, node: &mut Node, atom: Object) -> Option<()> {
-        self.menu(node.shape).allows(&atom).then(|| node.atom = Some(atom))
-    }
-
-    fn rename(&self, input: &mut [Node], old: &Object, new: &Object) -> Option<()> {
-        let places = input.iter_mut().filter(|node| node.atom.as_ref() == Some(old));
-        places.filter_map(|node| self.put(node, new.clone())).last()
-    }
-
-    /// Makes a comparison that the run made come out the other way, if an operand was an input.
-    /// If neither was, one may still be an input plus a constant.
-    fn follow_hint(&mut self, input: &mut [Node], hints: &[(Object, Object)]) -> Option<()> {
-        let (mut old, mut new) = self.atoms.rng.choice(hints)?.clone();
-        if self.atoms.rng.bool() {
-            std::mem::swap(&mut old, &mut new);
-        }
-        let nudge = pick(&mut self.atoms.rng, &[0, 0, 1, -1]);
-        let new = word(&new).map_or(new, |n| integer(n + nudge));
-        if let Some(at) = self.find(input, 0..input.len(), |node| node.atom.as_ref() == Some(&old))
+        for (site, hash, parts) in probe.results(heap).take(if satisfying { usize::MAX } else { 0 })
         {
-            return self.put(&mut input[at], new);
+            work += parts;
+            // Where nearly every run gives a new value, novelty says nothing and costs much.
+            let kept = self.pools.get(&Novelty::Result(site));
+            let is_swamped = kept.is_some_and(|pool| pool.seeds.len() - pool.untried > 2_000);
+            if !is_swamped && self.results.insert((site, hash)) {
+                novelties.push(Novelty::Result(site));
+            }
         }
-        let at = self.find_free_atom(input)?;
-        let shifted = word(input[at].atom.as_ref()?)? + word(&new)? - word(&old)?;
-        self.put(&mut input[at], integer(shifted))
+        if !novelties.is_empty() {
+            let atoms = probe.comparisons().filter(|(a, b)| !a.is_cons() && !b.is_cons());
+            let hints: Vec<_> = atoms.map(|(a, b)| (heap.atom(a), heap.atom(b))).collect();
+            let size = input.len() + 2 * hints.len() + 4 * novelties.len() + 4;
+            (self.nodes, work) = (self.nodes + size, work + 2 * size);
+            let seed = Rc::new(Seed { input: input.to_vec(), hints });
+            let spent = self.pools.values().map(|pool| pool.spent).min().unwrap_or(0);
+            for novelty in novelties {
+                let pool =
+                    self.pools.entry(novelty).or_insert(SeedPool { spent, ..SeedPool::default() });
+                pool.seeds.push(seed.clone());
+            }
+        }
+        1 + work as u64 / 16
     }
+}
 
-    fn regrow(&mut self, input: &mut Vec<Node>) -> Option<()> {
-        let (at, size) = (self.atoms.rng.usize(..input.len()), self.atoms.rng.usize(..4));
-        let part = self.fresh(input[at].shape, size);
-        input.splice(subtree(input, at)?, part);
-        Some(())
+pub fn mutate(problem: &ConcreteProblem, sink: &mut dyn TestSink) -> Result<(), Stop> {
+    let (mut runner, mut sampler) = (InputRunner::new(problem), Sampler::new(problem)?);
+    let (mut corpus, mut probe, mut input) = (Corpus::default(), Probe::default(), Vec::new());
+    let mut rng = fastrand::Rng::with_seed(!problem.seed);
+    sampler.atoms.rng = rng.fork();
+    while sampler.is_fertile && !problem.conjecture.variables.is_empty() {
+        if corpus.nodes > MAX_CORPUS_NODES {
+            corpus = Corpus::default();
+        }
+        let before = problem.meter.spent();
+        let turn = corpus.pools.iter_mut().min_by_key(|(_, pool)| pool.spent);
+        let parents = turn.filter(|_| rng.u8(..16) > 0).map(|(novelty, pool)| {
+            let count = pool.seeds.len();
+            let at = match rng.u8(..4) {
+                0..3 if pool.untried < count => pool.untried,
+                0 | 1 => rng.usize(count - count.div_ceil(8)..count),
+                _ => rng.usize(..count),
+            };
+            pool.untried += usize::from(at == pool.untried);
+            (*novelty, pool.seeds[at].clone(), pick(&mut rng, &pool.seeds))
+        });
+        for _ in 0..LITTER {
+            sampler.restyle(pick(&mut rng, &[1, 2, 4, 8]), rng.u8(..32) == 0);
+            match &parents {
+                None => sampler.sample(&mut input),
+                Some((novelty, seed, donor)) => {
+                    input.clone_from(&seed.input);
+                    if rng.bool() {
+                        sampler.atoms.recall(input.iter().filter_map(|node| node.atom.as_ref()));
+                    }
+                    let extends = matches!(novelty, Novelty::Result(_)) && rng.u8(..4) > 0;
+                    if !extends || sampler.extend(&mut input).is_none() {
+                        for _ in 0..pick(&mut rng, &[1, 1, 1, 2, 2, 4]) {
+                            sampler.edit(&mut input, &donor.input, &seed.hints);
+                        }
+                    }
+                }
+            }
+            probe.clear();
+            let start = problem.meter.spent();
+            let outcome = runner.test(&input, &mut probe, sink)?;
+            // Watching slows the run by about a third.
+            problem.meter.spend(4 + (problem.meter.spent() - start) / 3)?;
+            if matches!(outcome, TestResult::Holds | TestResult::FailsHypotheses)
+                && input.len() <= MAX_INPUT_NODES
+            {
+                let satisfying = outcome == TestResult::Holds;
+                problem.meter.spend(corpus.consider(
+                    &input,
+                    satisfying,
+                    &probe,
+                    &runner.machine.heap,
+                ))?;
+            }
+        }
+        let sites = corpus.pools.len().saturating_sub(1).max(1) as u64;
+        if let Some((novelty, ..)) = parents {
+            // Results share about as much time as edges have, and failing inputs get least.
+            let price = match novelty {
+                Novelty::Edge { satisfying: true } => 1,
+                Novelty::Edge { satisfying: false } => 4,
+                Novelty::Result(_) => sites.div_ceil(2),
+            };
+            corpus.pools[&novelty].spent += price * (problem.meter.spent() - before);
+        }
     }
-
-    fn insert(&mut self, input: &mut Vec<Node>) -> Option<()> {
-        let at = self.find_recursive(input)?;
-        self.wrap(input, at)
-    }
-
-    /// Puts the part at `at` under a new constructor or two.
-    fn wrap(&mut self, input: &mut Vec<Node>, at: usize) -> Option<()> {
-        let (old, size) = (subtree(input, at)?, pick(&mut self.atoms.rng, &[1, 1, 1, 2, 3]));
-        let mut new = self.fresh(input[at].shape, size);
-        let is_slot = |node: &Node| node.shape == input[at].shape;
-        let slot = match self.atoms.rng.bool() {
-            true => (1..new.len()).rfind(|at| is_slot(&new[*at])),
-            false => self.find(&new, 1..new.len(), is_slot),
-        };
-        new.splice(subtree(&new, slot?)?, input[old.clone()].iter().cloned());
-        input.splice(old, new);
-        Some(())
-    }
-
-    fn delete(&mut self, input: &mut Vec<Node>) -> Option<()> {
-        let at = self.find_recursive(input)?;
-        let (outer, inner) = (subtree(input, at)?, self.find_within(input, at)?);
-        input.drain(inner.end..outer.end);
-        input.drain(outer.start..inner.start);
-        Some(())
-    }
-
-    fn duplicate(&mut self, input: &mut Vec<Node>) -> Option<()> {
-        let at = self.find_recursive(input)?;
-        let (outer, inner) = (input[subtree(input, at)?].to_vec(), self.find_within(input, at)?);
-        input.splice(inner, outer);
-        Some(())
-    }
-
-    fn swap(&mut self, input: &mut [Node]) -> Option<()> {
-        let a = self.find_free_atom(input)?;
-        let is_peer = |node: &Node| node.shape == input[a].shape && node.atom.is_some();
-        let b = self.find(input, 0..input.len(), is_peer).filter(|b| *b != a)?;
-        input.swap(a, b);
-        Some(())
-    }
-
-    fn splice(&mut self, input: &mut Vec<Node>, donor: &[Node]) -> Option<()> {
-        let at = self.find(input, 0..input.len(), |node| node.atom.is_none())?;
-        let from = self.find(donor, 0..donor.len(), |node| node.shape == input[at].shape)?;
-        input.splice(subtree(input, at)?, donor[subtree(donor, from)?].iter().cloned());
-        Some(())
-    }
+    Ok(())
 }

@@ -1,10 +1,10 @@
 //! Tests inputs straight on the machine's heap.
 
-use super::Node;
+use super::InputNode;
 use crate::budget::Stop;
-use crate::concrete::tester::{Allowance, strict_verdict};
-use crate::concrete::{Outcome, Problem, Sink};
-use crate::eval::{Entry, Machine, Mark, Observer, Stuck, Value};
+use crate::concrete::tester::{FuelAllowance, strict_verdict};
+use crate::concrete::{ConcreteProblem, TestResult, TestSink};
+use crate::eval::{EntryPoint, HeapMark, Machine, MachineValue, RunObserver, Stuck};
 use crate::lisp::Object;
 use crate::logic::Term;
 
@@ -12,37 +12,37 @@ use crate::logic::Term;
 /// it could be neither shrunk nor shown.
 const MAX_REPORTED_CONSES: usize = 1 << 22;
 
-pub struct Runner<'a> {
-    problem: &'a Problem<'a>,
+pub struct InputRunner<'a> {
+    problem: &'a ConcreteProblem<'a>,
     pub machine: Machine,
     /// The variables' values in the latest input.
-    pub values: Vec<Value>,
-    verdict: Entry,
-    equalities: Vec<(usize, Entry)>,
-    allowance: Allowance,
+    pub values: Vec<MachineValue>,
+    verdict: EntryPoint,
+    equalities: Vec<(usize, EntryPoint)>,
+    allowance: FuelAllowance,
     /// The heap without an input.
-    empty: Mark,
+    empty: HeapMark,
 }
 
-impl<'a> Runner<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+impl<'a> InputRunner<'a> {
+    pub fn new(problem: &'a ConcreteProblem) -> Self {
         let (mut machine, variables) = (problem.machine(), &problem.conjecture.variables);
         let equalities = problem.shapes.equalities.iter();
-        Runner {
+        InputRunner {
             problem,
             values: Vec::new(),
             verdict: machine.compile(&strict_verdict(problem.conjecture), variables),
             equalities: equalities
                 .map(|(at, term)| (*at, machine.compile(term, variables)))
                 .collect(),
-            allowance: Allowance::default(),
+            allowance: FuelAllowance::default(),
             empty: machine.heap.mark(),
             machine,
         }
     }
 
-    /// Makes a term over the conjecture's variables ready for [`Runner::meets`].
-    pub fn compile(&mut self, term: &Term) -> Entry {
+    /// Makes a term over the conjecture's variables ready for [`InputRunner::meets`].
+    pub fn compile(&mut self, term: &Term) -> EntryPoint {
         self.machine.heap.release(self.empty);
         let entry = self.machine.compile(term, &self.problem.conjecture.variables);
         self.empty = self.machine.heap.mark();
@@ -50,7 +50,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Puts `input` on the heap. The charge pays for making the input too.
-    pub fn build(&mut self, input: &[Node]) -> Result<(), Stop> {
+    pub fn build(&mut self, input: &[InputNode]) -> Result<(), Stop> {
         let (heap, values) = (&mut self.machine.heap, &mut self.values);
         let mut boxes = 0;
         values.clear();
@@ -58,7 +58,7 @@ impl<'a> Runner<'a> {
             let value = match &node.atom {
                 Some(atom) => heap.import(atom),
                 None => {
-                    let mut part = || values.pop().unwrap_or(Value::NIL);
+                    let mut part = || values.pop().unwrap_or(MachineValue::NIL);
                     heap.cons(part(), part())
                 }
             };
@@ -70,7 +70,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Makes `input` the latest, with the values that hypotheses equate its variables to.
-    pub fn prepare(&mut self, input: &[Node]) -> Result<(), Stop> {
+    pub fn prepare(&mut self, input: &[InputNode]) -> Result<(), Stop> {
         self.machine.heap.release(self.empty);
         self.build(input)?;
         let fuel = self.allowance.fuel();
@@ -86,26 +86,26 @@ impl<'a> Runner<'a> {
     }
 
     /// Whether a term has a value other than `nil` on the latest input.
-    pub fn meets(&mut self, term: Entry) -> Result<bool, Stop> {
+    pub fn meets(&mut self, term: EntryPoint) -> Result<bool, Stop> {
         self.machine.start(term, &self.values, self.allowance.fuel());
         match self.machine.resume() {
             Err(Stuck::Stopped(stop)) => Err(stop),
-            result => Ok(result.is_ok_and(|value| value != Value::NIL)),
+            result => Ok(result.is_ok_and(|value| value != MachineValue::NIL)),
         }
     }
 
     /// What the run made stays on the heap until the next test.
     pub fn test(
         &mut self,
-        input: &[Node],
-        observer: &mut impl Observer,
-        sink: &mut dyn Sink,
-    ) -> Result<Outcome, Stop> {
+        input: &[InputNode],
+        observer: &mut impl RunObserver,
+        sink: &mut dyn TestSink,
+    ) -> Result<TestResult, Stop> {
         self.prepare(input)?;
         self.machine.start(self.verdict, &self.values, self.allowance.fuel());
-        let outcome = Outcome::of(self.machine.resume_watched(observer))?;
+        let outcome = TestResult::of(self.machine.resume_watched(observer))?;
         self.allowance.note(outcome);
-        if outcome != Outcome::Refutes {
+        if outcome != TestResult::Refutes {
             sink.count(outcome);
             return Ok(outcome);
         }
@@ -113,8 +113,8 @@ impl<'a> Runner<'a> {
         self.problem.meter.spend(input.len() as u64)?;
         match values.collect::<Result<Vec<Object>, _>>() {
             Ok(values) if values.iter().any(|it| it.conses() > MAX_REPORTED_CONSES) => {
-                sink.count(Outcome::Undecided(Stuck::TooLarge));
-                Ok(Outcome::Undecided(Stuck::TooLarge))
+                sink.count(TestResult::Undecided(Stuck::TooLarge));
+                Ok(TestResult::Undecided(Stuck::TooLarge))
             }
             Ok(values) if self.problem.bounds.admit(&values) => sink.suspect(&values),
             _ => Ok(outcome),

@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use super::{Decl, Formula, IntExpr, Node, Relation, Summary, Variable};
-use crate::relational::{Atom, TupleSet};
+use super::{AstNode, BoundVariable, Decl, Formula, IntExpr, Relation, SubtreeFacts};
+use crate::relational::{TupleSet, UniverseAtom};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
-    node: Rc<Node<ExprKind>>,
+    node: Rc<AstNode<ExprKind>>,
     arity: usize,
 }
 
 #[derive(Debug)]
 pub enum ExprKind {
     Relation(Relation),
-    Variable(Variable),
+    Variable(BoundVariable),
     Constant(TupleSet),
     Univ,
     Iden,
@@ -38,29 +38,29 @@ pub enum SetOp {
 
 impl Expr {
     pub(super) fn new(kind: ExprKind, arity: usize) -> Self {
-        let mut summary = Summary::default();
+        let mut summary = SubtreeFacts::default();
         match &kind {
             ExprKind::Relation(_) | ExprKind::Univ | ExprKind::Iden => {}
             ExprKind::Variable(variable) => summary.free.push(variable.clone()),
             ExprKind::Constant(tuples) => summary.names_atoms = !tuples.is_empty(),
-            ExprKind::Binary(_, a, b) => summary = Summary::of([a.summary(), b.summary()]),
+            ExprKind::Binary(_, a, b) => summary = SubtreeFacts::of([a.summary(), b.summary()]),
             ExprKind::Transpose(a) | ExprKind::Closure(a) => summary = a.summary().clone(),
             ExprKind::Comprehension(decls, body) => {
-                summary = Summary::binding(decls, body.summary());
+                summary = SubtreeFacts::binding(decls, body.summary());
             }
             ExprKind::If(test, a, b) => {
-                summary = Summary::of([test.summary(), a.summary(), b.summary()]);
+                summary = SubtreeFacts::of([test.summary(), a.summary(), b.summary()]);
             }
             ExprKind::AtomsOf(int) => summary = int.summary().clone(),
         }
-        Expr { node: Rc::new(Node::new(kind, summary)), arity }
+        Expr { node: Rc::new(AstNode::new(kind, summary)), arity }
     }
 
-    pub fn node(&self) -> &Rc<Node<ExprKind>> {
+    pub fn node(&self) -> &Rc<AstNode<ExprKind>> {
         &self.node
     }
 
-    pub fn summary(&self) -> &Summary {
+    pub fn summary(&self) -> &SubtreeFacts {
         &self.node.summary
     }
 
@@ -103,7 +103,7 @@ impl Expr {
         Expr::new(ExprKind::Constant(tuples), arity)
     }
 
-    pub fn atom(atom: Atom) -> Expr {
+    pub fn atom(atom: UniverseAtom) -> Expr {
         Expr::constant(TupleSet::of_atoms([atom]))
     }
 

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Decl, Expr, IntExpr, Multiplicity, Node, Summary};
+use super::{AstNode, Decl, Expr, IntExpr, Multiplicity, SubtreeFacts};
 
 #[derive(Clone, Debug)]
-pub struct Formula(Rc<Node<FormulaKind>>);
+pub struct Formula(Rc<AstNode<FormulaKind>>);
 
 #[derive(Debug)]
 pub enum FormulaKind {
@@ -34,24 +34,24 @@ impl Formula {
         use FormulaKind::*;
         let summary = match &kind {
             Not(a) => a.summary().clone(),
-            And(parts) | Or(parts) => Summary::of(parts.iter().map(Formula::summary)),
-            Iff(a, b) => Summary::of([a.summary(), b.summary()]),
-            If(test, a, b) => Summary::of([test.summary(), a.summary(), b.summary()]),
-            Subset(a, b) | Equal(a, b) => Summary::of([a.summary(), b.summary()]),
+            And(parts) | Or(parts) => SubtreeFacts::of(parts.iter().map(Formula::summary)),
+            Iff(a, b) => SubtreeFacts::of([a.summary(), b.summary()]),
+            If(test, a, b) => SubtreeFacts::of([test.summary(), a.summary(), b.summary()]),
+            Subset(a, b) | Equal(a, b) => SubtreeFacts::of([a.summary(), b.summary()]),
             Multiplicity(_, a) | AtMost(_, a) => a.summary().clone(),
-            IntEqual(a, b) | IntLess(a, b) => Summary::of([a.summary(), b.summary()]),
+            IntEqual(a, b) | IntLess(a, b) => SubtreeFacts::of([a.summary(), b.summary()]),
             Quantified(_, decls, body) => {
-                Summary { quantified: true, ..Summary::binding(decls, body.summary()) }
+                SubtreeFacts { quantified: true, ..SubtreeFacts::binding(decls, body.summary()) }
             }
         };
-        Formula(Rc::new(Node::new(kind, summary)))
+        Formula(Rc::new(AstNode::new(kind, summary)))
     }
 
-    pub fn node(&self) -> &Rc<Node<FormulaKind>> {
+    pub fn node(&self) -> &Rc<AstNode<FormulaKind>> {
         &self.0
     }
 
-    pub fn summary(&self) -> &Summary {
+    pub fn summary(&self) -> &SubtreeFacts {
         &self.0.summary
     }
 

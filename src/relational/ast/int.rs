@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 
-use super::{Decl, Expr, Formula, Node, Summary};
+use super::{AstNode, Decl, Expr, Formula, SubtreeFacts};
 
 #[derive(Clone, Debug)]
-pub struct IntExpr(Rc<Node<IntKind>>);
+pub struct IntExpr(Rc<AstNode<IntKind>>);
 
 #[derive(Debug)]
 pub enum IntKind {
@@ -35,22 +35,22 @@ pub enum IntOp {
 impl IntExpr {
     fn new(kind: IntKind) -> Self {
         let summary = match &kind {
-            IntKind::Constant(_) => Summary::default(),
+            IntKind::Constant(_) => SubtreeFacts::default(),
             IntKind::Count(set) | IntKind::Sum(set) | IntKind::BitwiseOr(set) => {
                 set.summary().clone()
             }
-            IntKind::SumOver(decls, body) => Summary::binding(decls, body.summary()),
-            IntKind::Binary(_, a, b) => Summary::of([a.summary(), b.summary()]),
-            IntKind::If(test, a, b) => Summary::of([test.summary(), a.summary(), b.summary()]),
+            IntKind::SumOver(decls, body) => SubtreeFacts::binding(decls, body.summary()),
+            IntKind::Binary(_, a, b) => SubtreeFacts::of([a.summary(), b.summary()]),
+            IntKind::If(test, a, b) => SubtreeFacts::of([test.summary(), a.summary(), b.summary()]),
         };
-        IntExpr(Rc::new(Node::new(kind, summary)))
+        IntExpr(Rc::new(AstNode::new(kind, summary)))
     }
 
-    pub fn node(&self) -> &Rc<Node<IntKind>> {
+    pub fn node(&self) -> &Rc<AstNode<IntKind>> {
         &self.0
     }
 
-    pub fn summary(&self) -> &Summary {
+    pub fn summary(&self) -> &SubtreeFacts {
         &self.0.summary
     }
 

@@ -8,30 +8,30 @@ use super::{Expr, ExprKind};
 
 /// A name and an arity, equal only to its own clones.
 #[derive(Clone)]
-struct Leaf(Rc<(String, usize)>);
+struct AstLeaf(Rc<(String, usize)>);
 
-impl Leaf {
+impl AstLeaf {
     fn new(name: String, arity: usize) -> Self {
         assert!(arity > 0, "{name} has no columns");
-        Leaf(Rc::new((name, arity)))
+        AstLeaf(Rc::new((name, arity)))
     }
 }
 
-impl PartialEq for Leaf {
+impl PartialEq for AstLeaf {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl Eq for Leaf {}
+impl Eq for AstLeaf {}
 
-impl Hash for Leaf {
+impl Hash for AstLeaf {
     fn hash<H: Hasher>(&self, state: &mut H) {
         Rc::as_ptr(&self.0).hash(state);
     }
 }
 
-impl fmt::Debug for Leaf {
+impl fmt::Debug for AstLeaf {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0.0)
     }
@@ -39,11 +39,11 @@ impl fmt::Debug for Leaf {
 
 /// An unknown of the problem. Two relations of the same name are distinct.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Relation(Leaf);
+pub struct Relation(AstLeaf);
 
 impl Relation {
     pub fn new(name: impl Into<String>, arity: usize) -> Self {
-        Relation(Leaf::new(name.into(), arity))
+        Relation(AstLeaf::new(name.into(), arity))
     }
 
     pub fn name(&self) -> &str {
@@ -61,15 +61,15 @@ impl Relation {
 
 /// What a quantifier, comprehension or sum binds. Two variables of the same name are distinct.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Variable(Leaf);
+pub struct BoundVariable(AstLeaf);
 
-impl Variable {
+impl BoundVariable {
     pub fn new(name: impl Into<String>) -> Self {
-        Variable::with_arity(name, 1)
+        BoundVariable::with_arity(name, 1)
     }
 
     pub fn with_arity(name: impl Into<String>, arity: usize) -> Self {
-        Variable(Leaf::new(name.into(), arity))
+        BoundVariable(AstLeaf::new(name.into(), arity))
     }
 
     pub fn name(&self) -> &str {
@@ -108,7 +108,7 @@ pub enum Multiplicity {
 /// A variable and its range, which may mention the variables declared before it.
 #[derive(Clone, Debug)]
 pub struct Decl {
-    pub variable: Variable,
+    pub variable: BoundVariable,
     pub multiplicity: Multiplicity,
     pub domain: Expr,
     /// A quantifier passes over the bindings that make its body undefined.

@@ -12,5 +12,5 @@ mod node;
 pub use expr::{Expr, ExprKind, SetOp};
 pub use formula::{Formula, FormulaKind, Quantifier};
 pub use int::{IntExpr, IntKind, IntOp};
-pub use leaf::{Decl, Multiplicity, Relation, Variable};
-pub use node::{Node, Summary};
+pub use leaf::{BoundVariable, Decl, Multiplicity, Relation};
+pub use node::{AstNode, SubtreeFacts};

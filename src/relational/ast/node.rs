@@ -4,24 +4,24 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use super::{Decl, Variable};
+use super::{BoundVariable, Decl};
 
 /// Facts about a whole subtree, computed when its root is built.
 #[derive(Clone, Default)]
-pub struct Summary {
-    pub free: SmallVec<[Variable; 2]>,
+pub struct SubtreeFacts {
+    pub free: SmallVec<[BoundVariable; 2]>,
     pub quantified: bool,
     pub higher_order: bool,
     pub names_atoms: bool,
 }
 
-impl Summary {
-    pub(super) fn of<'a>(parts: impl IntoIterator<Item = &'a Summary>) -> Self {
-        parts.into_iter().fold(Summary::default(), Summary::with)
+impl SubtreeFacts {
+    pub(super) fn of<'a>(parts: impl IntoIterator<Item = &'a SubtreeFacts>) -> Self {
+        parts.into_iter().fold(SubtreeFacts::default(), SubtreeFacts::with)
     }
 
     /// The summary of `body` under `decls`.
-    pub(super) fn binding(decls: &[Decl], body: &Summary) -> Self {
+    pub(super) fn binding(decls: &[Decl], body: &SubtreeFacts) -> Self {
         decls.iter().rev().fold(body.clone(), |mut summary, decl| {
             summary.free.retain(|variable| *variable != decl.variable);
             summary.higher_order |= decl.is_higher_order();
@@ -29,7 +29,7 @@ impl Summary {
         })
     }
 
-    fn with(mut self, part: &Summary) -> Self {
+    fn with(mut self, part: &SubtreeFacts) -> Self {
         for variable in &part.free {
             if !self.free.contains(variable) {
                 self.free.push(variable.clone());
@@ -42,15 +42,15 @@ impl Summary {
     }
 }
 
-pub struct Node<K> {
+pub struct AstNode<K> {
     /// Absent only while the node is dropped.
     kind: Option<K>,
-    pub summary: Summary,
+    pub summary: SubtreeFacts,
 }
 
-impl<K> Node<K> {
-    pub(super) fn new(kind: K, summary: Summary) -> Self {
-        Node { kind: Some(kind), summary }
+impl<K> AstNode<K> {
+    pub(super) fn new(kind: K, summary: SubtreeFacts) -> Self {
+        AstNode { kind: Some(kind), summary }
     }
 
     pub fn kind(&self) -> &K {
@@ -58,14 +58,14 @@ impl<K> Node<K> {
     }
 }
 
-impl<K> Drop for Node<K> {
+impl<K> Drop for AstNode<K> {
     /// A long chain of nodes must not overflow the stack.
     fn drop(&mut self) {
         stacker::maybe_grow(32 << 10, 1 << 20, || self.kind = None);
     }
 }
 
-impl<K: fmt::Debug> fmt::Debug for Node<K> {
+impl<K: fmt::Debug> fmt::Debug for AstNode<K> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.kind().fmt(f)
     }

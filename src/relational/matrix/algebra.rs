@@ -2,14 +2,14 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Key, Matrix};
+use super::{Matrix, TupleKey};
 use crate::budget::Stop;
 use crate::circuit::{Bit, Circuit};
 use crate::relational::Multiplicity;
 
 impl Matrix {
     /// Each key of either matrix, with its bit in both.
-    fn align(&self, other: &Matrix) -> impl Iterator<Item = (Key, Bit, Bit)> {
+    fn align(&self, other: &Matrix) -> impl Iterator<Item = (TupleKey, Bit, Bit)> {
         let merged = self.entries.iter().merge_join_by(other.entries.iter(), |a, b| a.0.cmp(&b.0));
         merged.map(|pair| match pair {
             EitherOrBoth::Both(a, b) => (a.0, a.1, b.1),
@@ -31,7 +31,7 @@ impl Matrix {
     }
 
     pub fn override_with(&self, other: &Matrix, circuit: &mut Circuit) -> Matrix {
-        let mut overridden = (Key::MAX, Bit::FALSE);
+        let mut overridden = (TupleKey::MAX, Bit::FALSE);
         let kept = self.map(|key, bit| {
             let first = self.packing.split(key, self.arity - 1).0;
             if overridden.0 != first {
@@ -50,7 +50,7 @@ impl Matrix {
     }
 
     /// Whether a tuple is in the product of `factors`, which is not built.
-    pub fn product_has(factors: &[Matrix], mut key: Key, circuit: &mut Circuit) -> Bit {
+    pub fn product_has(factors: &[Matrix], mut key: TupleKey, circuit: &mut Circuit) -> Bit {
         if let [only] = factors {
             return only.get(key);
         }

@@ -4,10 +4,14 @@ use itertools::{Itertools, iproduct};
 
 use super::Matrix;
 use crate::circuit::{Bit, Circuit};
-use crate::relational::{Error, Options};
+use crate::relational::{FinderError, FinderOptions};
 
 impl Matrix {
-    pub fn closure(&self, circuit: &mut Circuit, options: &Options) -> Result<Matrix, Error> {
+    pub fn closure(
+        &self,
+        circuit: &mut Circuit,
+        options: &FinderOptions,
+    ) -> Result<Matrix, FinderError> {
         let ends = self.entries.iter().flat_map(|entry| self.packing.unpack(entry.0, 2));
         let atoms = ends.sorted_unstable().dedup().collect_vec();
         let n = atoms.len();

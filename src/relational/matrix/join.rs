@@ -1,21 +1,21 @@
 //! The relational join.
 
-use super::{Entry, Matrix};
+use super::{Matrix, MatrixEntry};
 use crate::circuit::Circuit;
-use crate::relational::{Error, Options};
+use crate::relational::{FinderError, FinderOptions};
 
 impl Matrix {
     pub fn join(
         &self,
         other: &Matrix,
         circuit: &mut Circuit,
-        options: &Options,
-    ) -> Result<Matrix, Error> {
+        options: &FinderOptions,
+    ) -> Result<Matrix, FinderError> {
         let (packing, rest) = (self.packing, other.arity - 1);
         let arity = self.arity - 1 + rest;
-        let head = |entry: &Entry| packing.split(entry.0, 1).0;
+        let head = |entry: &MatrixEntry| packing.split(entry.0, 1).0;
         let mut entries = Vec::new();
-        let mut paths: Vec<Entry> = Vec::new();
+        let mut paths: Vec<MatrixEntry> = Vec::new();
         for group in self.entries.chunk_by(|a, b| head(a) == head(b)) {
             paths.clear();
             for &(key, bit) in group {

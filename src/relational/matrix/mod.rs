@@ -6,13 +6,13 @@ mod join;
 
 use std::rc::Rc;
 
-use super::{Atom, Error, Tuple, TupleSet, Universe};
+use super::{FinderError, Tuple, TupleSet, Universe, UniverseAtom};
 use crate::circuit::Bit;
 
 /// A tuple's atoms packed into one word, the first highest, so that keys sort as tuples do.
-pub type Key = u64;
+pub type TupleKey = u64;
 
-pub type Entry = (Key, Bit);
+pub type MatrixEntry = (TupleKey, Bit);
 
 /// How the tuples of one universe are packed.
 #[derive(Clone, Copy, Debug)]
@@ -26,11 +26,11 @@ impl Packing {
     }
 
     /// Refuses an arity whose tuples do not fit in a key. The top bit of a key is kept clear.
-    pub fn admit(self, arity: usize, universe: &Universe) -> Result<(), Error> {
-        if self.bits(arity) < Key::BITS as usize {
+    pub fn admit(self, arity: usize, universe: &Universe) -> Result<(), FinderError> {
+        if self.bits(arity) < TupleKey::BITS as usize {
             return Ok(());
         }
-        Err(Error::TooLarge {
+        Err(FinderError::TooLarge {
             arity,
             tuples: (universe.size() as u128).saturating_pow(arity as u32),
         })
@@ -40,21 +40,27 @@ impl Packing {
         self.atom_bits as usize * arity
     }
 
-    pub fn pack(self, atoms: impl IntoIterator<Item = Atom>) -> Key {
+    pub fn pack(self, atoms: impl IntoIterator<Item = UniverseAtom>) -> TupleKey {
         atoms.into_iter().fold(0, |key, atom| self.concat(key, atom.0.into(), 1))
     }
 
-    pub fn unpack(self, key: Key, arity: usize) -> impl DoubleEndedIterator<Item = Atom> + Clone {
-        (0..arity).rev().map(move |rest| Atom(self.split(self.split(key, rest).0, 1).1 as u32))
+    pub fn unpack(
+        self,
+        key: TupleKey,
+        arity: usize,
+    ) -> impl DoubleEndedIterator<Item = UniverseAtom> + Clone {
+        (0..arity)
+            .rev()
+            .map(move |rest| UniverseAtom(self.split(self.split(key, rest).0, 1).1 as u32))
     }
 
     /// `head` followed by the `arity` atoms of `tail`.
-    pub fn concat(self, head: Key, tail: Key, arity: usize) -> Key {
+    pub fn concat(self, head: TupleKey, tail: TupleKey, arity: usize) -> TupleKey {
         head << self.bits(arity) | tail
     }
 
     /// All but the last `arity` atoms, and those.
-    pub fn split(self, key: Key, arity: usize) -> (Key, Key) {
+    pub fn split(self, key: TupleKey, arity: usize) -> (TupleKey, TupleKey) {
         (key >> self.bits(arity), key & ((1 << self.bits(arity)) - 1))
     }
 }
@@ -62,36 +68,40 @@ impl Packing {
 /// Entries sorted by key, none of them false. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Matrix {
-    entries: Rc<[Entry]>,
+    entries: Rc<[MatrixEntry]>,
     arity: usize,
     packing: Packing,
 }
 
 impl Matrix {
     /// Requires entries in increasing order of their keys.
-    pub fn new(packing: Packing, arity: usize, mut entries: Vec<Entry>) -> Self {
+    pub fn new(packing: Packing, arity: usize, mut entries: Vec<MatrixEntry>) -> Self {
         entries.retain(|entry| entry.1 != Bit::FALSE);
         debug_assert!(entries.is_sorted_by(|a, b| a.0 < b.0));
         Matrix { entries: entries.into(), arity, packing }
     }
 
     /// The matrix that has `bit(tuple)` for each of `tuples`.
-    pub fn over(packing: Packing, tuples: &TupleSet, mut bit: impl FnMut(&[Atom]) -> Bit) -> Self {
+    pub fn over(
+        packing: Packing,
+        tuples: &TupleSet,
+        mut bit: impl FnMut(&[UniverseAtom]) -> Bit,
+    ) -> Self {
         let entries = tuples.iter().map(|tuple| (packing.pack(tuple.iter().copied()), bit(tuple)));
         Matrix::new(packing, tuples.arity(), entries.collect())
     }
 
     /// A matrix of this one's shape that holds just this tuple.
-    pub fn singleton(&self, key: Key) -> Self {
+    pub fn singleton(&self, key: TupleKey) -> Self {
         Matrix { entries: Rc::new([(key, Bit::TRUE)]), ..*self }
     }
 
     /// A matrix of this one's shape with a new bit for each of its entries.
-    pub fn map(&self, mut bit: impl FnMut(Key, Bit) -> Bit) -> Self {
+    pub fn map(&self, mut bit: impl FnMut(TupleKey, Bit) -> Bit) -> Self {
         self.like(self.entries.iter().map(|&(key, old)| (key, bit(key, old))).collect())
     }
 
-    fn like(&self, entries: Vec<Entry>) -> Self {
+    fn like(&self, entries: Vec<MatrixEntry>) -> Self {
         Matrix::new(self.packing, self.arity, entries)
     }
 
@@ -99,7 +109,7 @@ impl Matrix {
         self.arity
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[MatrixEntry] {
         &self.entries
     }
 
@@ -115,14 +125,14 @@ impl Matrix {
         self.entries.iter().map(|entry| entry.1)
     }
 
-    pub fn get(&self, key: Key) -> Bit {
+    pub fn get(&self, key: TupleKey) -> Bit {
         let place = self.entries.binary_search_by_key(&key, |entry| entry.0);
         place.map_or(Bit::FALSE, |place| self.entries[place].1)
     }
 
     /// The entries whose first atom is `atom`.
-    fn row(&self, atom: Key) -> &[Entry] {
-        let first = |entry: &Entry| self.packing.split(entry.0, self.arity - 1).0;
+    fn row(&self, atom: TupleKey) -> &[MatrixEntry] {
+        let first = |entry: &MatrixEntry| self.packing.split(entry.0, self.arity - 1).0;
         let from = &self.entries[self.entries.partition_point(|entry| first(entry) < atom)..];
         &from[..from.partition_point(|entry| first(entry) == atom)]
     }

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
-use super::{Class, swapped};
+use super::{AtomClass, swapped};
 use crate::budget::Meter;
-use crate::relational::matrix::{Key, Packing};
-use crate::relational::{Atom, Bounds, Error};
+use crate::relational::matrix::{Packing, TupleKey};
+use crate::relational::{FinderError, RelationBounds, UniverseAtom};
 
-pub fn detect(bounds: &Bounds, meter: &Meter) -> Result<Vec<Class>, Error> {
+pub fn detect(bounds: &RelationBounds, meter: &Meter) -> Result<Vec<AtomClass>, FinderError> {
     let universe = bounds.universe();
     let packing = Packing::of(universe);
-    let mut sets: Vec<(usize, Vec<Key>)> = Vec::new();
+    let mut sets: Vec<(usize, Vec<TupleKey>)> = Vec::new();
     for (relation, lower, upper) in bounds.iter() {
         packing.admit(relation.arity(), universe)?;
         for tuples in [lower, upper] {
@@ -22,7 +22,7 @@ pub fn detect(bounds: &Bounds, meter: &Meter) -> Result<Vec<Class>, Error> {
     sets.dedup();
 
     // For each atom, the sets and tuples that it occurs in, once for each occurrence.
-    let mut places: Vec<Vec<(usize, Key)>> = vec![Vec::new(); universe.size()];
+    let mut places: Vec<Vec<(usize, TupleKey)>> = vec![Vec::new(); universe.size()];
     for (set, (arity, keys)) in sets.iter().enumerate() {
         for &key in keys {
             packing.unpack(key, *arity).for_each(|atom| places[atom.index()].push((set, key)));
@@ -30,7 +30,7 @@ pub fn detect(bounds: &Bounds, meter: &Meter) -> Result<Vec<Class>, Error> {
         meter.spend(keys.len() as u64 / 4)?;
     }
     // If both occur equally often, mapping the tuples of one into the bounds maps the other's too.
-    let alike = |a: Atom, b: Atom| {
+    let alike = |a: UniverseAtom, b: UniverseAtom| {
         places[a.index()].len() == places[b.index()].len()
             && places[a.index()].iter().all(|&(set, key)| {
                 let (arity, keys) = &sets[set];
@@ -39,7 +39,7 @@ pub fn detect(bounds: &Bounds, meter: &Meter) -> Result<Vec<Class>, Error> {
             })
     };
 
-    let mut classes: Vec<Class> = Vec::new();
+    let mut classes: Vec<AtomClass> = Vec::new();
     for atom in universe.atoms().filter(|&atom| universe.value(atom).is_none()) {
         meter.spend(1 + classes.len() as u64 / 8)?;
         match classes.iter_mut().rev().find(|class| alike(atom, class[0])) {

@@ -5,15 +5,15 @@
 
 use itertools::Itertools;
 
-use super::{Class, swapped};
+use super::{AtomClass, swapped};
 use crate::budget::Stop;
 use crate::circuit::{Bit, Circuit};
-use crate::relational::Atom;
+use crate::relational::UniverseAtom;
 use crate::relational::matrix::{Matrix, Packing};
 
 /// Compares at most `length` pairs of tuples for each exchange.
 pub fn lex_leader<'a>(
-    classes: &[Class],
+    classes: &[AtomClass],
     matrices: impl Iterator<Item = &'a Matrix>,
     length: usize,
     packing: Packing,
@@ -43,7 +43,11 @@ pub fn lex_leader<'a>(
 }
 
 /// The bits of each two tuples that the exchange maps to each other, by the earlier of them.
-fn moved(matrix: &Matrix, pair: [Atom; 2], packing: Packing) -> impl Iterator<Item = (Bit, Bit)> {
+fn moved(
+    matrix: &Matrix,
+    pair: [UniverseAtom; 2],
+    packing: Packing,
+) -> impl Iterator<Item = (Bit, Bit)> {
     let keys = matrix.entries().iter().filter_map(|&(key, _)| {
         let image = packing.pack(swapped(packing.unpack(key, matrix.arity()), pair));
         (key != image).then(|| (key.min(image), key.max(image)))

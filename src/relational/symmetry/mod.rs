@@ -9,13 +9,16 @@ mod lex_leader;
 pub use classes::detect;
 pub use lex_leader::lex_leader;
 
-use super::Atom;
+use super::UniverseAtom;
 
 /// Two or more atoms, in order, that may be permuted freely.
-pub type Class = Vec<Atom>;
+pub type AtomClass = Vec<UniverseAtom>;
 
 /// `atoms` with `a` and `b` exchanged.
-fn swapped(atoms: impl Iterator<Item = Atom>, [a, b]: [Atom; 2]) -> impl Iterator<Item = Atom> {
+fn swapped(
+    atoms: impl Iterator<Item = UniverseAtom>,
+    [a, b]: [UniverseAtom; 2],
+) -> impl Iterator<Item = UniverseAtom> {
     atoms.map(move |atom| match atom {
         _ if atom == a => b,
         _ if atom == b => a,

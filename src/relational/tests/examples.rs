@@ -4,10 +4,10 @@ use super::*;
 use crate::budget::{Limits, Stop};
 
 /// `size` atoms, and a relation of each of these arities that may hold any tuple.
-fn unbounded<const N: usize>(size: usize, arities: [usize; N]) -> (Bounds, [Relation; N]) {
+fn unbounded<const N: usize>(size: usize, arities: [usize; N]) -> (RelationBounds, [Relation; N]) {
     let mut universe = Universe::new();
     let atoms = TupleSet::of_atoms((0..size).map(|index| universe.add(format!("a{index}"))));
-    let mut bounds = Bounds::new(universe);
+    let mut bounds = RelationBounds::new(universe);
     let relations = arities.map(|arity| {
         let relation = Relation::new("r", arity);
         bounds.bound_above(&relation, (1..arity).fold(atoms.clone(), |all, _| all.product(&atoms)));
@@ -16,14 +16,15 @@ fn unbounded<const N: usize>(size: usize, arities: [usize; N]) -> (Bounds, [Rela
     (bounds, relations)
 }
 
-fn counts(formula: &Formula, bounds: &Bounds) -> [usize; 2] {
+fn counts(formula: &Formula, bounds: &RelationBounds) -> [usize; 2] {
     [0, 20].map(|symmetry_breaking| {
-        enumerate(formula, bounds, &Options { symmetry_breaking, ..Options::default() }).len()
+        enumerate(formula, bounds, &FinderOptions { symmetry_breaking, ..FinderOptions::default() })
+            .len()
     })
 }
 
-fn finder(formula: &Formula, bounds: &Bounds) -> Result<Finder, Error> {
-    Finder::new(formula, bounds, &Options::default(), &Meter::unlimited())
+fn finder(formula: &Formula, bounds: &RelationBounds) -> Result<Finder, FinderError> {
+    Finder::new(formula, bounds, &FinderOptions::default(), &Meter::unlimited())
 }
 
 #[test]
@@ -33,11 +34,11 @@ fn a_set_is_known_by_its_size_up_to_renaming() {
 }
 
 #[test]
-fn assumptions_and_requirements_steer_the_search() -> Result<(), Error> {
+fn assumptions_and_requirements_steer_the_search() -> Result<(), FinderError> {
     let (bounds, [set, other]) = unbounded(3, [1, 1]);
-    let options = Options { symmetry_breaking: 0, ..Options::default() };
+    let options = FinderOptions { symmetry_breaking: 0, ..FinderOptions::default() };
     let mut finder = Finder::new(&set.expr().lone(), &bounds, &options, &Meter::unlimited())?;
-    let [a, b] = [0, 1].map(|atom| finder.membership(&set, &[Atom(atom)]));
+    let [a, b] = [0, 1].map(|atom| finder.membership(&set, &[UniverseAtom(atom)]));
     let full = finder.assumption(&other.expr().equals(&Expr::univ()))?;
     assert!(finder.solve_assuming(&[a, full, b])?.is_none());
     assert_eq!(finder.failed_assumptions(), [a, b]);
@@ -52,9 +53,9 @@ fn assumptions_and_requirements_steer_the_search() -> Result<(), Error> {
 }
 
 #[test]
-fn an_instance_shows_its_witness() -> Result<(), Error> {
+fn an_instance_shows_its_witness() -> Result<(), FinderError> {
     let (bounds, [set]) = unbounded(3, [1]);
-    let x = Variable::new("x");
+    let x = BoundVariable::new("x");
     let formula = Formula::exists([x.one_of(&Expr::univ())], &x.expr().equals(&set.expr()));
     let instance = finder(&formula, &bounds)?.solve()?.unwrap();
     let (witness, tuples) = instance.iter().last().unwrap();
@@ -63,10 +64,10 @@ fn an_instance_shows_its_witness() -> Result<(), Error> {
 }
 
 #[test]
-fn atoms_can_be_the_bits_of_a_wide_integer() -> Result<(), Error> {
+fn atoms_can_be_the_bits_of_a_wide_integer() -> Result<(), FinderError> {
     let mut universe = Universe::new();
     let bits = TupleSet::of_atoms((0..80).map(|place| universe.add_integer("bit", 1i128 << place)));
-    let (mut bounds, x) = (Bounds::new(universe), Relation::new("x", 1));
+    let (mut bounds, x) = (RelationBounds::new(universe), Relation::new("x", 1));
     bounds.bound_above(&x, bits);
     let formula = x.expr().sum().add(&IntExpr::constant(1)).equals(&IntExpr::constant(1i128 << 70));
     assert_eq!(finder(&formula, &bounds)?.solve()?.unwrap().tuples(&x).len(), 70);
@@ -76,23 +77,26 @@ fn atoms_can_be_the_bits_of_a_wide_integer() -> Result<(), Error> {
 #[test]
 fn a_universal_over_sets_is_refused() {
     let (bounds, [set]) = unbounded(3, [1]);
-    let s = Variable::new("s");
+    let s = BoundVariable::new("s");
     let formula = Formula::for_all([s.declare(Multiplicity::Set, &set.expr())], &s.expr().lone());
-    assert_eq!(finder(&formula, &bounds).err(), Some(Error::HigherOrder { variable: "s".into() }));
+    assert_eq!(
+        finder(&formula, &bounds).err(),
+        Some(FinderError::HigherOrder { variable: "s".into() })
+    );
 }
 
 #[test]
 fn a_huge_product_is_refused_with_its_size() {
     let (bounds, [edges]) = unbounded(100, [2]);
     let formula = edges.expr().product(&edges.expr()).some();
-    let refusal = Error::TooLarge { arity: 4, tuples: 100_000_000 };
+    let refusal = FinderError::TooLarge { arity: 4, tuples: 100_000_000 };
     assert_eq!(finder(&formula, &bounds).err(), Some(refusal));
 }
 
 #[test]
 fn a_relation_without_bounds_is_refused() {
     let formula = Relation::new("stray", 1).expr().some();
-    let refusal = Error::Unbound { name: "stray".into() };
+    let refusal = FinderError::Unbound { name: "stray".into() };
     assert_eq!(finder(&formula, &unbounded(1, []).0).err(), Some(refusal));
 }
 
@@ -100,8 +104,9 @@ fn a_relation_without_bounds_is_refused() {
 fn the_meter_stops_a_translation() {
     let (bounds, [edges]) = unbounded(100, [2]);
     let meter = Meter::new(Limits::of_units(50_000));
-    let result = Finder::new(&edges.expr().closure().some(), &bounds, &Options::default(), &meter);
-    assert_eq!(result.err(), Some(Error::Stopped(Stop::Units)));
+    let result =
+        Finder::new(&edges.expr().closure().some(), &bounds, &FinderOptions::default(), &meter);
+    assert_eq!(result.err(), Some(FinderError::Stopped(Stop::Units)));
 }
 
 #[test]

@@ -3,13 +3,13 @@
 use itertools::{Itertools, iproduct};
 
 use crate::relational::ast::*;
-use crate::relational::{Atom, Instance, Integers, Overflow, TupleSet};
+use crate::relational::{Instance, IntSemantics, Overflow, TupleSet, UniverseAtom};
 
 #[derive(Clone)]
-pub struct Oracle<'a> {
+pub struct PlainInterpreter<'a> {
     pub instance: &'a Instance,
-    pub integers: Integers,
-    pub scope: Vec<(Variable, TupleSet)>,
+    pub integers: IntSemantics,
+    pub scope: Vec<(BoundVariable, TupleSet)>,
 }
 
 fn has(multiplicity: Multiplicity, size: usize) -> bool {
@@ -27,7 +27,7 @@ fn join(a: &TupleSet, b: &TupleSet) -> TupleSet {
     TupleSet::of_tuples(a.arity() + b.arity() - 2, tuples)
 }
 
-impl Oracle<'_> {
+impl PlainInterpreter<'_> {
     fn bindings(&self, decl: &Decl) -> Option<Vec<Self>> {
         let domain = self.expr(&decl.domain)?;
         let most = if decl.is_higher_order() { domain.len() } else { 1 };
@@ -131,14 +131,14 @@ impl Oracle<'_> {
         })
     }
 
-    fn value(&self, atom: Atom) -> Option<i128> {
+    fn value(&self, atom: UniverseAtom) -> Option<i128> {
         self.instance.universe().value(atom).map(|value| value.try_into().unwrap())
     }
 
     pub fn int(&self, int: &IntExpr) -> Option<i128> {
         let (bits, forbid) = match self.integers {
-            Integers::Exact => (None, false),
-            Integers::Wrapping { bits, overflow } => (Some(bits), overflow == Overflow::Forbid),
+            IntSemantics::Exact => (None, false),
+            IntSemantics::Wrapping { bits, overflow } => (Some(bits), overflow == Overflow::Forbid),
         };
         let wrap = |value: i128| bits.map_or(value, |bits| value << (128 - bits) >> (128 - bits));
         let exact = match int.node().kind() {

@@ -7,8 +7,8 @@ use crate::relational::*;
 
 pub struct Generator {
     rng: Rng,
-    pub bounds: Bounds,
-    scope: Vec<Variable>,
+    pub bounds: RelationBounds,
+    scope: Vec<BoundVariable>,
     /// Earlier formulas, to be used again where their variables are in scope.
     formulas: Vec<Formula>,
 }
@@ -32,7 +32,7 @@ impl Generator {
                 },
             ),
         };
-        let mut bounds = Bounds::new(universe);
+        let mut bounds = RelationBounds::new(universe);
         for (name, upper) in ["s", "r"].into_iter().zip(uppers) {
             let lower =
                 TupleSet::of_tuples(upper.arity(), upper.iter().filter(|_| rng.u8(..20) == 0));
@@ -56,7 +56,7 @@ impl Generator {
         let mut declare = |_| {
             let domain = self.expr(1, 1);
             let shadowed = self.scope.first().filter(|_| self.rng.u8(..8) == 0).cloned();
-            let variable = shadowed.unwrap_or_else(|| Variable::new("x"));
+            let variable = shadowed.unwrap_or_else(|| BoundVariable::new("x"));
             self.scope.push(variable.clone());
             Decl { is_lenient: self.rng.bool(), ..variable.declare(multiplicity, &domain) }
         };
@@ -73,7 +73,7 @@ impl Generator {
                 (1, 4, _) => Expr::univ(),
                 (2, 4, _) => Expr::iden(),
                 _ if self.rng.u8(..20) == 0 => Expr::none(arity),
-                (1, ..) if self.rng.u8(..40) == 0 => Expr::atom(Atom(1)),
+                (1, ..) if self.rng.u8(..40) == 0 => Expr::atom(UniverseAtom(1)),
                 _ => self.relation(arity).expr(),
             };
         };

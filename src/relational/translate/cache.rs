@@ -6,24 +6,24 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Partial, Translator};
+use super::{MatrixTranslator, Partial};
 use crate::circuit::{Bit, Word};
-use crate::relational::Error;
-use crate::relational::ast::Node;
-use crate::relational::matrix::{Entry, Matrix};
+use crate::relational::FinderError;
+use crate::relational::ast::AstNode;
+use crate::relational::matrix::{Matrix, MatrixEntry};
 
 const SLOT_BYTES: usize = 160;
 
 /// Results by node address and bindings. Each holds its node, so that no address is reused.
-pub type Table<T> = FxHashMap<(usize, SmallVec<[u64; 3]>), (T, Rc<dyn Any>)>;
+pub type CacheTable<T> = FxHashMap<(usize, SmallVec<[u64; 3]>), (T, Rc<dyn Any>)>;
 
 #[derive(Default)]
 pub struct Tables {
-    pub formulas: Table<Partial<Bit>>,
-    pub exprs: Table<Partial<Matrix>>,
-    pub ints: Table<Partial<Word>>,
+    pub formulas: CacheTable<Partial<Bit>>,
+    pub exprs: CacheTable<Partial<Matrix>>,
+    pub ints: CacheTable<Partial<Word>>,
     /// For making a formula false, and true.
-    pub witnessed: [Table<Bit>; 2],
+    pub witnessed: [CacheTable<Bit>; 2],
 }
 
 pub struct Cache {
@@ -69,20 +69,20 @@ impl<T: Cacheable> Cacheable for Partial<T> {
     }
 }
 
-impl Translator {
+impl MatrixTranslator {
     /// Translates `node` at most once for each binding of its free variables. A node with one parent
     /// and all of that parent's variables is met only once anyway, so it is not stored.
     pub(super) fn cached<K: 'static, T: Cacheable>(
         &mut self,
-        node: &Rc<Node<K>>,
-        table: impl Fn(&mut Tables) -> &mut Table<T>,
-        translate: impl FnOnce(&mut Self) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+        node: &Rc<AstNode<K>>,
+        table: impl Fn(&mut Tables) -> &mut CacheTable<T>,
+        translate: impl FnOnce(&mut Self) -> Result<T, FinderError>,
+    ) -> Result<T, FinderError> {
         let free = &node.summary.free;
         let mut key = None;
         if Rc::strong_count(node) > 1 || free.len() < self.cache.varying {
             let bindings = free.iter().map(|variable| Ok(self.binding(variable)?.identity));
-            let bindings = bindings.collect::<Result<_, Error>>()?;
+            let bindings = bindings.collect::<Result<_, FinderError>>()?;
             let key = key.insert((Rc::as_ptr(node).addr(), bindings));
             if let Some((known, _)) = table(&mut self.cache.tables).get(key) {
                 return Ok(known.clone());
@@ -98,7 +98,7 @@ impl Translator {
             if cache.bytes > cache.capacity {
                 (cache.tables, cache.bytes) = (Tables::default(), 0);
             }
-            cache.bytes += SLOT_BYTES + value.size() * size_of::<Entry>();
+            cache.bytes += SLOT_BYTES + value.size() * size_of::<MatrixEntry>();
             table(&mut cache.tables).insert(key, (value.clone(), node.clone()));
         }
         Ok(value)

@@ -2,16 +2,16 @@
 
 use smallvec::SmallVec;
 
-use super::{Partial, Translator};
+use super::{MatrixTranslator, Partial};
 use crate::circuit::{Bit, Word};
 use crate::relational::ast::{ExprKind, SetOp};
 use crate::relational::matrix::Matrix;
-use crate::relational::{Decl, Error, Expr, Formula, IntExpr};
+use crate::relational::{Decl, Expr, FinderError, Formula, IntExpr};
 
 type Factors = SmallVec<[Matrix; 3]>;
 
-impl Translator {
-    pub fn expr(&mut self, expr: &Expr) -> Result<Partial<Matrix>, Error> {
+impl MatrixTranslator {
+    pub fn expr(&mut self, expr: &Expr) -> Result<Partial<Matrix>, FinderError> {
         match expr.node().kind() {
             ExprKind::Relation(relation) => Ok(Partial::defined(self.relation(relation)?.clone())),
             ExprKind::Variable(name) => Ok(Partial::defined(self.binding(name)?.value.clone())),
@@ -19,7 +19,7 @@ impl Translator {
         }
     }
 
-    fn compound(&mut self, expr: &Expr) -> Result<Partial<Matrix>, Error> {
+    fn compound(&mut self, expr: &Expr) -> Result<Partial<Matrix>, FinderError> {
         let (packing, arity) = (self.packing, expr.arity());
         packing.admit(arity, &self.universe)?;
         match expr.node().kind() {
@@ -58,7 +58,7 @@ impl Translator {
         left: &Expr,
         right: &Expr,
         arity: usize,
-    ) -> Result<Partial<Matrix>, Error> {
+    ) -> Result<Partial<Matrix>, FinderError> {
         let is_better_swapped =
             op == SetOp::Intersection && left.is_product() && !right.is_product();
         let (left, right) = if is_better_swapped { (right, left) } else { (left, right) };
@@ -88,7 +88,7 @@ impl Translator {
     }
 
     /// Matrices whose product is `expr`, for a caller that only looks tuples up in it.
-    pub(super) fn factors(&mut self, expr: &Expr) -> Result<Partial<Factors>, Error> {
+    pub(super) fn factors(&mut self, expr: &Expr) -> Result<Partial<Factors>, FinderError> {
         let mut factors = Partial::defined(Factors::new());
         let mut pending: SmallVec<[&Expr; 4]> = SmallVec::from_slice(&[expr]);
         while let Some(part) = pending.pop() {
@@ -108,7 +108,7 @@ impl Translator {
         decls: &[Decl],
         body: &Formula,
         arity: usize,
-    ) -> Result<Partial<Matrix>, Error> {
+    ) -> Result<Partial<Matrix>, FinderError> {
         let mut entries = Vec::new();
         let undefined = self.each_choice(decls, &mut |this, choice| {
             let body = this.formula(body)?;
@@ -120,7 +120,7 @@ impl Translator {
         Ok(Partial { value: Matrix::new(self.packing, arity, entries), undefined })
     }
 
-    fn atoms_of(&mut self, int: &IntExpr) -> Result<Partial<Matrix>, Error> {
+    fn atoms_of(&mut self, int: &IntExpr) -> Result<Partial<Matrix>, FinderError> {
         Ok(self.int(int)?.map(|word| {
             let near =
                 self.universe.integers().filter(|(_, v)| (word.lo()..=word.hi()).contains(v));

@@ -2,23 +2,23 @@
 
 use smallvec::SmallVec;
 
-use super::{Partial, Translator};
+use super::{MatrixTranslator, Partial};
 use crate::circuit::{Bit, Circuit, Word};
 use crate::relational::ast::{FormulaKind, Quantifier};
-use crate::relational::{Decl, Error, Expr, Formula, IntExpr};
+use crate::relational::{Decl, Expr, FinderError, Formula, IntExpr};
 
-impl Translator {
+impl MatrixTranslator {
     /// Whether `formula` is defined and has the value `wanted`.
-    pub fn has_value(&mut self, formula: &Formula, wanted: bool) -> Result<Bit, Error> {
+    pub fn has_value(&mut self, formula: &Formula, wanted: bool) -> Result<Bit, FinderError> {
         let truth = self.formula(formula)?;
         Ok(self.circuit.and(truth.value.negate_if(!wanted), !truth.undefined))
     }
 
-    pub(super) fn formula(&mut self, formula: &Formula) -> Result<Partial<Bit>, Error> {
+    pub(super) fn formula(&mut self, formula: &Formula) -> Result<Partial<Bit>, FinderError> {
         self.cached(formula.node(), |tables| &mut tables.formulas, |this| this.truth(formula))
     }
 
-    fn truth(&mut self, formula: &Formula) -> Result<Partial<Bit>, Error> {
+    fn truth(&mut self, formula: &Formula) -> Result<Partial<Bit>, FinderError> {
         match formula.node().kind() {
             FormulaKind::Not(inner) => Ok(self.formula(inner)?.map(|bit| !bit)),
             FormulaKind::And(parts) => self.connective(parts, false),
@@ -59,7 +59,11 @@ impl Translator {
     }
 
     /// A connective that has the value `decisive` as soon as one of its parts has.
-    fn connective(&mut self, parts: &[Formula], decisive: bool) -> Result<Partial<Bit>, Error> {
+    fn connective(
+        &mut self,
+        parts: &[Formula],
+        decisive: bool,
+    ) -> Result<Partial<Bit>, FinderError> {
         let mut deciders = SmallVec::<[Bit; 8]>::new();
         let mut undefined = Bit::FALSE;
         for part in parts {
@@ -82,7 +86,7 @@ impl Translator {
         decls: &[Decl],
         body: &Formula,
         decisive: bool,
-    ) -> Result<Partial<Bit>, Error> {
+    ) -> Result<Partial<Bit>, FinderError> {
         let Some((decl, rest)) = decls.split_first() else { return self.formula(body) };
         let domain = self.domain(decl)?;
         let mut deciders = Vec::with_capacity(domain.value.len());
@@ -108,7 +112,7 @@ impl Translator {
         Ok(Partial { value: decided.negate_if(!decisive), undefined })
     }
 
-    fn subset(&mut self, left: &Expr, right: &Expr) -> Result<Partial<Bit>, Error> {
+    fn subset(&mut self, left: &Expr, right: &Expr) -> Result<Partial<Bit>, FinderError> {
         let a = self.expr(left)?;
         if a.value.is_empty() && self.is_total() {
             return Ok(Partial::defined(Bit::TRUE));
@@ -124,7 +128,7 @@ impl Translator {
         left: &IntExpr,
         right: &IntExpr,
         comparison: fn(&mut Circuit, &Word, &Word) -> Bit,
-    ) -> Result<Partial<Bit>, Error> {
+    ) -> Result<Partial<Bit>, FinderError> {
         let (a, b) = (self.int(left)?, self.int(right)?);
         let value = comparison(&mut self.circuit, &a.value, &b.value);
         Ok(self.of_both(value, &a, &b))

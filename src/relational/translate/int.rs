@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::{Partial, Translator};
+use super::{MatrixTranslator, Partial};
 use crate::circuit::{Bit, Circuit, Word};
 use crate::relational::ast::{ExprKind, IntKind, IntOp};
-use crate::relational::{Atom, Decl, Error, Expr, IntExpr, Integers, Universe};
+use crate::relational::{Decl, Expr, FinderError, IntExpr, IntSemantics, Universe, UniverseAtom};
 
 pub fn dense_integers(universe: &Universe) -> Option<RangeInclusive<BigInt>> {
     let values = universe.integers().map(|(_, value)| value).sorted_unstable().collect_vec();
@@ -16,8 +16,8 @@ pub fn dense_integers(universe: &Universe) -> Option<RangeInclusive<BigInt>> {
     values.windows(2).all(|pair| pair[0] + 1 == *pair[1]).then_some(range)
 }
 
-impl Translator {
-    pub fn int(&mut self, int: &IntExpr) -> Result<Partial<Word>, Error> {
+impl MatrixTranslator {
+    pub fn int(&mut self, int: &IntExpr) -> Result<Partial<Word>, FinderError> {
         self.cached(
             int.node(),
             |tables| &mut tables.ints,
@@ -26,7 +26,7 @@ impl Translator {
     }
 
     fn wrap(&mut self, exact: Partial<Word>) -> Partial<Word> {
-        let Integers::Wrapping { bits, .. } = self.options.integers else { return exact };
+        let IntSemantics::Wrapping { bits, .. } = self.options.integers else { return exact };
         let width = bits.max(1) as usize;
         self.may_overflow |= exact.value.width() > width;
         let fits =
@@ -35,7 +35,7 @@ impl Translator {
         Partial { value: exact.value.wrap_signed(width), undefined }
     }
 
-    fn exact(&mut self, int: &IntExpr) -> Result<Partial<Word>, Error> {
+    fn exact(&mut self, int: &IntExpr) -> Result<Partial<Word>, FinderError> {
         match int.node().kind() {
             IntKind::Constant(value) => Ok(Partial::defined(Word::constant(value.clone()))),
             IntKind::Count(set) => Ok(self.expr(set)?.map(|set| self.circuit.count(set.bits()))),
@@ -60,7 +60,7 @@ impl Translator {
         }
     }
 
-    fn sum(&mut self, set: &Expr) -> Result<Partial<Word>, Error> {
+    fn sum(&mut self, set: &Expr) -> Result<Partial<Word>, FinderError> {
         // Alloy's arithmetic goes through atoms at every step; the round trip changes nothing.
         if let ExprKind::AtomsOf(int) = set.node().kind() {
             let word = self.int(int)?;
@@ -70,15 +70,15 @@ impl Translator {
             }
         }
         Ok(self.expr(set)?.map(|set| {
-            let weight = |key| self.universe.value(Atom(key as u32));
+            let weight = |key| self.universe.value(UniverseAtom(key as u32));
             let terms = set.entries().iter().filter_map(|&(key, bit)| Some((bit, weight(key)?)));
             self.circuit.weighted_sum(terms)
         }))
     }
 
-    fn bitwise_or(&mut self, set: &Expr) -> Result<Partial<Word>, Error> {
+    fn bitwise_or(&mut self, set: &Expr) -> Result<Partial<Word>, FinderError> {
         Ok(self.expr(set)?.map(|set| {
-            let value = |key| self.universe.value(Atom(key as u32));
+            let value = |key| self.universe.value(UniverseAtom(key as u32));
             let terms = set.entries().iter().filter_map(|&(key, bit)| Some((bit, value(key)?)));
             let width = 1 + terms.clone().map(|term| term.1.bits()).max().unwrap_or(0);
             let bits = (0..width).map(|place| {
@@ -89,7 +89,7 @@ impl Translator {
         }))
     }
 
-    fn sum_over(&mut self, decls: &[Decl], body: &IntExpr) -> Result<Partial<Word>, Error> {
+    fn sum_over(&mut self, decls: &[Decl], body: &IntExpr) -> Result<Partial<Word>, FinderError> {
         let (mut terms, zero) = (Vec::new(), Word::constant(0));
         let undefined = self.each_choice(decls, &mut |this, choice| {
             let term = this.int(body)?;
@@ -99,11 +99,11 @@ impl Translator {
         Ok(Partial { value: self.circuit.sum(terms), undefined })
     }
 
-    fn arithmetic(&mut self, op: IntOp, a: &Word, b: &Word) -> Result<Word, Error> {
+    fn arithmetic(&mut self, op: IntOp, a: &Word, b: &Word) -> Result<Word, FinderError> {
         let circuit = &mut self.circuit;
         let width = match self.options.integers {
-            Integers::Exact => None,
-            Integers::Wrapping { bits, .. } => Some(bits.max(1) as usize),
+            IntSemantics::Exact => None,
+            IntSemantics::Wrapping { bits, .. } => Some(bits.max(1) as usize),
         };
         let distance = || match width {
             None => b.clone(),

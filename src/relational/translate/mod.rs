@@ -17,11 +17,13 @@ use num_bigint::BigInt;
 use rustc_hash::FxBuildHasher;
 
 use super::matrix::{Matrix, Packing};
-use super::{Bounds, Error, Integers, Options, Overflow, Relation, Universe};
+use super::{
+    FinderError, FinderOptions, IntSemantics, Overflow, Relation, RelationBounds, Universe,
+};
 use crate::budget::Meter;
 use crate::circuit::{Bit, Circuit};
 use cache::Cache;
-use scope::Binding;
+use scope::VariableBinding;
 
 /// A value that means nothing when `undefined` is true, as it can be only if overflow is forbidden.
 #[derive(Clone, Copy)]
@@ -40,7 +42,7 @@ impl<T> Partial<T> {
     }
 }
 
-pub struct Translator {
+pub struct MatrixTranslator {
     pub circuit: Circuit,
     pub universe: Rc<Universe>,
     pub packing: Packing,
@@ -49,17 +51,21 @@ pub struct Translator {
     pub witnesses: Vec<(Relation, Matrix)>,
     /// Whether some integer so far might not fit, or be divided by zero.
     pub may_overflow: bool,
-    options: Options,
+    options: FinderOptions,
     /// The integers that atoms carry, if they form a range without gaps or repeats.
     dense_integers: Option<RangeInclusive<BigInt>>,
-    scope: Vec<Binding>,
+    scope: Vec<VariableBinding>,
     witness_count: u64,
     cache: Cache,
 }
 
-impl Translator {
+impl MatrixTranslator {
     /// Gives each tuple between the bounds an input.
-    pub fn new(bounds: &Bounds, options: &Options, meter: &Meter) -> Result<Self, Error> {
+    pub fn new(
+        bounds: &RelationBounds,
+        options: &FinderOptions,
+        meter: &Meter,
+    ) -> Result<Self, FinderError> {
         let universe = bounds.universe().clone();
         let packing = Packing::of(&universe);
         let mut circuit = Circuit::on(options.backend, meter, options.seed, options.memory);
@@ -75,7 +81,7 @@ impl Translator {
             relations.insert(relation.clone(), matrix);
             circuit.charge(upper.len() as u64 / 8)?;
         }
-        Ok(Translator {
+        Ok(MatrixTranslator {
             circuit,
             dense_integers: int::dense_integers(&universe),
             universe,
@@ -90,13 +96,15 @@ impl Translator {
         })
     }
 
-    pub fn relation(&self, relation: &Relation) -> Result<&Matrix, Error> {
-        self.relations.get(relation).ok_or_else(|| Error::Unbound { name: relation.name().into() })
+    pub fn relation(&self, relation: &Relation) -> Result<&Matrix, FinderError> {
+        self.relations
+            .get(relation)
+            .ok_or_else(|| FinderError::Unbound { name: relation.name().into() })
     }
 
     /// Whether every value is defined, so that an operand may be skipped if its value cannot matter.
     fn is_total(&self) -> bool {
-        !matches!(self.options.integers, Integers::Wrapping { overflow: Overflow::Forbid, .. })
+        !matches!(self.options.integers, IntSemantics::Wrapping { overflow: Overflow::Forbid, .. })
     }
 
     /// A value computed from two others, and undefined if either is.
@@ -109,9 +117,9 @@ impl Translator {
         &mut self,
         test: &super::Formula,
         [then, otherwise]: [&N; 2],
-        translate: fn(&mut Self, &N) -> Result<Partial<T>, Error>,
+        translate: fn(&mut Self, &N) -> Result<Partial<T>, FinderError>,
         merge: fn(&mut Circuit, Bit, &T, &T) -> T,
-    ) -> Result<Partial<T>, Error> {
+    ) -> Result<Partial<T>, FinderError> {
         let test = self.formula(test)?;
         let chosen = match test.value.as_constant() {
             Some(holds) => translate(self, if holds { then } else { otherwise })?,

@@ -1,12 +1,12 @@
 //! Binds variables, and runs through the tuples that they range over.
 
-use super::Translator;
+use super::MatrixTranslator;
 use crate::circuit::Bit;
-use crate::relational::matrix::{Key, Matrix};
-use crate::relational::{Decl, Error, Variable};
+use crate::relational::matrix::{Matrix, TupleKey};
+use crate::relational::{BoundVariable, Decl, FinderError};
 
-pub struct Binding {
-    variable: Variable,
+pub struct VariableBinding {
+    variable: BoundVariable,
     pub value: Matrix,
     /// Equal only for equal values: a tuple's key, or a witness's number with the top bit set.
     pub identity: u64,
@@ -14,27 +14,30 @@ pub struct Binding {
 
 /// One way to bind some declarations.
 #[derive(Clone, Copy)]
-pub struct Choice {
+pub struct DeclChoice {
     /// The chosen tuples, end to end.
-    pub key: Key,
+    pub key: TupleKey,
     /// Whether each of them is in its domain.
     pub possible: Bit,
 }
 
-impl Translator {
-    pub(super) fn binding(&self, variable: &Variable) -> Result<&Binding, Error> {
+impl MatrixTranslator {
+    pub(super) fn binding(
+        &self,
+        variable: &BoundVariable,
+    ) -> Result<&VariableBinding, FinderError> {
         let found = self.scope.iter().rev().find(|binding| binding.variable == *variable);
-        found.ok_or_else(|| Error::Unbound { name: variable.name().into() })
+        found.ok_or_else(|| FinderError::Unbound { name: variable.name().into() })
     }
 
     pub(super) fn bind<T>(
         &mut self,
-        variable: &Variable,
+        variable: &BoundVariable,
         value: Matrix,
         identity: u64,
         within: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        self.scope.push(Binding { variable: variable.clone(), value, identity });
+        self.scope.push(VariableBinding { variable: variable.clone(), value, identity });
         self.cache.varying += 1;
         let result = within(self);
         self.cache.varying -= 1;
@@ -43,9 +46,9 @@ impl Translator {
     }
 
     /// The tuples of a first-order declaration's domain.
-    pub(super) fn domain(&mut self, decl: &Decl) -> Result<super::Partial<Matrix>, Error> {
+    pub(super) fn domain(&mut self, decl: &Decl) -> Result<super::Partial<Matrix>, FinderError> {
         if decl.is_higher_order() {
-            return Err(Error::HigherOrder { variable: decl.variable.name().into() });
+            return Err(FinderError::HigherOrder { variable: decl.variable.name().into() });
         }
         self.expr(&decl.domain)
     }
@@ -55,23 +58,23 @@ impl Translator {
     pub(super) fn each_choice(
         &mut self,
         decls: &[Decl],
-        visit: &mut impl FnMut(&mut Self, Choice) -> Result<Bit, Error>,
-    ) -> Result<Bit, Error> {
-        self.extend_choice(decls, Choice { key: 0, possible: Bit::TRUE }, visit)
+        visit: &mut impl FnMut(&mut Self, DeclChoice) -> Result<Bit, FinderError>,
+    ) -> Result<Bit, FinderError> {
+        self.extend_choice(decls, DeclChoice { key: 0, possible: Bit::TRUE }, visit)
     }
 
     fn extend_choice(
         &mut self,
         decls: &[Decl],
-        choice: Choice,
-        visit: &mut impl FnMut(&mut Self, Choice) -> Result<Bit, Error>,
-    ) -> Result<Bit, Error> {
+        choice: DeclChoice,
+        visit: &mut impl FnMut(&mut Self, DeclChoice) -> Result<Bit, FinderError>,
+    ) -> Result<Bit, FinderError> {
         let Some((decl, rest)) = decls.split_first() else { return visit(self, choice) };
         let domain = self.domain(decl)?;
         let mut undefined = domain.undefined;
         for &(key, bit) in domain.value.entries() {
             self.circuit.charge(1)?;
-            let longer = Choice {
+            let longer = DeclChoice {
                 key: self.packing.concat(choice.key, key, decl.variable.arity()),
                 possible: self.circuit.and(choice.possible, bit),
             };

@@ -5,10 +5,10 @@
 //! place binds its variable to a matrix of fresh inputs. Under an expanded quantifier each binding
 //! gets a witness of its own, which amounts to a Skolem function of any depth.
 
-use super::Translator;
+use super::MatrixTranslator;
 use crate::circuit::Bit;
 use crate::relational::ast::{FormulaKind, Quantifier};
-use crate::relational::{Decl, Error, Formula, Relation};
+use crate::relational::{Decl, FinderError, Formula, Relation};
 
 /// The value that a formula is to have, and whether it lies under no expanded quantifier.
 #[derive(Clone, Copy)]
@@ -17,13 +17,13 @@ struct Aim {
     outer: bool,
 }
 
-impl Translator {
+impl MatrixTranslator {
     /// A bit that can be made true exactly when `formula` is true.
-    pub fn witnessed(&mut self, formula: &Formula) -> Result<Bit, Error> {
+    pub fn witnessed(&mut self, formula: &Formula) -> Result<Bit, FinderError> {
         self.achieve(formula, Aim { wanted: true, outer: true })
     }
 
-    fn achieve(&mut self, formula: &Formula, aim: Aim) -> Result<Bit, Error> {
+    fn achieve(&mut self, formula: &Formula, aim: Aim) -> Result<Bit, FinderError> {
         let summary = formula.summary();
         if !(summary.higher_order || summary.quantified && aim.outer && self.options.skolemise) {
             return self.has_value(formula, aim.wanted);
@@ -35,7 +35,7 @@ impl Translator {
         )
     }
 
-    fn achieve_by_parts(&mut self, formula: &Formula, aim: Aim) -> Result<Bit, Error> {
+    fn achieve_by_parts(&mut self, formula: &Formula, aim: Aim) -> Result<Bit, FinderError> {
         match formula.node().kind() {
             FormulaKind::Not(inner) => self.achieve(inner, Aim { wanted: !aim.wanted, ..aim }),
             FormulaKind::And(parts) => self.achieve_parts(parts, aim, aim.wanted),
@@ -63,7 +63,12 @@ impl Translator {
     }
 
     /// Achieves the aim for `every` part, or else for some.
-    fn achieve_parts(&mut self, parts: &[Formula], aim: Aim, every: bool) -> Result<Bit, Error> {
+    fn achieve_parts(
+        &mut self,
+        parts: &[Formula],
+        aim: Aim,
+        every: bool,
+    ) -> Result<Bit, FinderError> {
         let mut deciders = Vec::with_capacity(parts.len());
         for part in parts {
             deciders.push(self.achieve(part, aim)?.negate_if(every));
@@ -82,7 +87,7 @@ impl Translator {
         body: &Formula,
         aim: Aim,
         every: bool,
-    ) -> Result<Bit, Error> {
+    ) -> Result<Bit, FinderError> {
         let Some((decl, rest)) = decls.split_first() else { return self.achieve(body, aim) };
         if !every && (decl.is_higher_order() || aim.outer && self.options.skolemise) {
             return self
@@ -105,8 +110,8 @@ impl Translator {
         &mut self,
         decl: &Decl,
         aim: Aim,
-        within: impl FnOnce(&mut Self) -> Result<Bit, Error>,
-    ) -> Result<Bit, Error> {
+        within: impl FnOnce(&mut Self) -> Result<Bit, FinderError>,
+    ) -> Result<Bit, FinderError> {
         let domain = self.expr(&decl.domain)?;
         let witness = domain.value.map(|_, _| self.circuit.input());
         let sized = witness.has(decl.multiplicity, &mut self.circuit);

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::graph::{Edge, Graph};
 use super::label;
-use crate::alloy::instance::Instance;
+use crate::alloy::instance::AlloyInstance;
 
 /// A node's label with more lines loses the rest.
 const MAX_LINES: usize = 12;
@@ -13,7 +13,7 @@ const MAX_LINES: usize = 12;
 impl Graph {
     /// Private signatures are left out. Subsets, witnesses of one column, and tuples that end in
     /// an integer, a string or their own first atom are lines in that atom's label.
-    pub fn of_instance(instance: &Instance) -> Graph {
+    pub fn of_instance(instance: &AlloyInstance) -> Graph {
         let public = instance.sigs.iter().filter(|sig| !sig.is_private);
         let (sigs, subsets): (Vec<_>, Vec<_>) =
             public.clone().partition(|sig| sig.supersets.is_empty());

@@ -18,7 +18,7 @@ use crate::load::Result;
 use crate::load::names::Time;
 use crate::load::syntax::{self, name_of};
 use crate::load::template::form;
-use crate::logic::Record;
+use crate::logic::RecordType;
 use crate::source::Place;
 use defdata::{KnownType, Types};
 pub use dialect::Dialect;
@@ -50,7 +50,7 @@ pub trait Host: 'static {
     fn borrowed_type(&self, name: Symbol, time: Time) -> Option<KnownType>;
     /// The value of a ground term.
     fn evaluate(&mut self, form: &Object, place: Place) -> Result<Object>;
-    fn add_record(&self, record: Record);
+    fn add_record(&self, record: RecordType);
 }
 
 fn keyword_name(form: &Object) -> Option<&'static str> {

@@ -11,7 +11,7 @@ use super::{DataType, RecordField, function};
 use crate::lisp::{Object, Symbol};
 use crate::load::dialects::acl2s::Host;
 use crate::load::template::{all, form};
-use crate::logic::Record;
+use crate::logic::RecordType;
 
 pub const TAG: &str = "0TAG";
 
@@ -145,7 +145,7 @@ impl dyn Host {
         name: Symbol,
         fields: &[RecordField],
     ) -> Vec<Object> {
-        self.add_record(Record { constructor: name, fields: fields.iter().map(key).collect() });
+        self.add_record(RecordType { constructor: name, fields: fields.iter().map(key).collect() });
         let slots = self.slots(group, name, fields);
         // The space and the lower case keep the name from any of the user's.
         let has_layout = self.derived_name("", name, " layout");

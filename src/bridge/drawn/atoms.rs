@@ -4,7 +4,7 @@ use crate::lisp::{Object, Package, Symbol, latin1, read_all};
 use crate::logic::Conjecture;
 use crate::source::Sources;
 
-/// What a `one sig` is named after. The inverse of [`crate::constree::emit::atom_name`], and any
+/// What a `one sig` is named after. The inverse of [`crate::bridge::emit::atom_name`], and any
 /// other name is a symbol of the conjecture's package.
 pub fn named(name: &str, conjecture: &Conjecture) -> Object {
     let read = |text: &str| read(text, conjecture);
@@ -60,7 +60,7 @@ fn unescape(mut text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::constree::emit::atom_name;
+    use crate::bridge::emit::atom_name;
     use crate::load::testing::conjecture;
 
     #[test]

@@ -58,12 +58,12 @@ const RESERVED: &str = "abstract after all always and as assert before but check
 
 /// Hands out lower-case identifiers that clash with nothing.
 #[derive(Default)]
-pub struct Names {
+pub struct Identifiers {
     taken: FxHashSet<String>,
     variables: FxHashMap<Symbol, String>,
 }
 
-impl Names {
+impl Identifiers {
     pub fn fresh(&mut self, symbol: Symbol) -> String {
         let mut stem = symbol.name().to_ascii_lowercase();
         stem = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use itertools::Itertools;
 
-use crate::alloy::model::{FieldId, FunctionId, Model, Parent, SigId, Term};
+use crate::alloy::model::{AlloyFunctionId, FieldId, Model, Parent, SigId, TypedTerm};
 use crate::source::{Diagnostic, Place};
 
 const SHAPE: &str = "it must take one `Tree`, which has a `root`, or one `Node`, \
@@ -13,7 +13,7 @@ const SHAPE: &str = "it must take one `Tree`, which has a `root`, or one `Node`,
 pub struct Predicate {
     pub(super) name: String,
     pub(super) place: Place,
-    pub(super) function: FunctionId,
+    pub(super) function: AlloyFunctionId,
     /// The signature of its argument.
     pub(super) subject: SigId,
     /// `None` if the argument is a node itself.
@@ -29,8 +29,8 @@ pub struct Predicate {
 impl Predicate {
     /// A predicate of the main module comes before one that it opens.
     pub fn find(model: &Model, name: &str) -> Result<Self, Diagnostic> {
-        let predicates = (0..model.functions.len()).map(FunctionId);
-        let predicates = predicates.filter(|&id| matches!(model[id].body, Term::Formula(_)));
+        let predicates = (0..model.functions.len()).map(AlloyFunctionId);
+        let predicates = predicates.filter(|&id| matches!(model[id].body, TypedTerm::Formula(_)));
         let named = predicates.clone().filter(|&id| {
             model[id].label.ends_with(&format!("/{name}")) || model[id].label == name
         });
@@ -50,8 +50,8 @@ impl Predicate {
         })
     }
 
-    fn of(model: &Model, name: &str, function: FunctionId) -> Option<Self> {
-        let Term::Formula(body) = &model[function].body else { return None };
+    fn of(model: &Model, name: &str, function: AlloyFunctionId) -> Option<Self> {
+        let TypedTerm::Formula(body) = &model[function].body else { return None };
         let [parameter] = model[function].parameters[..] else { return None };
         let [columns] = &model[parameter].columns[..] else { return None };
         let [subject] = columns[..] else { return None };

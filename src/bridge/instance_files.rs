@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::emit::{atom_name, kind_name, tree_name};
-use crate::alloy::instance::{Field, Instance, SigId};
+use crate::alloy::instance::{AlloyInstance, InstanceField, InstanceSigId};
 use crate::lisp::{Object, Symbol, number};
 use crate::source::printable;
 
@@ -25,12 +25,12 @@ pub fn tuples(title: &str, bindings: &[(Symbol, Object)]) -> String {
     format!("{comments}{}", instance(title, bindings))
 }
 
-fn instance(title: &str, bindings: &[(Symbol, Object)]) -> Instance {
-    let mut instance = Instance::new(title, USUAL_BITWIDTH, USUAL_MAX_SEQ);
-    let node = instance.declare("Node", SigId::Univ);
-    let tree = instance.declare("Tree", SigId::Univ);
-    let atom = instance.declare("Atom", SigId::Univ);
-    let field = |name: &str, from, to: &[SigId]| Field {
+fn instance(title: &str, bindings: &[(Symbol, Object)]) -> AlloyInstance {
+    let mut instance = AlloyInstance::new(title, USUAL_BITWIDTH, USUAL_MAX_SEQ);
+    let node = instance.declare("Node", InstanceSigId::Univ);
+    let tree = instance.declare("Tree", InstanceSigId::Univ);
+    let atom = instance.declare("Atom", InstanceSigId::Univ);
+    let field = |name: &str, from, to: &[InstanceSigId]| InstanceField {
         name: name.to_owned(),
         types: to.iter().map(|to| vec![from, *to]).collect(),
         tuples: Vec::new(),
@@ -43,7 +43,7 @@ fn instance(title: &str, bindings: &[(Symbol, Object)]) -> Instance {
     let mut fields = vec![
         field("left", node, &[node]),
         field("right", node, &[node]),
-        field("value", node, &[SigId::Int, atom]),
+        field("value", node, &[InstanceSigId::Int, atom]),
         field("root", tree, &[node]),
     ];
     let mut labels = Labels { atom, kinds: IndexMap::new(), named: IndexMap::new() };
@@ -71,13 +71,13 @@ fn instance(title: &str, bindings: &[(Symbol, Object)]) -> Instance {
 
 /// The signatures declared so far for atoms that Alloy lacks.
 struct Labels {
-    atom: SigId,
-    kinds: IndexMap<&'static str, SigId>,
+    atom: InstanceSigId,
+    kinds: IndexMap<&'static str, InstanceSigId>,
     named: IndexMap<Object, String>,
 }
 
 impl Labels {
-    fn of(&mut self, leaf: &Object, instance: &mut Instance) -> String {
+    fn of(&mut self, leaf: &Object, instance: &mut AlloyInstance) -> String {
         let bits = leaf.as_integer().map(|n| number::integer_length(&n) + 1);
         if let Some(bits) = bits.filter(|bits| *bits <= WIDEST_BITWIDTH.into()) {
             instance.bitwidth = instance.bitwidth.max(bits as u32);

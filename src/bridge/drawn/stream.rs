@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::decode::{Decoder, Links};
+use super::decode::{Links, TreeDecoder};
 use super::predicate::{Predicate, top};
 use crate::alloy::model::{FieldId, Model, Scopes, SigId, SigScope};
-use crate::alloy::translate::{Failure, Problem, Settings};
+use crate::alloy::translate::{AlloySettings, CommandProblem, Failure};
 use crate::budget::{Meter, Stop};
 use crate::lisp::Object;
 use crate::logic::Conjecture;
-use crate::relational::{Expr, Formula, IntExpr, Relation, Variable};
+use crate::relational::{BoundVariable, Expr, Formula, IntExpr, Relation};
 use crate::shape::Alphabet;
 use crate::source::Diagnostic;
 
@@ -40,7 +40,7 @@ pub struct Surroundings<'a> {
     pub most_conses: Option<usize>,
     /// The width of the integers that are worth trying.
     pub bitwidth: u32,
-    pub settings: Settings,
+    pub settings: AlloySettings,
 }
 
 pub struct Stream<'a> {
@@ -50,14 +50,14 @@ pub struct Stream<'a> {
     /// The conses of the scope to open next.
     conses: usize,
     /// The rest of this round, and the start of the next.
-    due: VecDeque<Scope<'a>>,
-    later: VecDeque<Scope<'a>>,
+    due: VecDeque<OpenScope<'a>>,
+    later: VecDeque<OpenScope<'a>>,
     seen: FxHashSet<Object>,
 }
 
 /// The trees of one number of conses.
-struct Scope<'a> {
-    problem: Problem<'a>,
+struct OpenScope<'a> {
+    problem: CommandProblem<'a>,
     subject: Relation,
     root: Expr,
     links: Links,
@@ -98,7 +98,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Puts the scope back unless it is used up.
-    fn draw(&mut self, mut scope: Scope<'a>) -> Result<Option<Object>, Failure> {
+    fn draw(&mut self, mut scope: OpenScope<'a>) -> Result<Option<Object>, Failure> {
         let Some(limit) = scope.limits.last() else { return Ok(None) };
         let finder = &mut scope.problem.finder;
         let solved = finder.assumption(limit).and_then(|limit| finder.solve_assuming(&[limit]));
@@ -107,9 +107,9 @@ impl<'a> Stream<'a> {
             self.due.push_front(scope);
             return Ok(None);
         };
-        let Scope { problem, subject, root, links, .. } = &mut scope;
+        let OpenScope { problem, subject, root, links, .. } = &mut scope;
         let mut decoder =
-            Decoder::new(self.predicate, problem, links, &instance, self.surroundings);
+            TreeDecoder::new(self.predicate, problem, links, &instance, self.surroundings);
         let subject = instance.tuples(subject).atoms().next().expect("the subject is one atom");
         let object = decoder.tree(subject, root).map_err(|cause| {
             let name = &self.predicate.name;
@@ -127,7 +127,7 @@ impl<'a> Stream<'a> {
         Ok(Some(object))
     }
 
-    fn open(&self, conses: usize) -> Result<Scope<'a>, Failure> {
+    fn open(&self, conses: usize) -> Result<OpenScope<'a>, Failure> {
         let (model, Predicate { function, left, right, value, .. }) =
             (self.surroundings.model, self.predicate);
         let (nodes, subject) = (2 * conses + 1, Relation::new("subject", 1));
@@ -135,7 +135,7 @@ impl<'a> Stream<'a> {
         let (settings, meter) = (self.surroundings.settings, self.meter.portion(SCOPE_UNITS));
         let argument = (&subject, self.predicate.subject);
         let mut problem =
-            Problem::of_predicate(model, *function, argument, &scopes, settings, &meter)?;
+            CommandProblem::of_predicate(model, *function, argument, &scopes, settings, &meter)?;
         let link = |fields: &[FieldId]| {
             let relations = fields.iter().map(|&field| problem.field(field).expr());
             relations.fold(Expr::none(2), |all, relation| all.union(&relation))
@@ -148,14 +148,14 @@ impl<'a> Stream<'a> {
         let fits = Formula::and_all(is_new).and(&reached.at_most(nodes));
         problem.finder.require(&fits).map_err(|error| problem.explain(error))?;
 
-        let (integer, half) = (Variable::new("integer"), (1i64 << bitwidth) / 2);
+        let (integer, half) = (BoundVariable::new("integer"), (1i64 << bitwidth) / 2);
         let integers = reached.join(&links.value).intersection(&problem.sig(SigId::INT).expr());
         let limits = (0..=bitwidth).rev().map(|bits| {
             let (most, value) = ((1i64 << bits) / 2, integer.expr().sum());
             let [low, high] = [-most, most.min(half - 1)].map(IntExpr::constant);
             Formula::for_all([integer.one_of(&integers)], &low.le(&value).and(&value.le(&high)))
         });
-        Ok(Scope { limits: limits.collect(), problem, subject, root, links, turns: 0 })
+        Ok(OpenScope { limits: limits.collect(), problem, subject, root, links, turns: 0 })
     }
 
     /// The scopes of the model's own command for the predicate, if it has one, but with enough

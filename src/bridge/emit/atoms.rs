@@ -10,7 +10,7 @@ use crate::shape::{Alphabet, Bounds, Scope};
 /// The Analyzer makes an atom of each integer, and cannot index ternary relations past ten bits.
 const WIDEST_LEAVES: u32 = 8;
 
-pub struct Atoms {
+pub struct ModelAtoms {
     /// The width of the scope's integers.
     pub bitwidth: u32,
     /// The largest absolute value that the model may compute with.
@@ -23,8 +23,8 @@ pub struct Atoms {
     interchangeable: Vec<Object>,
 }
 
-impl Atoms {
-    pub fn new(alphabet: &Alphabet, bounds: &Bounds, scope: &Scope) -> Atoms {
+impl ModelAtoms {
+    pub fn new(alphabet: &Alphabet, bounds: &Bounds, scope: &Scope) -> ModelAtoms {
         let bitwidth = scope.bitwidth.clamp(1, WIDEST_LEAVES);
         let half = 1 << (bitwidth - 1);
         let others = alphabet.leaves(bounds).into_iter().filter(|leaf| !leaf.is_nil());
@@ -37,7 +37,7 @@ impl Atoms {
         }
         let limit = (1 << bitwidth.max(WIDEST_LEAVES - 1)) - 1;
         let mut atoms =
-            Atoms { bitwidth, limit, leaves, named: IndexSet::new(), interchangeable: fresh };
+            ModelAtoms { bitwidth, limit, leaves, named: IndexSet::new(), interchangeable: fresh };
         atoms.named = atoms.leaves.iter().filter(|a| atoms.as_int(a).is_none()).cloned().collect();
         atoms
     }

@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::atoms::Atoms;
-use super::definition::{Assumption, Definition, Growth, Specialisation};
-use super::formula::{Formula, Test};
-use super::names::Names;
-use super::value::{Node, Value};
+use super::atoms::ModelAtoms;
+use super::definition::{AssumedDefinition, EmittedDefinition, IntGrowth, Specialisation};
+use super::formula::{AtomicTest, PartialFormula};
+use super::names::Identifiers;
+use super::value::{NodeExpr, TermValue};
 use crate::budget::{Meter, deep};
 use crate::eval::Machine;
 use crate::lisp::{Object, Symbol};
@@ -23,22 +23,22 @@ const EVALUATION_UNITS: u64 = 10_000_000;
 /// Nobody would read a longer expression.
 const LARGEST_VALUE: usize = 6_000;
 
-pub type Environment = Vec<(Symbol, Value)>;
+pub type ValueBindings = Vec<(Symbol, TermValue)>;
 
-pub struct Translator<'a> {
+pub struct ModelTranslator<'a> {
     pub conjecture: &'a Conjecture,
     pub world: &'a World,
-    pub atoms: Atoms,
+    pub atoms: ModelAtoms,
     machine: Machine,
     /// What is taken for granted of each definition while its callers are translated.
-    pub assumptions: FxHashMap<Specialisation, Assumption>,
+    pub assumptions: FxHashMap<Specialisation, AssumedDefinition>,
     /// For each recursion, named by its first function, how fast its integers are taken to grow.
-    pub growth: FxHashMap<FunctionId, Growth>,
+    pub growth: FxHashMap<FunctionId, IntGrowth>,
     pub reachable: FxHashMap<FunctionId, FxHashSet<FunctionId>>,
     /// The most conses that a variable has.
     pub conses: u64,
     pub pass: Pass,
-    pub context: Context,
+    pub context: TermContext,
     meter: Meter,
 }
 
@@ -47,15 +47,15 @@ pub struct Translator<'a> {
 pub struct Pass {
     /// An assumption failed, and was weakened, so this attempt is void.
     pub revised: bool,
-    pub names: Names,
-    pub definitions: IndexMap<Specialisation, Definition>,
+    pub names: Identifiers,
+    pub definitions: IndexMap<Specialisation, EmittedDefinition>,
     /// The largest absolute value of any integer expression.
     pub largest: u64,
 }
 
 /// Where the translator is.
 #[derive(Default)]
-pub struct Context {
+pub struct TermContext {
     /// The definition whose body this is.
     pub enclosing: Option<Specialisation>,
     /// Which of its parameters some recursive call has made smaller.
@@ -63,16 +63,16 @@ pub struct Context {
     /// The calls being expanded, each with the weight of its constant arguments.
     pub expanding: Vec<(FunctionId, u64)>,
     /// The outcomes of the tests on the way here.
-    pub facts: Vec<(Test, bool)>,
+    pub facts: Vec<(AtomicTest, bool)>,
 }
 
-impl<'a> Translator<'a> {
-    pub fn new(conjecture: &'a Conjecture, atoms: Atoms, conses: u64) -> Self {
+impl<'a> ModelTranslator<'a> {
+    pub fn new(conjecture: &'a Conjecture, atoms: ModelAtoms, conses: u64) -> Self {
         let evaluating = Meter::unlimited().portion(EVALUATION_UNITS);
         let machine = Machine::new(conjecture.world.clone(), evaluating);
         let (assumptions, growth, reachable, pass, context) = Default::default();
         let (world, meter) = (&*conjecture.world, Meter::unlimited());
-        Translator {
+        ModelTranslator {
             conjecture,
             world,
             atoms,
@@ -88,12 +88,12 @@ impl<'a> Translator<'a> {
     }
 
     /// Each hypothesis as a formula. Passes end, as an assumption can weaken only so often.
-    pub fn hypotheses(&mut self) -> Vec<Formula> {
+    pub fn hypotheses(&mut self) -> Vec<PartialFormula> {
         loop {
             (self.pass, self.context) = Default::default();
             let conjecture = self.conjecture;
-            let node = |v: &Symbol| (*v, Value::Node(Node(self.pass.names.variable(*v))));
-            let environment: Environment = conjecture.variables.iter().map(node).collect();
+            let node = |v: &Symbol| (*v, TermValue::Node(NodeExpr(self.pass.names.variable(*v))));
+            let environment: ValueBindings = conjecture.variables.iter().map(node).collect();
             let translate = |hypothesis| {
                 self.meter = Meter::unlimited().portion(UNITS);
                 let formula = self.term(hypothesis, &environment).truth();
@@ -107,8 +107,8 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub fn term(&mut self, term: &Term, environment: &Environment) -> Value {
-        let too_large = || Value::Unknown("a term too large to write out".to_owned());
+    pub fn term(&mut self, term: &Term, environment: &ValueBindings) -> TermValue {
+        let too_large = || TermValue::Unknown("a term too large to write out".to_owned());
         if self.meter.spend(1).is_err() {
             return too_large();
         }
@@ -118,13 +118,13 @@ impl<'a> Translator<'a> {
         if affordable && size <= LARGEST_VALUE { value } else { too_large() }
     }
 
-    fn translate(&mut self, term: &Term, environment: &Environment) -> Value {
+    fn translate(&mut self, term: &Term, environment: &ValueBindings) -> TermValue {
         match term.kind() {
             TermKind::Var(name) => match environment.iter().rfind(|(bound, _)| bound == name) {
                 Some((_, value)) => value.clone(),
-                None => Value::Unknown(name.to_string()),
+                None => TermValue::Unknown(name.to_string()),
             },
-            TermKind::Quote(object) => Value::Constant(object.clone()),
+            TermKind::Quote(object) => TermValue::Constant(object.clone()),
             TermKind::If([test, then, otherwise]) => {
                 let test = self.term(test, environment).truth();
                 self.branch(test, |this, holds| {
@@ -151,12 +151,13 @@ impl<'a> Translator<'a> {
     }
 
     /// The function that `term` calls, on `arguments`.
-    fn apply(&mut self, term: &Term, arguments: Vec<Value>) -> Value {
-        let constant = |v: &Value| if let Value::Constant(c) = v { Some(c.clone()) } else { None };
+    fn apply(&mut self, term: &Term, arguments: Vec<TermValue>) -> TermValue {
+        let constant =
+            |v: &TermValue| if let TermValue::Constant(c) = v { Some(c.clone()) } else { None };
         if let Some(constants) = arguments.iter().map(constant).collect::<Option<Vec<_>>>() {
             return self
                 .evaluate(term, constants)
-                .map_or_else(|| self.unknown(term), Value::Constant);
+                .map_or_else(|| self.unknown(term), TermValue::Constant);
         }
         match term.kind() {
             TermKind::Primitive(primitive, _) => self.primitive(term, *primitive, arguments),
@@ -182,9 +183,9 @@ impl<'a> Translator<'a> {
     /// Chooses by `test` between the two values of `arm`, each translated knowing the outcome.
     pub fn branch(
         &mut self,
-        test: Formula,
-        mut arm: impl FnMut(&mut Self, bool) -> Value,
-    ) -> Value {
+        test: PartialFormula,
+        mut arm: impl FnMut(&mut Self, bool) -> TermValue,
+    ) -> TermValue {
         if let Some(outcome) = self.outcome(&test) {
             return arm(self, outcome);
         }
@@ -195,25 +196,25 @@ impl<'a> Translator<'a> {
             self.context.facts.truncate(known);
             value
         });
-        Value::branch(test, then, otherwise)
+        TermValue::branch(test, then, otherwise)
     }
 
     /// The truth of `formula`, if it is plain from the way here.
-    pub fn outcome(&self, formula: &Formula) -> Option<bool> {
+    pub fn outcome(&self, formula: &PartialFormula) -> Option<bool> {
         match formula {
-            Formula::Constant(truth) => Some(*truth),
-            Formula::Not(inner) => self.outcome(inner).map(|truth| !truth),
-            Formula::Test(test) => {
+            PartialFormula::Constant(truth) => Some(*truth),
+            PartialFormula::Not(inner) => self.outcome(inner).map(|truth| !truth),
+            PartialFormula::Test(test) => {
                 self.context.facts.iter().find(|(fact, _)| fact == test).map(|(_, truth)| *truth)
             }
             _ => None,
         }
     }
 
-    pub fn is_known_cons(&self, node: &Node) -> bool {
+    pub fn is_known_cons(&self, node: &NodeExpr) -> bool {
         self.context.facts.iter().any(|(test, outcome)| {
             let shown = test.shows_cons.as_ref().filter(|(_, when)| when == outcome);
-            shown.is_some_and(|(cons, _)| node.leads_to(&Node(cons.clone())))
+            shown.is_some_and(|(cons, _)| node.leads_to(&NodeExpr(cons.clone())))
         })
     }
 
@@ -221,15 +222,15 @@ impl<'a> Translator<'a> {
     pub fn by_cases(
         &mut self,
         term: &Term,
-        arguments: Vec<Value>,
-        operation: &dyn Fn(&mut Self, &[Value]) -> Value,
-    ) -> Value {
+        arguments: Vec<TermValue>,
+        operation: &dyn Fn(&mut Self, &[TermValue]) -> TermValue,
+    ) -> TermValue {
         const MOST_CASES: usize = 256;
-        if arguments.iter().map(Value::cases).fold(1, usize::saturating_mul) > MOST_CASES {
+        if arguments.iter().map(TermValue::cases).fold(1, usize::saturating_mul) > MOST_CASES {
             return self.unknown(term);
         }
         for (index, argument) in arguments.iter().enumerate() {
-            if let Value::If(test, arms) = argument {
+            if let TermValue::If(test, arms) = argument {
                 return self.branch(test.clone(), |this, holds| {
                     let mut arguments = arguments.clone();
                     arguments[index] = arms[usize::from(!holds)].clone();
@@ -240,8 +241,8 @@ impl<'a> Translator<'a> {
         operation(self, &arguments)
     }
 
-    pub fn unknown(&self, term: &Term) -> Value {
-        Value::Unknown(self.quoted(term))
+    pub fn unknown(&self, term: &Term) -> TermValue {
+        TermValue::Unknown(self.quoted(term))
     }
 
     /// The term as its author wrote it, on one line.
@@ -256,14 +257,14 @@ impl<'a> Translator<'a> {
 }
 
 /// `value`, given that it is not `nil`.
-fn unless_nil(value: &Value) -> Value {
+fn unless_nil(value: &TermValue) -> TermValue {
     match value {
-        _ if value.is_boolean() => Value::Constant(Object::T),
-        Value::Unknown(cause) => Value::Something(cause.clone()),
-        Value::If(test, arms) => match &**arms {
-            [arm, nil] | [nil, arm] if *nil == Value::NIL => unless_nil(arm),
+        _ if value.is_boolean() => TermValue::Constant(Object::T),
+        TermValue::Unknown(cause) => TermValue::Something(cause.clone()),
+        TermValue::If(test, arms) => match &**arms {
+            [arm, nil] | [nil, arm] if *nil == TermValue::NIL => unless_nil(arm),
             [then, otherwise] => {
-                Value::branch(test.clone(), unless_nil(then), unless_nil(otherwise))
+                TermValue::branch(test.clone(), unless_nil(then), unless_nil(otherwise))
             }
         },
         _ => value.clone(),

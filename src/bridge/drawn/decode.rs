@@ -5,10 +5,10 @@ use itertools::Itertools;
 
 use super::predicate::lineage;
 use super::{Predicate, Surroundings, atoms};
-use crate::alloy::model::{FieldId, Multiplicity, SigId};
-use crate::alloy::translate::Problem;
+use crate::alloy::model::{AlloyMultiplicity, FieldId, SigId};
+use crate::alloy::translate::CommandProblem;
 use crate::lisp::Object;
-use crate::relational::{Atom, Expr, Formula, Instance};
+use crate::relational::{Expr, Formula, Instance, UniverseAtom};
 
 /// Nodes may be shared, so a tree can be much larger than its instance.
 const MAX_LEAVES: usize = 10_000;
@@ -20,31 +20,31 @@ pub struct Links {
     pub value: Expr,
 }
 
-pub struct Decoder<'a> {
+pub struct TreeDecoder<'a> {
     predicate: &'a Predicate,
-    problem: &'a Problem<'a>,
+    problem: &'a CommandProblem<'a>,
     links: &'a Links,
     instance: &'a Instance,
     surroundings: Surroundings<'a>,
     names: Vec<(String, SigId)>,
-    ancestors: Vec<Atom>,
+    ancestors: Vec<UniverseAtom>,
     /// The values that no `one sig` names, in the order in which they are printed.
-    anonymous: IndexSet<Atom>,
+    anonymous: IndexSet<UniverseAtom>,
     /// One for each leaf. Together they hold only of instances that give this object.
     pub description: Vec<Formula>,
 }
 
-impl<'a> Decoder<'a> {
+impl<'a> TreeDecoder<'a> {
     pub fn new(
         predicate: &'a Predicate,
-        problem: &'a Problem,
+        problem: &'a CommandProblem,
         links: &'a Links,
         instance: &'a Instance,
         surroundings: Surroundings<'a>,
     ) -> Self {
         let (names, (ancestors, anonymous, description)) =
             (problem.names(instance), Default::default());
-        Decoder {
+        TreeDecoder {
             predicate,
             problem,
             links,
@@ -58,7 +58,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// The object of `subject`, whose root is at `path`. An error says why it is no cons tree.
-    pub fn tree(&mut self, subject: Atom, path: &Expr) -> Result<Object, String> {
+    pub fn tree(&mut self, subject: UniverseAtom, path: &Expr) -> Result<Object, String> {
         let root = match self.predicate.root {
             Some(root) => self.follow(subject, &[root])?,
             None => Some(subject),
@@ -66,7 +66,7 @@ impl<'a> Decoder<'a> {
         self.node(root.ok_or_else(|| format!("{} has no `root`", self.name(subject)))?, path)
     }
 
-    fn node(&mut self, node: Atom, path: &Expr) -> Result<Object, String> {
+    fn node(&mut self, node: UniverseAtom, path: &Expr) -> Result<Object, String> {
         let Predicate { left, right, value, .. } = self.predicate;
         let (car, cdr) = (self.follow(node, left)?, self.follow(node, right)?);
         let fault = match (car, cdr, self.follow(node, value)?) {
@@ -87,7 +87,7 @@ impl<'a> Decoder<'a> {
         Err(format!("{} {fault}", self.name(node)))
     }
 
-    fn leaf(&mut self, value: Option<Atom>, path: &Expr) -> Object {
+    fn leaf(&mut self, value: Option<UniverseAtom>, path: &Expr) -> Object {
         let Links { left, right, value: values } = self.links;
         let held = path.join(values);
         let holds = value.map_or(held.no(), |atom| {
@@ -99,7 +99,7 @@ impl<'a> Decoder<'a> {
         value.map_or(Object::NIL, |atom| self.atom(atom))
     }
 
-    fn atom(&mut self, atom: Atom) -> Object {
+    fn atom(&mut self, atom: UniverseAtom) -> Object {
         let (model, (name, sig)) = (self.surroundings.model, &self.names[atom.index()]);
         let Surroundings { conjecture, alphabet, .. } = self.surroundings;
         let short = |sig: SigId| model[sig].label.rsplit('/').next().unwrap_or_default();
@@ -107,7 +107,10 @@ impl<'a> Decoder<'a> {
             return integer.clone().into();
         } else if *sig == SigId::STRING {
             return Object::string(&name[1..name.len() - 1]);
-        } else if matches!(model[*sig].multiplicity, Multiplicity::One | Multiplicity::Lone) {
+        } else if matches!(
+            model[*sig].multiplicity,
+            AlloyMultiplicity::One | AlloyMultiplicity::Lone
+        ) {
             return atoms::named(short(*sig), conjecture);
         }
         let number = self.anonymous.insert_full(atom).0;
@@ -118,7 +121,11 @@ impl<'a> Decoder<'a> {
             .unwrap_or(Object::NIL)
     }
 
-    fn follow(&self, from: Atom, fields: &[FieldId]) -> Result<Option<Atom>, String> {
+    fn follow(
+        &self,
+        from: UniverseAtom,
+        fields: &[FieldId],
+    ) -> Result<Option<UniverseAtom>, String> {
         let tuples = fields.iter().map(|&field| self.instance.tuples(self.problem.field(field)));
         let targets = tuples.flat_map(|tuples| tuples.image(from)).map(|target| target[0]);
         targets.at_most_one().map_err(|_| {
@@ -130,7 +137,7 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    fn name(&self, atom: Atom) -> &str {
+    fn name(&self, atom: UniverseAtom) -> &str {
         self.names[atom.index()].0.rsplit('/').next().unwrap_or_default()
     }
 }

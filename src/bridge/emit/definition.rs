@@ -8,8 +8,8 @@ use std::mem;
 use itertools::Itertools;
 
 use super::call::weight;
-use super::translate::{Context, Translator};
-use super::value::{Int, Node, Value};
+use super::translate::{ModelTranslator, TermContext};
+use super::value::{BoundedInt, NodeExpr, TermValue};
 use crate::lisp::Object;
 use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
 
@@ -32,7 +32,7 @@ pub enum Argument {
 
 /// What a definition says of its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum DefinitionKind {
     Boolean,
     /// Holds at least wherever the function returns `t`.
     BooleanBound,
@@ -49,33 +49,33 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Assumption {
-    pub kind: Kind,
+pub struct AssumedDefinition {
+    pub kind: DefinitionKind,
     /// The node parameters, by index, that no recursive call makes larger.
     pub measured: Vec<usize>,
 }
 
 /// A call adds at most `step` to the values of at most `fanout` recursive calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Growth {
+pub struct IntGrowth {
     step: u64,
     fanout: u64,
 }
 
-pub struct Definition {
+pub struct EmittedDefinition {
     pub name: String,
     /// The call that it stands for.
     pub form: String,
-    pub parameters: Vec<Node>,
+    pub parameters: Vec<NodeExpr>,
     pub is_recursive: bool,
-    pub kind: Kind,
+    pub kind: DefinitionKind,
     pub body: String,
     /// What the body leaves out.
     pub gaps: Vec<String>,
 }
 
-impl Translator<'_> {
-    pub fn assumption(&mut self, key: &Specialisation) -> Option<&Assumption> {
+impl ModelTranslator<'_> {
+    pub fn assumption(&mut self, key: &Specialisation) -> Option<&AssumedDefinition> {
         if !self.assumptions.contains_key(key) {
             let siblings = self.assumptions.keys().filter(|other| other.function == key.function);
             if siblings.count() >= MOST_SPECIALISATIONS {
@@ -83,27 +83,27 @@ impl Translator<'_> {
             }
             let kind = match likely_kind(self.world, key.function) {
                 kind if self.reaches(key.function, key.function) => kind,
-                Kind::Boolean => Kind::Boolean,
-                _ => Kind::Expanded,
+                DefinitionKind::Boolean => DefinitionKind::Boolean,
+                _ => DefinitionKind::Expanded,
             };
             let nodes = key.arguments.iter().filter(|argument| **argument == Argument::Node);
             let measured = (0..nodes.count()).collect();
-            self.assumptions.insert(key.clone(), Assumption { kind, measured });
+            self.assumptions.insert(key.clone(), AssumedDefinition { kind, measured });
         }
         self.assumptions.get(key)
     }
 
     pub fn measure_only(&mut self, key: &Specialisation, kept: &[usize]) {
-        if let Some(Assumption { measured, .. }) = self.assumptions.get_mut(key) {
+        if let Some(AssumedDefinition { measured, .. }) = self.assumptions.get_mut(key) {
             self.pass.revised |= measured.iter().any(|index| !kept.contains(index));
             measured.retain(|index| kept.contains(index));
         }
     }
 
-    pub fn parameters(&mut self, key: &Specialisation) -> Vec<Node> {
+    pub fn parameters(&mut self, key: &Specialisation) -> Vec<NodeExpr> {
         let formals = self.world.function(key.function).formals.iter().zip(&key.arguments);
         let nodes = formals.filter(|(_, argument)| **argument == Argument::Node);
-        nodes.map(|(formal, _)| Node(self.pass.names.variable(*formal))).collect()
+        nodes.map(|(formal, _)| NodeExpr(self.pass.names.variable(*formal))).collect()
     }
 
     /// The name of the definition, which is translated if it is new to this pass.
@@ -116,17 +116,17 @@ impl Translator<'_> {
         let (values, forms): (Vec<_>, Vec<_>) = (function.formals.iter().zip(&key.arguments))
             .map(|(formal, argument)| match argument {
                 Argument::Node => {
-                    (Value::Node(Node(self.pass.names.variable(*formal))), (*formal).into())
+                    (TermValue::Node(NodeExpr(self.pass.names.variable(*formal))), (*formal).into())
                 }
-                Argument::Constant(c) => (Value::Constant(c.clone()), c.as_constant_form()),
+                Argument::Constant(c) => (TermValue::Constant(c.clone()), c.as_constant_form()),
                 Argument::Unknown => {
                     let formal = Object::from(*formal);
-                    (Value::Unknown(format!("the argument {}", self.print(&formal))), formal)
+                    (TermValue::Unknown(format!("the argument {}", self.print(&formal))), formal)
                 }
             })
             .unzip();
         let is_recursive = self.reaches(key.function, key.function);
-        let definition = Definition {
+        let definition = EmittedDefinition {
             name: name.clone(),
             form: self.print(&Object::form(function.name, forms)),
             parameters: self.parameters(key),
@@ -139,19 +139,20 @@ impl Translator<'_> {
 
         let expanding =
             vec![(key.function, values.iter().map(weight).fold(0, u64::saturating_add))];
-        let inner = Context { enclosing: Some(key.clone()), expanding, ..Context::default() };
+        let inner =
+            TermContext { enclosing: Some(key.clone()), expanding, ..TermContext::default() };
         let outer = mem::replace(&mut self.context, inner);
         let environment = function.formals.iter().copied().zip(values).collect();
         let value = match function.body() {
             Some(body) => self.term(body, &environment),
-            None => Value::Unknown(self.print(&function.name.into())),
+            None => TermValue::Unknown(self.print(&function.name.into())),
         };
         let (mut kind, body, mut gaps) = self.conclude(key, &value);
         let own = self.print(&function.name.into());
         gaps.retain(|gap| *gap != own);
         let descended = mem::replace(&mut self.context, outer).descended;
         if is_recursive && descended.is_empty() {
-            kind = Kind::Expanded;
+            kind = DefinitionKind::Expanded;
         }
         if is_recursive {
             self.measure_only(key, &descended);
@@ -164,55 +165,68 @@ impl Translator<'_> {
     }
 
     /// The strongest kind, from the assumed one on, that `value` bears out; its text; its gaps.
-    fn conclude(&mut self, key: &Specialisation, value: &Value) -> (Kind, String, Vec<String>) {
+    fn conclude(
+        &mut self,
+        key: &Specialisation,
+        value: &TermValue,
+    ) -> (DefinitionKind, String, Vec<String>) {
         let assumed = self.assumptions[key].kind;
-        if let Kind::Int | Kind::PartialInt = assumed {
+        if let DefinitionKind::Int | DefinitionKind::PartialInt = assumed {
             let mut gaps = Vec::new();
             let int = self.partial_int(value, &mut gaps);
             if self.grow(key.function, &int) {
-                return (if gaps.is_empty() { assumed } else { Kind::PartialInt }, int.text, gaps);
+                return (
+                    if gaps.is_empty() { assumed } else { DefinitionKind::PartialInt },
+                    int.text,
+                    gaps,
+                );
             }
         }
-        if let Some(node) = value.as_node().filter(|_| assumed == Kind::Node)
+        if let Some(node) = value.as_node().filter(|_| assumed == DefinitionKind::Node)
             && self.parameters(key).len() < 3
         {
-            return (Kind::Node, node.0, Vec::new());
+            return (DefinitionKind::Node, node.0, Vec::new());
         }
         let truth = value.truth();
         let gaps = truth.gaps();
-        let is_boolean =
-            matches!(assumed, Kind::Boolean | Kind::BooleanBound) && value.is_boolean();
-        let is_exact = gaps.is_empty() && !matches!(assumed, Kind::BooleanBound | Kind::TruthBound);
+        let is_boolean = matches!(assumed, DefinitionKind::Boolean | DefinitionKind::BooleanBound)
+            && value.is_boolean();
+        let is_exact = gaps.is_empty()
+            && !matches!(assumed, DefinitionKind::BooleanBound | DefinitionKind::TruthBound);
         let kind = match (is_boolean, is_exact) {
-            (true, true) => Kind::Boolean,
-            (true, false) => Kind::BooleanBound,
-            (false, true) => Kind::Truth,
-            (false, false) => Kind::TruthBound,
+            (true, true) => DefinitionKind::Boolean,
+            (true, false) => DefinitionKind::BooleanBound,
+            (false, true) => DefinitionKind::Truth,
+            (false, false) => DefinitionKind::TruthBound,
         };
         (kind, truth.bound(true).layout(4), gaps)
     }
 
     /// The value where it is an Alloy integer, and `none` elsewhere.
-    fn partial_int(&mut self, value: &Value, gaps: &mut Vec<String>) -> Int {
+    fn partial_int(&mut self, value: &TermValue, gaps: &mut Vec<String>) -> BoundedInt {
         match (self.as_int(value), value) {
             (Some(int), _) => return int,
-            (None, Value::If(test, arms)) if test.gaps().is_empty() => {
+            (None, TermValue::If(test, arms)) if test.gaps().is_empty() => {
                 let then = self.partial_int(&arms[0], gaps);
-                return Int::choice(test, then, self.partial_int(&arms[1], gaps));
+                return BoundedInt::choice(test, then, self.partial_int(&arms[1], gaps));
             }
-            (None, Value::If(test, _)) => gaps.extend(test.gaps()),
-            (None, Value::Unknown(cause) | Value::Something(cause)) => gaps.push(cause.clone()),
+            (None, TermValue::If(test, _)) => gaps.extend(test.gaps()),
+            (None, TermValue::Unknown(cause) | TermValue::Something(cause)) => {
+                gaps.push(cause.clone())
+            }
             (None, _) => gaps.push("results that may be no integers".to_owned()),
         }
-        Int::within("none".to_owned(), 0)
+        BoundedInt::within("none".to_owned(), 0)
     }
 
     /// Lets the recursion of `function` grow as `body` does. False if that could overflow.
-    fn grow(&mut self, function: FunctionId, body: &Int) -> bool {
+    fn grow(&mut self, function: FunctionId, body: &BoundedInt) -> bool {
         let recursion = self.recursion_of(function);
         let growth = self.growth.entry(recursion).or_default();
-        let needed =
-            Growth { step: growth.step.max(body.constant), fanout: growth.fanout.max(body.fanout) };
+        let needed = IntGrowth {
+            step: growth.step.max(body.constant),
+            fanout: growth.fanout.max(body.fanout),
+        };
         self.pass.revised |= mem::replace(growth, needed) != needed;
         self.magnitude_of(function) <= self.atoms.limit
             && self.context.enclosing.clone().is_some_and(|key| self.parameters(&key).len() < 3)
@@ -243,10 +257,10 @@ impl Translator<'_> {
 }
 
 /// A guess, from the terms whose values the function can return.
-fn likely_kind(world: &World, function: FunctionId) -> Kind {
+fn likely_kind(world: &World, function: FunctionId) -> DefinitionKind {
     let mut seen = vec![function];
     let mut results: Vec<&Term> = world.function(function).body().into_iter().collect();
-    let mut kind = Kind::Boolean;
+    let mut kind = DefinitionKind::Boolean;
     while let Some(term) = results.pop() {
         match term.kind() {
             TermKind::If([_, then, otherwise]) | TermKind::Or([then, otherwise]) => {
@@ -260,12 +274,12 @@ fn likely_kind(world: &World, function: FunctionId) -> Kind {
             }
             TermKind::Quote(Object::Int(_))
             | TermKind::Primitive(Primitive::Add | Primitive::Multiply | Primitive::Negate, _) => {
-                return Kind::Int;
+                return DefinitionKind::Int;
             }
             TermKind::Quote(_) if term.is_nil() || term.is_t() => {}
             TermKind::Primitive(Primitive::Equal | Primitive::Less, _) => {}
             TermKind::Primitive(primitive, _) if primitive.is_recogniser() => {}
-            _ => kind = Kind::Node,
+            _ => kind = DefinitionKind::Node,
         }
     }
     kind

@@ -15,22 +15,22 @@ mod value;
 
 pub use names::{atom_name, kind_name, tree_name};
 
-use crate::alloy::library::{self, Module};
+use crate::alloy::library::{self, LibraryModule};
 use crate::logic::Conjecture;
 use crate::shape::{Alphabet, Bounds, Scope};
 
-pub struct Model {
+pub struct EmittedModel {
     pub text: String,
     /// The library modules that it opens, each to be written at its `name` with `.als`, from the
     /// model's folder.
-    pub library: Vec<Module>,
+    pub library: Vec<LibraryModule>,
     /// Whether its instances are exactly the assignments in scope that satisfy the hypotheses.
     /// Otherwise it has others too.
     pub is_exact: bool,
 }
 
 /// The modules that a model may open.
-pub fn library() -> impl Iterator<Item = Module> {
+pub fn library() -> impl Iterator<Item = LibraryModule> {
     const NAMES: [&str; 4] = ["acl2/atoms", "acl2/constree", "acl2/equality", "acl2/preorder"];
     library::MODULES.iter().copied().filter(|module| NAMES.contains(&module.name))
 }
@@ -42,14 +42,14 @@ pub fn model(
     alphabet: &Alphabet,
     bounds: &Bounds,
     scope: &Scope,
-) -> Model {
-    let atoms = atoms::Atoms::new(alphabet, bounds, scope);
+) -> EmittedModel {
+    let atoms = atoms::ModelAtoms::new(alphabet, bounds, scope);
     let conses = scope.conses.iter().copied().max().unwrap_or(0);
-    let mut translator = translate::Translator::new(conjecture, atoms, conses as u64);
+    let mut translator = translate::ModelTranslator::new(conjecture, atoms, conses as u64);
     let hypotheses = translator.hypotheses();
     let text = text::write(title, scope, &mut translator, &hypotheses);
-    let is_opened = |module: &Module| text.contains(&format!("\nopen {}\n", module.name));
-    Model {
+    let is_opened = |module: &LibraryModule| text.contains(&format!("\nopen {}\n", module.name));
+    EmittedModel {
         library: library().filter(is_opened).collect(),
         is_exact: translator.atoms.bitwidth == scope.bitwidth
             && hypotheses.iter().all(|formula| formula.gaps().is_empty()),

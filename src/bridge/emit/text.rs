@@ -3,13 +3,18 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::definition::{Definition, Kind};
-use super::formula::Formula;
+use super::definition::{DefinitionKind, EmittedDefinition};
+use super::formula::PartialFormula;
 use super::names::tree_name;
-use super::translate::Translator;
+use super::translate::ModelTranslator;
 use crate::shape::Scope;
 
-pub fn write(title: &str, scope: &Scope, from: &mut Translator, hypotheses: &[Formula]) -> String {
+pub fn write(
+    title: &str,
+    scope: &Scope,
+    from: &mut ModelTranslator,
+    hypotheses: &[PartialFormula],
+) -> String {
     let predicate = predicate(from, hypotheses);
     let definitions = definitions(from, &predicate);
     let compares_nodes = calls(&definitions, "equal") || calls(&predicate, "equal");
@@ -61,7 +66,7 @@ pub fn write(title: &str, scope: &Scope, from: &mut Translator, hypotheses: &[Fo
     )
 }
 
-fn predicate(from: &mut Translator, hypotheses: &[Formula]) -> String {
+fn predicate(from: &mut ModelTranslator, hypotheses: &[PartialFormula]) -> String {
     let conjecture = from.conjecture;
     let mut parameters =
         conjecture.variables.iter().map(|v| from.pass.names.variable(*v)).join(", ");
@@ -73,7 +78,7 @@ fn predicate(from: &mut Translator, hypotheses: &[Formula]) -> String {
         text += &format!("  -- {}\n{}", from.quoted(term), note(&formula.gaps(), "  "));
         // Braces keep a formula that starts with `(` or `-` from continuing the one before.
         text += &match formula.bound(true).layout(4) {
-            _ if formula.bound(true) == Formula::Constant(true) => String::new(),
+            _ if formula.bound(true) == PartialFormula::Constant(true) => String::new(),
             lines if lines.contains('\n') => format!("  {{\n    {lines}\n  }}\n"),
             line if line.starts_with(['(', '-']) => format!("  {{ {line} }}\n"),
             line => format!("  {line}\n"),
@@ -83,7 +88,7 @@ fn predicate(from: &mut Translator, hypotheses: &[Formula]) -> String {
 }
 
 /// The definitions that `predicate` needs, callees first.
-fn definitions(from: &Translator, predicate: &str) -> String {
+fn definitions(from: &ModelTranslator, predicate: &str) -> String {
     let all = from.pass.definitions.values().collect_vec();
     let callees = |text: &str| all.iter().positions(|d| calls(text, &d.name)).collect_vec();
     let mut needed: IndexSet<usize> = callees(predicate).into_iter().collect();
@@ -100,8 +105,8 @@ fn calls(text: &str, name: &str) -> bool {
     text.match_indices(&format!("{name}[")).any(|(at, _)| !text[..at].ends_with(continues))
 }
 
-fn definition(definition: &Definition) -> String {
-    let Definition { name, form, parameters, body, .. } = definition;
+fn definition(definition: &EmittedDefinition) -> String {
+    let EmittedDefinition { name, form, parameters, body, .. } = definition;
     let variables = parameters.iter().map(|node| &node.0).join(", ");
     let heading = format!("-- {form}\n{}", note(&definition.gaps, ""));
     if !definition.is_recursive {
@@ -111,9 +116,9 @@ fn definition(definition: &Definition) -> String {
     let columns = parameters.iter().map(|_| "Node").join(" -> ");
     let table = format!("Def_{name}.table");
     let result = match definition.kind {
-        Kind::Int => Some("one Int"),
-        Kind::PartialInt => Some("lone Int"),
-        Kind::Node => Some("one Node"),
+        DefinitionKind::Int => Some("one Int"),
+        DefinitionKind::PartialInt => Some("lone Int"),
+        DefinitionKind::Node => Some("one Node"),
         _ => None,
     };
     let (field, lookup, equation) = match result {

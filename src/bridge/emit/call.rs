@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::definition::{Argument, Kind, Specialisation};
-use super::formula::Formula;
-use super::translate::Translator;
-use super::value::{Int, Node, Value};
+use super::definition::{Argument, DefinitionKind, Specialisation};
+use super::formula::PartialFormula;
+use super::translate::ModelTranslator;
+use super::value::{BoundedInt, NodeExpr, TermValue};
 use crate::lisp::Object;
 use crate::logic::{FunctionId, Term};
 
@@ -14,8 +14,8 @@ const MOST_COLUMNS: usize = 3;
 const DEEPEST_UNROLLING: u64 = 8;
 const DEEPEST_EXPANSION: usize = 100;
 
-impl Translator<'_> {
-    pub fn call(&mut self, term: &Term, id: FunctionId, arguments: Vec<Value>) -> Value {
+impl ModelTranslator<'_> {
+    pub fn call(&mut self, term: &Term, id: FunctionId, arguments: Vec<TermValue>) -> TermValue {
         let weight = arguments.iter().map(weight).fold(0, u64::saturating_add);
         let before = self.context.expanding.iter().rfind(|(outer, _)| *outer == id);
         let depth = self.context.expanding.iter().filter(|(outer, _)| *outer == id).count() as u64;
@@ -26,7 +26,7 @@ impl Translator<'_> {
         let counts_down = unrolls || before.is_some_and(|(_, outer)| weight < *outer);
         let may_expand =
             (before.is_none() || counts_down) && self.context.expanding.len() < DEEPEST_EXPANSION;
-        let builds = arguments.iter().any(|argument| matches!(argument, Value::Cons(_)));
+        let builds = arguments.iter().any(|argument| matches!(argument, TermValue::Cons(_)));
         if !(may_expand && (counts_down || builds))
             && let Some(value) = self.refer(id, &arguments)
         {
@@ -44,24 +44,26 @@ impl Translator<'_> {
 
     /// Whether a recursion descends with a computed integer, as `nth` does. No relation over nodes
     /// can hold that integer, so it is unrolled, as deep as an object in scope can be.
-    fn counts_along_a_list(&self, arguments: &[Value]) -> bool {
-        let descends = |argument: &Value| match argument {
-            Value::Node(node) => node.parent().is_some_and(|parent| self.is_known_cons(&parent)),
+    fn counts_along_a_list(&self, arguments: &[TermValue]) -> bool {
+        let descends = |argument: &TermValue| match argument {
+            TermValue::Node(node) => {
+                node.parent().is_some_and(|parent| self.is_known_cons(&parent))
+            }
             _ => false,
         };
-        arguments.iter().any(|argument| matches!(argument, Value::Int(_)))
+        arguments.iter().any(|argument| matches!(argument, TermValue::Int(_)))
             && arguments.iter().any(descends)
     }
 
     /// The call as a reference to a definition, unless it can or should not be one.
-    fn refer(&mut self, id: FunctionId, values: &[Value]) -> Option<Value> {
+    fn refer(&mut self, id: FunctionId, values: &[TermValue]) -> Option<TermValue> {
         let arguments = values.iter().map(|value| match (value.as_node(), value) {
             (Some(_), _) => Argument::Node,
-            (None, Value::Constant(object)) => Argument::Constant(object.clone()),
+            (None, TermValue::Constant(object)) => Argument::Constant(object.clone()),
             (None, _) => Argument::Unknown,
         });
         let key = Specialisation { function: id, arguments: arguments.collect() };
-        let nodes = values.iter().filter_map(Value::as_node).collect_vec();
+        let nodes = values.iter().filter_map(TermValue::as_node).collect_vec();
         let enclosing = self.context.enclosing.as_ref().map(|outer| outer.function);
         let suitable = if self.reaches(id, id) {
             nodes.len() <= MOST_COLUMNS
@@ -71,7 +73,8 @@ impl Translator<'_> {
                 && !key.arguments.contains(&Argument::Unknown)
                 && enclosing.is_none_or(|outer| !self.reaches(outer, outer))
         };
-        if !suitable || nodes.is_empty() || self.assumption(&key)?.kind == Kind::Expanded {
+        if !suitable || nodes.is_empty() || self.assumption(&key)?.kind == DefinitionKind::Expanded
+        {
             return None;
         }
         let is_cyclic = enclosing.is_some_and(|outer| self.reaches(id, outer));
@@ -79,25 +82,31 @@ impl Translator<'_> {
         let name = self.define(&key);
         let text = format!("{name}[{}]", nodes.iter().map(|node| &node.0).format(", "));
         let cause = self.print(&self.world.function(id).name.into());
-        let holds = Formula::test(text.clone());
-        let something = Value::Something(format!("the value of {cause}"));
+        let holds = PartialFormula::test(text.clone());
+        let something = TermValue::Something(format!("the value of {cause}"));
         Some(match self.assumptions[&key].kind {
-            Kind::Expanded => return None,
-            Kind::Boolean => Value::boolean(holds),
-            Kind::Truth => Value::branch(holds, something, Value::NIL),
-            Kind::BooleanBound => Value::boolean(holds.and(Formula::Unknown(cause))),
-            Kind::TruthBound => Value::branch(holds, Value::Unknown(cause), Value::NIL),
-            Kind::Node => Value::Node(Node(text)),
-            kind @ (Kind::Int | Kind::PartialInt) => {
-                let is_known = Formula::test(format!("some {text}"));
+            DefinitionKind::Expanded => return None,
+            DefinitionKind::Boolean => TermValue::boolean(holds),
+            DefinitionKind::Truth => TermValue::branch(holds, something, TermValue::NIL),
+            DefinitionKind::BooleanBound => {
+                TermValue::boolean(holds.and(PartialFormula::Unknown(cause)))
+            }
+            DefinitionKind::TruthBound => {
+                TermValue::branch(holds, TermValue::Unknown(cause), TermValue::NIL)
+            }
+            DefinitionKind::Node => TermValue::Node(NodeExpr(text)),
+            kind @ (DefinitionKind::Int | DefinitionKind::PartialInt) => {
+                let is_known = PartialFormula::test(format!("some {text}"));
                 let int = match is_cyclic {
-                    true => Int { text, constant: 0, fanout: 1, descents },
-                    false => Int::within(text, self.magnitude_of(id)),
+                    true => BoundedInt { text, constant: 0, fanout: 1, descents },
+                    false => BoundedInt::within(text, self.magnitude_of(id)),
                 };
                 match self.admit(int) {
-                    None => Value::Unknown(format!("{cause}, which may overflow")),
-                    Some(int) if kind == Kind::Int => Value::Int(int),
-                    Some(int) => Value::branch(is_known, Value::Int(int), Value::Unknown(cause)),
+                    None => TermValue::Unknown(format!("{cause}, which may overflow")),
+                    Some(int) if kind == DefinitionKind::Int => TermValue::Int(int),
+                    Some(int) => {
+                        TermValue::branch(is_known, TermValue::Int(int), TermValue::Unknown(cause))
+                    }
                 }
             }
         })
@@ -108,7 +117,11 @@ impl Translator<'_> {
     /// The measure is the number of conses in the measured parameters. It falls when each measured
     /// argument lies within a measured parameter of its own, and one lies strictly within a cons.
     /// So, in an acyclic heap, the definitions have exactly one solution.
-    fn descents(&mut self, callee: &Specialisation, arguments: &[Node]) -> Option<Vec<Node>> {
+    fn descents(
+        &mut self,
+        callee: &Specialisation,
+        arguments: &[NodeExpr],
+    ) -> Option<Vec<NodeExpr>> {
         let caller = self.context.enclosing.clone()?;
         let parameters = self.parameters(&caller);
         let mut unused = self.assumptions[&caller].measured.clone();
@@ -145,11 +158,13 @@ impl Translator<'_> {
 }
 
 /// What is known of a value before solving. A recursion that uses it up can be unrolled.
-pub fn weight(value: &Value) -> u64 {
+pub fn weight(value: &TermValue) -> u64 {
     match value {
-        Value::Constant(Object::Int(n)) => n.unsigned_abs(),
-        Value::Constant(object) => object.conses() as u64,
-        Value::Cons(parts) => weight(&parts[0]).saturating_add(weight(&parts[1])).saturating_add(1),
+        TermValue::Constant(Object::Int(n)) => n.unsigned_abs(),
+        TermValue::Constant(object) => object.conses() as u64,
+        TermValue::Cons(parts) => {
+            weight(&parts[0]).saturating_add(weight(&parts[1])).saturating_add(1)
+        }
         _ => 0,
     }
 }

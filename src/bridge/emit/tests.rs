@@ -3,7 +3,7 @@
 use super::*;
 use crate::load::testing::conjecture;
 
-fn emit(definitions: &str, hypothesis: &str, conses: usize) -> Model {
+fn emit(definitions: &str, hypothesis: &str, conses: usize) -> EmittedModel {
     let conjecture = conjecture(&format!("{definitions} (thm (implies {hypothesis} nil))"));
     let variables = conjecture.variables.len();
     let bounds = Bounds { conses: vec![Some(conses); variables], bitwidth: Some(2) };

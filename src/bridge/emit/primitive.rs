@@ -3,68 +3,73 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::formula::Formula;
-use super::translate::Translator;
-use super::value::{Node, Value};
+use super::formula::PartialFormula;
+use super::translate::ModelTranslator;
+use super::value::{NodeExpr, TermValue};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{Primitive, Term};
 
-impl Translator<'_> {
-    pub fn primitive(&mut self, term: &Term, primitive: Primitive, arguments: Vec<Value>) -> Value {
+impl ModelTranslator<'_> {
+    pub fn primitive(
+        &mut self,
+        term: &Term,
+        primitive: Primitive,
+        arguments: Vec<TermValue>,
+    ) -> TermValue {
         use Primitive as P;
         if let (P::Cons, [car, cdr]) = (primitive, &arguments[..]) {
-            return Value::Cons(Box::new([car.clone(), cdr.clone()]));
+            return TermValue::Cons(Box::new([car.clone(), cdr.clone()]));
         }
         let arguments = arguments.into_iter().map(|value| self.merge_integers(value)).collect();
         self.by_cases(term, arguments, &|this, arguments| match (primitive, arguments) {
             (P::Car, [pair]) => part(pair, 0),
             (P::Cdr, [pair]) => part(pair, 1),
-            (P::Equal, [a, b]) => Value::boolean(this.equal(a, b)),
-            (P::Less, [a, b]) => Value::boolean(this.less(a, b)),
+            (P::Equal, [a, b]) => TermValue::boolean(this.equal(a, b)),
+            (P::Less, [a, b]) => TermValue::boolean(this.less(a, b)),
             (P::Add | P::Multiply | P::Negate, _) => this.arithmetic(term, primitive, arguments),
             (_, [value]) if primitive.is_recogniser() => this.recognise(term, primitive, value),
             // The one primitive left that looks inside a cons.
-            (P::Coerce, [_, kind]) if *kind != Value::Constant(sym!("LIST").into()) => {
+            (P::Coerce, [_, kind]) if *kind != TermValue::Constant(sym!("LIST").into()) => {
                 this.unknown(term)
             }
             _ => this.tabulate(term, arguments),
         })
     }
 
-    fn recognise(&mut self, term: &Term, primitive: Primitive, value: &Value) -> Value {
+    fn recognise(&mut self, term: &Term, primitive: Primitive, value: &TermValue) -> TermValue {
         let example = match value {
-            Value::Node(node) if primitive == Primitive::Consp => {
-                return Value::boolean(node.is_cons());
+            TermValue::Node(node) if primitive == Primitive::Consp => {
+                return TermValue::boolean(node.is_cons());
             }
-            Value::Node(node) => return Value::boolean(type_test(primitive, node)),
-            Value::Constant(object) => object.clone(),
-            Value::Int(_) => Object::Int(0),
-            Value::Cons(_) => Object::list([Object::NIL]),
-            _ => return Value::boolean(gap(value)),
+            TermValue::Node(node) => return TermValue::boolean(type_test(primitive, node)),
+            TermValue::Constant(object) => object.clone(),
+            TermValue::Int(_) => Object::Int(0),
+            TermValue::Cons(_) => Object::list([Object::NIL]),
+            _ => return TermValue::boolean(gap(value)),
         };
-        self.evaluate(term, vec![example]).map_or_else(|| self.unknown(term), Value::Constant)
+        self.evaluate(term, vec![example]).map_or_else(|| self.unknown(term), TermValue::Constant)
     }
 
-    fn equal(&mut self, a: &Value, b: &Value) -> Formula {
-        use Value::*;
-        let is_pair = |value: &Value| matches!(value, Cons(_) | Constant(Object::Cons(_)));
+    fn equal(&mut self, a: &TermValue, b: &TermValue) -> PartialFormula {
+        use TermValue::*;
+        let is_pair = |value: &TermValue| matches!(value, Cons(_) | Constant(Object::Cons(_)));
         match (a, b) {
-            (Constant(a), Constant(b)) => Formula::Constant(a == b),
+            (Constant(a), Constant(b)) => PartialFormula::Constant(a == b),
             (Constant(Object::Symbol(Symbol::NIL)), other)
             | (other, Constant(Object::Symbol(Symbol::NIL))) => other.truth().negated(),
             (If(test, arms), other) | (other, If(test, arms)) => {
                 let (then, otherwise) = (self.equal(&arms[0], other), self.equal(&arms[1], other));
-                Formula::branch(test.clone(), then, otherwise)
+                PartialFormula::branch(test.clone(), then, otherwise)
             }
             (Unknown(_) | Something(_), _) => gap(a),
             (_, Unknown(_) | Something(_)) => gap(b),
-            (Node(a), Node(b)) if a == b => Formula::Constant(true),
-            (Node(a), Node(b)) => Formula::test(format!("equal[{}, {}]", a.0, b.0)),
+            (Node(a), Node(b)) if a == b => PartialFormula::Constant(true),
+            (Node(a), Node(b)) => PartialFormula::test(format!("equal[{}, {}]", a.0, b.0)),
             (Node(_), Constant(pair)) | (Constant(pair), Node(_))
                 if pair.conses() as u64 > self.conses =>
             {
-                Formula::Constant(false)
+                PartialFormula::Constant(false)
             }
             (Node(node), pair) | (pair, Node(node)) if is_pair(pair) => {
                 node.is_cons().and(self.equal_parts(a, b))
@@ -79,39 +84,42 @@ impl Translator<'_> {
                 node.test(format!("{}.value = {}", node.0, int.text), false)
             }
             _ => match (self.as_int(a), self.as_int(b)) {
-                (Some(a), Some(b)) => Formula::test(format!("{} = {}", a.text, b.text)),
-                _ => Formula::Constant(false),
+                (Some(a), Some(b)) => PartialFormula::test(format!("{} = {}", a.text, b.text)),
+                _ => PartialFormula::Constant(false),
             },
         }
     }
 
-    fn equal_parts(&mut self, a: &Value, b: &Value) -> Formula {
+    fn equal_parts(&mut self, a: &TermValue, b: &TermValue) -> PartialFormula {
         let [cars, cdrs] = [0, 1].map(|side| deep(|| self.equal(&part(a, side), &part(b, side))));
         cars.and(cdrs)
     }
 
     /// Evaluates a function of one node or integer on all that it can be. Requires a function that
     /// takes a cons as it takes any other cons.
-    pub fn tabulate(&mut self, term: &Term, arguments: &[Value]) -> Value {
+    pub fn tabulate(&mut self, term: &Term, arguments: &[TermValue]) -> TermValue {
         const MOST_RESULTS: usize = 16;
-        let varies = |value: &Value| !matches!(value, Value::Constant(_));
+        let varies = |value: &TermValue| !matches!(value, TermValue::Constant(_));
         let (subject, domain, usual) = match arguments.iter().filter(|a| varies(a)).collect_vec()[..]
         {
             [] => (String::new(), Vec::new(), Object::NIL),
-            [Value::Node(node)] => {
+            [TermValue::Node(node)] => {
                 let leaves = self.atoms.leaves.iter().cloned().collect();
                 (format!("{}.value", node.0), leaves, Object::list([Object::NIL]))
             }
-            [Value::Int(int)] => {
+            [TermValue::Int(int)] => {
                 let most = self.magnitude(int) as i64;
                 (int.text.clone(), (-most..=most).map(Object::Int).collect(), Object::Int(0))
             }
-            [unknown @ (Value::Unknown(_) | Value::Something(_))] => return part(unknown, 0),
+            [unknown @ (TermValue::Unknown(_) | TermValue::Something(_))] => {
+                return part(unknown, 0);
+            }
             _ => return self.unknown(term),
         };
         let mut result_on = |input: &Object| {
-            let fill =
-                |a: &Value| if let Value::Constant(c) = a { c.clone() } else { input.clone() };
+            let fill = |a: &TermValue| {
+                if let TermValue::Constant(c) = a { c.clone() } else { input.clone() }
+            };
             self.evaluate(term, arguments.iter().map(fill).collect())
         };
         let (usual, of_nil) = (result_on(&usual), result_on(&Object::NIL));
@@ -124,10 +132,10 @@ impl Translator<'_> {
             return self.unknown(term);
         }
         let value =
-            |result: Option<Object>| result.map_or_else(|| self.unknown(term), Value::Constant);
+            |result: Option<Object>| result.map_or_else(|| self.unknown(term), TermValue::Constant);
         let mut table = value(usual);
-        if let Some(Value::Node(node)) = arguments.iter().find(|a| varies(a)) {
-            table = Value::branch(node.is_nil(), value(of_nil), table);
+        if let Some(TermValue::Node(node)) = arguments.iter().find(|a| varies(a)) {
+            table = TermValue::branch(node.is_nil(), value(of_nil), table);
         }
         groups.into_iter().rfold(table, |rest, (result, inputs)| {
             let text = match &inputs[..] {
@@ -139,32 +147,38 @@ impl Translator<'_> {
                     format!("some {subject} & ({})", inputs.format(" + "))
                 }
             };
-            Value::branch(Formula::test(text), value(result), rest)
+            TermValue::branch(PartialFormula::test(text), value(result), rest)
         })
     }
 }
 
 /// The library has a predicate for each of ACL2's type tests.
-pub fn type_test(primitive: Primitive, node: &Node) -> Formula {
+pub fn type_test(primitive: Primitive, node: &NodeExpr) -> PartialFormula {
     let name = primitive.name().to_ascii_lowercase().replace('-', "_");
     node.test(format!("{name}[{}]", node.0), primitive == Primitive::Symbolp)
 }
 
 /// The outcome of a test on a value that was not translated.
-pub fn gap(value: &Value) -> Formula {
+pub fn gap(value: &TermValue) -> PartialFormula {
     part(value, 0).truth()
 }
 
 /// The `car` for `side` 0, the `cdr` for 1.
-fn part(pair: &Value, side: usize) -> Value {
+fn part(pair: &TermValue, side: usize) -> TermValue {
     match pair {
-        Value::Constant(object) => Value::Constant([object.car(), object.cdr()][side].clone()),
-        Value::Node(node) => Value::Node(Node(format!("{}.{}", node.0, ["car", "cdr"][side]))),
-        Value::Int(_) => Value::NIL,
-        Value::Cons(parts) => parts[side].clone(),
-        Value::If(test, arms) => {
-            Value::branch(test.clone(), part(&arms[0], side), part(&arms[1], side))
+        TermValue::Constant(object) => {
+            TermValue::Constant([object.car(), object.cdr()][side].clone())
         }
-        Value::Unknown(cause) | Value::Something(cause) => Value::Unknown(cause.clone()),
+        TermValue::Node(node) => {
+            TermValue::Node(NodeExpr(format!("{}.{}", node.0, ["car", "cdr"][side])))
+        }
+        TermValue::Int(_) => TermValue::NIL,
+        TermValue::Cons(parts) => parts[side].clone(),
+        TermValue::If(test, arms) => {
+            TermValue::branch(test.clone(), part(&arms[0], side), part(&arms[1], side))
+        }
+        TermValue::Unknown(cause) | TermValue::Something(cause) => {
+            TermValue::Unknown(cause.clone())
+        }
     }
 }

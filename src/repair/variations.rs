@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::budget::{Limits, Meter};
-use crate::concrete::{Example, Problem, examples};
+use crate::concrete::{ConcreteProblem, Example, examples};
 use crate::lisp::Object;
 use crate::load::{Claim, Loader};
 use crate::logic::Conjecture;
 use crate::search::{Engine, Findings, Goal, Options, search};
 use crate::shape::Bounds;
 
-pub struct Workshop<'a> {
+pub struct VariationSearch<'a> {
     pub loader: &'a mut Loader,
     pub claim: &'a Claim,
     pub original: &'a Goal,
@@ -19,7 +19,7 @@ pub struct Workshop<'a> {
     jobs: usize,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> VariationSearch<'a> {
     pub fn new(
         loader: &'a mut Loader,
         claim: &'a Claim,
@@ -27,7 +27,7 @@ impl<'a> Workshop<'a> {
         limits: Limits,
         jobs: usize,
     ) -> Self {
-        Workshop { loader, claim, original, meter: Meter::new(limits.clone()), limits, jobs }
+        VariationSearch { loader, claim, original, meter: Meter::new(limits.clone()), limits, jobs }
     }
 
     /// `form` as it would be read in the claim's place. `None` if it cannot be, or if it brings in
@@ -70,7 +70,7 @@ impl<'a> Workshop<'a> {
         let (shapes, bounds) =
             (goal.shapes(&self.meter), &Bounds::none(conjecture.variables.len()));
         examples(
-            &Problem {
+            &ConcreteProblem {
                 conjecture,
                 alphabet,
                 shapes,
