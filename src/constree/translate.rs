@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::descent::{Descent, Recursion};
+use super::descent::Recursion;
 use super::guard::GuardId;
 use super::value::{GuardedValue, ValueCase, ValueTable};
 use crate::budget::{Meter, Stop, deep};
@@ -48,7 +48,6 @@ pub struct HeapTranslator<'a> {
     calls: FxHashMap<(FunctionId, CallArguments), GuardedValue>,
     unfoldings: FxHashMap<FunctionId, Unfolding>,
     most_unfoldings: usize,
-    descent: Descent,
     machine: Machine,
     pub meter: &'a Meter,
     charged: usize,
@@ -69,7 +68,6 @@ impl<'a> HeapTranslator<'a> {
             unfoldings: FxHashMap::default(),
             // Enough for a binary relation on the nodes, several times over.
             most_unfoldings: 256 + 16 * scope.leaves().pow(2),
-            descent: Descent::default(),
             machine: Machine::new(conjecture.world.clone(), meter.clone()),
             meter,
             charged: values.size(),
@@ -181,7 +179,7 @@ impl<'a> HeapTranslator<'a> {
 
     fn unfolding(&mut self, id: FunctionId) -> &mut Unfolding {
         self.unfoldings.entry(id).or_insert_with(|| {
-            let recursion = Rc::new(self.descent.of(self.world, id));
+            let recursion = Rc::new(Recursion::of(self.world, id));
             Unfolding { recursion, caller: None, stalls: 0, count: 0, entry: None }
         })
     }

@@ -154,22 +154,17 @@ impl Loader {
 
     /// Unless `is_strict`, a fault is left for a run to meet.
     fn translate_reached(&mut self, term: &Term, is_strict: bool) -> Result<Vec<FunctionId>> {
-        let world = self.world.clone();
-        let mut seen = FxHashSet::from_iter([self.evaluator.abort]);
-        let mut reached: Vec<FunctionId> = term.callees().filter(|id| seen.insert(*id)).collect();
-        let mut next = 0;
-        while let Some(&id) = reached.get(next) {
+        let (world, abort) = (self.world.clone(), self.evaluator.abort);
+        // No cycle: the macros and constants in a body need only earlier functions.
+        let mut reached = world.reach(term.callees(), |id| {
             self.evaluator.require_running(None)?;
-            // No cycle: the macros and constants in a body need only earlier functions.
-            match world.function(id).meaning.get_or_init(|| self.translate_function(id)) {
-                Meaning::Defined(_) => {
-                    reached.extend(world.outline(id).callees.iter().filter(|id| seen.insert(**id)))
-                }
-                Meaning::Faulty(fault) if is_strict => return Err(fault.clone()),
-                Meaning::Faulty(_) | Meaning::Open => {}
+            let meaning = &world.function(id).meaning;
+            match (id != abort).then(|| meaning.get_or_init(|| self.translate_function(id))) {
+                Some(Meaning::Faulty(fault)) if is_strict => Err(fault.clone()),
+                _ => Ok(()),
             }
-            next += 1;
-        }
+        })?;
+        reached.retain(|id| *id != abort);
         self.evaluator.require_running(None)?;
         Ok(reached)
     }

@@ -107,9 +107,7 @@ impl Loader {
         let id = self.function_id(own, own.defun()?);
         let reached = self.complete(&Term::call(id, [])).ok()?;
         self.interpretations(&reached, time).ok()?;
-        if !self.world.reachable(self.world.function(id).body()?).contains(&id) {
-            return None;
-        }
+        self.world.recursion_of(id)?;
         let mut together: Vec<Rc<Definition>> = self.names.defined_at(time).cloned().collect();
         together.retain(|it| it.defun().is_some());
         let defuns = || together.iter().filter_map(|it| it.defun());
@@ -142,8 +140,7 @@ impl Loader {
         let mut members = Vec::new();
         for definition in &together {
             let member = self.function_id(definition, definition.defun()?);
-            let body = self.world.function(member).body();
-            if reached.contains(&member) && self.world.reachable(body?).contains(&id) {
+            if reached.contains(&member) && self.world.recur_together(id, member) {
                 members.push(self.member(definition, guesses, is_program)?);
             }
         }

@@ -67,7 +67,7 @@ fn split(formula: &Term) -> (Vec<Term>, Term) {
         TermKind::Let(bindings, body) => match split(body) {
             (hypotheses, _) if hypotheses.is_empty() => (hypotheses, formula.clone()),
             (hypotheses, conclusion) => {
-                let under = |part| under_bindings(bindings, part);
+                let under = |part: Term| part.under(bindings);
                 (hypotheses.into_iter().map(under).collect(), under(conclusion))
             }
         },
@@ -84,11 +84,4 @@ fn collect_conjuncts(term: &Term, conjuncts: &mut Vec<Term>) {
         _ if term.is_t() => {}
         _ => conjuncts.push(term.clone()),
     }
-}
-
-/// `body` under those of `bindings` that it uses.
-pub(super) fn under_bindings(bindings: &[(Symbol, Term)], body: Term) -> Term {
-    let free = body.free_variables();
-    let used: Vec<_> = bindings.iter().filter(|(name, _)| free.contains(name)).cloned().collect();
-    if used.is_empty() { body } else { Term::new(TermKind::Let(used, body)) }
 }

@@ -1,5 +1,6 @@
 //! Terms, the world of definitions, and conjectures.
 
+mod call_graph;
 mod conjecture;
 mod outline;
 mod parts;

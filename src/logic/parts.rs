@@ -1,6 +1,5 @@
 //! A conjecture split into its conjuncts and cases. It is false exactly when some part is.
 
-use super::conjecture::under_bindings;
 use super::{Conjecture, Term, TermKind};
 use crate::budget::deep;
 use crate::lisp::sym;
@@ -114,7 +113,7 @@ impl Conjecture {
                 by_cases(&sides[0], &sides[1], &negated(&sides[1]))
             }
             TermKind::Let(bindings, body) => {
-                let under = |term: &Term| under_bindings(bindings, term.clone());
+                let under = |term: &Term| term.clone().under(bindings);
                 let lift = |(inner, claim): (Premises, Term)| {
                     let mut context = context.clone();
                     context.assumed.extend(inner.assumed.iter().map(under));
@@ -133,7 +132,7 @@ fn disjuncts(term: &Term) -> Vec<Term> {
     deep(|| match term.kind() {
         TermKind::Or(sides) => sides.iter().flat_map(disjuncts).collect(),
         TermKind::Let(bindings, body) => {
-            disjuncts(body).into_iter().map(|it| under_bindings(bindings, it)).collect()
+            disjuncts(body).into_iter().map(|it| it.under(bindings)).collect()
         }
         _ => vec![term.clone()],
     })

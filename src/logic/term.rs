@@ -114,6 +114,28 @@ impl Term {
         bindings.iter().map(|(_, value)| value).chain(terms)
     }
 
+    /// The same term, with the same source, on what `change` makes of each of its children.
+    pub fn map_children(&self, mut change: impl FnMut(&Term) -> Term) -> Term {
+        let mut kind = self.kind().clone();
+        let (bindings, terms): (&mut [(Symbol, Term)], &mut [Term]) = match &mut kind {
+            TermKind::Var(_) | TermKind::Quote(_) => return self.clone(),
+            TermKind::If(parts) => (&mut [], parts),
+            TermKind::Or(parts) => (&mut [], parts),
+            TermKind::Let(bindings, body) => (bindings, std::slice::from_mut(body)),
+            TermKind::Primitive(_, parts) | TermKind::Call(_, parts) => (&mut [], parts),
+        };
+        let children = bindings.iter_mut().map(|(_, value)| value).chain(terms);
+        children.for_each(|child| *child = deep(|| change(child)));
+        Term(Arc::new(TermNode { kind, source: self.0.source.clone() }))
+    }
+
+    /// This term under those of `bindings` that it uses: the others might not return.
+    pub fn under(self, bindings: &[(Symbol, Term)]) -> Term {
+        let free = self.free_variables();
+        let used: Vec<_> = bindings.iter().filter(|(it, _)| free.contains(it)).cloned().collect();
+        if used.is_empty() { self } else { Term::new(TermKind::Let(used, self)) }
+    }
+
     /// This term and all below it, parents first.
     pub fn subterms(&self) -> impl Iterator<Item = &Term> {
         let mut pending = vec![self];

@@ -47,22 +47,12 @@ fn valued_branch<'a>(term: &'a Term, world: &World) -> Option<&'a Term> {
 }
 
 fn without_tests(term: &Term, world: &World, copies: &FxHashMap<FunctionId, FunctionId>) -> Term {
-    let part = |term: &Term| deep(|| without_tests(term, world, copies));
-    if let Some(branch) = valued_branch(term, world) {
-        return part(branch);
+    let part = |term: &Term| without_tests(term, world, copies);
+    match (valued_branch(term, world), term.kind()) {
+        (Some(branch), _) => deep(|| part(branch)),
+        (_, TermKind::Call(id, arguments)) if let Some(copy) = copies.get(id) => {
+            Term::call(*copy, &arguments[..]).map_children(part)
+        }
+        _ => term.map_children(part),
     }
-    Term::new(match term.kind() {
-        TermKind::Var(_) | TermKind::Quote(_) => return term.clone(),
-        TermKind::If(parts) => TermKind::If(parts.each_ref().map(part)),
-        TermKind::Or(parts) => TermKind::Or(parts.each_ref().map(part)),
-        TermKind::Let(bindings, body) => {
-            TermKind::Let(bindings.iter().map(|(name, it)| (*name, part(it))).collect(), part(body))
-        }
-        TermKind::Primitive(primitive, arguments) => {
-            TermKind::Primitive(*primitive, arguments.iter().map(part).collect())
-        }
-        TermKind::Call(id, arguments) => {
-            TermKind::Call(*copies.get(id).unwrap_or(id), arguments.iter().map(part).collect())
-        }
-    })
 }

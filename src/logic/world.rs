@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, Mutex, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Native, Outline, RecordTypes, Term, TermKind};
 use crate::budget::deep;
@@ -50,44 +50,37 @@ pub struct World {
     pub records: RecordTypes,
     /// Kept, so that searching one conjecture again and again does not make the world grow.
     pub(super) trusting_copies: Mutex<FxHashMap<FunctionId, FunctionId>>,
-    functions: boxcar::Vec<(Function, OnceLock<Outline>)>,
+    pub(super) finding_recursions: Mutex<()>,
+    functions: boxcar::Vec<WorldEntry>,
+}
+
+/// A function, and what is worked out once from its body.
+#[derive(Debug)]
+pub(super) struct WorldEntry {
+    function: Function,
+    outline: OnceLock<Outline>,
+    pub recursion: OnceLock<Option<FunctionId>>,
 }
 
 impl World {
     pub fn add(&self, function: Function) -> FunctionId {
-        FunctionId(self.functions.push((function, OnceLock::new())) as u32)
+        let (outline, recursion) = Default::default();
+        FunctionId(self.functions.push(WorldEntry { function, outline, recursion }) as u32)
+    }
+
+    pub(super) fn entry(&self, id: FunctionId) -> &WorldEntry {
+        &self.functions[id.0 as usize]
     }
 
     pub fn function(&self, id: FunctionId) -> &Function {
-        &self.functions[id.0 as usize].0
+        &self.entry(id).function
     }
 
     /// That of the function's body; empty while it has none.
     pub fn outline(&self, id: FunctionId) -> &Outline {
         static EMPTY: LazyLock<Outline> = LazyLock::new(Outline::default);
-        let (function, outline) = &self.functions[id.0 as usize];
+        let WorldEntry { function, outline, .. } = self.entry(id);
         function.body().map_or(&EMPTY, |body| outline.get_or_init(|| Outline::of(body)))
-    }
-
-    /// The functions that `term` can reach, nearest first.
-    pub fn reachable(&self, term: &Term) -> Vec<FunctionId> {
-        self.closure(term.callees())
-    }
-
-    /// The functions that the body of `id` can reach, nearest first.
-    pub fn reachable_from(&self, id: FunctionId) -> Vec<FunctionId> {
-        self.closure(self.outline(id).callees.iter().copied())
-    }
-
-    fn closure(&self, roots: impl Iterator<Item = FunctionId>) -> Vec<FunctionId> {
-        let mut seen = FxHashSet::default();
-        let mut found: Vec<FunctionId> = roots.filter(|id| seen.insert(*id)).collect();
-        let mut next = 0;
-        while let Some(&id) = found.get(next) {
-            found.extend(self.outline(id).callees.iter().filter(|id| seen.insert(**id)));
-            next += 1;
-        }
-        found
     }
 
     /// A form that means `term`, in the user's own words where they are known.

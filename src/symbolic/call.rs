@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::executor::Executor;
 use super::instantiate::ValueOrigin;
@@ -54,7 +54,6 @@ pub struct Calls {
     world: Arc<World>,
     machine: Machine,
     entries: FxHashMap<FunctionId, EntryPoint>,
-    reach: FxHashMap<FunctionId, FxHashSet<FunctionId>>,
     inlined: FxHashMap<FunctionId, bool>,
     sites: FxHashMap<NodeId, CallSite>,
     unrolling: u32,
@@ -63,13 +62,8 @@ pub struct Calls {
 impl Calls {
     pub fn new(world: Arc<World>, meter: &Meter, unrolling: u32) -> Calls {
         let machine = Machine::new(world.clone(), meter.clone());
-        let (entries, reach, inlined, sites) = Default::default();
-        Calls { world, machine, entries, reach, inlined, sites, unrolling }
-    }
-
-    fn reaches(&mut self, from: FunctionId, to: FunctionId) -> bool {
-        let reachable = || self.world.reachable_from(from).into_iter().collect();
-        self.reach.entry(from).or_insert_with(reachable).contains(&to)
+        let (entries, inlined, sites) = Default::default();
+        Calls { world, machine, entries, inlined, sites, unrolling }
     }
 
     /// Small functions are part of their callers, so that a part of an argument is seen to be one.
@@ -83,7 +77,7 @@ impl Calls {
         let is_shallow = || world.reachable_from(id).len() <= MAX_INLINED_SIZE / 2;
         let is_inlined = function.native.is_none()
             && function.body().is_some_and(|body| is_small(body) && is_shallow())
-            && !self.reaches(id, id);
+            && world.recursion_of(id).is_none();
         self.inlined.insert(id, is_inlined);
         is_inlined
     }
@@ -95,15 +89,16 @@ impl Calls {
         caller: Option<CallSite>,
         progress: CallProgress,
     ) {
-        let site = match caller.filter(|caller| self.reaches(function, caller.function)) {
-            Some(caller) => CallSite {
-                function,
-                nesting: caller.nesting + 1,
-                unrolled: caller.unrolled + u32::from(!progress.is_bounded),
-                moved: progress.positions,
-            },
-            None => CallSite { function, nesting: 0, unrolled: 0, moved: 0 },
-        };
+        let site =
+            match caller.filter(|caller| self.world.recur_together(function, caller.function)) {
+                Some(caller) => CallSite {
+                    function,
+                    nesting: caller.nesting + 1,
+                    unrolled: caller.unrolled + u32::from(!progress.is_bounded),
+                    moved: progress.positions,
+                },
+                None => CallSite { function, nesting: 0, unrolled: 0, moved: 0 },
+            };
         self.place(call, site);
     }
 
@@ -162,7 +157,7 @@ impl Executor<'_> {
         let world = self.world.clone();
         let definition = world.function(function);
         let is_worth_a_table = definition.native.is_some()
-            || site.nesting == 0 && self.calls.reaches(function, function);
+            || site.nesting == 0 && world.recursion_of(function).is_some();
         if let Some(value) = self.tabulate(function, &arguments, is_worth_a_table)? {
             return Ok(value);
         }

@@ -36,12 +36,8 @@ fn obligation(marks: &Marks, term: &Term) -> Term {
         (_, TermKind::If([test, then, otherwise])) => branches(test, of(then), of(otherwise)),
         (_, TermKind::Or([first, second])) => branches(first, Term::quote(true), of(second)),
         (_, TermKind::Let(bindings, body)) => {
-            let inner = of(body);
-            let free = inner.free_variables();
-            let used = bindings.iter().filter(|(name, _)| free.contains(name));
-            let used: Vec<_> = used.map(|(name, it)| (*name, marks.value(it))).collect();
-            let inner = if used.is_empty() { inner } else { Term::new(TermKind::Let(used, inner)) };
-            all(bindings.iter().map(|(_, value)| of(value)).chain([inner]))
+            let values: Vec<_> = bindings.iter().map(|(x, it)| (*x, marks.value(it))).collect();
+            all(bindings.iter().map(|(_, value)| of(value)).chain([of(body).under(&values)]))
         }
         _ => all(term.children().map(of)),
     }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::Auditor;
-use crate::budget::deep;
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::{Clique, Measure, Member};
 use crate::logic::{Primitive, Term, TermKind};
@@ -87,21 +86,8 @@ fn measures(member: &Member) -> Vec<Object> {
 }
 
 fn replace(term: &Term, old: &Object, new: &Term) -> Term {
-    if term.source() == Some(old) {
-        return new.clone();
+    match term.source() == Some(old) {
+        true => new.clone(),
+        false => term.map_children(|part| replace(part, old, new)),
     }
-    let part = |part: &Term| deep(|| replace(part, old, new));
-    let replaced = Term::new(match term.kind() {
-        TermKind::Var(_) | TermKind::Quote(_) => return term.clone(),
-        TermKind::If(parts) => TermKind::If(parts.each_ref().map(part)),
-        TermKind::Or(parts) => TermKind::Or(parts.each_ref().map(part)),
-        TermKind::Let(bindings, body) => {
-            TermKind::Let(bindings.iter().map(|(name, it)| (*name, part(it))).collect(), part(body))
-        }
-        TermKind::Primitive(it, parts) => {
-            TermKind::Primitive(*it, parts.iter().map(part).collect())
-        }
-        TermKind::Call(it, parts) => TermKind::Call(*it, parts.iter().map(part).collect()),
-    });
-    term.source().cloned().into_iter().fold(replaced, Term::with_source)
 }

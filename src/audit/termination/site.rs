@@ -29,7 +29,7 @@ impl Site {
     /// `term`, which is over the callee's formals, on the call's arguments.
     pub fn on_arguments(&self, callee: &Member, term: &Term) -> Term {
         let bindings: Vec<_> = callee.formals.iter().copied().zip(self.arguments.clone()).collect();
-        under(&bindings, term.clone())
+        term.clone().under(&bindings)
     }
 
     pub fn tests(&self, formal: Symbol) -> bool {
@@ -80,13 +80,6 @@ fn without_negations(mut test: &Term, mut truth: bool) -> (&Term, bool) {
     (test, truth)
 }
 
-/// `body` under those of `bindings` that it uses: the others might not return.
-fn under(bindings: &[(Symbol, Term)], body: Term) -> Term {
-    let free = body.free_variables();
-    let used: Vec<_> = bindings.iter().filter(|(name, _)| free.contains(name)).cloned().collect();
-    if used.is_empty() { body } else { Term::new(TermKind::Let(used, body)) }
-}
-
 /// The calls that `caller` makes within `clique`, in the order of evaluation.
 pub fn sites(clique: &Clique, caller: &Member, world: &World) -> Vec<Site> {
     let mut walk = Walk { clique, world, scopes: vec![], tests: vec![], sites: vec![] };
@@ -104,7 +97,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn closed(&self, term: &Term) -> Term {
-        self.scopes.iter().rfold(term.clone(), |term, bindings| under(bindings, term))
+        self.scopes.iter().rfold(term.clone(), |term, bindings| term.under(bindings))
     }
 
     fn visit_if(&mut self, test: &Term, truth: bool, term: &'a Term, written: Option<&'a Object>) {

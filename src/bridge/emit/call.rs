@@ -65,19 +65,19 @@ impl ModelTranslator<'_> {
         let key = Specialisation { function: id, arguments: arguments.collect() };
         let nodes = values.iter().filter_map(TermValue::as_node).collect_vec();
         let enclosing = self.context.enclosing.as_ref().map(|outer| outer.function);
-        let suitable = if self.reaches(id, id) {
+        let suitable = if self.world.recursion_of(id).is_some() {
             nodes.len() <= MOST_COLUMNS
         } else {
             // In a recursive body, expansion is what shows the descent and its `consp`.
             !self.world.function(id).built_in
                 && !key.arguments.contains(&Argument::Unknown)
-                && enclosing.is_none_or(|outer| !self.reaches(outer, outer))
+                && enclosing.is_none_or(|outer| self.world.recursion_of(outer).is_none())
         };
         if !suitable || nodes.is_empty() || self.assumption(&key)?.kind == DefinitionKind::Expanded
         {
             return None;
         }
-        let is_cyclic = enclosing.is_some_and(|outer| self.reaches(id, outer));
+        let is_cyclic = enclosing.is_some_and(|outer| self.world.recur_together(id, outer));
         let descents = if is_cyclic { self.descents(&key, &nodes)? } else { Vec::new() };
         let name = self.define(&key);
         let text = format!("{name}[{}]", nodes.iter().map(|node| &node.0).format(", "));
@@ -145,15 +145,6 @@ impl ModelTranslator<'_> {
         self.measure_only(callee, &kept);
         self.context.descended.extend(strict.iter().map(|(source, _)| source));
         Some(strict.into_iter().map(|(_, argument)| argument).collect())
-    }
-
-    pub fn reaches(&mut self, from: FunctionId, to: FunctionId) -> bool {
-        let world = self.world;
-        let callees = self
-            .reachable
-            .entry(from)
-            .or_insert_with(|| world.reachable_from(from).into_iter().collect());
-        callees.contains(&to)
     }
 }
 

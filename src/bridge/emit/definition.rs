@@ -5,8 +5,6 @@
 
 use std::mem;
 
-use itertools::Itertools;
-
 use super::call::weight;
 use super::translate::{ModelTranslator, TermContext};
 use super::value::{BoundedInt, NodeExpr, TermValue};
@@ -82,7 +80,7 @@ impl ModelTranslator<'_> {
                 return None;
             }
             let kind = match likely_kind(self.world, key.function) {
-                kind if self.reaches(key.function, key.function) => kind,
+                kind if self.world.recursion_of(key.function).is_some() => kind,
                 DefinitionKind::Boolean => DefinitionKind::Boolean,
                 _ => DefinitionKind::Expanded,
             };
@@ -125,7 +123,7 @@ impl ModelTranslator<'_> {
                 }
             })
             .unzip();
-        let is_recursive = self.reaches(key.function, key.function);
+        let is_recursive = self.world.recursion_of(key.function).is_some();
         let definition = EmittedDefinition {
             name: name.clone(),
             form: self.print(&Object::form(function.name, forms)),
@@ -221,7 +219,7 @@ impl ModelTranslator<'_> {
 
     /// Lets the recursion of `function` grow as `body` does. False if that could overflow.
     fn grow(&mut self, function: FunctionId, body: &BoundedInt) -> bool {
-        let recursion = self.recursion_of(function);
+        let recursion = self.world.recursion_of(function);
         let growth = self.growth.entry(recursion).or_default();
         let needed = IntGrowth {
             step: growth.step.max(body.constant),
@@ -235,7 +233,8 @@ impl ModelTranslator<'_> {
     /// A bound on an integer function. The calls whose values add up descend to disjoint nodes, so
     /// each cons of a measured argument accounts for at most `fanout` calls.
     pub fn magnitude_of(&self, function: FunctionId) -> u64 {
-        let growth = self.growth.get(&self.recursion_of(function)).copied().unwrap_or_default();
+        let growth =
+            self.growth.get(&self.world.recursion_of(function)).copied().unwrap_or_default();
         let siblings = self.assumptions.iter().filter(|(key, _)| key.function == function);
         let measured = siblings.map(|(_, assumed)| assumed.measured.len()).max().unwrap_or(0);
         let calls = (growth.fanout * measured as u64).saturating_mul(self.conses);
@@ -245,14 +244,6 @@ impl ModelTranslator<'_> {
     /// A bound on a recursive call from here.
     pub fn recursive_magnitude(&self) -> u64 {
         self.context.enclosing.as_ref().map_or(0, |key| self.magnitude_of(key.function))
-    }
-
-    /// The first of the functions known to call `function` and to be called by it.
-    fn recursion_of(&self, function: FunctionId) -> FunctionId {
-        let calls_back =
-            |other: &&FunctionId| self.world.reachable_from(**other).contains(&function);
-        let callees = self.reachable.get(&function).into_iter().flatten();
-        callees.sorted().find(calls_back).copied().unwrap_or(function)
     }
 }
 

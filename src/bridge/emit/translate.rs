@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::atoms::ModelAtoms;
 use super::definition::{AssumedDefinition, EmittedDefinition, IntGrowth, Specialisation};
@@ -33,8 +33,7 @@ pub struct ModelTranslator<'a> {
     /// What is taken for granted of each definition while its callers are translated.
     pub assumptions: FxHashMap<Specialisation, AssumedDefinition>,
     /// For each recursion, named by its first function, how fast its integers are taken to grow.
-    pub growth: FxHashMap<FunctionId, IntGrowth>,
-    pub reachable: FxHashMap<FunctionId, FxHashSet<FunctionId>>,
+    pub growth: FxHashMap<Option<FunctionId>, IntGrowth>,
     /// The most conses that a variable has.
     pub conses: u64,
     pub pass: Pass,
@@ -70,7 +69,7 @@ impl<'a> ModelTranslator<'a> {
     pub fn new(conjecture: &'a Conjecture, atoms: ModelAtoms, conses: u64) -> Self {
         let evaluating = Meter::unlimited().portion(EVALUATION_UNITS);
         let machine = Machine::new(conjecture.world.clone(), evaluating);
-        let (assumptions, growth, reachable, pass, context) = Default::default();
+        let (assumptions, growth, pass, context) = Default::default();
         let (world, meter) = (&*conjecture.world, Meter::unlimited());
         ModelTranslator {
             conjecture,
@@ -79,7 +78,6 @@ impl<'a> ModelTranslator<'a> {
             machine,
             assumptions,
             growth,
-            reachable,
             conses,
             pass,
             context,

@@ -97,20 +97,14 @@ impl Marks {
 
     /// `term` without its marks.
     pub fn value(&self, term: &Term) -> Term {
-        let value = |term: &Term| deep(|| self.value(term));
-        let values = |terms: &[Term]| terms.iter().map(value).collect();
-        let written = |bare| term.source().into_iter().cloned().fold(bare, Term::with_source);
-        written(Term::new(match (self.of(term), term.kind()) {
-            (Some(Mark::Then(_, last)), _) => return written(value(last)),
-            (Some(Mark::Require(..)), _) => return Term::quote(true),
-            (_, TermKind::Var(_) | TermKind::Quote(_)) => return term.clone(),
-            (_, TermKind::If(parts)) => TermKind::If(parts.each_ref().map(value)),
-            (_, TermKind::Or(parts)) => TermKind::Or(parts.each_ref().map(value)),
-            (_, TermKind::Let(bindings, body)) => {
-                TermKind::Let(bindings.iter().map(|(x, it)| (*x, value(it))).collect(), value(body))
-            }
-            (_, TermKind::Primitive(it, terms)) => TermKind::Primitive(*it, values(terms)),
-            (_, TermKind::Call(it, terms)) => TermKind::Call(*it, values(terms)),
-        }))
+        match self.of(term) {
+            Some(Mark::Then(_, last)) => term
+                .source()
+                .into_iter()
+                .cloned()
+                .fold(deep(|| self.value(last)), Term::with_source),
+            Some(Mark::Require(..)) => Term::quote(true),
+            None => term.map_children(|child| self.value(child)),
+        }
     }
 }

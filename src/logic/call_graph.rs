@@ -1,0 +1,73 @@
+//! Which functions call which. Unless a method says otherwise, it requires that every function that
+//! can be reached has been given its meaning.
+
+use std::convert::Infallible;
+use std::sync::PoisonError;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{FunctionId, Term, World};
+use crate::budget::deep;
+
+type Functions = IndexSet<FunctionId, FxBuildHasher>;
+
+impl World {
+    /// The functions that `term` can reach, nearest first.
+    pub fn reachable(&self, term: &Term) -> Vec<FunctionId> {
+        self.closure(term.callees())
+    }
+
+    /// The functions that the body of `id` can reach, nearest first.
+    pub fn reachable_from(&self, id: FunctionId) -> Vec<FunctionId> {
+        self.closure(self.outline(id).callees.iter().copied())
+    }
+
+    fn closure(&self, roots: impl Iterator<Item = FunctionId>) -> Vec<FunctionId> {
+        let Ok(reached) = self.reach(roots, |_| Ok::<_, Infallible>(()));
+        reached
+    }
+
+    /// `roots` and all that they reach, nearest first. `visit` may give each its meaning on the way.
+    pub fn reach<E>(
+        &self,
+        roots: impl Iterator<Item = FunctionId>,
+        mut visit: impl FnMut(FunctionId) -> Result<(), E>,
+    ) -> Result<Vec<FunctionId>, E> {
+        let (mut found, mut next) = (Functions::from_iter(roots), 0);
+        while let Some(&id) = found.get_index(next) {
+            visit(id)?;
+            found.extend(&self.outline(id).callees);
+            next += 1;
+        }
+        Ok(found.into_iter().collect())
+    }
+
+    /// The least of the functions that reach `id` and that it reaches, if it is recursive.
+    pub fn recursion_of(&self, id: FunctionId) -> Option<FunctionId> {
+        if self.entry(id).recursion.get().is_none() {
+            let _alone = self.finding_recursions.lock().unwrap_or_else(PoisonError::into_inner);
+            self.find_recursions(id, &mut Functions::default());
+        }
+        *self.entry(id).recursion.get()?
+    }
+
+    /// Whether each reaches the other. So `recur_together(id, id)` says that `id` is recursive.
+    pub fn recur_together(&self, a: FunctionId, b: FunctionId) -> bool {
+        self.recursion_of(a).is_some_and(|first| self.recursion_of(b) == Some(first))
+    }
+
+    /// Tarjan's algorithm. Returns the first place in `open` that `id` reaches, if there is one.
+    fn find_recursions(&self, id: FunctionId, open: &mut Functions) -> Option<usize> {
+        self.entry(id).recursion.get().is_none().then_some(())?;
+        let (at, true) = open.insert_full(id) else { return open.get_index_of(&id) };
+        let callees = self.outline(id).callees.iter();
+        let first = callees.filter_map(|it| deep(|| self.find_recursions(*it, open))).min();
+        if first.is_some_and(|first| first < at) {
+            return first;
+        }
+        let least = first.and(open[at..].iter().min().copied());
+        open.drain(at..).for_each(|member| _ = self.entry(member).recursion.set(least));
+        None
+    }
+}
