@@ -1,4 +1,7 @@
-//! The Alloy language and its instance files. Knows no Lisp.
+//! The Alloy language to and from [`crate::relational`], and its instance files.
+//!
+//! **Invariant.** A model means what it does in the Alloy Analyzer, or is refused with a place and
+//! a cause. It knows no Lisp.
 
 pub mod instance;
 pub mod library;

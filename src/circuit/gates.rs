@@ -1,4 +1,6 @@
 //! The store of gates, in which equal gates are one.
+//!
+//! They are n-ary `and`, `xor` and `ite`, with free negation.
 
 use std::hash::BuildHasher;
 use std::ops::Not;

@@ -1,7 +1,13 @@
 //! Hash-consed gates, exact integer words, their CNF, and the SAT solvers behind it.
 //!
+//! **Invariant.** Gates, clauses and the solver's search are all charged to the meter, and a
+//! circuit that was stopped stays stopped. It knows no Lisp.
+//!
 //! Building a gate cannot fail; its cost is charged at the next [`Circuit::charge`], which a caller
 //! makes at least once in each of its own steps. Nothing reaches the solver until a solve needs it.
+//!
+//! The solver decides inputs first: with seed 0 in order and false, with any other seed in a
+//! shuffled order and with scrambled values.
 
 mod cnf;
 mod gates;

@@ -1,4 +1,19 @@
-//! Enumerates, narrows, samples, mutates and shrinks concrete objects.
+//! Runs a conjecture on objects: enumerates, narrows, samples, mutates and shrinks them.
+//!
+//! **Invariant.** Only [`Tester`] says "counterexample", and only a [`Coverer`] that left no input
+//! undecided claims a scope.
+//!
+//! It needs no encoding, so it handles whatever the evaluator does. All tactics but `enumerate`
+//! draw their inputs from the [shapes](crate::shape).
+//!
+//! | tactic | does | is for |
+//! | --- | --- | --- |
+//! | `enumerate` | lists the smallest objects of every kind, before any thread starts | missing hypotheses |
+//! | `narrow` | deepens an input with holes | small, exact structures: terms, regular expressions |
+//! | `sample` | draws random inputs, and narrows at random | boundary values, long lists, sparse invariants |
+//! | `mutate` | edits inputs that did something new | protocols, interpreters |
+//! | `breed` | crosses inputs that each meet some hypotheses | several independent hypotheses |
+//! | `narrow-cover` | narrows through all of a scope | `none-in-scope` |
 
 mod enumerate;
 mod examples;

@@ -68,13 +68,22 @@ impl Shrinker<'_> {
     }
 
     fn edit_each_part(&mut self) -> Result<bool, Stop> {
-        let (mut position, mut improved) = (0, false);
-        while let Some(old) = part(&self.values, position) {
-            let (values, edits) = (self.values.clone(), self.simpler(old));
-            match self.accept_any(edits.iter().map(|new| replace(&values, position, new)))? {
-                true => improved = true,
-                false => position += 1,
+        let (mut start, mut improved) = (0, false);
+        for index in 0..self.values.len() {
+            let mut position = 0;
+            // No whole value is simpler than `nil`, and an edit that is not simpler costs no units.
+            while !self.values[index].is_nil()
+                && let Some(old) = part(&self.values[index..=index], position)
+            {
+                let (values, edits) = (self.values.clone(), self.simpler(old));
+                match self
+                    .accept_any(edits.iter().map(|new| replace(&values, start + position, new)))?
+                {
+                    true => improved = true,
+                    false => position += 1,
+                }
             }
+            start += parts_in(&self.values[index]);
         }
         Ok(improved)
     }

@@ -1,4 +1,6 @@
 //! ACL2's arithmetic on cases that are not all constant.
+//!
+//! Integers never wrap.
 
 use num_bigint::BigInt;
 use num_traits::{One, Signed};

@@ -1,6 +1,12 @@
 //! The relational problem for a conjecture's hypotheses, under the tightest bounds that can be had.
+//!
+//! The engine first solves for *outlines*: lists in which an element that is a cons is unknown. If
+//! there is none, the scope is empty. If no outline of a variable has such an element, its bounds
+//! become a spine, whose size is linear in the scope rather than quadratic. If none is a cons, it
+//! becomes one leaf.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::heap::{HeapTree, NodeHeap, TreeLayout};
 use super::structure::Structure;
@@ -34,7 +40,8 @@ impl HeapQuestion<'_> {
     /// no outline of the hypotheses does, no assignment does, and the bounds can leave it out.
     pub fn problem(&self) -> Result<Option<HeapProblem>, Stop> {
         let Conjecture { hypotheses, variables, .. } = self.conjecture;
-        let constrained = hypotheses.iter().flat_map(Term::free_variables).collect_vec();
+        let constrained =
+            hypotheses.iter().flat_map(Term::free_variables).collect::<FxHashSet<_>>();
         let mut layouts = self.scope.conses.iter().copied().map(TreeLayout::Tree).collect_vec();
         let worth_outlining =
             |place: usize| constrained.contains(&variables[place]) && layouts[place].conses() > 1;
@@ -60,10 +67,10 @@ impl HeapQuestion<'_> {
         let heap =
             NodeHeap::new(&mut values.universe, layouts, self.alphabet, self.bounds, self.scope);
         let Structure { mut facts, roots } = Structure::of(&heap, &mut values);
-        let variables = self.conjecture.variables.iter().copied().zip(roots).collect_vec();
+        let mut variables = self.conjecture.variables.iter().copied().zip(roots).collect();
         let mut translator = HeapTranslator::new(values, self.conjecture, self.scope, self.meter);
         for hypothesis in &self.conjecture.hypotheses {
-            let truth = translator.truth(hypothesis, &variables)?;
+            let truth = translator.truth(hypothesis, &mut variables)?;
             facts.push(translator.values.guards.formula(truth));
         }
         let ValueTable { universe, guesses: (guess, questions), .. } = translator.values;

@@ -3,6 +3,8 @@
 //! A clause to block each instance would make every later solve slower. Here the instances still to
 //! come are, for each open step of the path, those that take the steps before it and not that one.
 //! These sets are disjoint, and the steps of an instance leave no other, so each comes just once.
+//!
+//! The steps are an instance's edges, kinds and digits.
 
 use rustc_hash::FxHashSet;
 

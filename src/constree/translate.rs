@@ -3,6 +3,12 @@
 //! A call is replaced by the function's body, once for each tuple of nodes that it is called on.
 //! That is sound whatever the function does, and it ends when the function descends, because the
 //! heap is acyclic. Any recursion that goes on for too long is cut off and its value is unknown.
+//!
+//! No predicate is known by name. A call of a function that descends by `car` and `cdr` joins its
+//! arguments with that table of nodes. So a recogniser is a set of nodes, `len` gives each node an
+//! integer, `assoc` gives it a node, and `equal` is a binary relation. Mutual recursion needs
+//! nothing more. A function that computes an argument as it goes, such as an accumulator, is
+//! unrolled instead. Calls on constants go to the evaluator.
 
 use std::rc::Rc;
 
@@ -14,8 +20,8 @@ use super::guard::GuardId;
 use super::value::{GuardedValue, ValueCase, ValueTable};
 use crate::budget::{Meter, Stop, deep};
 use crate::eval::{EntryPoint, Machine, Stuck, surcharge};
-use crate::lisp::{Object, Symbol};
-use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
+use crate::lisp::Object;
+use crate::logic::{Bindings, Conjecture, FunctionId, Term, TermKind, World};
 use crate::shape::Scope;
 
 /// How often, within one outermost call, a function may recur without descending.
@@ -88,7 +94,7 @@ impl<'a> HeapTranslator<'a> {
     pub fn truth(
         &mut self,
         term: &Term,
-        variables: &[(Symbol, GuardedValue)],
+        variables: &mut Bindings<GuardedValue>,
     ) -> Result<GuardId, Stop> {
         let value = self.term(term, variables)?;
         Ok(self.values.truth(value))
@@ -97,13 +103,12 @@ impl<'a> HeapTranslator<'a> {
     fn term(
         &mut self,
         term: &Term,
-        variables: &[(Symbol, GuardedValue)],
+        variables: &mut Bindings<GuardedValue>,
     ) -> Result<GuardedValue, Stop> {
         self.charge()?;
         deep(|| match term.kind() {
             TermKind::Var(name) => {
-                let binding = variables.iter().rfind(|(bound, _)| bound == name);
-                Ok(binding.expect("the loader allows no free variable in a body").1)
+                Ok(*variables.get(*name).expect("the loader refuses free variables"))
             }
             TermKind::Quote(object) => Ok(self.values.constant(object)),
             TermKind::If([test, then, otherwise]) => match self.truth(test, variables)? {
@@ -126,11 +131,13 @@ impl<'a> HeapTranslator<'a> {
                 Ok(self.values.merge(vec![(test, first), (!test, second)]))
             }
             TermKind::Let(bindings, body) => {
-                let mut inner = variables.to_vec();
-                for (name, value) in bindings {
-                    inner.push((*name, self.term(value, variables)?));
-                }
-                self.term(body, &inner)
+                let bound =
+                    bindings.iter().map(|(name, it)| Ok((*name, self.term(it, variables)?)));
+                let bound = bound.collect::<Result<Vec<_>, Stop>>()?;
+                let outer = variables.enter(bound);
+                let value = self.term(body, variables);
+                variables.leave(outer);
+                value
             }
             TermKind::Primitive(primitive, arguments) => {
                 let arguments = self.terms(arguments, variables)?;
@@ -146,7 +153,7 @@ impl<'a> HeapTranslator<'a> {
     fn terms(
         &mut self,
         terms: &[Term],
-        variables: &[(Symbol, GuardedValue)],
+        variables: &mut Bindings<GuardedValue>,
     ) -> Result<CallArguments, Stop> {
         terms.iter().map(|term| self.term(term, variables)).collect()
     }
@@ -241,9 +248,9 @@ impl<'a> HeapTranslator<'a> {
             return Ok(self.values.unknown_value());
         };
         let caller = self.unfolding(id).caller.replace(arguments.clone());
-        let variables: SmallVec<[_; 4]> =
+        let mut variables =
             function.formals.iter().copied().zip(arguments.iter().copied()).collect();
-        let result = self.term(body, &variables)?;
+        let result = self.term(body, &mut variables)?;
         self.unfolding(id).caller = caller;
         Ok(result)
     }

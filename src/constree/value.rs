@@ -1,4 +1,6 @@
 //! What a term is worth in each instance: a few cases, each under a guard.
+//!
+//! A case is a node, a cons that a function built, an integer, a fresh symbol or a constant.
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};

@@ -1,4 +1,9 @@
 //! Steers the solver towards a random assignment, so that successive instances differ widely.
+//!
+//! Neighbours in the order of the sweep are alike. So this draws an assignment from the seed and
+//! assumes its size, shape, kinds of leaves and digits. It drops the assumptions that the solver
+//! blames, the least important first, until the rest can be met. [`super::instances`] says which
+//! instances are steered; the sweep passes over them later.
 
 use fastrand::Rng;
 use itertools::Itertools;

@@ -1,4 +1,6 @@
 //! Compiles terms to register code, inlining small functions and turning tests into jumps.
+//!
+//! Variables are resolved to registers and functions to addresses, so a run looks nothing up.
 
 use std::mem;
 
@@ -6,7 +8,7 @@ use super::code::{Address, Code, Op, Register};
 use super::{Heap, MachineValue};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
-use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
+use crate::logic::{Bindings, FunctionId, Primitive, Term, TermKind, World};
 
 const MAX_INLINED_SIZE: usize = 16;
 const MAX_INLINED_DEPTH: usize = 3;
@@ -19,7 +21,7 @@ pub fn compile(
     code: &mut Code,
     heap: &mut Heap,
 ) -> Address {
-    let (scope, calls, inlining) = (Vec::new(), Vec::new(), Vec::new());
+    let (scope, calls, inlining) = Default::default();
     let mut compiler = Compiler { world, code, heap, scope, calls, inlining, free: 0 };
     let entry = compiler.start(None, variables);
     compiler.emit_term(term, ValueUse::Return);
@@ -57,7 +59,7 @@ struct Compiler<'a> {
     world: &'a World,
     code: &'a mut Code,
     heap: &'a mut Heap,
-    scope: Vec<(Symbol, Register)>,
+    scope: Bindings<Register>,
     calls: Vec<(usize, FunctionId)>,
     inlining: Vec<FunctionId>,
     /// The first register not in use.
@@ -114,7 +116,7 @@ impl<'a> Compiler<'a> {
     /// A register that holds the value of `term`.
     fn operand(&mut self, term: &Term) -> Register {
         if let TermKind::Var(name) = term.kind()
-            && let Some((_, register)) = self.scope.iter().rfind(|(bound, _)| bound == name)
+            && let Some(register) = self.scope.get(*name)
         {
             return *register;
         }
@@ -131,8 +133,7 @@ impl<'a> Compiler<'a> {
         let free = self.free;
         deep(|| match term.kind() {
             TermKind::Var(name) => {
-                let bound = self.scope.iter().rfind(|(bound, _)| bound == name);
-                let (_, register) = bound.expect("the loader refuses free variables");
+                let register = self.scope.get(*name).expect("the loader refuses free variables");
                 self.finish(*register, usage);
             }
             TermKind::Quote(object) => self.constant(object, usage),
@@ -141,9 +142,9 @@ impl<'a> Compiler<'a> {
             TermKind::Let(bindings, body) => {
                 let bound: Vec<_> =
                     bindings.iter().map(|(name, value)| (*name, self.operand(value))).collect();
-                self.scope.extend(bound);
+                let outer = self.scope.enter(bound);
                 self.emit_term(body, usage);
-                self.scope.truncate(self.scope.len() - bindings.len());
+                self.scope.leave(outer);
             }
             TermKind::Primitive(primitive, arguments) => {
                 self.primitive(*primitive, arguments, usage)

@@ -1,8 +1,11 @@
 //! The arena that holds the machine's conses, and the passage between objects and values.
+//!
+//! It is truncated after each run. Fuel bounds allocation, so there is no collector and no
+//! reference count.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{InputHole, MachineValue, Stuck, ValueView};
 use crate::budget::deep;
@@ -13,6 +16,11 @@ const MAX_CELLS: usize = 8 << 20;
 
 /// Below this many conses, copying a shared part again is cheaper than remembering it.
 const WORTH_SHARING: usize = 64;
+
+/// A comparison that takes more steps than this, and than the heap has cells, is going through
+/// shared parts again. From then on it remembers the pairs that it has seen.
+const FORGETFUL_STEPS: usize = 4096;
+const MAX_REMEMBERED_PAIRS: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Heap {
@@ -257,7 +265,8 @@ impl Heap {
         mut on_open: impl FnMut(MachineValue, MachineValue),
     ) -> Result<bool, Stuck> {
         let mut pending = smallvec::SmallVec::<[(MachineValue, MachineValue); 16]>::new();
-        let mut answer = Ok(true);
+        let (mut answer, mut seen) = (Ok(true), FxHashSet::default());
+        let repeats_below = *fuel - self.cells.len().max(FORGETFUL_STEPS) as i64;
         pending.push((a, b));
         while let Some((a, b)) = pending.pop() {
             if a == b {
@@ -278,6 +287,9 @@ impl Heap {
                     if *fuel < 0 {
                         return Err(Stuck::OutOfFuel(None));
                     }
+                    if *fuel < repeats_below && is_repeat(&mut seen, (i as u32, j as u32)) {
+                        continue;
+                    }
                     let ([car_a, cdr_a], [car_b, cdr_b]) = (self.cells[i], self.cells[j]);
                     pending.extend([(cdr_a, cdr_b), (car_a, car_b)]);
                 }
@@ -287,6 +299,11 @@ impl Heap {
         }
         answer
     }
+}
+
+#[cold]
+fn is_repeat(seen: &mut FxHashSet<(u32, u32)>, pair: (u32, u32)) -> bool {
+    if seen.len() < MAX_REMEMBERED_PAIRS { !seen.insert(pair) } else { seen.contains(&pair) }
 }
 
 fn atom_bytes(atom: &Object) -> usize {

@@ -29,6 +29,10 @@ impl Machine {
         Machine { heap, world, meter, code, thread }
     }
 
+    pub fn meter(&self) -> &Meter {
+        &self.meter
+    }
+
     /// Requires that `variables` include the term's free ones, and that the functions it reaches
     /// have their meanings by now. Constants go on the heap, so release it no further than this.
     pub fn compile(&mut self, term: &Term, variables: &[Symbol]) -> EntryPoint {

@@ -1,7 +1,13 @@
 //! Runs terms on objects with ACL2's logical semantics, on fuel.
 //!
+//! **Invariant.** A run gives the value that ACL2's logic gives, or says why it has none, and
+//! always ends.
+//!
 //! A term is compiled once to register code. The machine keeps its own stack and heap, so no
 //! program can overflow the host's stack, and freeing a run's garbage is one truncation.
+//!
+//! The prelude is Lisp, shared by every engine. Integer functions whose definitions go through
+//! rationals or unary recursion (`floor`, `ash`, `logand` and kin) also have [`native`] versions.
 
 mod code;
 mod compile;

@@ -1,4 +1,6 @@
 //! The machine's one-word values.
+//!
+//! Integers of 63 bits, symbols and characters are immediate.
 
 use crate::lisp::Symbol;
 

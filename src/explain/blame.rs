@@ -1,11 +1,13 @@
 //! Follows a false conclusion down to the test that made it false.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use crate::budget::{Limits, Meter};
-use crate::eval::Machine;
+use crate::budget::Meter;
+use crate::eval::{FUEL_PER_UNIT, Machine};
 use crate::lisp::{Object, Symbol};
-use crate::logic::{Conjecture, FunctionId, Primitive, Term, TermKind, World};
+use crate::logic::{Bindings, Conjecture, FunctionId, Primitive, Term, TermKind, World};
 
 /// Explaining evaluates parts again and again, and must stay quick beside the search.
 const UNITS: u64 = 2_000_000;
@@ -28,18 +30,12 @@ pub struct Blame {
 
 /// The deepest such part in the conclusion, then, if that is a call of the user's, the deepest in
 /// the functions that it leads to.
-pub fn blame(conjecture: &Conjecture, values: &[Object]) -> Vec<Blame> {
-    let world = &*conjecture.world;
-    let meter = Meter::new(Limits::of_units(UNITS));
-    let machine = Machine::new(conjecture.world.clone(), meter.clone());
-    let (variables, values) = (conjecture.variables.clone(), values.to_vec());
-    let mut walker = BlameWalker {
-        world,
-        machine,
-        meter,
-        frame: BlameFrame { within: None, variables, values },
-    };
-    let mut deepest: [Option<(&Term, BlameFrame)>; 2] = [None, None];
+pub fn blame(conjecture: &Conjecture, values: &[Object], meter: &Meter) -> Vec<Blame> {
+    let machine = Machine::new(conjecture.world.clone(), meter.portion(UNITS));
+    let bindings = conjecture.variables.iter().copied().zip(values.iter().cloned()).collect();
+    let frame = Rc::new(BlameFrame { within: None, bindings });
+    let mut walker = BlameWalker { world: &conjecture.world, machine, frame };
+    let mut deepest: [Option<(&Term, Rc<BlameFrame>)>; 2] = [None, None];
     let mut next = Some(&conjecture.conclusion);
     while let Some(term) = next {
         if is_written_call(term) {
@@ -59,27 +55,33 @@ fn is_written_call(term: &Term) -> bool {
 #[derive(Clone)]
 struct BlameFrame {
     within: Option<(FunctionId, Vec<Object>)>,
-    /// Later ones shadow earlier ones.
-    variables: Vec<Symbol>,
-    values: Vec<Object>,
+    bindings: Bindings<Object>,
 }
 
 struct BlameWalker<'a> {
     world: &'a World,
     machine: Machine,
-    meter: Meter,
-    frame: BlameFrame,
+    frame: Rc<BlameFrame>,
 }
 
 impl<'a> BlameWalker<'a> {
+    /// For work outside the machine, which is done again at every step of a long recursion.
+    fn charge(&self, steps: usize) -> Option<()> {
+        self.machine.meter().spend(steps as u64 / 4).ok()
+    }
+
+    /// The free variables of `term` and their values, if it has none but the frame's.
+    fn inputs(&self, term: &Term) -> Option<(Vec<Symbol>, Vec<Object>)> {
+        self.charge(0)?;
+        self.charge(3 + term.subterms().count())?;
+        let input = |name| Some((name, self.frame.bindings.get(name)?.clone()));
+        term.free_variables().into_iter().map(input).collect()
+    }
+
     fn value(&mut self, term: &Term) -> Option<Object> {
-        let (BlameFrame { variables, values, .. }, free) = (&self.frame, term.free_variables());
-        let value = |name| Some(values[variables.iter().rposition(|it| it == name)?].clone());
-        let values: Vec<Object> = free.iter().map(value).collect::<Option<_>>()?;
-        // Copying the values in is work too, at every step of a long recursion.
-        let size: usize = values.iter().map(|it| it.conses().min(MAX_CHARGED_CONSES)).sum();
-        self.meter.spend(1 + size as u64 / 4).ok()?;
-        self.machine.evaluate(term, &free, &values, u64::MAX).ok()
+        let (free, values) = self.inputs(term)?;
+        self.charge(values.iter().map(|it| it.conses().min(MAX_CHARGED_CONSES)).sum())?;
+        self.machine.evaluate(term, &free, &values, UNITS * FUEL_PER_UNIT).ok()
     }
 
     /// The one subterm that decides the truth of `term`, if there is just one.
@@ -102,8 +104,9 @@ impl<'a> BlameWalker<'a> {
             TermKind::Let(bindings, body) => {
                 let values: Vec<_> =
                     bindings.iter().map(|(_, v)| self.value(v)).collect::<Option<_>>()?;
-                self.frame.variables.extend(bindings.iter().map(|(name, _)| *name));
-                self.frame.values.extend(values);
+                self.charge(self.frame.bindings.pairs.len())?;
+                let names = bindings.iter().map(|(name, _)| *name);
+                Rc::make_mut(&mut self.frame).bindings.enter(names.zip(values));
                 Some(body)
             }
             TermKind::Call(id, arguments) => {
@@ -112,20 +115,20 @@ impl<'a> BlameWalker<'a> {
                 let values: Vec<_> =
                     arguments.iter().map(|a| self.value(a)).collect::<Option<_>>()?;
                 let within = Some((*id, values.clone()));
-                self.frame = BlameFrame { within, variables: function.formals.clone(), values };
+                let bindings = function.formals.iter().copied().zip(values).collect();
+                self.frame = Rc::new(BlameFrame { within, bindings });
                 Some(body)
             }
             _ => None,
         }
     }
 
-    fn describe(&mut self, term: &Term, frame: BlameFrame) -> Option<Blame> {
+    fn describe(&mut self, term: &Term, frame: Rc<BlameFrame>) -> Option<Blame> {
         self.frame = frame;
         let (mut pending, mut operands) = (vec![term], Vec::new());
         while let Some(next) = pending.pop() {
             let is_inner = !std::ptr::eq(next, term);
             match next.kind() {
-                _ if !next.free_variables().iter().all(|it| self.frame.variables.contains(it)) => {}
                 TermKind::Var(_) => operands.push(next),
                 _ if is_inner && is_written_call(next) => operands.push(next),
                 // A clause that a macro's own test passes over plays no part.
@@ -136,6 +139,10 @@ impl<'a> BlameWalker<'a> {
                     pending.extend(
                         self.value(test).map(|it| if it.is_nil() { otherwise } else { then }),
                     );
+                }
+                TermKind::Let(bindings, body) => {
+                    pending.extend(bindings.iter().map(|(_, value)| value));
+                    pending.extend(self.inputs(body).map(|_| body));
                 }
                 _ => pending.extend(next.children()),
             }
@@ -152,7 +159,7 @@ impl<'a> BlameWalker<'a> {
             },
             form: term.source()?.clone(),
             value: self.value(term)?,
-            within: self.frame.within.take(),
+            within: self.frame.within.clone(),
         })
     }
 }

@@ -1,9 +1,12 @@
 //! The places where a run leans on the values that ACL2 gives to ill-typed calls.
 
+use indexmap::IndexMap;
+
 use super::trace::{TraceObserver, Tracer};
-use crate::budget::{Limits, Meter};
+use crate::budget::Meter;
 use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, Native, Primitive, Term, TermKind, World};
+use crate::source::Place;
 
 const UNITS: u64 = 200_000;
 
@@ -39,22 +42,20 @@ impl Completion {
 
 struct Watch<'a> {
     world: &'a World,
-    found: Vec<Completion>,
+    found: IndexMap<Option<Place>, Completion>,
 }
 
 /// One for each place, in the order of evaluation.
-pub fn completions(conjecture: &Conjecture, values: &[Object]) -> Vec<Completion> {
-    let mut watch = Watch { world: &conjecture.world, found: Vec::new() };
-    let mut tracer = Tracer::new(&conjecture.world, &Meter::new(Limits::of_units(UNITS)));
+pub fn completions(conjecture: &Conjecture, values: &[Object], meter: &Meter) -> Vec<Completion> {
+    let mut watch = Watch { world: &conjecture.world, found: IndexMap::new() };
+    let mut tracer = Tracer::new(&conjecture.world, &meter.portion(UNITS));
     tracer.run(&conjecture.formula, &conjecture.variables, values, &mut watch);
-    watch.found
+    watch.found.into_values().collect()
 }
 
 impl TraceObserver for Watch<'_> {
     fn apply(&mut self, term: &Term, arguments: &[Object], written: Option<&Object>) {
-        let Some(form) =
-            written.filter(|form| self.found.iter().all(|it| it.form.place() != form.place()))
-        else {
+        let Some(form) = written.filter(|form| !self.found.contains_key(&form.place())) else {
             return;
         };
         let misfit = match term.kind() {
@@ -65,11 +66,10 @@ impl TraceObserver for Watch<'_> {
             }
             _ => None,
         };
-        self.found.extend(misfit.map(|(argument, reading)| Completion {
-            form: form.clone(),
-            argument: argument.clone(),
-            reading,
-        }));
+        if let Some((argument, reading)) = misfit {
+            let completion = Completion { form: form.clone(), argument: argument.clone(), reading };
+            self.found.insert(form.place(), completion);
+        }
     }
 }
 

@@ -1,29 +1,45 @@
 //! Where two objects first differ.
 
-use crate::lisp::{Object, sym};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::budget::deep;
+use crate::lisp::{Cons, Object, Symbol, sym};
 
 /// A form that selects the place from `whole`, and what each object has there.
 pub fn first_difference<'a>(
-    mut a: &'a Object,
-    mut b: &'a Object,
+    a: &'a Object,
+    b: &'a Object,
     whole: Object,
 ) -> (Object, &'a Object, &'a Object) {
-    let mut selector = whole;
-    while a.is_cons() && b.is_cons() {
-        let mut index = 0;
-        while a.is_cons() && b.is_cons() && a.car() == b.car() {
-            (a, b, index) = (a.cdr(), b.cdr(), index + 1);
+    let mut steps = Vec::new();
+    let (a, b) = differ(a, b, &mut steps, &mut FxHashSet::default()).unwrap_or((a, b));
+    let select = |from, (selector, index)| Object::form(selector, [Object::Int(index), from]);
+    (steps.into_iter().rfold(whole, select), a, b)
+}
+
+/// Adds the `steps` to the difference, the last first. A pair that was `seen` is equal, or the walk
+/// would have ended there, so shared parts are compared once.
+fn differ<'a>(
+    mut a: &'a Object,
+    mut b: &'a Object,
+    steps: &mut Vec<(Symbol, i64)>,
+    seen: &mut FxHashSet<[*const Cons; 2]>,
+) -> Option<(&'a Object, &'a Object)> {
+    let mut index = 0;
+    while let (Object::Cons(left), Object::Cons(right)) = (a, b) {
+        (!Arc::ptr_eq(left, right) && seen.insert([left, right].map(Arc::as_ptr))).then_some(())?;
+        if let Some(found) = deep(|| differ(&left.car, &right.car, steps, seen)) {
+            steps.push((sym!("NTH"), index));
+            return Some(found);
         }
-        let is_element = a.is_cons() && b.is_cons();
-        selector = Object::form(
-            if is_element { sym!("NTH") } else { sym!("NTHCDR") },
-            [Object::Int(index), selector],
-        );
-        if is_element {
-            (a, b) = (a.car(), b.car());
-        }
+        (a, b, index) = (&left.cdr, &right.cdr, index + 1);
     }
-    (selector, a, b)
+    (a != b).then(|| {
+        steps.extend((index > 0).then_some((sym!("NTHCDR"), index)));
+        (a, b)
+    })
 }
 
 #[cfg(test)]
@@ -44,5 +60,13 @@ mod tests {
             let (selector, a, b) = first_difference(&both[0], &both[1], Object::T);
             assert_eq!(format!("{selector} {a} {b}"), expected);
         }
+    }
+
+    #[test]
+    fn shared_parts_are_compared_once() {
+        let vast = || (0..40).fold(Object::NIL, |it, _| Object::cons(it.clone(), it));
+        let [a, b] = [0, 1].map(|last| Object::list([vast(), Object::Int(last)]));
+        let (selector, a, b) = first_difference(&a, &b, Object::T);
+        assert_eq!(format!("{selector} {a} {b}"), "(NTH 1 T) 0 1");
     }
 }

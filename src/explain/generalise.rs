@@ -58,7 +58,7 @@ pub fn generalise(
     let mut conditions = original.variables.iter().zip(values).map(equation).collect_vec();
     let mut extents = values.iter().cloned().map(FailingValues::Only).collect_vec();
     for (at, name) in original.variables.iter().enumerate() {
-        if variations.meter.spend(0).is_err() {
+        if variations.has_stopped() {
             break;
         }
         let others =
@@ -128,5 +128,5 @@ fn always_fails(
     (borne_out >= LEAST_VALUES).then_some(())?;
     let findings = variations
         .search(&variations.goal_within(opposite, Bounds::none(values.len())), UNITS_EACH);
-    (findings.counterexamples.is_empty() && variations.meter.spend(0).is_ok()).then_some(())
+    (findings.counterexamples.is_empty() && !variations.has_stopped()).then_some(())
 }

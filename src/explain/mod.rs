@@ -1,4 +1,8 @@
 //! Why a conjecture fails on a counterexample, and what about it matters.
+//!
+//! **Invariant.** Every value shown comes from the evaluator. All the work is charged to the
+//! caller's meter, and what that cuts off is left unsaid. No value that shares its parts is walked
+//! in full.
 
 mod advice;
 mod blame;
@@ -7,6 +11,8 @@ mod difference;
 mod generalise;
 mod replay;
 mod suspect;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod vacuity;
 

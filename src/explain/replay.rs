@@ -1,8 +1,13 @@
 //! Forms that have ACL2 or ACL2s confirm a counterexample.
 
+use rustc_hash::FxHashSet;
+
 use crate::lisp::{Object, Symbol, sym};
-use crate::logic::{Conjecture, RecordTypes, TermKind};
+use crate::logic::{Bindings, Conjecture, RecordTypes, TermKind};
 use crate::repair::rewrite;
+
+/// A larger form most likely quotes a value that shares its parts.
+const MAX_WALKED_CONSES: usize = 100_000;
 
 /// The theorem that `formula` is false at these values. A proof evaluates it without regard to
 /// guards, multiple values or stobjs, any of which could stop it at the prompt.
@@ -15,23 +20,24 @@ pub fn replay(formula: &Object, variables: &[Symbol], values: &[Object]) -> Obje
 /// A `check=` that fails for as long as the conclusion is false at these values.
 pub fn failing_test(conjecture: &Conjecture, values: &[Object]) -> Object {
     let Conjecture { world, package, conclusion, variables, .. } = conjecture;
-    let (form, free) = (world.form_of(conclusion), conclusion.free_variables());
-    let pairs = variables.iter().zip(values).filter(|(name, _)| free.contains(name));
+    let (form, free) =
+        (world.form_of(conclusion), FxHashSet::from_iter(conclusion.free_variables()));
+    let pairs = variables.iter().zip(values).filter(|(name, _)| free.contains(*name));
     let pairs: Vec<_> = pairs.map(|(name, value)| (*name, world.records.form_of(value))).collect();
-    let value_of = |part: &Object| {
-        pairs.iter().find(|(name, _)| part.as_symbol() == Some(*name)).map(|(_, it)| it.clone())
-    };
+    let by_name: Bindings<_> = pairs.iter().cloned().collect();
+    let value_of = |part: &Object| by_name.get(part.as_symbol()?).cloned();
     // Values can take the variables' places only in a nest of plain calls.
     let binds = conclusion.subterms().any(|it| matches!(it.kind(), TermKind::Let(..)));
-    let sides = if binds || form.leaves().any(is_clause_keyword) {
-        [bound(&form, pairs.clone()), Object::T]
-    } else {
-        let instance = rewrite(&form, &value_of);
-        match instance.car().as_symbol().map(Symbol::name) {
-            Some("EQUAL" | "==" | "=") => [instance.nth(1).clone(), instance.nth(2).clone()],
-            _ => [instance, Object::T],
-        }
-    };
+    let sides =
+        if binds || form.conses() > MAX_WALKED_CONSES || form.leaves().any(is_clause_keyword) {
+            [bound(&form, pairs.clone()), Object::T]
+        } else {
+            let instance = rewrite(&form, &value_of);
+            match instance.car().as_symbol().map(Symbol::name) {
+                Some("EQUAL" | "==" | "=") => [instance.nth(1).clone(), instance.nth(2).clone()],
+                _ => [instance, Object::T],
+            }
+        };
     Object::form(package.intern("CHECK="), sides)
 }
 

@@ -29,18 +29,18 @@ type Branch = (*const TermKind, bool);
 #[derive(Default)]
 struct Taken {
     seen: FxHashSet<Branch>,
-    /// In the order of first use; only those that the user wrote.
-    details: Option<Vec<(Branch, Term, Vec<Call>)>>,
+    /// In the order of first use, each with the call that it was in.
+    details: Option<Vec<(Branch, Term, usize)>>,
 }
 
 impl TraceObserver for Taken {
-    fn branch(&mut self, term: &Term, truth: bool, stack: &[Call]) {
+    fn branch(&mut self, term: &Term, truth: bool, within: Option<usize>) {
         let branch = (std::ptr::from_ref(term.kind()), truth);
-        if !stack.is_empty()
+        if let Some(call) = within
             && self.seen.insert(branch)
             && let Some(details) = &mut self.details
         {
-            details.push((branch, term.clone(), stack.to_vec()));
+            details.push((branch, term.clone(), call));
         }
     }
 }
@@ -56,14 +56,15 @@ pub fn suspect(
     let mut tracer = Tracer::new(&conjecture.world, &meter.portion(UNITS));
     let mut taken_on = |values: &[Object], details| {
         let mut taken = Taken { details, ..Taken::default() };
-        tracer.run(&conjecture.conclusion, &conjecture.variables, values, &mut taken).map(|_| taken)
+        tracer.run(&conjecture.conclusion, &conjecture.variables, values, &mut taken)?;
+        Some((taken, std::mem::take(&mut tracer.calls)))
     };
-    let own = taken_on(values, Some(Vec::new()))?.details?;
+    let (own, calls) = taken_on(values, Some(Vec::new()))?;
     let mut counts: FxHashMap<Branch, [u32; 2]> = FxHashMap::default();
     let of_outcome =
         |refutes| examples.iter().filter(move |it| it.refutes == refutes).rev().take(COMPARED);
     for example in itertools::interleave(of_outcome(false), of_outcome(true)) {
-        let Some(taken) = taken_on(&example.values, None) else { break };
+        let Some((taken, _)) = taken_on(&example.values, None) else { break };
         taken.seen.into_iter().for_each(|branch| {
             counts.entry(branch).or_default()[usize::from(example.refutes)] += 1
         });
@@ -72,11 +73,14 @@ pub fn suspect(
         let [passing, failing] = counts.get(branch).copied().unwrap_or_default().map(f64::from);
         (failing + 1.0) / (failing + passing + 1.0).sqrt()
     };
-    let suspects = own.into_iter().filter_map(|(branch, term, path)| {
+    let suspects = own.details.iter().flatten().filter_map(|(branch, term, call)| {
         let TermKind::If([test, then, otherwise]) = term.kind() else { return None };
-        let arm = conjecture.world.form_of(if branch.1 { then } else { otherwise });
-        let test = test.source().filter(|form| form.place().is_some())?.clone();
-        Some((guilt(&branch), Suspect { path, test, truth: branch.1, arm }))
+        let test = test.source().filter(|form| form.place().is_some())?;
+        Some((branch, test, if branch.1 { then } else { otherwise }, *call))
     });
-    suspects.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, suspect)| suspect)
+    let (branch, test, arm, call) = suspects.max_by(|a, b| guilt(a.0).total_cmp(&guilt(b.0)))?;
+    let callers = std::iter::successors(Some(call), |at| calls[*at].1);
+    let mut path: Vec<Call> = callers.map(|at| calls[at].0.clone()).collect();
+    path.reverse();
+    Some(Suspect { path, test: test.clone(), truth: branch.1, arm: conjecture.world.form_of(arm) })
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::budget::{Meter, deep};
 use crate::eval::{EntryPoint, Machine, apply_primitive, surcharge};
 use crate::lisp::{Object, Symbol};
-use crate::logic::{FunctionId, Term, TermKind, World};
+use crate::logic::{Bindings, FunctionId, Term, TermKind, World};
 
 /// The steps of one run, which also bounds its depth.
 const MAX_STEPS: u32 = 100_000;
@@ -23,8 +23,8 @@ pub struct Call {
 }
 
 pub trait TraceObserver {
-    /// `term` is a conditional, and its test came out as `truth`.
-    fn branch(&mut self, _term: &Term, _truth: bool, _stack: &[Call]) {}
+    /// `term` is a conditional, and its test came out as `truth`, within this of the run's calls.
+    fn branch(&mut self, _term: &Term, _truth: bool, _within: Option<usize>) {}
 
     /// `term` applies a primitive or a built-in function; `written` is the nearest form around it
     /// that the user wrote.
@@ -36,7 +36,9 @@ pub struct Tracer {
     machine: Machine,
     built_ins: rustc_hash::FxHashMap<FunctionId, EntryPoint>,
     meter: Meter,
-    stack: Vec<Call>,
+    /// Those of the latest run, each with the place of its caller.
+    pub calls: Vec<(Call, Option<usize>)>,
+    within: Option<usize>,
     steps: u32,
 }
 
@@ -48,7 +50,8 @@ impl Tracer {
             machine,
             built_ins: Default::default(),
             meter: meter.clone(),
-            stack: Vec::new(),
+            calls: Vec::new(),
+            within: None,
             steps: 0,
         }
     }
@@ -61,7 +64,8 @@ impl Tracer {
         values: &[Object],
         observer: &mut dyn TraceObserver,
     ) -> Option<Object> {
-        (self.steps, self.stack) = (0, Vec::new());
+        self.meter.spend(0).ok()?;
+        (self.steps, self.calls, self.within) = (0, Vec::new(), None);
         let value = self.value(
             term,
             &mut names.iter().copied().zip(values.iter().cloned()).collect(),
@@ -74,7 +78,7 @@ impl Tracer {
     fn value(
         &mut self,
         term: &Term,
-        scope: &mut Vec<(Symbol, Object)>,
+        scope: &mut Bindings<Object>,
         written: Option<&Object>,
         observer: &mut dyn TraceObserver,
     ) -> Option<Object> {
@@ -86,13 +90,11 @@ impl Tracer {
         deep(|| {
             let mut value = |part, scope: &mut _| self.value(part, scope, written, observer);
             match term.kind() {
-                TermKind::Var(name) => {
-                    scope.iter().rfind(|(bound, _)| bound == name).map(|(_, it)| it.clone())
-                }
+                TermKind::Var(name) => scope.get(*name).cloned(),
                 TermKind::Quote(constant) => Some(constant.clone()),
                 TermKind::If([test, then, otherwise]) => {
                     let truth = !value(test, scope)?.is_nil();
-                    observer.branch(term, truth, &self.stack);
+                    observer.branch(term, truth, self.within);
                     self.value(if truth { then } else { otherwise }, scope, written, observer)
                 }
                 TermKind::Or([first, second]) => match value(first, scope)? {
@@ -104,9 +106,9 @@ impl Tracer {
                         .iter()
                         .map(|(name, it)| Some((*name, value(it, scope)?)))
                         .collect::<Option<_>>()?;
-                    scope.extend(bound);
+                    let outer = scope.enter(bound);
                     let result = value(body, scope);
-                    scope.truncate(scope.len() - bindings.len());
+                    scope.leave(outer);
                     result
                 }
                 TermKind::Primitive(primitive, arguments) => {
@@ -148,9 +150,10 @@ impl Tracer {
         }
         let mut scope =
             function.formals.iter().copied().zip(call.arguments.iter().cloned()).collect();
-        self.stack.push(call);
+        let caller = self.within.replace(self.calls.len());
+        self.calls.push((call, caller));
         let result = self.value(function.body()?, &mut scope, None, observer);
-        self.stack.pop();
+        self.within = caller;
         result
     }
 }

@@ -12,7 +12,7 @@ const UNITS_EACH: u64 = 150_000;
 pub fn conflict(variations: &VariationSearch) -> Vec<Object> {
     let (original, bounds) = (&variations.original.conjecture, &variations.original.bounds);
     let mut kept = original.hypotheses.clone();
-    for at in (0..kept.len()).rev().take_while(|_| variations.meter.spend(0).is_ok()) {
+    for at in (0..kept.len()).rev().take_while(|_| !variations.has_stopped()) {
         let rest = [&kept[..at], &kept[at + 1..]].concat();
         let (world, package) = (original.world.clone(), original.package.clone());
         let conjecture =

@@ -71,3 +71,33 @@ impl World {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use crate::load::testing::conjecture;
+
+    #[test]
+    fn recursions_agree_with_reachability_on_random_programs() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for _ in 0..40 {
+            let mut calls =
+                || (0..rng.usize(..3)).map(|_| format!("(f{})", rng.usize(..8))).join(" ");
+            let functions =
+                (0..8).map(|at| format!("(defun f{at} () (list {}))", calls())).join(" ");
+            let all = (0..8).map(|at| format!("(f{at})")).join(" ");
+            let found = conjecture(&format!("(mutual-recursion {functions}) (thm (list {all}))"));
+            let (world, ids) = (&found.world, found.formula.callees().collect_vec());
+            assert_eq!(ids.len(), 8);
+            let reaches = |a, b| world.reachable_from(a).contains(&b);
+            for (&a, &b) in iproduct!(&ids, &ids) {
+                assert_eq!(
+                    world.recur_together(a, b),
+                    reaches(a, b) && reaches(b, a),
+                    "{functions}"
+                );
+            }
+        }
+    }
+}

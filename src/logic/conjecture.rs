@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Term, TermKind, World};
+use super::{Bindings, Term, TermKind, World};
 use crate::budget::deep;
 use crate::lisp::{Object, Package, Symbol};
 use crate::source::Place;
@@ -46,6 +46,12 @@ impl Conjecture {
             conclusion,
             interpretations: Vec::new(),
         }
+    }
+
+    /// For a term over its variables, the places of those that the term has free.
+    pub fn places_in(&self) -> impl Fn(&Term) -> Vec<usize> {
+        let places: Bindings<usize> = self.variables.iter().copied().zip(0..).collect();
+        move |term| term.free_variables().iter().filter_map(|it| places.get(*it).copied()).collect()
     }
 
     /// The conjecture whose counterexamples are the assignments that satisfy `condition`.

@@ -1,5 +1,9 @@
-//! Terms, the world of definitions, and conjectures.
+//! Terms, the world of definitions and conjectures, with the tools that every pass over them needs.
+//!
+//! **Invariant.** A term never changes and a world only grows, so searches share both while the
+//! loader goes on. Every function that a conjecture can reach has its meaning.
 
+mod bindings;
 mod call_graph;
 mod conjecture;
 mod outline;
@@ -10,6 +14,7 @@ mod term;
 mod trusting;
 mod world;
 
+pub use bindings::Bindings;
 pub use conjecture::{Conjecture, Interpretation};
 pub use outline::Outline;
 pub use parts::ConjecturePart;

@@ -9,6 +9,8 @@ use crate::lisp::Object;
 /// Each list is in the order of first occurrence.
 #[derive(Debug, Default)]
 pub struct Outline {
+    /// Its subterms, itself among them.
+    pub size: usize,
     pub callees: Vec<FunctionId>,
     pub primitives: Vec<Primitive>,
     /// With repeats, since comparing constants can take long.
@@ -20,6 +22,7 @@ impl Outline {
         let (mut outline, mut callees) =
             (Outline::default(), IndexSet::<_, FxBuildHasher>::default());
         for part in term.subterms() {
+            outline.size += 1;
             match part.kind() {
                 TermKind::Call(id, _) => _ = callees.insert(*id),
                 TermKind::Primitive(it, _) if !outline.primitives.contains(it) => {

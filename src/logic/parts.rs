@@ -24,18 +24,15 @@ struct Premises {
 }
 
 impl Premises {
-    fn assuming(&self, term: &Term) -> Premises {
-        Premises {
-            assumed: [&self.assumed[..], std::slice::from_ref(term)].concat(),
-            ..self.clone()
-        }
+    fn assuming(mut self, term: &Term) -> Premises {
+        self.assumed.push(term.clone());
+        self
     }
 
     fn in_case(&self, term: &Term) -> Premises {
-        Premises {
-            case: [&self.case[..], std::slice::from_ref(term)].concat(),
-            ..self.assuming(term)
-        }
+        let mut premises = self.clone().assuming(term);
+        premises.case.push(term.clone());
+        premises
     }
 }
 
@@ -72,7 +69,7 @@ impl Conjecture {
         self.hypotheses.iter().fold(vec![Premises::default()], |cases, hypothesis| {
             let disjuncts = disjuncts(hypothesis);
             if disjuncts.len() == 1 || cases.len() * disjuncts.len() > most {
-                return cases.iter().map(|case| case.assuming(hypothesis)).collect();
+                return cases.into_iter().map(|case| case.assuming(hypothesis)).collect();
             }
             let mut divided = Vec::new();
             for mut case in cases {
@@ -88,7 +85,10 @@ impl Conjecture {
     /// One step of splitting: one or two claims that together say the same.
     fn divide(&self, context: &Premises, claim: &Term) -> Option<Vec<(Premises, Term)>> {
         let both = |first: &Term, second: &Term| {
-            vec![(context.clone(), first.clone()), (context.assuming(first), second.clone())]
+            vec![
+                (context.clone(), first.clone()),
+                (context.clone().assuming(first), second.clone()),
+            ]
         };
         let by_cases = |test: &Term, then: &Term, otherwise: &Term| {
             let cases = [(test.clone(), then), (negated(test), otherwise)];

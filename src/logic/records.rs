@@ -1,5 +1,8 @@
 //! The record types of a world, by which values are written as their owners would write them.
 
+use rustc_hash::FxHashSet;
+
+use super::Bindings;
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol, sym};
 
@@ -62,10 +65,11 @@ impl RecordTypes {
 
     fn constructed(&self, value: &Object) -> Option<Object> {
         let record = self.record_of(value)?;
-        let field = |key: &Symbol| {
-            let entry = value.iter().find(|entry| entry.car().as_symbol() == Some(*key));
-            entry.map_or(Object::NIL, |entry| deep(|| self.form_of(entry.cdr())))
-        };
+        let entries =
+            value.iter().filter_map(|entry| Some((entry.car().as_symbol()?, entry.cdr())));
+        let entries: Bindings<_> = entries.collect();
+        let field =
+            |key: &Symbol| entries.get(*key).map_or(Object::NIL, |it| deep(|| self.form_of(it)));
         Some(Object::form(record.constructor, record.fields.iter().map(field)))
     }
 
@@ -75,11 +79,9 @@ impl RecordTypes {
         let key = tag.car().as_symbol()?;
         let name = tag.cdr().as_symbol().filter(|_| key.is_keyword() && key.name() == "0TAG")?;
         let record = self.0.iter().map(|(_, it)| it).filter(|it| it.constructor == name).last()?;
+        let fields = FxHashSet::from_iter(&record.fields);
         let field = |entry: &Object| {
-            entry
-                .car()
-                .as_symbol()
-                .filter(|key| record.fields.contains(key) && !entry.cdr().is_nil())
+            entry.car().as_symbol().filter(|key| fields.contains(key) && !entry.cdr().is_nil())
         };
         let keys = value.cdr().iter().map(field).collect::<Option<Vec<_>>>()?;
         let is_sorted = keys.is_sorted_by(|a, b| a.name() < b.name());

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::{FunctionId, Primitive};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
@@ -131,7 +134,7 @@ impl Term {
 
     /// This term under those of `bindings` that it uses: the others might not return.
     pub fn under(self, bindings: &[(Symbol, Term)]) -> Term {
-        let free = self.free_variables();
+        let free = self.free_set();
         let used: Vec<_> = bindings.iter().filter(|(it, _)| free.contains(it)).cloned().collect();
         if used.is_empty() { self } else { Term::new(TermKind::Let(used, self)) }
     }
@@ -156,21 +159,30 @@ impl Term {
 
     /// In the order of their first occurrence.
     pub fn free_variables(&self) -> Vec<Symbol> {
-        let mut free = Vec::new();
-        self.collect_free(&mut Vec::new(), &mut free);
+        self.free_set().into_iter().collect()
+    }
+
+    fn free_set(&self) -> IndexSet<Symbol, FxBuildHasher> {
+        let mut free = IndexSet::default();
+        self.collect_free(&mut FxHashMap::default(), &mut free);
         free
     }
 
-    fn collect_free(&self, bound: &mut Vec<Symbol>, free: &mut Vec<Symbol>) {
+    /// `bound` counts the `let`s around this term that bind each name.
+    fn collect_free(
+        &self,
+        bound: &mut FxHashMap<Symbol, u32>,
+        free: &mut IndexSet<Symbol, FxBuildHasher>,
+    ) {
         deep(|| match self.kind() {
-            TermKind::Var(name) if !bound.contains(name) && !free.contains(name) => {
-                free.push(*name)
+            TermKind::Var(name) if bound.get(name).is_none_or(|lets| *lets == 0) => {
+                _ = free.insert(*name)
             }
             TermKind::Let(bindings, body) => {
                 bindings.iter().for_each(|(_, value)| value.collect_free(bound, free));
-                bound.extend(bindings.iter().map(|(name, _)| *name));
+                bindings.iter().for_each(|(name, _)| *bound.entry(*name).or_default() += 1);
                 body.collect_free(bound, free);
-                bound.truncate(bound.len() - bindings.len());
+                bindings.iter().for_each(|(name, _)| *bound.entry(*name).or_default() -= 1);
             }
             _ => self.children().for_each(|child| child.collect_free(bound, free)),
         });

@@ -1,7 +1,14 @@
 //! A model finder for first-order relational logic. It knows no Lisp.
 //!
+//! **Invariant.** Every instance that it yields satisfies the formula, and every instance within
+//! the bounds keeps at least one renaming.
+//!
 //! A problem is a [`Formula`] and [`RelationBounds`] over a [`Universe`]; a [`Finder`] yields the
 //! [`Instance`]s within the bounds that satisfy the formula.
+//!
+//! Between two solves a caller can exclude an instance (on all relations or on some), require
+//! another formula, or assume formulas and single tuples for one solve. All of this uses one
+//! incremental solver, through [`crate::circuit`].
 
 mod ast;
 mod bounds;

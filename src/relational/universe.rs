@@ -1,4 +1,7 @@
 //! The atoms that relations range over.
+//!
+//! Any atom may carry an integer, and the sum of a set adds those. With one atom for each power of
+//! two, a set is a binary numeral, so wide integers need few atoms.
 
 use num_bigint::BigInt;
 

@@ -2,6 +2,7 @@
 //! predicate serves many, and has a cost that says how odd it would look.
 
 use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashSet;
 
 use super::VariationSearch;
 use super::forms::rewrite;
@@ -64,7 +65,6 @@ pub struct Candidate {
     pub costs: [f64; 2],
 }
 
-#[derive(Default)]
 pub struct Candidates {
     /// Each with its variables.
     pub predicates: Vec<(Term, Vec<Symbol>)>,
@@ -87,7 +87,9 @@ impl Candidates {
         let conjecture = &variations.original.conjecture;
         let operands =
             conjecture.variables.iter().map(|name| (Term::var(*name), (*name).into())).collect();
-        let mut candidates = Candidates { operands, ..Candidates::default() };
+        let (predicates, all, roles, expected) = Default::default();
+        let analysis = Roles::new(&variations.meter);
+        let mut candidates = Candidates { predicates, operands, all, roles, expected, analysis };
         let role =
             |name: &Symbol| candidates.analysis.of(*name, &conjecture.formula, &conjecture.world);
         candidates.roles = conjecture.variables.iter().map(role).collect();
@@ -104,7 +106,7 @@ impl Candidates {
             // In ACL2s contracts name the types that matter, and every other type has a recogniser too.
             let is_stranger = conjecture.package.is_acl2s() && arity == 1 && !is_reached;
             let cost = 0.15 * (arity - 1) as f64 + if is_stranger { STRANGER_COST } else { 0.0 };
-            if is_predicate(&candidates.predicates[call].0, &conjecture.world, &mut Vec::new()) {
+            if is_predicate(&candidates.predicates[call].0, &conjecture.world) {
                 candidates.apply(
                     call,
                     name,
@@ -281,13 +283,17 @@ impl Candidates {
 }
 
 /// Whether a term is meant for its truth: it computes no number and builds no cons.
-pub fn is_predicate(term: &Term, world: &World, visited: &mut Vec<FunctionId>) -> bool {
+pub fn is_predicate(term: &Term, world: &World) -> bool {
+    is_test(term, world, &mut FxHashSet::default())
+}
+
+fn is_test(term: &Term, world: &World, visited: &mut FxHashSet<FunctionId>) -> bool {
     deep(|| match term.kind() {
         TermKind::Quote(value) => value.is_nil() || *value == Object::T,
         TermKind::If([_, arms @ ..]) | TermKind::Or(arms) => {
-            arms.iter().all(|arm| is_predicate(arm, world, visited))
+            arms.iter().all(|arm| is_test(arm, world, visited))
         }
-        TermKind::Let(_, body) => is_predicate(body, world, visited),
+        TermKind::Let(_, body) => is_test(body, world, visited),
         TermKind::Primitive(primitive, _) => {
             primitive.is_recogniser() || matches!(primitive, Primitive::Equal | Primitive::Less)
         }
@@ -300,8 +306,8 @@ pub fn is_predicate(term: &Term, world: &World, visited: &mut Vec<FunctionId>) -
             true
         }
         TermKind::Call(id, _) => {
-            visited.push(*id);
-            world.function(*id).body().is_some_and(|body| is_predicate(body, world, visited))
+            visited.insert(*id);
+            world.function(*id).body().is_some_and(|body| is_test(body, world, visited))
         }
         TermKind::Var(_) => false,
     })

@@ -8,6 +8,9 @@ use crate::logic::{Term, TermKind};
 /// Only this many calls of a conclusion are edited, outermost first.
 const MAX_SITES: usize = 24;
 
+/// And only this many arguments of a call, since each edit copies them all.
+const MAX_ARGUMENTS: usize = 32;
+
 /// Each with the call that it replaces.
 pub fn edits(conclusion: &Term) -> Vec<(Object, Object)> {
     let calls = conclusion
@@ -47,12 +50,12 @@ fn variations(call: &Object) -> Vec<Object> {
         head.acl2_name(),
         "EQUAL" | "=" | "IFF" | "AND" | "OR" | "+" | "*" | "IMPLIES" | "IF"
     );
-    for at in (1..arguments.len()).filter(|_| !is_symmetric) {
+    for at in (1..arguments.len().min(MAX_ARGUMENTS)).filter(|_| !is_symmetric) {
         let mut swapped = arguments.clone();
         swapped.swap(at - 1, at);
         found.push(Object::form(head, swapped));
     }
-    for (at, argument) in arguments.iter().enumerate() {
+    for (at, argument) in arguments.iter().enumerate().take(MAX_ARGUMENTS) {
         match argument {
             Object::Int(n) => found.extend(
                 [1, -1]

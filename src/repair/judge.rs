@@ -121,7 +121,7 @@ impl Judge {
                 best = Some((score, kept, set));
             }
         }
-        variations.meter.spend(0).ok()?;
+        (!variations.has_stopped()).then_some(())?;
         match best {
             Some((score, kept, set))
                 if self.edits.first().is_none_or(|(edit, _)| edit.score < score) =>
@@ -163,12 +163,12 @@ fn edited(variations: &mut VariationSearch, examples: &[Example]) -> Vec<(Propos
         // An edit that makes two sides the same, or blinds the test, leaves nothing to prove.
         let is_hollow = |term: &Term| match term.source() {
             Some(form) if form.car().as_symbol() == Some(sym!("IFF")) && *form == new => {
-                !term.children().any(|side| is_predicate(side, &original.world, &mut Vec::new()))
+                !term.children().any(|side| is_predicate(side, &original.world))
             }
             Some(form) => {
                 form.iter().count() == 3
                     && form.nth(1) == form.nth(2)
-                    && is_predicate(term, &original.world, &mut Vec::new())
+                    && is_predicate(term, &original.world)
             }
             None => false,
         };

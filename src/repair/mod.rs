@@ -1,5 +1,8 @@
 //! Looks for the smallest change that turns a false conjecture into one that survives a search.
 //!
+//! **Invariant.** A suggestion has survived a search of its own, and all the work is charged to one
+//! [`VariationSearch`], which stops at its limits.
+//!
 //! Candidates are first judged on a pool of inputs, some of which refute. The best is then put to
 //! a real search; if that fails it, the new counterexample joins the pool and weeds out its kin.
 

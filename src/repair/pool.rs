@@ -150,6 +150,7 @@ impl InputPool {
     fn row(&mut self, values: Vec<Object>) -> Row {
         let arguments = values.iter().map(|value| self.machine.heap.import(value)).collect_vec();
         let operands = self.operands.iter().map(|entry| {
+            self.machine.meter().spend(0).ok()?;
             self.machine.start(*entry, &arguments, FUEL);
             self.machine.resume().ok()
         });
@@ -169,6 +170,7 @@ impl InputPool {
         operands: &[usize],
         row: &Row,
     ) -> Option<bool> {
+        machine.meter().spend(0).ok()?;
         let arguments: smallvec::SmallVec<[MachineValue; 8]> =
             operands.iter().map(|at| row.operands[*at]).collect::<Option<_>>()?;
         let mark = machine.heap.mark();

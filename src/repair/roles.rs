@@ -1,9 +1,10 @@
 //! Whether a variable is used as a number or as a list. A hypothesis of the other sort, such as
 //! that an index is a list, can make a conjecture true only by making it pointless.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::budget::deep;
+use crate::budget::{Meter, deep};
 use crate::lisp::Symbol;
 use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
 
@@ -30,24 +31,53 @@ impl VariableRole {
     }
 }
 
-#[derive(Default)]
-pub struct Roles(FxHashMap<(FunctionId, usize), VariableRole>);
+const SUBTERMS_PER_UNIT: usize = 256;
+
+/// The `let` bodies that were walked for one of their variables.
+type Aliases = FxHashSet<(*const TermKind, Symbol)>;
+
+pub struct Roles {
+    of_formals: FxHashMap<(FunctionId, usize), VariableRole>,
+    meter: Meter,
+}
 
 impl Roles {
+    pub fn new(meter: &Meter) -> Roles {
+        Roles { of_formals: FxHashMap::default(), meter: meter.clone() }
+    }
+
     /// What `term`, and the functions that it hands the variable to, do with it.
     pub fn of(&mut self, name: Symbol, term: &Term, world: &World) -> VariableRole {
+        self.within(name, term, world, &mut Aliases::default())
+    }
+
+    fn within(
+        &mut self,
+        name: Symbol,
+        term: &Term,
+        world: &World,
+        seen: &mut Aliases,
+    ) -> VariableRole {
         let mut role = VariableRole::NONE;
-        for part in term.subterms() {
-            for (position, _) in
-                part.children().enumerate().filter(|(_, child)| may_be(child, name))
-            {
+        for (part, count) in term.subterms().zip(1..) {
+            if self.meter.spend(u64::from(count % SUBTERMS_PER_UNIT == 0)).is_err() {
+                break;
+            }
+            // A conditional only hands on its arms, which are looked at from above it.
+            if let TermKind::If(_) | TermKind::Or(_) = part.kind() {
+                continue;
+            }
+            for position in part.children().positions(|child| may_be(child, name)) {
                 role = role.or(match part.kind() {
                     TermKind::Primitive(primitive, _) => of_primitive(*primitive),
                     TermKind::Call(id, _) => self.of_formal(*id, position, world),
-                    TermKind::Let(bindings, body) => match bindings.get(position) {
-                        Some((alias, _)) if *alias != name => deep(|| self.of(*alias, body, world)),
-                        _ => VariableRole::NONE,
-                    },
+                    TermKind::Let(bindings, body)
+                        if let Some(&(alias, _)) = bindings.get(position)
+                            && alias != name
+                            && seen.insert((body.kind(), alias)) =>
+                    {
+                        deep(|| self.within(alias, body, world, seen))
+                    }
                     _ => VariableRole::NONE,
                 });
             }
@@ -56,16 +86,16 @@ impl Roles {
     }
 
     fn of_formal(&mut self, id: FunctionId, position: usize, world: &World) -> VariableRole {
-        if let Some(known) = self.0.get(&(id, position)) {
+        if let Some(known) = self.of_formals.get(&(id, position)) {
             return *known;
         }
         // A recursive call adds nothing to what the rest of the body does.
-        self.0.insert((id, position), VariableRole::NONE);
+        self.of_formals.insert((id, position), VariableRole::NONE);
         let function = world.function(id);
         let role = function.body().map_or(VariableRole::NONE, |body| {
             deep(|| self.of(function.formals[position], body, world))
         });
-        self.0.insert((id, position), role);
+        self.of_formals.insert((id, position), role);
         role
     }
 }

@@ -10,6 +10,11 @@ use crate::logic::Conjecture;
 use crate::search::{Engine, Findings, Goal, Options, search};
 use crate::shape::Bounds;
 
+/// Whoever asks for a variation goes on to compile all that it reaches. The units for a translation
+/// cover this many subterms.
+const EVERYDAY_SUBTERMS: usize = 2_000;
+const SUBTERMS_PER_UNIT: usize = 4;
+
 pub struct VariationSearch<'a> {
     pub loader: &'a mut Loader,
     pub claim: &'a Claim,
@@ -30,17 +35,29 @@ impl<'a> VariationSearch<'a> {
         VariationSearch { loader, claim, original, meter: Meter::new(limits.clone()), limits, jobs }
     }
 
+    /// The meter alone looks at the clock only every so many units, and a search that the clock
+    /// ends may have spent none.
+    pub fn has_stopped(&self) -> bool {
+        self.meter.spend(0).and(self.limits.check_clock()).is_err()
+    }
+
     /// `form` as it would be read in the claim's place. `None` if it cannot be, or if it brings in
     /// an open function, on which nothing can be tested.
     pub fn translate(&mut self, form: &Object) -> Option<Conjecture> {
-        self.meter.spend(20).ok()?;
+        (self.meter.spend(20).is_ok() && !self.has_stopped()).then_some(())?;
         let mut claim = self.claim.clone();
         claim.form = form.clone();
         let known = &self.original.conjecture.interpretations;
         let is_testable = |it: &Conjecture| {
             it.interpretations.iter().all(|a| known.iter().any(|b| a.name == b.name))
         };
-        self.loader.conjecture(&claim).ok().filter(is_testable)
+        let conjecture = self.loader.conjecture(&claim).ok().filter(is_testable)?;
+        let Conjecture { world, formula, .. } = &conjecture;
+        let reached: usize =
+            world.reachable(formula).iter().map(|id| world.outline(*id).size).sum();
+        let excess = (reached + formula.subterms().count()).saturating_sub(EVERYDAY_SUBTERMS);
+        self.meter.spend((excess / SUBTERMS_PER_UNIT) as u64).ok()?;
+        Some(conjecture)
     }
 
     /// The user's bounds do not apply: advice should hold at any size.
@@ -66,6 +83,9 @@ impl<'a> VariationSearch<'a> {
 
     /// Up to `count` inputs on which `goal` holds and as many on which it fails.
     pub fn examples(&self, goal: &Goal, count: usize, units: u64) -> Vec<Example> {
+        if self.has_stopped() {
+            return Vec::new();
+        }
         let Goal { conjecture, alphabet, seed, .. } = goal;
         let (shapes, bounds) =
             (goal.shapes(&self.meter), &Bounds::none(conjecture.variables.len()));

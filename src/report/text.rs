@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::picture::Forest;
 use super::{Wording, scope};
+use crate::budget::Meter;
 use crate::explain::{Blame, blame, completions, first_difference};
 use crate::lisp::{Object, Printer, form_length};
 use crate::logic::Conjecture;
@@ -154,7 +155,7 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
             conjecture.world.sources.locate(open.place)
         ));
     }
-    for part in blame(conjecture, values) {
+    for part in blame(conjecture, values, &Meter::unlimited()) {
         let mut indent = "  ";
         if let Some((id, arguments)) = &part.within {
             let call = wording.call(conjecture.world.function(*id).name, arguments);
@@ -167,7 +168,7 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
         let differ = part.sides.as_ref().and_then(|(a, b)| difference(a, b, &wording));
         lines.extend(differ.map(|line| format!("{indent}{line}")));
     }
-    let leans = completions(conjecture, values);
+    let leans = completions(conjecture, values, &Meter::unlimited());
     let shown = if in_full { leans.len() } else { MAX_COMPLETIONS };
     for lean in leans.iter().take(shown) {
         let at = wording.at(lean.form.place());

@@ -1,4 +1,8 @@
 //! One step of a grammar: the atoms and the conses that may satisfy a condition.
+//!
+//! Bounds on ratios are rounded outwards to integers. A test of a symbol's name, such as
+//! `keywordp`, is run on the symbols that the engines would try, and those that fail it are left
+//! out.
 
 use std::rc::Rc;
 

@@ -1,8 +1,16 @@
 //! From hypotheses to a grammar, whose states are conditions on one object.
+//!
+//! Partial evaluation of a condition on each kind of atom gives the state's atoms. On `(cons a d)`
+//! it gives alternatives, each a condition on `a` and one on `d`, and these are states in turn.
+//! Other variables count as unknown values, or as unknown integers of a range once that is known.
+//! [`super::minimise`] tidies the result.
+//!
+//! The work is capped by [`MAX_STATES`] and [`MAX_UNITS`]; past them, what remains allows any
+//! object. If the units run out, a second attempt uses the variables' types alone.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::condition::{Condition, Conditions};
 use super::expression::{HoleExpr, HoleNode};
@@ -40,12 +48,10 @@ pub fn derive(conjecture: &Conjecture, meter: &Meter) -> (Vec<GrammarState>, Vec
 /// Keeps the hypotheses that call no function, and the first recogniser of each variable. `None`
 /// if there are no others.
 fn with_types_alone(conjecture: &Conjecture) -> Option<Conjecture> {
-    let mut typed = Vec::new();
+    let mut typed = FxHashSet::default();
     let is_type = |hypothesis: &&Term| match hypothesis.kind() {
         TermKind::Call(_, arguments) if let [argument] = &arguments[..] => {
-            let is_first = matches!(argument.kind(), TermKind::Var(_)) && !typed.contains(argument);
-            typed.push(argument.clone());
-            is_first
+            matches!(argument.kind(), TermKind::Var(name) if typed.insert(*name))
         }
         _ => hypothesis.callees().next().is_none(),
     };
@@ -95,29 +101,31 @@ fn explore(
 
 /// Each variable is the hole in turn, and the others are unknowns, as narrow as is known by then.
 fn of_variables(conjecture: &Conjecture, conditions: &mut Conditions) -> Vec<Condition> {
-    let hypotheses = conjecture.hypotheses.iter().map(|h| (h, h.free_variables())).collect_vec();
-    let mut bindings = conjecture.variables.iter().map(|&name| (name, HoleExpr::ANY)).collect_vec();
-    let mut roots = vec![Condition::TRUE; bindings.len()];
-    let mut is_stale = vec![true; bindings.len()];
-    for i in (0..ROUNDS).flat_map(|_| 0..conjecture.variables.len()) {
-        if !std::mem::take(&mut is_stale[i]) || conditions.unfolder.meter.spend(1).is_err() {
+    let free = conjecture.hypotheses.iter().map(conjecture.places_in()).collect_vec();
+    let count = conjecture.variables.len();
+    let mut relevant = vec![Vec::new(); count];
+    for (hypothesis, places) in conjecture.hypotheses.iter().zip(&free) {
+        places.iter().for_each(|place| relevant[*place].push((hypothesis, places)));
+    }
+    let (mut roots, mut is_stale) = (vec![Condition::TRUE; count], vec![true; count]);
+    for i in (0..ROUNDS).flat_map(|_| 0..count) {
+        if !is_stale[i] || conditions.unfolder.meter.spend(1).is_err() {
             continue;
         }
-        let (name, before) = bindings[i];
-        bindings[i].1 = HoleExpr::HOLE;
-        let relevant = || hypotheses.iter().filter(|(_, free)| free.contains(&name));
-        let tests = relevant().map(|(hypothesis, _)| {
-            let expr = conditions.unfolder.term(hypothesis, &bindings);
+        let before =
+            std::mem::replace(&mut conditions.unfolder.bindings.pairs[i].1, HoleExpr::HOLE);
+        let tests = relevant[i].iter().map(|(hypothesis, _)| {
+            let expr = conditions.unfolder.term(hypothesis);
             conditions.test(expr, true)
         });
         let tests = tests.collect_vec();
         roots[i] = conditions.all(tests);
-        bindings[i].1 = unknown_for(roots[i], conditions);
-        if bindings[i].1 != before {
-            for (j, other) in conjecture.variables.iter().enumerate() {
-                is_stale[j] |= j != i && relevant().any(|(_, free)| free.contains(other));
-            }
+        let after = unknown_for(roots[i], conditions);
+        conditions.unfolder.bindings.pairs[i].1 = after;
+        if after != before {
+            relevant[i].iter().flat_map(|(_, places)| *places).for_each(|j| is_stale[*j] = true);
         }
+        is_stale[i] = false;
     }
     roots
 }

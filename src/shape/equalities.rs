@@ -1,27 +1,32 @@
 //! Hypotheses that define a variable in terms of the others.
+//!
+//! Given `(equal variable term)`, an engine can compute the variable instead of guessing it.
+
+use rustc_hash::FxHashSet;
 
 use crate::logic::{Conjecture, Primitive, Term, TermKind, World};
 
 /// No term mentions its own variable or that of a later equality.
 pub fn equalities(conjecture: &Conjecture) -> Vec<(usize, Term)> {
-    let index = |name| conjecture.variables.iter().position(|&variable| variable == name);
+    let places_in = conjecture.places_in();
     let mut chosen: Vec<(usize, Term, Vec<usize>)> = Vec::new();
     let sides = conjecture.hypotheses.iter().filter_map(|h| sides(h, &conjecture.world));
     for (left, right) in sides.flat_map(|(a, b)| [(a, b), (b, a)]) {
-        let &TermKind::Var(name) = left.kind() else { continue };
-        let Some(variable) = index(name) else { continue };
-        let mut needs: Vec<usize> = right.free_variables().into_iter().filter_map(index).collect();
+        let TermKind::Var(_) = left.kind() else { continue };
+        let [variable] = places_in(left)[..] else { continue };
+        let mentioned = places_in(right);
+        let mut needs = FxHashSet::from_iter(mentioned.iter().copied());
         // The list is in order, so one pass backwards finds all that the term depends on.
         for (defined, _, more) in chosen.iter().rev() {
             if needs.contains(defined) {
-                needs.extend(more.iter().filter(|v| !needs.contains(v)).collect::<Vec<_>>());
+                needs.extend(more);
             }
         }
         if !needs.contains(&variable) && chosen.iter().all(|(defined, ..)| *defined != variable) {
             let (earlier, later): (Vec<_>, Vec<_>) =
                 chosen.into_iter().partition(|(defined, ..)| needs.contains(defined));
             chosen = earlier;
-            chosen.push((variable, right.clone(), needs));
+            chosen.push((variable, right.clone(), mentioned));
             chosen.extend(later);
         }
     }

@@ -9,8 +9,8 @@ use super::expression::{Expressions, HoleArguments, HoleExpr, HoleNode};
 use super::functions::KnownFunctions;
 use crate::budget::{Meter, deep};
 use crate::eval::{Machine, apply_native, surcharge};
-use crate::lisp::{Object, Symbol};
-use crate::logic::{Conjecture, FunctionId, Primitive, Term, TermKind, World};
+use crate::lisp::Object;
+use crate::logic::{Bindings, Conjecture, FunctionId, Primitive, Term, TermKind, World};
 
 const GROUND_FUEL: u64 = 10_000;
 
@@ -30,6 +30,8 @@ struct OpenCall {
 pub struct Unfolder<'a> {
     pub exprs: Expressions,
     pub meter: Meter,
+    /// Of the term that is being unfolded. At first each variable of the conjecture is unknown.
+    pub bindings: Bindings<HoleExpr>,
     pub(super) world: &'a World,
     pub(super) summaries: KnownFunctions<'a>,
     pub(super) applied: FxHashMap<(Primitive, HoleArguments), HoleExpr>,
@@ -49,6 +51,7 @@ impl<'a> Unfolder<'a> {
             summaries: KnownFunctions::new(&conjecture.world, meter.clone()),
             machine: Machine::new(conjecture.world.clone(), meter.clone()),
             meter,
+            bindings: conjecture.variables.iter().map(|name| (*name, HoleExpr::ANY)).collect(),
             ignored,
             applied: FxHashMap::default(),
             frames: Vec::new(),
@@ -57,38 +60,36 @@ impl<'a> Unfolder<'a> {
         }
     }
 
-    /// Later `bindings` hide earlier ones.
-    pub fn term(&mut self, term: &Term, bindings: &[(Symbol, HoleExpr)]) -> HoleExpr {
+    pub fn term(&mut self, term: &Term) -> HoleExpr {
         if self.meter.spend(1).is_err() {
             return HoleExpr::ANY;
         }
-        let part = |term| move |this: &mut Self| this.term(term, bindings);
+        let part = |term| move |this: &mut Self| this.term(term);
         deep(|| match term.kind() {
-            TermKind::Var(name) => bindings
-                .iter()
-                .rfind(|(bound, _)| bound == name)
-                .map_or(HoleExpr::ANY, |pair| pair.1),
+            TermKind::Var(name) => self.bindings.get(*name).copied().unwrap_or(HoleExpr::ANY),
             TermKind::Quote(value) => self.exprs.quote(value.clone()),
             TermKind::If([test, then, otherwise]) => {
-                let test = self.term(test, bindings);
+                let test = self.term(test);
                 self.branch(test, part(then), part(otherwise))
             }
             TermKind::Or([first, second]) => {
-                let first = self.term(first, bindings);
+                let first = self.term(first);
                 self.branch(first, |_| first, part(second))
             }
             TermKind::Let(pairs, body) => {
-                let values = pairs.iter().map(|(name, value)| (*name, self.term(value, bindings)));
-                let inner: Vec<_> = bindings.iter().copied().chain(values).collect();
-                self.term(body, &inner)
+                let values = pairs.iter().map(|(name, value)| (*name, self.term(value)));
+                let values: Vec<_> = values.collect();
+                let outer = self.bindings.enter(values);
+                let value = self.term(body);
+                self.bindings.leave(outer);
+                value
             }
             TermKind::Primitive(primitive, terms) => {
-                let arguments: HoleArguments =
-                    terms.iter().map(|t| self.term(t, bindings)).collect();
+                let arguments: HoleArguments = terms.iter().map(|t| self.term(t)).collect();
                 self.apply(*primitive, &arguments)
             }
             TermKind::Call(function, terms) => {
-                let arguments = terms.iter().map(|t| self.term(t, bindings)).collect();
+                let arguments = terms.iter().map(|t| self.term(t)).collect();
                 self.call(*function, arguments)
             }
         })
@@ -195,8 +196,11 @@ impl<'a> Unfolder<'a> {
     fn inline(&mut self, id: FunctionId, arguments: &[HoleExpr]) -> HoleExpr {
         let function = self.world.function(id);
         let formals = function.formals.iter().copied();
-        let bindings: Vec<_> = formals.zip(arguments.iter().copied()).collect();
-        function.body().map_or(HoleExpr::ANY, |body| self.term(body, &bindings))
+        let inner = formals.zip(arguments.iter().copied()).collect();
+        let outer = std::mem::replace(&mut self.bindings, inner);
+        let value = function.body().map_or(HoleExpr::ANY, |body| self.term(body));
+        self.bindings = outer;
+        value
     }
 
     fn evaluate(&mut self, id: FunctionId, values: Vec<Object>) -> HoleExpr {

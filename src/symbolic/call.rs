@@ -1,4 +1,8 @@
 //! Unfolds calls, or hands them to the evaluator, and keeps recursion finite.
+//!
+//! Calls of one function in exclusive branches become one call if they agree on an argument that
+//! moves, as the arms of an interpreter do. Otherwise, as in a merge of two lists, sharing keeps
+//! them polynomial. A call on constants, or on arguments with few values, goes to the evaluator.
 
 use std::sync::Arc;
 

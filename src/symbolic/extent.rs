@@ -1,4 +1,15 @@
 //! How much of the space of inputs one problem holds, and which of its limits were felt.
+//!
+//! A tactic solves one extent in each round:
+//!
+//! | tactic | each round |
+//! | --- | --- |
+//! | deepen | lets recursive shapes repeat more often, with narrow integers |
+//! | widen | gives bounded integers their whole range and others ever more bits; every other round has symbolic ratios |
+//! | lengthen | gives lists one exact length |
+//! | cover | takes the next scope exactly |
+//!
+//! Only a limit that was felt grows, and each variable's share of the problem grows by about half.
 
 /// Which atoms stand at the leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

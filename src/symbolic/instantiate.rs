@@ -7,8 +7,8 @@ use super::executor::Executor;
 use super::node::{GraphNode, NodeArguments, NodeId};
 use crate::budget::deep;
 use crate::eval::{apply_primitive, surcharge};
-use crate::lisp::{Object, Symbol, number};
-use crate::logic::{FunctionId, Primitive, Term, TermKind};
+use crate::lisp::{Object, number};
+use crate::logic::{Bindings, FunctionId, Primitive, Term, TermKind};
 
 /// How a value in a function's body derives from the function's arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,21 +25,15 @@ pub enum ValueOrigin {
 
 pub type Traced = (NodeId, ValueOrigin);
 
-/// Later bindings shadow earlier ones.
-pub type Bindings = Vec<(Symbol, Traced)>;
-
 impl Executor<'_> {
     pub fn instantiate(
         &mut self,
         term: &Term,
-        bindings: &mut Bindings,
+        bindings: &mut Bindings<Traced>,
         site: Option<CallSite>,
     ) -> Traced {
         deep(|| match term.kind() {
-            TermKind::Var(name) => {
-                let bound = bindings.iter().rfind(|(bound, _)| bound == name);
-                bound.expect("the loader refuses free variables").1
-            }
+            TermKind::Var(name) => *bindings.get(*name).expect("the loader refuses free variables"),
             TermKind::Quote(object) => (self.graph.constant(object.clone()), ValueOrigin::Other),
             TermKind::If([test, then, otherwise]) => {
                 let (test, _) = self.instantiate(test, bindings, site);
@@ -68,9 +62,9 @@ impl Executor<'_> {
                     .iter()
                     .map(|(name, value)| (*name, self.instantiate(value, bindings, site)));
                 let bound: SmallVec<[_; 4]> = bound.collect();
-                bindings.extend(bound);
+                let outer = bindings.enter(bound);
                 let value = self.instantiate(body, bindings, site);
-                bindings.truncate(bindings.len() - pairs.len());
+                bindings.leave(outer);
                 value
             }
             TermKind::Primitive(primitive, arguments) => {

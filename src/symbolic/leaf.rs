@@ -1,4 +1,7 @@
 //! The atoms that may stand at one position of an input.
+//!
+//! They are those that its shapes allow. Fresh symbols are ordered by first use, which removes
+//! their symmetry.
 
 use itertools::Itertools;
 use num_bigint::BigInt;

@@ -1,12 +1,27 @@
-//! Runs a whole conjecture on symbolic objects, and hands the result to a SAT solver.
+//! Runs a whole conjecture on symbolic objects, and asks a SAT solver for inputs on which the
+//! hypotheses hold and the conclusion does not.
+//!
+//! **Invariant.** Whatever is cut off or cannot be encoded sets an `unknown` bit, which spreads to
+//! all that depends on it. Inputs that make the verdict unknown go to the evaluator, and no scope
+//! that holds one is claimed.
+//!
+//! It finds what needs a precise shape or a magic number, and it covers most scopes. A result is
+//! `complete` if nothing is unknown and no position that was opened lacks a value that the
+//! hypotheses allow.
 //!
 //! A term becomes a graph of shared nodes. Nothing is computed until it is *opened*, which gives a
-//! [`view::NodeView`] of its top level: a guard for each kind of object that it may be, and a payload
-//! for each kind. So inputs and calls unfold only as far as the verdict depends on them. That is
-//! sound because ACL2's functions are total, so the order of evaluation cannot change a value.
+//! [`view::NodeView`] of its top level. So inputs and calls unfold only as far as the verdict
+//! depends on them. That is sound because ACL2's functions are total, so the order of evaluation
+//! cannot change a value.
 //!
-//! Whatever is cut off or cannot be encoded sets a view's `unknown` bit, which spreads to all that
-//! depends on it. A scope is covered only if no input in it makes the verdict unknown.
+//! These are unknown:
+//!
+//! - a recursion that takes more steps without descending than the round allows; the allowance
+//!   grows;
+//! - a product or quotient of operands over 600 bits, a shift left by a symbolic distance over 255,
+//!   or a power over 16 of a base other than 2;
+//! - `numerator` or `denominator` where the denominator may pass 12 bits;
+//! - interning a symbolic string.
 
 mod call;
 mod choice;

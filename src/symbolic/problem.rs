@@ -1,4 +1,8 @@
 //! One conjecture within one extent, as one incremental SAT problem.
+//!
+//! One solver answers all the questions of a round. The next round builds a new circuit rather than
+//! extending this one: a longer input changes nearly every gate that depends on it, untyped results
+//! leave no placeholder to extend, and geometric growth bounds the work that is repeated.
 
 use super::call::Calls;
 use super::executor::Executor;

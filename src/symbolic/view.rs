@@ -1,4 +1,13 @@
 //! The top level of a symbolic object.
+//!
+//! It has one guard for each kind of object that it may be, and a payload for each:
+//!
+//! | kind | payload |
+//! | --- | --- |
+//! | cons | two nodes, still closed |
+//! | constant atom, every symbol among them | none; arithmetic on a few constants goes by cases |
+//! | number | a word as wide as its range needs; a pair of words for a ratio; two pairs for a complex number |
+//! | character, string | a code; a list of characters |
 
 use std::cell::OnceCell;
 

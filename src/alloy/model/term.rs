@@ -1,6 +1,6 @@
 //! Typed formulas, sets and integers. Arities agree, and every coercion is explicit.
 //!
-//! Terms nest as deeply as the source does, so a recursion over them needs `lisp::deep`.
+//! Terms nest as deeply as the source does, so a recursion over them needs `budget::deep`.
 
 use std::rc::Rc;
 

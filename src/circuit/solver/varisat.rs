@@ -3,6 +3,11 @@
 //! varisat cannot be interrupted, but it writes a proof as it searches and gives up if that fails.
 //! So the proof goes to a writer that charges the meter and keeps nothing. The format is varisat's
 //! own, since its DRAT writers panic on assumptions and on clauses added after a solve.
+//!
+//! The meter is consulted every 8 KB of proof, and can pause the search there, or stop it.
+//!
+//! varisat 0.2.2 can return too few failed assumptions after one assumption has failed on its own.
+//! This works around that, and the truth-table test fails if the workaround is removed.
 
 use std::io;
 use std::rc::{Rc, Weak};

@@ -3,6 +3,10 @@
 //! The parts of a domain leave none of its members out, and a hole whose value is needed takes
 //! every one in the scope. So each assignment of the scope that is in the shapes, up to a renaming
 //! of fresh symbols, is an instance of some path; the rest fail the hypotheses.
+//!
+//! Fresh symbols are renamed only where nothing can tell them apart. The claim is `complete` if no
+//! hole lost a value to a bound on conses, integers or kinds. An input on which the evaluator gives
+//! no value ends the tactic without a claim for that scope.
 
 use super::{Domain, HoleChoice, Narrower, Strategy, integer_choice, order};
 use crate::budget::Stop;

@@ -1,5 +1,7 @@
 //! Narrowing by iterative deepening. Of the choices at a hole the plainest is free, so a budget
 //! counts how far an input departs from the plainest one.
+//!
+//! The conses and tags that a shape forces are free too.
 
 use super::{Domain, HoleChoice, MAX_CONSES, Strategy, cost_of_rank, finder, integer_choice};
 use crate::budget::Stop;

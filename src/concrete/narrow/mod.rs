@@ -1,5 +1,11 @@
 //! Lazy narrowing: runs the conjecture on an input with holes, and divides a hole only as far as
 //! the run asks about it. One run so settles every input that agrees on the answers.
+//!
+//! When the run needs a hole, the evaluator stops and says what it asks: is this a cons, an
+//! integer, equal to that atom, below that number? The hole's domain (an interval of integers, a
+//! list of other atoms, the conses of its shape) is divided by the answer, and each part resumes
+//! from a snapshot of the run. So `(natp n)` does not choose an `n`, and `(equal n 1369)` finds its
+//! constant at once. Only arithmetic and the like, or a comparison of two holes, needs values.
 
 mod cover;
 mod deepen;

@@ -1,5 +1,8 @@
 //! Orders the parts of a conjecture so that narrowing stays lazy.
 
+use itertools::Itertools;
+use smallvec::SmallVec;
+
 use crate::budget::Stop;
 use crate::concrete::ConcreteProblem;
 use crate::concrete::sample::{InputRunner, Sampler};
@@ -16,7 +19,9 @@ const FUEL: u64 = 2_000;
 pub fn lazy_verdict(problem: &ConcreteProblem) -> Result<Term, Stop> {
     let conjecture = problem.conjecture;
     let (mut runner, mut sampler) = (InputRunner::new(problem), Sampler::new(problem)?);
-    let compile = |term| (runner.machine.compile(term, &conjecture.variables), true);
+    // Each takes only its own variables, or the work would be their product.
+    let places = conjecture.hypotheses.iter().map(conjecture.places_in()).collect_vec();
+    let compile = |term: &Term| (runner.machine.compile(term, &term.free_variables()), true);
     let mut hypotheses: Vec<_> = conjecture.hypotheses.iter().map(compile).collect();
     let (mark, mut input) = (runner.machine.heap.mark(), Vec::new());
     for round in 0..SAMPLES {
@@ -26,8 +31,11 @@ pub fn lazy_verdict(problem: &ConcreteProblem) -> Result<Term, Stop> {
         sampler.restyle(1 + round / 8, round % 8 == 7);
         sampler.sample(&mut input);
         runner.build(&input)?;
-        for (entry, is_ensured) in hypotheses.iter_mut().filter(|(_, is_ensured)| *is_ensured) {
-            runner.machine.start(*entry, &runner.values, FUEL);
+        for ((entry, is_ensured), places) in
+            hypotheses.iter_mut().zip(&places).filter(|(it, _)| it.1)
+        {
+            let values: SmallVec<[_; 8]> = places.iter().map(|at| runner.values[*at]).collect();
+            runner.machine.start(*entry, &values, FUEL);
             match runner.machine.resume() {
                 Err(Stuck::Stopped(stop)) => return Err(stop),
                 value => *is_ensured = value.is_ok_and(|value| value != MachineValue::NIL),

@@ -1,4 +1,8 @@
 //! Random atoms, drawn so that the atoms of one sample are related.
+//!
+//! Large integers are ends of ranges, powers of two, runs of ones, the conjecture's constants, and
+//! their neighbours. Some samples draw evenly from short ranges, and a ratio often complements the
+//! one before it.
 
 use fastrand::Rng;
 use itertools::Itertools;

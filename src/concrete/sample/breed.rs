@@ -3,6 +3,10 @@
 //! A run stops at the first hypothesis that fails, so the other tactics never learn that an input
 //! meets the later ones. Here each is tried by itself, and so is the conclusion's failure. Inputs
 //! are kept by the set of these demands that they meet, and parents are crossed for their union.
+//!
+//! Each set keeps a few small inputs. A child takes a variable from each parent, or joins their
+//! trees under a new constructor, or their lists end to end. The tactic ends at once where fewer
+//! than [`LEAST_DEMANDS`] ever fail.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

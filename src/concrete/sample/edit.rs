@@ -1,4 +1,6 @@
 //! Small edits that keep an input in its shapes.
+//!
+//! They change an atom, take an operand of a comparison, insert, delete, duplicate, swap or splice.
 
 use std::ops::Range;
 

@@ -1,5 +1,8 @@
 //! Random inputs from the shapes. Each sample has a style of its own, since a failure that needs
 //! many of one thing and none of another is out of reach of any fixed distribution.
+//!
+//! A style says which alternatives and kinds of atom are favoured, how few different atoms are
+//! used, whether integers rise, whether lengths are equal, and how often a part is a copy.
 
 use itertools::Itertools;
 

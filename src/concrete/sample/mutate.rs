@@ -1,4 +1,8 @@
 //! Keeps the inputs that did something new, and tests their mutants.
+//!
+//! A [`Probe`] watches each run, on a second copy of the evaluator's loop. An input is kept if it
+//! took a branch a new number of times, or if an outermost call gave a new result. Extending inputs
+//! with new results explores a protocol state by state.
 
 use std::rc::Rc;
 

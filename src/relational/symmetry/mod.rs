@@ -2,6 +2,11 @@
 //!
 //! A formula that names no atom is as true of an instance as of any renaming that keeps the bounds
 //! and the atoms' integers, so it is enough to keep one of each family of renamings.
+//!
+//! So an atom that carries an integer is like no other. The comparisons read the first
+//! [`super::FinderOptions::symmetry_breaking`] pairs of tuples. Breaking is off when that is 0, and
+//! when the formula names an atom with [`super::Expr::constant`]; an exactly bound relation does
+//! the same job and keeps it on.
 
 mod classes;
 mod lex_leader;

@@ -1,6 +1,9 @@
 //! Translates formulas to bits, expressions to matrices and integer expressions to words.
 //!
 //! Quantifiers are expanded tuple by tuple. Work stops at the first constant that settles a result.
+//!
+//! A subterm is translated once for each binding of its own free variables. A product that is only
+//! looked up, as in `r in A -> B`, is never built.
 
 mod cache;
 mod expr;

@@ -4,6 +4,9 @@
 //! that some choice of fresh inputs makes true whenever the formula is. So an existential in such a
 //! place binds its variable to a matrix of fresh inputs. Under an expanded quantifier each binding
 //! gets a witness of its own, which amounts to a Skolem function of any depth.
+//!
+//! First-order existentials get a witness when no expanded quantifier is above them, and
+//! higher-order ones at any depth.
 
 use super::MatrixTranslator;
 use crate::circuit::Bit;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::markup::{block, figure, heading, listing, paragraph};
 use super::path;
+use crate::budget::Meter;
 use crate::explain::blame;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
@@ -58,7 +59,8 @@ fn counterexample(conjecture: &Conjecture, values: &[Object]) -> String {
     let (bindings, reasons) = lines.split_at(values.len());
     let names = conjecture.variables.iter().map(|name| Object::Symbol(*name));
     let inputs = names.zip(values.iter().cloned()).collect_vec();
-    let operands = blame(conjecture, values).into_iter().flat_map(|part| part.operands);
+    let operands =
+        blame(conjecture, values, &Meter::unlimited()).into_iter().flat_map(|part| part.operands);
     let operands = operands.filter(|operand| !inputs.contains(operand)).unique().collect_vec();
     [
         if values.is_empty() { paragraph("There are no variables.") } else { block(bindings) },
