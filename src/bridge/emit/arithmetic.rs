@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::formula::PartialFormula;
 use super::primitive::{gap, type_test};
+use super::syntax::{AlloyExpr, Joint};
 use super::translate::ModelTranslator;
 use super::value::{BoundedInt, NodeExpr, TermValue};
 use crate::lisp::{Object, number};
@@ -16,10 +17,10 @@ impl ModelTranslator<'_> {
             TermValue::Int(int) => int.clone(),
             TermValue::Constant(object) => {
                 let n = self.atoms.as_int(object)?;
-                BoundedInt::within(n.to_string(), n.unsigned_abs())
+                BoundedInt::within(AlloyExpr::Number(n), n.unsigned_abs())
             }
             TermValue::Node(node) if self.is_known_int(node) => {
-                BoundedInt::within(format!("{}.value", node.0), self.atoms.largest_leaf())
+                BoundedInt::within(node.value(), self.atoms.largest_leaf())
             }
             TermValue::If(test, arms) if test.gaps().is_empty() => {
                 BoundedInt::choice(test, self.as_int(&arms[0])?, self.as_int(&arms[1])?)
@@ -69,17 +70,17 @@ impl ModelTranslator<'_> {
             _ => {}
         }
         if let (Some(a), Some(b)) = (self.as_int(&a), self.as_int(&b)) {
-            return PartialFormula::test(format!("{} < {}", a.text, b.text));
+            return PartialFormula::test(a.expr.with(Joint::Less, &b.expr));
         }
-        let [a, b] = [a, b].map(|operand| match (self.as_int(&operand), operand) {
-            (_, TermValue::Node(NodeExpr(text)) | TermValue::Int(BoundedInt { text, .. })) => text,
-            (None, TermValue::Constant(number)) => {
+        let operands = [a, b].map(|operand| match (self.as_int(&operand), operand) {
+            (_, TermValue::Node(NodeExpr(expr)) | TermValue::Int(BoundedInt { expr, .. })) => expr,
+            (_, TermValue::Constant(number)) => {
                 self.atoms.declare(&number);
-                self.atoms.text(&number)
+                self.atoms.expr(&number)
             }
-            (int, _) => int.map_or_else(String::new, |int| int.text),
+            _ => unreachable!("choices were taken by cases, and a cons counts as 0"),
         });
-        PartialFormula::test(format!("less[{a}, {b}]"))
+        PartialFormula::test(AlloyExpr::call("less", operands))
     }
 
     /// A sum, product or negation. It is unknown where an operand is a number that Alloy lacks.
@@ -98,10 +99,10 @@ impl ModelTranslator<'_> {
         for operand in &operands {
             ints.push(match (self.as_int(operand), operand) {
                 (Some(int), _) => int,
-                (None, TermValue::Node(NodeExpr(node))) => {
-                    is_named =
-                        is_named.or(PartialFormula::test(format!("some {node}.value & Number")));
-                    BoundedInt::within(format!("ifix[{node}]"), self.atoms.largest_leaf())
+                (None, TermValue::Node(node)) => {
+                    let named = node.value().with(Joint::Intersection, &AlloyExpr::name("Number"));
+                    is_named = is_named.or(PartialFormula::test(named.counted("some")));
+                    BoundedInt::within(node.passed_to("ifix"), self.atoms.largest_leaf())
                 }
                 (None, TermValue::Unknown(cause) | TermValue::Something(cause)) => {
                     return TermValue::Something(cause.clone());
@@ -109,13 +110,14 @@ impl ModelTranslator<'_> {
                 _ => return TermValue::Something(self.quoted(term)),
             });
         }
+        let call = |name| AlloyExpr::call(name, ints.iter().map(|int| int.expr.clone()));
         let result = match (primitive, &ints[..]) {
             (Primitive::Add, [a, b]) => self.sum(a, b),
             (_, [a, b]) => {
                 let most = self.magnitude(a).saturating_mul(self.magnitude(b));
-                BoundedInt::within(format!("mul[{}, {}]", a.text, b.text), most)
+                BoundedInt::within(call("mul"), most)
             }
-            _ => BoundedInt { text: format!("negate[{}]", ints[0].text), ..ints[0].clone() },
+            _ => BoundedInt { expr: call("negate"), ..ints[0].clone() },
         };
         let Some(result) = self.admit(result) else {
             return TermValue::Something(format!("{}, which may overflow", self.quoted(term)));
@@ -125,14 +127,14 @@ impl ModelTranslator<'_> {
     }
 
     fn sum(&self, a: &BoundedInt, b: &BoundedInt) -> BoundedInt {
-        let text = format!("plus[{}, {}]", a.text, b.text);
+        let expr = AlloyExpr::call("plus", [a.expr.clone(), b.expr.clone()]);
         let mut pairs = a.descents.iter().cartesian_product(&b.descents);
         if pairs.any(|(a, b)| a.leads_to(b) || b.leads_to(a)) {
-            return BoundedInt::within(text, self.magnitude(a) + self.magnitude(b));
+            return BoundedInt::within(expr, self.magnitude(a) + self.magnitude(b));
         }
         let descents = [&a.descents[..], &b.descents].concat();
         BoundedInt {
-            text,
+            expr,
             constant: a.constant + b.constant,
             fanout: a.fanout + b.fanout,
             descents,

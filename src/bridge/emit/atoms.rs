@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::names::{atom_name, kind_name};
+use super::syntax::{AlloyExpr, Block, INTEGER, Joint, Paragraph};
 use crate::lisp::{Object, number};
 use crate::shape::{Alphabet, Bounds, Scope};
 
@@ -51,8 +52,8 @@ impl ModelAtoms {
         }
     }
 
-    pub fn text(&self, atom: &Object) -> String {
-        self.as_int(atom).map_or_else(|| atom_name(atom), |n| n.to_string())
+    pub fn expr(&self, atom: &Object) -> AlloyExpr {
+        self.as_int(atom).map_or_else(|| AlloyExpr::name(&atom_name(atom)), AlloyExpr::Number)
     }
 
     pub fn declare(&mut self, number: &Object) {
@@ -71,60 +72,60 @@ impl ModelAtoms {
     }
 
     /// The set of all that a leaf can hold.
-    pub fn leaf_values(&self) -> String {
+    pub fn leaf_values(&self) -> AlloyExpr {
         let half = 1 << (self.bitwidth - 1);
-        let in_scope = format!("{{ i: Int | i >= {} and i <= {} }}", -half, half - 1);
+        let in_scope = integers([(Joint::AtLeast, -half), (Joint::AtMost, half - 1)]);
         let wider = self.leaves.iter().skip(2 * half as usize).filter_map(|a| self.as_int(a));
         let not_leaves = self.named.iter().filter(|atom| !self.leaves.contains(*atom));
-        let named = ["Atom".to_owned()].into_iter().chain(not_leaves.map(atom_name)).join(" - ");
-        [named, in_scope].into_iter().chain(wider.map(|n| format!("({n})"))).join(" + ")
+        let named = [AlloyExpr::name("Atom")].into_iter().chain(not_leaves.map(|it| self.expr(it)));
+        let most = [AlloyExpr::chain(Joint::Difference, named), in_scope];
+        AlloyExpr::chain(Joint::Union, most.into_iter().chain(wider.map(AlloyExpr::Number)))
     }
 
-    /// A line that leaves one of all the assignments that differ by renaming fresh symbols.
-    pub fn renaming_constraint(&self) -> String {
-        if self.interchangeable.len() < 2 {
-            return String::new();
-        }
-        let pairs = self.interchangeable.iter().map(atom_name).tuple_windows();
-        let lines = pairs.map(|(a, b)| format!("{a}->{b}")).chunks(5);
-        let successor = lines.into_iter().map(|mut line| line.join(" + ")).join("\n    + ");
-        format!("  IntroducedInOrder[{successor}]\n")
+    /// What leaves one of all the assignments that differ by renaming fresh symbols.
+    pub fn renaming_constraint(&self) -> Option<AlloyExpr> {
+        let pairs = self.interchangeable.iter().map(|it| self.expr(it)).tuple_windows();
+        let pairs = pairs.map(|(a, b)| a.with(Joint::Pair, &b));
+        (self.interchangeable.len() > 1)
+            .then(|| AlloyExpr::call("IntroducedInOrder", [AlloyExpr::chain(Joint::Union, pairs)]))
     }
 
     /// The `one sig`s. Those of numbers say where they lie among the integers and each other.
-    pub fn declarations(&self, model_bitwidth: u32) -> String {
+    pub fn declarations(&self, model_bitwidth: u32) -> Vec<Paragraph> {
         let declared = self.named.iter().filter(|atom| **atom != Object::T);
         let (mut numbers, others): (Vec<_>, Vec<_>) = declared.partition(|atom| atom.is_number());
-        let mut text = String::new();
-        for (kind, atoms) in
-            &others.into_iter().sorted_by_key(|a| kind_name(a)).chunk_by(|a| kind_name(a))
-        {
-            let names = atoms.map(atom_name).chunks(8);
-            let names = names.into_iter().map(|mut line| line.join(", ")).join(",\n  ");
-            text += &format!("one sig {names} extends {kind} {{}}\n");
-        }
+        let kinds = others.into_iter().sorted_by_key(|a| kind_name(a)).chunk_by(|a| kind_name(a));
+        let declare =
+            |(kind, atoms)| Paragraph::Atoms(Iterator::map(atoms, atom_name).collect(), kind);
+        let mut all = kinds.into_iter().map(declare).collect_vec();
         numbers.sort_by(|a, b| number::compare(a, b));
-        let half = 1 << (model_bitwidth - 1);
-        let mut previous = String::new();
+        let (half, mut previous) = (1 << (model_bitwidth - 1), Vec::new());
         for atom in numbers {
             let is_below = |n: &i64| number::compare(&Object::Int(*n), atom).is_lt();
-            let integers = match (-half..half).rev().find(is_below) {
-                None => "none".to_owned(),
-                Some(n) if n == half - 1 => "Int".to_owned(),
-                Some(n) => format!("{{ i: Int | i <= {n} }}"),
+            let below = match (-half..half).rev().find(is_below) {
+                None => AlloyExpr::name("none"),
+                Some(n) if n == half - 1 => AlloyExpr::name("Int"),
+                Some(n) => integers([(Joint::AtMost, n)]),
             };
-            let (name, kind) = (atom_name(atom), kind_name(atom));
-            text += &format!("one sig {name} extends {kind} {{}}\n");
-            text += &format!("fact {{ {name}.exceeds = {integers}{previous} }}\n");
-            previous = format!(" + {name} + {name}.exceeds");
+            let below = AlloyExpr::chain(Joint::Union, [below].into_iter().chain(previous));
+            let exceeds = self.expr(atom).follow(&["exceeds"]);
+            all.push(Paragraph::Atoms(vec![atom_name(atom)], kind_name(atom)));
+            all.push(Paragraph::Fact(Block::Short(exceeds.with(Joint::Equal, &below))));
+            previous = vec![self.expr(atom), exceeds];
         }
-        text
+        all
     }
 
     /// A command's scopes for the kinds of atom, which admit no unnamed one.
-    pub fn scopes(&self) -> String {
+    pub fn scopes(&self) -> Vec<(usize, &'static str)> {
         let count = |kind| self.named.iter().filter(|atom| kind_name(atom) == kind).count();
         let kinds = ["Symbol", "Character", "Text", "Big", "Ratio", "Complex"];
-        kinds.iter().map(|kind| format!("{} {kind}", count(*kind))).join(", ")
+        kinds.map(|kind| (count(kind), kind)).into()
     }
+}
+
+fn integers<const N: usize>(bounds: [(Joint, i64); N]) -> AlloyExpr {
+    let tests =
+        bounds.map(|(joint, n)| AlloyExpr::name(INTEGER).with(joint, &AlloyExpr::Number(n)));
+    AlloyExpr::Integers(AlloyExpr::chain(Joint::And, tests).into())
 }

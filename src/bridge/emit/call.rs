@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::definition::{Argument, DefinitionKind, Specialisation};
 use super::formula::PartialFormula;
+use super::syntax::AlloyExpr;
 use super::translate::ModelTranslator;
 use super::value::{BoundedInt, NodeExpr, TermValue};
 use crate::lisp::Object;
@@ -37,7 +38,7 @@ impl ModelTranslator<'_> {
             return self.unknown(term);
         };
         self.context.expanding.push((id, weight));
-        let value = self.term(body, &function.formals.iter().copied().zip(arguments).collect());
+        let value = self.term(body, &mut function.formals.iter().copied().zip(arguments).collect());
         self.context.expanding.pop();
         value
     }
@@ -80,9 +81,9 @@ impl ModelTranslator<'_> {
         let is_cyclic = enclosing.is_some_and(|outer| self.world.recur_together(id, outer));
         let descents = if is_cyclic { self.descents(&key, &nodes)? } else { Vec::new() };
         let name = self.define(&key);
-        let text = format!("{name}[{}]", nodes.iter().map(|node| &node.0).format(", "));
+        let expr = AlloyExpr::call(&name, nodes.into_iter().map(|node| node.0));
         let cause = self.print(&self.world.function(id).name.into());
-        let holds = PartialFormula::test(text.clone());
+        let holds = PartialFormula::test(expr.clone());
         let something = TermValue::Something(format!("the value of {cause}"));
         Some(match self.assumptions[&key].kind {
             DefinitionKind::Expanded => return None,
@@ -94,12 +95,12 @@ impl ModelTranslator<'_> {
             DefinitionKind::TruthBound => {
                 TermValue::branch(holds, TermValue::Unknown(cause), TermValue::NIL)
             }
-            DefinitionKind::Node => TermValue::Node(NodeExpr(text)),
+            DefinitionKind::Node => TermValue::Node(NodeExpr(expr)),
             kind @ (DefinitionKind::Int | DefinitionKind::PartialInt) => {
-                let is_known = PartialFormula::test(format!("some {text}"));
+                let is_known = PartialFormula::test(expr.clone().counted("some"));
                 let int = match is_cyclic {
-                    true => BoundedInt { text, constant: 0, fanout: 1, descents },
-                    false => BoundedInt::within(text, self.magnitude_of(id)),
+                    true => BoundedInt { expr, constant: 0, fanout: 1, descents },
+                    false => BoundedInt::within(expr, self.magnitude_of(id)),
                 };
                 match self.admit(int) {
                     None => TermValue::Unknown(format!("{cause}, which may overflow")),

@@ -6,6 +6,8 @@
 use std::mem;
 
 use super::call::weight;
+use super::formula::PartialFormula;
+use super::syntax::{AlloyExpr, Definiens};
 use super::translate::{ModelTranslator, TermContext};
 use super::value::{BoundedInt, NodeExpr, TermValue};
 use crate::lisp::Object;
@@ -67,7 +69,7 @@ pub struct EmittedDefinition {
     pub parameters: Vec<NodeExpr>,
     pub is_recursive: bool,
     pub kind: DefinitionKind,
-    pub body: String,
+    pub body: Definiens,
     /// What the body leaves out.
     pub gaps: Vec<String>,
 }
@@ -101,7 +103,7 @@ impl ModelTranslator<'_> {
     pub fn parameters(&mut self, key: &Specialisation) -> Vec<NodeExpr> {
         let formals = self.world.function(key.function).formals.iter().zip(&key.arguments);
         let nodes = formals.filter(|(_, argument)| **argument == Argument::Node);
-        nodes.map(|(formal, _)| NodeExpr(self.pass.names.variable(*formal))).collect()
+        nodes.map(|(formal, _)| self.pass.names.variable(*formal)).collect()
     }
 
     /// The name of the definition, which is translated if it is new to this pass.
@@ -114,7 +116,7 @@ impl ModelTranslator<'_> {
         let (values, forms): (Vec<_>, Vec<_>) = (function.formals.iter().zip(&key.arguments))
             .map(|(formal, argument)| match argument {
                 Argument::Node => {
-                    (TermValue::Node(NodeExpr(self.pass.names.variable(*formal))), (*formal).into())
+                    (TermValue::Node(self.pass.names.variable(*formal)), (*formal).into())
                 }
                 Argument::Constant(c) => (TermValue::Constant(c.clone()), c.as_constant_form()),
                 Argument::Unknown => {
@@ -130,7 +132,7 @@ impl ModelTranslator<'_> {
             parameters: self.parameters(key),
             is_recursive,
             kind: self.assumptions[key].kind,
-            body: String::new(),
+            body: Definiens::Truth(PartialFormula::Constant(true)),
             gaps: Vec::new(),
         };
         let (index, _) = self.pass.definitions.insert_full(key.clone(), definition);
@@ -140,9 +142,9 @@ impl ModelTranslator<'_> {
         let inner =
             TermContext { enclosing: Some(key.clone()), expanding, ..TermContext::default() };
         let outer = mem::replace(&mut self.context, inner);
-        let environment = function.formals.iter().copied().zip(values).collect();
+        let mut environment = function.formals.iter().copied().zip(values).collect();
         let value = match function.body() {
-            Some(body) => self.term(body, &environment),
+            Some(body) => self.term(body, &mut environment),
             None => TermValue::Unknown(self.print(&function.name.into())),
         };
         let (mut kind, body, mut gaps) = self.conclude(key, &value);
@@ -162,28 +164,25 @@ impl ModelTranslator<'_> {
         name
     }
 
-    /// The strongest kind, from the assumed one on, that `value` bears out; its text; its gaps.
+    /// The strongest kind, from the assumed one on, that `value` bears out; its body; its gaps.
     fn conclude(
         &mut self,
         key: &Specialisation,
         value: &TermValue,
-    ) -> (DefinitionKind, String, Vec<String>) {
+    ) -> (DefinitionKind, Definiens, Vec<String>) {
         let assumed = self.assumptions[key].kind;
         if let DefinitionKind::Int | DefinitionKind::PartialInt = assumed {
             let mut gaps = Vec::new();
             let int = self.partial_int(value, &mut gaps);
             if self.grow(key.function, &int) {
-                return (
-                    if gaps.is_empty() { assumed } else { DefinitionKind::PartialInt },
-                    int.text,
-                    gaps,
-                );
+                let kind = if gaps.is_empty() { assumed } else { DefinitionKind::PartialInt };
+                return (kind, Definiens::Value(int.expr), gaps);
             }
         }
         if let Some(node) = value.as_node().filter(|_| assumed == DefinitionKind::Node)
             && self.parameters(key).len() < 3
         {
-            return (DefinitionKind::Node, node.0, Vec::new());
+            return (DefinitionKind::Node, Definiens::Value(node.0), Vec::new());
         }
         let truth = value.truth();
         let gaps = truth.gaps();
@@ -197,7 +196,7 @@ impl ModelTranslator<'_> {
             (false, true) => DefinitionKind::Truth,
             (false, false) => DefinitionKind::TruthBound,
         };
-        (kind, truth.bound(true).layout(4), gaps)
+        (kind, Definiens::Truth(truth.bound(true)), gaps)
     }
 
     /// The value where it is an Alloy integer, and `none` elsewhere.
@@ -214,7 +213,7 @@ impl ModelTranslator<'_> {
             }
             (None, _) => gaps.push("results that may be no integers".to_owned()),
         }
-        BoundedInt::within("none".to_owned(), 0)
+        BoundedInt::within(AlloyExpr::name("none"), 0)
     }
 
     /// Lets the recursion of `function` grow as `body` does. False if that could overflow.

@@ -1,6 +1,7 @@
-//! Alloy formulas with gaps where a term could not be translated, and their layout.
+//! Alloy formulas with gaps where a term could not be translated.
 
-use itertools::Itertools;
+use super::syntax::AlloyExpr;
+use super::value::NodeExpr;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum PartialFormula {
@@ -16,16 +17,14 @@ pub enum PartialFormula {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AtomicTest {
-    pub text: String,
+    pub expr: AlloyExpr,
     /// A node that is a cons whenever the test has this outcome.
-    pub shows_cons: Option<(String, bool)>,
+    pub shows_cons: Option<(NodeExpr, bool)>,
 }
 
-const LINE_WIDTH: usize = 96;
-
 impl PartialFormula {
-    pub fn test(text: String) -> PartialFormula {
-        PartialFormula::Test(AtomicTest { text, shows_cons: None })
+    pub fn test(expr: AlloyExpr) -> PartialFormula {
+        PartialFormula::Test(AtomicTest { expr, shows_cons: None })
     }
 
     pub fn negated(self) -> PartialFormula {
@@ -97,7 +96,8 @@ impl PartialFormula {
 
     /// Roughly the length of its text.
     pub fn size(&self) -> usize {
-        let own = if let PartialFormula::Test(test) = self { test.text.len() } else { 4 };
+        let own =
+            if let PartialFormula::Test(test) = self { test.expr.to_string().len() } else { 4 };
         own + self.children().iter().map(PartialFormula::size).sum::<usize>()
     }
 
@@ -142,49 +142,10 @@ impl PartialFormula {
         }
     }
 
-    /// The text on one line. Requires that there are no gaps.
-    pub fn line(&self) -> String {
-        self.write(None)
-    }
-
-    /// The text, for a line that is indented by `indent`. Requires that there are no gaps.
-    pub fn layout(&self, indent: usize) -> String {
-        let line = self.line();
-        if indent + line.len() + "implies ".len() <= LINE_WIDTH {
-            return line;
-        }
-        self.write(Some(indent))
-    }
-
-    fn write(&self, indent: Option<usize>) -> String {
-        let gap = indent.map_or(" ".to_owned(), |indent| format!("\n{:indent$}", ""));
-        let operand = |part: &PartialFormula| {
-            if let PartialFormula::Test(_) | PartialFormula::Not(_) = part {
-                return part.write(indent);
-            }
-            match indent.map_or_else(|| part.line(), |indent| part.layout(indent + 2)) {
-                text if text.contains('\n') => format!("({gap}  {text}{gap})"),
-                text => format!("({text})"),
-            }
-        };
+    pub fn mentions(&self, name: &str) -> bool {
         match self {
-            PartialFormula::Constant(false) => "some none".to_owned(),
-            PartialFormula::Constant(true) | PartialFormula::Unknown(_) => "no none".to_owned(),
-            PartialFormula::Test(test) => test.text.clone(),
-            PartialFormula::Not(inner) => match operand(inner) {
-                text if text.starts_with("some ") => text.replacen("some", "no", 1),
-                text => format!("not {text}"),
-            },
-            PartialFormula::And(parts) => parts.iter().map(operand).join(&format!("{gap}and ")),
-            PartialFormula::Or(parts) => parts.iter().map(operand).join(&format!("{gap}or ")),
-            PartialFormula::If(parts) => {
-                let [test, then, otherwise] = &**parts;
-                let rest = match otherwise {
-                    PartialFormula::If(_) => otherwise.write(indent),
-                    _ => operand(otherwise),
-                };
-                format!("{} implies {}{gap}else {rest}", operand(test), operand(then))
-            }
+            PartialFormula::Test(test) => test.expr.mentions(name),
+            _ => self.children().iter().any(|part| part.mentions(name)),
         }
     }
 }

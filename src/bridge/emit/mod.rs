@@ -1,4 +1,6 @@
 //! A conjecture's hypotheses as an Alloy model that people can read and the Analyzer can run.
+//!
+//! Terms are run on Alloy expressions. That gives a tree of [`syntax`], which [`print`] prints.
 
 mod arithmetic;
 mod atoms;
@@ -6,10 +8,12 @@ mod call;
 mod definition;
 mod formula;
 mod names;
+mod paragraphs;
 mod primitive;
+mod print;
+mod syntax;
 #[cfg(test)]
 mod tests;
-mod text;
 mod translate;
 mod value;
 
@@ -47,12 +51,16 @@ pub fn model(
     let conses = scope.conses.iter().copied().max().unwrap_or(0);
     let mut translator = translate::ModelTranslator::new(conjecture, atoms, conses as u64);
     let hypotheses = translator.hypotheses();
-    let text = text::write(title, scope, &mut translator, &hypotheses);
-    let is_opened = |module: &LibraryModule| text.contains(&format!("\nopen {}\n", module.name));
+    let paragraphs = paragraphs::paragraphs(title, scope, &mut translator, &hypotheses);
+    let is_opened = |module: &LibraryModule| {
+        paragraphs
+            .iter()
+            .any(|it| matches!(it, syntax::Paragraph::Open(name) if *name == module.name))
+    };
     EmittedModel {
         library: library().filter(is_opened).collect(),
         is_exact: translator.atoms.bitwidth == scope.bitwidth
             && hypotheses.iter().all(|formula| formula.gaps().is_empty()),
-        text,
+        text: paragraphs.iter().map(ToString::to_string).collect(),
     }
 }

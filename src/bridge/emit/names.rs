@@ -2,6 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::syntax::AlloyExpr;
+use super::value::NodeExpr;
 use crate::lisp::{Object, Symbol, latin1};
 
 /// The name of the `one sig` for an atom other than `nil`. The atom can be read back from it.
@@ -78,11 +80,11 @@ impl Identifiers {
         name
     }
 
-    pub fn variable(&mut self, symbol: Symbol) -> String {
+    pub fn variable(&mut self, symbol: Symbol) -> NodeExpr {
         if !self.variables.contains_key(&symbol) {
             let name = self.fresh(symbol);
             self.variables.insert(symbol, name);
         }
-        self.variables[&symbol].clone()
+        NodeExpr(AlloyExpr::name(&self.variables[&symbol]))
     }
 }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::formula::PartialFormula;
+use super::syntax::{AlloyExpr, Joint};
 use super::translate::ModelTranslator;
 use super::value::{NodeExpr, TermValue};
 use crate::budget::deep;
@@ -65,7 +66,9 @@ impl ModelTranslator<'_> {
             (Unknown(_) | Something(_), _) => gap(a),
             (_, Unknown(_) | Something(_)) => gap(b),
             (Node(a), Node(b)) if a == b => PartialFormula::Constant(true),
-            (Node(a), Node(b)) => PartialFormula::test(format!("equal[{}, {}]", a.0, b.0)),
+            (Node(a), Node(b)) => {
+                PartialFormula::test(AlloyExpr::call("equal", [a.0.clone(), b.0.clone()]))
+            }
             (Node(_), Constant(pair)) | (Constant(pair), Node(_))
                 if pair.conses() as u64 > self.conses =>
             {
@@ -78,13 +81,13 @@ impl ModelTranslator<'_> {
             (Node(node), Constant(atom)) | (Constant(atom), Node(node))
                 if self.atoms.leaves.contains(atom) =>
             {
-                node.test(format!("{}.value = {}", node.0, self.atoms.text(atom)), false)
+                node.test(node.value().with(Joint::Equal, &self.atoms.expr(atom)), false)
             }
             (Node(node), Int(int)) | (Int(int), Node(node)) => {
-                node.test(format!("{}.value = {}", node.0, int.text), false)
+                node.test(node.value().with(Joint::Equal, &int.expr), false)
             }
             _ => match (self.as_int(a), self.as_int(b)) {
-                (Some(a), Some(b)) => PartialFormula::test(format!("{} = {}", a.text, b.text)),
+                (Some(a), Some(b)) => PartialFormula::test(a.expr.with(Joint::Equal, &b.expr)),
                 _ => PartialFormula::Constant(false),
             },
         }
@@ -102,14 +105,14 @@ impl ModelTranslator<'_> {
         let varies = |value: &TermValue| !matches!(value, TermValue::Constant(_));
         let (subject, domain, usual) = match arguments.iter().filter(|a| varies(a)).collect_vec()[..]
         {
-            [] => (String::new(), Vec::new(), Object::NIL),
+            [] => (AlloyExpr::name("none"), Vec::new(), Object::NIL),
             [TermValue::Node(node)] => {
                 let leaves = self.atoms.leaves.iter().cloned().collect();
-                (format!("{}.value", node.0), leaves, Object::list([Object::NIL]))
+                (node.value(), leaves, Object::list([Object::NIL]))
             }
             [TermValue::Int(int)] => {
                 let most = self.magnitude(int) as i64;
-                (int.text.clone(), (-most..=most).map(Object::Int).collect(), Object::Int(0))
+                (int.expr.clone(), (-most..=most).map(Object::Int).collect(), Object::Int(0))
             }
             [unknown @ (TermValue::Unknown(_) | TermValue::Something(_))] => {
                 return part(unknown, 0);
@@ -138,16 +141,12 @@ impl ModelTranslator<'_> {
             table = TermValue::branch(node.is_nil(), value(of_nil), table);
         }
         groups.into_iter().rfold(table, |rest, (result, inputs)| {
-            let text = match &inputs[..] {
-                [input] => format!("{subject} = {}", self.atoms.text(input)),
-                _ => {
-                    let inputs = inputs.iter().map(|input| self.atoms.text(input));
-                    let inputs =
-                        inputs.map(|t| if t.starts_with('-') { format!("({t})") } else { t });
-                    format!("some {subject} & ({})", inputs.format(" + "))
-                }
+            let set = AlloyExpr::chain(Joint::Union, inputs.iter().map(|it| self.atoms.expr(it)));
+            let test = match inputs.len() {
+                1 => subject.with(Joint::Equal, &set),
+                _ => subject.with(Joint::Intersection, &set).counted("some"),
             };
-            TermValue::branch(PartialFormula::test(text), value(result), rest)
+            TermValue::branch(PartialFormula::test(test), value(result), rest)
         })
     }
 }
@@ -155,7 +154,7 @@ impl ModelTranslator<'_> {
 /// The library has a predicate for each of ACL2's type tests.
 pub fn type_test(primitive: Primitive, node: &NodeExpr) -> PartialFormula {
     let name = primitive.name().to_ascii_lowercase().replace('-', "_");
-    node.test(format!("{name}[{}]", node.0), primitive == Primitive::Symbolp)
+    node.test(node.passed_to(&name), primitive == Primitive::Symbolp)
 }
 
 /// The outcome of a test on a value that was not translated.
@@ -169,9 +168,7 @@ fn part(pair: &TermValue, side: usize) -> TermValue {
         TermValue::Constant(object) => {
             TermValue::Constant([object.car(), object.cdr()][side].clone())
         }
-        TermValue::Node(node) => {
-            TermValue::Node(NodeExpr(format!("{}.{}", node.0, ["car", "cdr"][side])))
-        }
+        TermValue::Node(node) => TermValue::Node(NodeExpr(node.0.follow(&[["car", "cdr"][side]]))),
         TermValue::Int(_) => TermValue::NIL,
         TermValue::Cons(parts) => parts[side].clone(),
         TermValue::If(test, arms) => {

@@ -12,7 +12,7 @@ use super::value::{NodeExpr, TermValue};
 use crate::budget::{Meter, deep};
 use crate::eval::Machine;
 use crate::lisp::{Object, Symbol};
-use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
+use crate::logic::{Bindings, Conjecture, FunctionId, Term, TermKind, World};
 
 /// For each hypothesis in each pass. What is left when they are spent is unknown.
 const UNITS: u64 = 200_000;
@@ -22,8 +22,6 @@ const EVALUATION_FUEL: u64 = 100_000;
 const EVALUATION_UNITS: u64 = 10_000_000;
 /// Nobody would read a longer expression.
 const LARGEST_VALUE: usize = 6_000;
-
-pub type ValueBindings = Vec<(Symbol, TermValue)>;
 
 pub struct ModelTranslator<'a> {
     pub conjecture: &'a Conjecture,
@@ -90,11 +88,11 @@ impl<'a> ModelTranslator<'a> {
         loop {
             (self.pass, self.context) = Default::default();
             let conjecture = self.conjecture;
-            let node = |v: &Symbol| (*v, TermValue::Node(NodeExpr(self.pass.names.variable(*v))));
-            let environment: ValueBindings = conjecture.variables.iter().map(node).collect();
+            let node = |v: &Symbol| (*v, TermValue::Node(self.pass.names.variable(*v)));
+            let mut environment = conjecture.variables.iter().map(node).collect();
             let translate = |hypothesis| {
                 self.meter = Meter::unlimited().portion(UNITS);
-                let formula = self.term(hypothesis, &environment).truth();
+                let formula = self.term(hypothesis, &mut environment).truth();
                 self.context.facts.extend(formula.consequences(true));
                 formula
             };
@@ -105,7 +103,7 @@ impl<'a> ModelTranslator<'a> {
         }
     }
 
-    pub fn term(&mut self, term: &Term, environment: &ValueBindings) -> TermValue {
+    pub fn term(&mut self, term: &Term, environment: &mut Bindings<TermValue>) -> TermValue {
         let too_large = || TermValue::Unknown("a term too large to write out".to_owned());
         if self.meter.spend(1).is_err() {
             return too_large();
@@ -116,10 +114,10 @@ impl<'a> ModelTranslator<'a> {
         if affordable && size <= LARGEST_VALUE { value } else { too_large() }
     }
 
-    fn translate(&mut self, term: &Term, environment: &ValueBindings) -> TermValue {
+    fn translate(&mut self, term: &Term, environment: &mut Bindings<TermValue>) -> TermValue {
         match term.kind() {
-            TermKind::Var(name) => match environment.iter().rfind(|(bound, _)| bound == name) {
-                Some((_, value)) => value.clone(),
+            TermKind::Var(name) => match environment.get(*name) {
+                Some(value) => value.clone(),
                 None => TermValue::Unknown(name.to_string()),
             },
             TermKind::Quote(object) => TermValue::Constant(object.clone()),
@@ -137,9 +135,12 @@ impl<'a> ModelTranslator<'a> {
                 })
             }
             TermKind::Let(bindings, body) => {
-                let mut inner = environment.clone();
-                inner.extend(bindings.iter().map(|(v, value)| (*v, self.term(value, environment))));
-                self.term(body, &inner)
+                let bound =
+                    bindings.iter().map(|(v, it)| (*v, self.term(it, environment))).collect_vec();
+                let outer = environment.enter(bound);
+                let value = self.term(body, environment);
+                environment.leave(outer);
+                value
             }
             TermKind::Primitive(_, arguments) | TermKind::Call(_, arguments) => {
                 let values = arguments.iter().map(|a| self.term(a, environment)).collect_vec();
@@ -212,7 +213,7 @@ impl<'a> ModelTranslator<'a> {
     pub fn is_known_cons(&self, node: &NodeExpr) -> bool {
         self.context.facts.iter().any(|(test, outcome)| {
             let shown = test.shows_cons.as_ref().filter(|(_, when)| when == outcome);
-            shown.is_some_and(|(cons, _)| node.leads_to(&NodeExpr(cons.clone())))
+            shown.is_some_and(|(cons, _)| node.leads_to(cons))
         })
     }
 

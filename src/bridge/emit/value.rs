@@ -1,6 +1,7 @@
 //! What a term comes to, in terms of Alloy expressions.
 
 use super::formula::{AtomicTest, PartialFormula};
+use super::syntax::AlloyExpr;
 use crate::lisp::Object;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,15 +18,15 @@ pub enum TermValue {
     Something(String),
 }
 
-/// An expression for one node. A descendant's text is its ancestor's and then `.car` or `.cdr`s.
+/// An expression for one node. A descendant's is its ancestor's and then `car`s or `cdr`s.
 #[derive(Clone, Debug, PartialEq)]
-pub struct NodeExpr(pub String);
+pub struct NodeExpr(pub AlloyExpr);
 
 /// An expression for an integer, and a bound on its absolute value: `constant` plus the values of
 /// `fanout` recursive calls, which descend to disjoint nodes among `descents`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BoundedInt {
-    pub text: String,
+    pub expr: AlloyExpr,
     pub constant: u64,
     pub fanout: u64,
     pub descents: Vec<NodeExpr>,
@@ -34,54 +35,55 @@ pub struct BoundedInt {
 impl NodeExpr {
     /// Whether `other` is this node or is reached from it by `car` and `cdr`.
     pub fn leads_to(&self, other: &NodeExpr) -> bool {
-        other.0.strip_prefix(&self.0).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        let ((start, fields), (other_start, other_fields)) = (self.0.as_path(), other.0.as_path());
+        start == other_start && other_fields.starts_with(fields)
     }
 
     pub fn parent(&self) -> Option<NodeExpr> {
-        let parent = self.0.strip_suffix(".car").or(self.0.strip_suffix(".cdr"));
-        parent.map(|text| NodeExpr(text.to_owned()))
+        let (start, fields) = self.0.as_path();
+        Some(NodeExpr(start.follow(fields.split_last()?.1)))
+    }
+
+    /// The atom that it holds, if it is a leaf.
+    pub fn value(&self) -> AlloyExpr {
+        self.0.follow(&["value"])
+    }
+
+    pub fn passed_to(&self, function: &str) -> AlloyExpr {
+        AlloyExpr::call(function, [self.0.clone()])
     }
 
     /// A test of this node alone, whose outcome on `nil` is `of_nil`. The other outcome shows that
     /// its parent is a cons, since the `car` and the `cdr` of an atom are `nil`.
-    pub fn test(&self, text: String, of_nil: bool) -> PartialFormula {
+    pub fn test(&self, expr: AlloyExpr, of_nil: bool) -> PartialFormula {
         PartialFormula::Test(AtomicTest {
-            text,
-            shows_cons: self.parent().map(|node| (node.0, !of_nil)),
+            expr,
+            shows_cons: self.parent().map(|node| (node, !of_nil)),
         })
     }
 
     pub fn is_cons(&self) -> PartialFormula {
-        let shows_cons = Some((self.0.clone(), true));
-        PartialFormula::Test(AtomicTest { text: format!("consp[{}]", self.0), shows_cons })
+        let shows_cons = Some((self.clone(), true));
+        PartialFormula::Test(AtomicTest { expr: self.passed_to("consp"), shows_cons })
     }
 
     pub fn is_nil(&self) -> PartialFormula {
-        self.test(format!("null[{}]", self.0), true)
+        self.test(self.passed_to("null"), true)
     }
 }
 
 impl BoundedInt {
-    pub fn within(text: String, constant: u64) -> BoundedInt {
-        BoundedInt { text, constant, fanout: 0, descents: Vec::new() }
+    pub fn within(expr: AlloyExpr, constant: u64) -> BoundedInt {
+        BoundedInt { expr, constant, fanout: 0, descents: Vec::new() }
     }
 
     pub fn choice(test: &PartialFormula, then: BoundedInt, otherwise: BoundedInt) -> BoundedInt {
         BoundedInt {
-            text: choice(test, &then.text, &otherwise.text),
+            expr: AlloyExpr::choice(test, then.expr, otherwise.expr),
             constant: then.constant.max(otherwise.constant),
             fanout: then.fanout.max(otherwise.fanout),
             descents: [then.descents, otherwise.descents].concat(),
         }
-    }
-}
-
-/// Requires that `test` has no gaps.
-fn choice(test: &PartialFormula, then: &str, otherwise: &str) -> String {
-    match test {
-        PartialFormula::Not(inner) => choice(inner, otherwise, then),
-        PartialFormula::Test(test) => format!("({} implies {then} else {otherwise})", test.text),
-        _ => format!("(({}) implies {then} else {otherwise})", test.line()),
     }
 }
 
@@ -135,9 +137,11 @@ impl TermValue {
     pub fn as_node(&self) -> Option<NodeExpr> {
         match self {
             TermValue::Node(node) => Some(node.clone()),
-            TermValue::Constant(object) if object.is_nil() => Some(NodeExpr("Nil".to_owned())),
+            TermValue::Constant(object) if object.is_nil() => {
+                Some(NodeExpr(AlloyExpr::name("Nil")))
+            }
             TermValue::If(test, arms) if test.gaps().is_empty() => {
-                Some(NodeExpr(choice(test, &arms[0].as_node()?.0, &arms[1].as_node()?.0)))
+                Some(NodeExpr(AlloyExpr::choice(test, arms[0].as_node()?.0, arms[1].as_node()?.0)))
             }
             _ => None,
         }
@@ -146,7 +150,9 @@ impl TermValue {
     /// Roughly the length of its text.
     pub fn size(&self) -> usize {
         match self {
-            TermValue::Node(NodeExpr(text)) | TermValue::Int(BoundedInt { text, .. }) => text.len(),
+            TermValue::Node(NodeExpr(expr)) | TermValue::Int(BoundedInt { expr, .. }) => {
+                expr.to_string().len()
+            }
             TermValue::Cons(parts) => 4 + parts[0].size() + parts[1].size(),
             TermValue::If(test, arms) => test.size() + arms[0].size() + arms[1].size(),
             TermValue::Constant(_) | TermValue::Unknown(_) | TermValue::Something(_) => 4,
