@@ -11,6 +11,7 @@ mod explanations;
 mod exports;
 mod guards;
 mod large_runs;
+mod layers;
 mod library;
 mod limits;
 mod live_acl2;
