@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::instance::AlloyInstance;
 use super::model::{AlloyCommand, CommandKind, Model};
-use super::translate::{AlloySettings, CommandProblem, Failure};
+use super::translate::{AlloyFailure, AlloySettings, CommandProblem};
 use crate::budget::Meter;
 use crate::relational::Overflow;
 
@@ -23,7 +23,7 @@ pub fn run(
     settings: AlloySettings,
     meter: &Meter,
     deliver: &mut dyn FnMut(Solution) -> ControlFlow<()>,
-) -> Result<(), Failure> {
+) -> Result<(), AlloyFailure> {
     let mut problem = CommandProblem::of_command(model, command, settings, meter)?;
     let title = match command.kind {
         CommandKind::Run => format!("Run {}", command.label),

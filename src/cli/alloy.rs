@@ -12,7 +12,7 @@ use super::emit::{FileNames, INSTANCE};
 use super::pictures::PictureFiles;
 use super::{Console, Fatal, Status};
 use crate::alloy::model::{CommandKind, Model};
-use crate::alloy::translate::{AlloySettings, Failure};
+use crate::alloy::translate::{AlloyFailure, AlloySettings};
 use crate::alloy::{self, Solution};
 use crate::budget::Meter;
 use crate::checking::Extent;
@@ -160,7 +160,7 @@ fn run_command(
     let (failure, time) = (ran.err(), started.elapsed());
     let outcome =
         Outcome { index, command, solutions, is_counted, failure, time, units: meter.spent() };
-    if let Some(Failure::Refused(fault)) = &outcome.failure {
+    if let Some(AlloyFailure::Refused(fault)) = &outcome.failure {
         console.diagnostic(fault, Severity::Error, sources);
     }
     match format {

@@ -30,7 +30,7 @@ const ENRICHED: usize = 8;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SignedCandidate(pub usize, pub bool);
 
-struct Row {
+struct PoolRow {
     values: Vec<Object>,
     /// Whether each number is a natural and each list a true list.
     is_natural: bool,
@@ -43,8 +43,8 @@ pub struct InputPool {
     machine: Machine,
     predicates: Vec<EntryPoint>,
     operands: Vec<EntryPoint>,
-    passing: Vec<Row>,
-    failing: Vec<Row>,
+    passing: Vec<PoolRow>,
+    failing: Vec<PoolRow>,
     /// For each candidate, the failing inputs that it excludes, and those that its negation does.
     excluded: Vec<[InputSet; 2]>,
     /// Likewise the passing inputs that it keeps, once that was needed.
@@ -147,7 +147,7 @@ impl InputPool {
         self.admit(examples.collect(), count);
     }
 
-    fn row(&mut self, values: Vec<Object>) -> Row {
+    fn row(&mut self, values: Vec<Object>) -> PoolRow {
         let arguments = values.iter().map(|value| self.machine.heap.import(value)).collect_vec();
         let operands = self.operands.iter().map(|entry| {
             self.machine.meter().spend(0).ok()?;
@@ -161,14 +161,14 @@ impl InputPool {
                 VariableRole::LIST => value.is_true_list(),
                 _ => true,
             });
-        Row { operands, values, is_natural }
+        PoolRow { operands, values, is_natural }
     }
 
     fn truth(
         machine: &mut Machine,
         entry: EntryPoint,
         operands: &[usize],
-        row: &Row,
+        row: &PoolRow,
     ) -> Option<bool> {
         machine.meter().spend(0).ok()?;
         let arguments: smallvec::SmallVec<[MachineValue; 8]> =

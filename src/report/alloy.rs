@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::alloy::Solution;
 use crate::alloy::instance::{AlloyInstance, InstanceField, InstanceSigId};
 use crate::alloy::model::{AlloyCommand, CommandKind};
-use crate::alloy::translate::Failure;
+use crate::alloy::translate::AlloyFailure;
 use crate::source::{Sources, printable};
 
 /// A cell longer than this does not push the other rows' columns out of sight.
@@ -22,7 +22,7 @@ pub struct Outcome<'a> {
     pub solutions: usize,
     /// Whether more than one solution was asked for.
     pub is_counted: bool,
-    pub failure: Option<Failure>,
+    pub failure: Option<AlloyFailure>,
     pub time: Duration,
     pub units: u64,
 }
@@ -41,7 +41,7 @@ impl Outcome<'_> {
     pub fn text(&self, sources: &Sources) -> Option<String> {
         let noun = words(self.command).1;
         let news = match (&self.failure, self.solutions) {
-            (Some(Failure::Refused(fault)), _) => format!("refused: {}", fault.message),
+            (Some(AlloyFailure::Refused(fault)), _) => format!("refused: {}", fault.message),
             (Some(stop), 0) => format!("unknown: {stop}"),
             (Some(stop), count) => format!("{stop}, so there may be more than these {count}"),
             (None, 0) => format!("no {noun} in scope"),
@@ -65,7 +65,7 @@ impl Outcome<'_> {
             "units": self.units,
         });
         match &self.failure {
-            Some(Failure::Refused(fault)) => line["reason"] = fault.summary(sources).into(),
+            Some(AlloyFailure::Refused(fault)) => line["reason"] = fault.summary(sources).into(),
             Some(stop) => line["reason"] = stop.to_string().into(),
             None if self.is_counted => line["instances"] = self.solutions.into(),
             None => {}

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{Counterexample, Engine, Findings, Goal, Options};
 use crate::alloy::model::Model;
-use crate::alloy::translate::{AlloySettings, Failure};
+use crate::alloy::translate::{AlloyFailure, AlloySettings};
 use crate::bridge::drawn::{Predicate, Stream, Surroundings};
 use crate::budget::{Meter, Stop};
 use crate::concrete::{TestResult, Tester, enumerate};
@@ -37,12 +37,12 @@ pub fn search_drawn(
     findings.units = meter.spent();
     match ended {
         Ok(()) => (findings, None),
-        Err(Failure::Stopped(stop)) => (Findings { stop: Some(stop), ..findings }, None),
-        Err(Failure::Refused(fault)) => (findings, Some(fault)),
+        Err(AlloyFailure::Stopped(stop)) => (Findings { stop: Some(stop), ..findings }, None),
+        Err(AlloyFailure::Refused(fault)) => (findings, Some(fault)),
     }
 }
 
-type Values<'a> = Box<dyn FnMut() -> Result<Option<Object>, Failure> + 'a>;
+type Values<'a> = Box<dyn FnMut() -> Result<Option<Object>, AlloyFailure> + 'a>;
 
 /// The variables get new values in turn, and each is tried with all that the others have had.
 fn test_combinations(
@@ -52,7 +52,7 @@ fn test_combinations(
     count: usize,
     meter: &Meter,
     findings: &mut Findings,
-) -> Result<(), Failure> {
+) -> Result<(), AlloyFailure> {
     let sources = predicates.iter().zip(&goal.bounds.conses);
     let mut sources = sources
         .map(|(predicate, &most)| values(goal, model, *predicate, most, meter))

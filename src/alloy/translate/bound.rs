@@ -1,6 +1,6 @@
 //! What follows `:` or `in`: multiplicities, arrows and sequences.
 
-use super::Failure;
+use super::AlloyFailure;
 use super::fixed::Fixed;
 use super::formula::disjoint;
 use super::translator::{CommandTranslator, Translated};
@@ -51,7 +51,7 @@ pub fn multiplicity(written: model::AlloyMultiplicity) -> Multiplicity {
 }
 
 impl CommandTranslator<'_> {
-    pub fn bound(&mut self, bound: &model::DeclBound) -> Result<RelationalBound, Failure> {
+    pub fn bound(&mut self, bound: &model::DeclBound) -> Result<RelationalBound, AlloyFailure> {
         let (tuples, sides) = match &bound.shape {
             BoundShape::Within(expr) => (self.expr(expr)?, None),
             BoundShape::Arrow(left, right) | BoundShape::Sequence(left, right) => {
@@ -72,13 +72,17 @@ impl CommandTranslator<'_> {
         })
     }
 
-    pub fn within(&mut self, value: &Expr, bound: &RelationalBound) -> Result<Formula, Failure> {
+    pub fn within(
+        &mut self,
+        value: &Expr,
+        bound: &RelationalBound,
+    ) -> Result<Formula, AlloyFailure> {
         let inside = value.subset_of(&bound.tuples);
         Ok(if bound.is_demanding() { inside.and(&self.fits(value, bound)?) } else { inside })
     }
 
     /// That `value` has the multiplicities of `bound`, given that it has only tuples of it.
-    pub fn fits(&mut self, value: &Expr, bound: &RelationalBound) -> Result<Formula, Failure> {
+    pub fn fits(&mut self, value: &Expr, bound: &RelationalBound) -> Result<Formula, AlloyFailure> {
         let size = (bound.multiplicity != Multiplicity::Set).then(|| value.has(bound.multiplicity));
         Ok(Formula::and_all(size.into_iter().chain(self.arrow_constraints(value, bound)?)))
     }
@@ -87,7 +91,7 @@ impl CommandTranslator<'_> {
         &mut self,
         value: &Expr,
         bound: &RelationalBound,
-    ) -> Result<Vec<Formula>, Failure> {
+    ) -> Result<Vec<Formula>, AlloyFailure> {
         let Some([left, right]) = bound.sides.as_deref() else { return Ok(Vec::new()) };
         // Each level of arrows may be visited twice for each visit of the level above.
         if left.sides.is_some() || right.sides.is_some() {
@@ -118,8 +122,8 @@ impl CommandTranslator<'_> {
     fn for_each_tuple(
         &mut self,
         side: &RelationalBound,
-        body: impl FnOnce(&mut Self, &[Expr]) -> Result<Formula, Failure>,
-    ) -> Result<Formula, Failure> {
+        body: impl FnOnce(&mut Self, &[Expr]) -> Result<Formula, AlloyFailure>,
+    ) -> Result<Formula, AlloyFailure> {
         let (mut decls, mut atoms, mut rest) = (Vec::new(), Vec::new(), side.tuples.clone());
         for _ in 0..side.tuples.arity() {
             if let Some(atom) = atoms.last() {
@@ -142,7 +146,7 @@ impl CommandTranslator<'_> {
     pub fn declare(
         &mut self,
         written: &[model::TypedDecl],
-    ) -> Result<(Vec<Decl>, Vec<Formula>), Failure> {
+    ) -> Result<(Vec<Decl>, Vec<Formula>), AlloyFailure> {
         let (mut decls, mut guards) = (Vec::new(), Vec::new());
         for decl in written {
             let bound = self.bound(&decl.bound)?;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Failure;
+use super::AlloyFailure;
 use super::bound::multiplicity;
 use super::fixed::Fixed;
 use super::formula::disjoint;
@@ -13,7 +13,7 @@ use crate::alloy::model::{
 use crate::relational::{BoundVariable, Expr, Formula};
 
 impl CommandTranslator<'_> {
-    pub fn axioms(&mut self) -> Result<Vec<Formula>, Failure> {
+    pub fn axioms(&mut self) -> Result<Vec<Formula>, AlloyFailure> {
         let (model, mut axioms) = (self.model, Vec::new());
         for sig in (0..model.sigs.len()).map(SigId).filter(|sig| !sig.is_builtin()) {
             self.constrain_sig(sig, &mut axioms);
@@ -60,7 +60,11 @@ impl CommandTranslator<'_> {
         }
     }
 
-    fn constrain_field(&mut self, id: FieldId, axioms: &mut Vec<Formula>) -> Result<(), Failure> {
+    fn constrain_field(
+        &mut self,
+        id: FieldId,
+        axioms: &mut Vec<Formula>,
+    ) -> Result<(), AlloyFailure> {
         let field = &self.model[id];
         let (relation, owners) = (self.fields[id.0].clone(), self.sigs[field.sig.0].clone());
         let (mut allowed, mut fixed) = (self.padded(&owners, field.arity), Fixed::default());
@@ -100,8 +104,8 @@ impl CommandTranslator<'_> {
         &mut self,
         this: VariableId,
         sig: SigId,
-        body: impl FnOnce(&mut Self, &Expr) -> Result<Formula, Failure>,
-    ) -> Result<Formula, Failure> {
+        body: impl FnOnce(&mut Self, &Expr) -> Result<Formula, AlloyFailure>,
+    ) -> Result<Formula, AlloyFailure> {
         let (atoms, variable) = (self.sigs[sig.0].clone(), BoundVariable::new("this"));
         let is_one = self.model[sig].multiplicity == AlloyMultiplicity::One;
         let atom = if is_one { atoms.clone() } else { variable.expr() };

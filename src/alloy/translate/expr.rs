@@ -2,18 +2,18 @@
 
 use std::iter::repeat_n;
 
-use super::Failure;
+use super::AlloyFailure;
 use super::fixed::Fixed;
 use super::translator::{CommandTranslator, Recipe};
 use crate::alloy::model::{self, AlloySetOp, TypedExprKind};
 use crate::relational::{Expr, Formula, Relation};
 
 impl CommandTranslator<'_> {
-    pub fn expr(&mut self, expr: &model::TypedExpr) -> Result<Expr, Failure> {
+    pub fn expr(&mut self, expr: &model::TypedExpr) -> Result<Expr, AlloyFailure> {
         self.step(expr.place, |this| this.expr_by_kind(expr))
     }
 
-    fn expr_by_kind(&mut self, expr: &model::TypedExpr) -> Result<Expr, Failure> {
+    fn expr_by_kind(&mut self, expr: &model::TypedExpr) -> Result<Expr, AlloyFailure> {
         Ok(match &*expr.kind {
             TypedExprKind::None => Expr::none(expr.arity),
             TypedExprKind::Iden => self.iden.clone(),
@@ -60,7 +60,7 @@ impl CommandTranslator<'_> {
         op: AlloySetOp,
         left: &model::TypedExpr,
         right: &model::TypedExpr,
-    ) -> Result<Expr, Failure> {
+    ) -> Result<Expr, AlloyFailure> {
         // `a.*r` is `a + a.^r`, which needs no `iden`.
         let (start, reached) = match (op, &*left.kind, &*right.kind) {
             (AlloySetOp::Join, _, TypedExprKind::ReflexiveClosure(step)) => {
@@ -113,7 +113,7 @@ impl CommandTranslator<'_> {
         others.fold(relation.clone(), |rest, any| rest.join(any))
     }
 
-    fn closure_of(&mut self, step: &model::TypedExpr) -> Result<Expr, Failure> {
+    fn closure_of(&mut self, step: &model::TypedExpr) -> Result<Expr, AlloyFailure> {
         self.expr(step).map(|step| self.closure(&step))
     }
 

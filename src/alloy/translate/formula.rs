@@ -1,29 +1,29 @@
 //! Formulas.
 
-use super::Failure;
+use super::AlloyFailure;
 use super::expr::conjoin;
 use super::translator::CommandTranslator;
 use crate::alloy::model::{self, AlloyQuantifier, Comparison, TypedExprKind, TypedFormulaKind};
 use crate::relational::{BoundVariable, Decl, Expr, Formula};
 
 impl CommandTranslator<'_> {
-    pub fn formula(&mut self, formula: &model::TypedFormula) -> Result<Formula, Failure> {
+    pub fn formula(&mut self, formula: &model::TypedFormula) -> Result<Formula, AlloyFailure> {
         self.step(formula.place, |this| this.formula_by_kind(formula))
     }
 
     /// Translates a formula that the caller will negate.
-    fn negated(&mut self, formula: &model::TypedFormula) -> Result<Formula, Failure> {
+    fn negated(&mut self, formula: &model::TypedFormula) -> Result<Formula, AlloyFailure> {
         self.is_negated ^= true;
         let translated = self.formula(formula);
         self.is_negated ^= true;
         translated
     }
 
-    fn formulas(&mut self, parts: &[model::TypedFormula]) -> Result<Vec<Formula>, Failure> {
+    fn formulas(&mut self, parts: &[model::TypedFormula]) -> Result<Vec<Formula>, AlloyFailure> {
         parts.iter().map(|part| self.formula(part)).collect()
     }
 
-    fn formula_by_kind(&mut self, formula: &model::TypedFormula) -> Result<Formula, Failure> {
+    fn formula_by_kind(&mut self, formula: &model::TypedFormula) -> Result<Formula, AlloyFailure> {
         Ok(match &*formula.kind {
             TypedFormulaKind::Variable(variable) => self.value(*variable).formula(),
             TypedFormulaKind::Not(inner) => self.negated(inner)?.not(),
@@ -85,7 +85,7 @@ impl CommandTranslator<'_> {
         quantifier: AlloyQuantifier,
         written: &[model::TypedDecl],
         body: &model::TypedFormula,
-    ) -> Result<Formula, Failure> {
+    ) -> Result<Formula, AlloyFailure> {
         let (decls, guards) = self.declare(written)?;
         let holds = if quantifier == AlloyQuantifier::No {
             self.negated(body)?
@@ -125,7 +125,7 @@ impl CommandTranslator<'_> {
         members: &model::TypedExpr,
         first: &model::TypedExpr,
         next: &model::TypedExpr,
-    ) -> Result<Formula, Failure> {
+    ) -> Result<Formula, AlloyFailure> {
         let (set, first, next) = (self.expr(members)?, self.expr(first)?, self.expr(next)?);
         let later = self.closure(&next);
         let last = set.difference(&next.join(&set));

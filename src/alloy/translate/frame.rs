@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Failure;
+use super::AlloyFailure;
 use super::scopes::{SigTree, Sizes, name};
 use crate::alloy::model::{FieldId, Model, Ordering, Parent, SigId};
 use crate::budget::{Meter, deep};
@@ -73,7 +73,7 @@ impl SigFrame {
         memory: usize,
         place: Option<Place>,
         meter: &Meter,
-    ) -> Result<RelationBounds, Failure> {
+    ) -> Result<RelationBounds, AlloyFailure> {
         let mut room = Room { left: memory as u128 / TUPLE_BYTES, unpaid: 0, memory, place };
         room.take("`Int`", 1 << self.sizes.bitwidth)?;
         room.take("`String`", self.sizes.strings as u128)?;
@@ -227,7 +227,7 @@ impl Room {
         Ok(())
     }
 
-    fn pay(&mut self, meter: &Meter) -> Result<(), Failure> {
+    fn pay(&mut self, meter: &Meter) -> Result<(), AlloyFailure> {
         Ok(meter.spend((std::mem::take(&mut self.unpaid) / TUPLES_PER_UNIT) as u64)?)
     }
 }

@@ -1,16 +1,16 @@
 //! Integers.
 
-use super::Failure;
+use super::AlloyFailure;
 use super::translator::CommandTranslator;
 use crate::alloy::model::{self, AlloyIntOp, TypedIntKind};
 use crate::relational::{Formula, IntExpr};
 
 impl CommandTranslator<'_> {
-    pub fn int(&mut self, int: &model::TypedInt) -> Result<IntExpr, Failure> {
+    pub fn int(&mut self, int: &model::TypedInt) -> Result<IntExpr, AlloyFailure> {
         self.step(int.place, |this| this.int_by_kind(&int.kind))
     }
 
-    fn int_by_kind(&mut self, kind: &TypedIntKind) -> Result<IntExpr, Failure> {
+    fn int_by_kind(&mut self, kind: &TypedIntKind) -> Result<IntExpr, AlloyFailure> {
         let half = (1i64 << self.frame.sizes.bitwidth) / 2;
         Ok(match kind {
             TypedIntKind::Literal(value) => IntExpr::constant(*value),

@@ -19,7 +19,7 @@ use crate::source::Diagnostic;
 
 /// Why a command has no answer.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Failure {
+pub enum AlloyFailure {
     #[error(transparent)]
     Stopped(#[from] Stop),
     #[error(transparent)]

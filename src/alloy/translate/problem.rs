@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::frame::SigFrame;
 use super::scopes::{self, SigTree};
 use super::translator::CommandTranslator;
-use super::{Failure, naming};
+use super::{AlloyFailure, naming};
 use crate::alloy::instance;
 use crate::alloy::model::{
     AlloyCommand, AlloyFunctionId, FieldId, Model, Scopes, SigId, VariableId,
@@ -52,7 +52,7 @@ impl<'a> CommandProblem<'a> {
         command: &'a AlloyCommand,
         settings: AlloySettings,
         meter: &Meter,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, AlloyFailure> {
         if let Some(refusal) = &command.refusal {
             return Err(refusal.clone().into());
         }
@@ -72,7 +72,7 @@ impl<'a> CommandProblem<'a> {
         scopes: &Scopes,
         settings: AlloySettings,
         meter: &Meter,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, AlloyFailure> {
         let mut translator = CommandTranslator::new(model, frame(model, scopes, None)?, "", meter);
         let (mut parts, atom) = (translator.axioms()?, subject.expr());
         translator.note_lone(&atom);
@@ -88,7 +88,7 @@ impl<'a> CommandProblem<'a> {
         place: Option<Place>,
         settings: AlloySettings,
         meter: &Meter,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, AlloyFailure> {
         let (model, (frame, higher_order)) = (translator.model, translator.finish());
         let mut bounds = frame.bounds(model, MEMORY, place, meter)?;
         if let Some((subject, sig)) = subject {
@@ -125,7 +125,7 @@ impl<'a> CommandProblem<'a> {
         &self.frame.fields[field.0]
     }
 
-    pub fn explain(&self, error: FinderError) -> Failure {
+    pub fn explain(&self, error: FinderError) -> AlloyFailure {
         self.origin.explain(error)
     }
 
@@ -154,9 +154,9 @@ fn frame(model: &Model, scopes: &Scopes, place: Option<Place>) -> Result<SigFram
 }
 
 impl FaultOrigin<'_> {
-    fn explain(&self, error: FinderError) -> Failure {
+    fn explain(&self, error: FinderError) -> AlloyFailure {
         let quantifier = match &error {
-            FinderError::Stopped(stop) => return Failure::Stopped(*stop),
+            FinderError::Stopped(stop) => return AlloyFailure::Stopped(*stop),
             FinderError::HigherOrder { variable } => {
                 self.higher_order.iter().find(|q| q.0 == *variable)
             }

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Failure;
+use super::AlloyFailure;
 use super::fixed::Fixed;
 use super::frame::SigFrame;
 use crate::alloy::model::{
@@ -96,13 +96,13 @@ impl<'a> CommandTranslator<'a> {
     pub fn step<T>(
         &mut self,
         place: Place,
-        translate: impl FnOnce(&mut Self) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
+        translate: impl FnOnce(&mut Self) -> Result<T, AlloyFailure>,
+    ) -> Result<T, AlloyFailure> {
         self.count_terms(1, place)?;
         deep(|| translate(self))
     }
 
-    pub fn count_terms(&mut self, count: usize, place: Place) -> Result<(), Failure> {
+    pub fn count_terms(&mut self, count: usize, place: Place) -> Result<(), AlloyFailure> {
         self.meter.spend(count as u64)?;
         self.terms += count;
         if self.terms > MAX_TERMS {
@@ -112,7 +112,7 @@ impl<'a> CommandTranslator<'a> {
         Ok(())
     }
 
-    fn term(&mut self, term: &TypedTerm) -> Result<Translated, Failure> {
+    fn term(&mut self, term: &TypedTerm) -> Result<Translated, AlloyFailure> {
         Ok(match term {
             TypedTerm::Formula(formula) => Translated::Formula(self.formula(formula)?),
             TypedTerm::Set(expr) => Translated::Set(self.expr(expr)?),
@@ -129,7 +129,7 @@ impl<'a> CommandTranslator<'a> {
     }
 
     /// Binds the variable of a `let`, and returns its body.
-    pub fn enter<'b, Body>(&mut self, binding: &'b Let<Body>) -> Result<&'b Body, Failure> {
+    pub fn enter<'b, Body>(&mut self, binding: &'b Let<Body>) -> Result<&'b Body, AlloyFailure> {
         let value = self.term(&binding.value)?;
         self.bind(binding.variable, value);
         Ok(&binding.body)
@@ -140,7 +140,7 @@ impl<'a> CommandTranslator<'a> {
         function: AlloyFunctionId,
         arguments: &[model::TypedExpr],
         place: Place,
-    ) -> Result<Translated, Failure> {
+    ) -> Result<Translated, AlloyFailure> {
         let arguments = arguments.iter().map(|argument| self.expr(argument));
         let arguments: SmallVec<[Expr; 2]> = arguments.collect::<Result<_, _>>()?;
         if self.calls.contains(&function) {
@@ -155,7 +155,7 @@ impl<'a> CommandTranslator<'a> {
         &mut self,
         function: AlloyFunctionId,
         arguments: SmallVec<[Expr; 2]>,
-    ) -> Result<Translated, Failure> {
+    ) -> Result<Translated, AlloyFailure> {
         let is_negated =
             self.is_negated && matches!(self.model[function].body, TypedTerm::Formula(_));
         let recipe =

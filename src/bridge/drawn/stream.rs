@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::decode::{Links, TreeDecoder};
 use super::predicate::{Predicate, top};
 use crate::alloy::model::{FieldId, Model, Scopes, SigId, SigScope};
-use crate::alloy::translate::{AlloySettings, CommandProblem, Failure};
+use crate::alloy::translate::{AlloyFailure, AlloySettings, CommandProblem};
 use crate::budget::{Meter, Stop};
 use crate::lisp::Object;
 use crate::logic::Conjecture;
@@ -73,7 +73,7 @@ impl<'a> Stream<'a> {
     }
 
     /// An object that has not come before.
-    pub fn next(&mut self) -> Result<Option<Object>, Failure> {
+    pub fn next(&mut self) -> Result<Option<Object>, AlloyFailure> {
         loop {
             let drawn = match self.due.pop_front() {
                 Some(scope) => self.draw(scope),
@@ -90,15 +90,15 @@ impl<'a> Stream<'a> {
             };
             match drawn {
                 Ok(Some(object)) if self.seen.insert(object.clone()) => return Ok(Some(object)),
-                Ok(_) | Err(Failure::Stopped(Stop::Units)) => self.meter.spend(1)?,
-                Err(Failure::Stopped(Stop::Memory)) => self.conses = usize::MAX,
+                Ok(_) | Err(AlloyFailure::Stopped(Stop::Units)) => self.meter.spend(1)?,
+                Err(AlloyFailure::Stopped(Stop::Memory)) => self.conses = usize::MAX,
                 Err(failure) => return Err(failure),
             }
         }
     }
 
     /// Puts the scope back unless it is used up.
-    fn draw(&mut self, mut scope: OpenScope<'a>) -> Result<Option<Object>, Failure> {
+    fn draw(&mut self, mut scope: OpenScope<'a>) -> Result<Option<Object>, AlloyFailure> {
         let Some(limit) = scope.limits.last() else { return Ok(None) };
         let finder = &mut scope.problem.finder;
         let solved = finder.assumption(limit).and_then(|limit| finder.solve_assuming(&[limit]));
@@ -127,7 +127,7 @@ impl<'a> Stream<'a> {
         Ok(Some(object))
     }
 
-    fn open(&self, conses: usize) -> Result<OpenScope<'a>, Failure> {
+    fn open(&self, conses: usize) -> Result<OpenScope<'a>, AlloyFailure> {
         let (model, Predicate { function, left, right, value, .. }) =
             (self.surroundings.model, self.predicate);
         let (nodes, subject) = (2 * conses + 1, Relation::new("subject", 1));
