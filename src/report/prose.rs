@@ -45,14 +45,14 @@ impl<W> Prose<W> {
         let successes = tests.into_iter().chain(functions).join("; ");
         let more =
             borrowed.len().checked_sub(MAX_BORROWED + 1).map(|it| format!("{} more", it + 1));
-        let name = |it: &Borrowed| {
+        let mention = |it: &Borrowed| {
             format!(
                 "{}{}",
                 it.name.name(),
                 if it.is_in_hypothesis { " (in a hypothesis)" } else { "" }
             )
         };
-        let names = borrowed.iter().take(MAX_BORROWED).map(name).chain(more).join(", ");
+        let names = borrowed.iter().take(MAX_BORROWED).map(mention).chain(more).join(", ");
         let names =
             (!names.is_empty()).then(|| format!("the course uses its definition of {names}"));
         let lines = names.into_iter().chain((!successes.is_empty()).then_some(successes));
