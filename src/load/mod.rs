@@ -1,7 +1,13 @@
 //! Turns events and macros into a world. It reads text only through `source`, and prints nothing.
 //!
 //! Loading only records which name means what, and from when. A body is translated when a
-//! conjecture first reaches it, so a fault in it harms nothing else.
+//! conjecture first reaches it, so a fault in it harms nothing else, and start-up does not grow with the
+//! prelude. Macros run on the evaluator, which hands back the very conses that it was given, so a term
+//! knows the user's text and line through any expansion.
+//!
+//! A certificate is evidence that may be out of date: `books/fit.rs` decides whether it fits, and
+//! `books/expansion.rs` tries the source first. A running ACL2 is the second front door: its export
+//! loads as ordinary definitions, so everything after the loader is shared.
 
 mod books;
 mod course;
