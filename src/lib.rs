@@ -32,6 +32,7 @@ mod circuit;
 mod cli;
 mod concrete;
 mod constree;
+mod diagnosis;
 mod eval;
 mod explain;
 mod lisp;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 /// Each may use only those before it.
-const ORDER: [&str; 24] = [
+const ORDER: [&str; 25] = [
     "budget",
     "source",
     "lisp",
@@ -26,6 +26,7 @@ const ORDER: [&str; 24] = [
     "audit",
     "repair",
     "explain",
+    "diagnosis",
     "record",
     "checking",
     "report",

@@ -73,6 +73,8 @@ pub struct Record {
     pub bindings: Vec<(String, String)>,
     /// The repaired formulas that are suggested for a false conjecture, best first.
     pub suggestions: Vec<String>,
+    /// The repaired definitions that are suggested, best first, each as the text of its event.
+    pub edits: Vec<String>,
     /// What the program prints for it, with the explanation and the advice.
     pub text: String,
     /// Its line of `--format json`, which has every detail.
@@ -99,7 +101,7 @@ impl Sink for Collector {
             record::Record::Error(it) => text = it.fault.summary(sources),
             record::Record::Conjecture(it) => {
                 checked = Some(Checked::of(it, sources));
-                let all = it.advice.suggestions.iter().flatten();
+                let all = it.advice.diagnosis.iter().flat_map(|it| &it.suggestions);
                 suggestions
                     .extend(all.map(|it| it.goal.conjecture.package.printer().print(&it.theorem)));
             }
@@ -108,6 +110,12 @@ impl Sink for Collector {
         self.records.push(Record {
             bindings: entry.values().map(|(name, value)| (name.into(), value.into())).collect(),
             json: lines::line(record, sources, &self.origin).to_string(),
+            edits: record
+                .diagnosis()
+                .iter()
+                .flat_map(|it| &it.1.edits)
+                .map(|it| it.definition.clone())
+                .collect(),
             kind: entry.record,
             outcome: entry.outcome,
             status: entry.status,

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::is_named;
+use crate::diagnosis::Statement;
 use crate::lisp::{Package, Symbol, form_length};
 use crate::load::{Claim, Loaded, OwnFunction, Test};
 use crate::record::Label;
@@ -29,6 +30,18 @@ pub struct Task<'a> {
 impl Task<'_> {
     pub fn is_claim(&self) -> bool {
         matches!(self.work, Work::Claim(_))
+    }
+
+    /// What it demands of the file's functions, if anything.
+    pub fn statement(&self) -> Option<Statement> {
+        let (name, claim) = match self.work {
+            Work::Claim(claim) => (self.name.clone(), claim.clone()),
+            Work::Test(test) => (self.name.clone(), test.claim()?),
+            Work::Function(function) => {
+                (format!("the contract of {}", self.name), function.promise()?)
+            }
+        };
+        Some(Statement { name, claim, is_contract: matches!(self.work, Work::Function(_)) })
     }
 
     pub fn label(&self, submission: Option<String>) -> Label {

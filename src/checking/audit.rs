@@ -3,13 +3,13 @@
 use std::time::Instant;
 
 use super::Fatal;
-use super::agenda::Task;
+use super::agenda::{Task, Work};
 use super::file::FileRun;
 use crate::audit::termination::Cause;
 use crate::audit::{Auditor, guard, termination, test};
 use crate::budget::{Limits, Meter};
 use crate::lisp::Symbol;
-use crate::load::{Claim, OwnFunction, Test};
+use crate::load::{Claim, Demand, OwnFunction, Test};
 use crate::record::{Examination, Examined, Finding, Record, Subject};
 
 /// Contracts are audited unasked, and mostly hold, so each gets this fraction of a conjecture's budget.
@@ -124,7 +124,21 @@ impl FileRun<'_, '_> {
         result: Examination,
     ) -> Result<(), Fatal> {
         let (world, package) = (self.loader.world().clone(), task.package.clone());
-        let examined = Examined { label: self.label(task), subject, world, package, result };
+        let failure = match (&result, task.work) {
+            (Examination::Failed(Finding::Check(test::Fault::Values(_))), _) => {
+                task.statement().map(|it| (it, Vec::new()))
+            }
+            (Examination::Failed(Finding::Contract(fault)), Work::Function(_))
+                if fault.site.demand == Demand::Output =>
+            {
+                task.statement().map(|it| (it, fault.inputs.clone()))
+            }
+            _ => None,
+        };
+        let diagnosis =
+            failure.and_then(|(statement, inputs)| self.diagnosis_of(statement, &inputs));
+        let examined =
+            Examined { label: self.label(task), subject, world, package, result, diagnosis };
         self.emit(Record::Examined(examined.into()))
     }
 }

@@ -1,31 +1,20 @@
-//! Searches one conjecture, and works out the advice on it.
+//! Searches one conjecture.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::Fatal;
 use super::agenda::Task;
 use super::file::FileRun;
-use super::{Advising, Fatal};
-use crate::audit::guard;
 use crate::audit::witness::broken_constraint;
 use crate::budget::Limits;
 use crate::circuit::Backend;
 use crate::eval::Stuck;
-use crate::explain::{Advice, advise, failing_test};
-use crate::lisp::Object;
 use crate::load::Claim;
 use crate::logic::Conjecture;
-use crate::record::{CheckedConjecture, Heading, InputError, Outcome, Record};
-use crate::repair::VariationSearch;
+use crate::record::{Advice, CheckedConjecture, Heading, InputError, Outcome, Record};
 use crate::search::{Findings, Options, Searched, search_by};
 use crate::source::Diagnostic;
-
-/// For all that follows a verdict. It stays under a second, with room to end its last search.
-const ADVICE_TIME: Duration = Duration::from_millis(900);
-const ADVICE_UNITS: u64 = 4_000_000;
-
-/// Advice takes many small searches, so it may have this many times the units of a conjecture.
-const ADVICE_SEARCHES: u64 = 10;
 
 /// A goal from a failed proof gets this fraction of its conjecture's budget.
 const CHECKPOINT_PARTS: u32 = 4;
@@ -54,7 +43,7 @@ impl FileRun<'_, '_> {
             let stuck = searched.findings.tally.stuck;
             needs_audit = claim.checks_contracts || matches!(stuck, Some(Stuck::Undefined(_)));
             self.met_long_run |= matches!(stuck, Some(Stuck::OutOfFuel(_)));
-            record.advice = self.advice(searched, claim);
+            record.advice = self.advice(searched, &task.name, claim);
         }
         self.verdicts.push(record.outcome());
         self.emit(Record::Conjecture(record.into()))?;
@@ -90,7 +79,7 @@ impl FileRun<'_, '_> {
         }
     }
 
-    fn is_at_checkpoint(&self) -> bool {
+    pub fn is_at_checkpoint(&self) -> bool {
         self.run.settings.has_checkpoints && !self.verdicts.is_empty()
     }
 
@@ -133,42 +122,5 @@ impl FileRun<'_, '_> {
             }
         }
         Ok(Searched { goal, findings, time: started.elapsed() })
-    }
-
-    fn advice(&mut self, searched: &Searched, claim: &Claim) -> Advice {
-        let (settings, mut advice) = (self.run.settings, Advice::default());
-        let is_refuted = !searched.findings.counterexamples.is_empty();
-        if settings.advising != Advising::Nothing || !(is_refuted || settings.only_conjectures) {
-            let time = settings.extent.time(Some(ADVICE_TIME)).map(|it| it.min(ADVICE_TIME));
-            let units = settings.extent.rlimit.map(|it| it.saturating_mul(ADVICE_SEARCHES));
-            let limits = Limits {
-                units: Some(units.unwrap_or(u64::MAX).min(ADVICE_UNITS)),
-                deadline: time.map(|time| Instant::now() + time),
-                cancel: self.run.cancel.clone(),
-            };
-            let repairs = settings.advising == Advising::Repairs && !self.is_at_checkpoint();
-            let mut variations = VariationSearch::new(
-                &mut self.loader,
-                claim,
-                &searched.goal,
-                limits,
-                self.run.cores,
-            );
-            advice = advise(&mut variations, &searched.findings, repairs);
-        }
-        Advice { test: self.failing_test(searched, claim), ..advice }
-    }
-
-    /// One that breaks a contract would fail for that reason, whatever is mended.
-    fn failing_test(&mut self, searched: &Searched, claim: &Claim) -> Option<Object> {
-        let (conjecture, first) =
-            (&searched.goal.conjecture, searched.findings.counterexamples.first()?);
-        (claim.package.is_acl2s() && conjecture.interpretations.is_empty()).then_some(())?;
-        let form = failing_test(conjecture, &first.values);
-        let test = claim.test_of(form.cdr().iter().cloned().collect());
-        let breach = self.audit(1, |auditor| {
-            test.sides.iter().find_map(|side| guard::in_run(auditor, side, &test))
-        });
-        breach.is_none().then_some(form)
     }
 }

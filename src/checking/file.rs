@@ -6,8 +6,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::agenda::{self, Allowance, Task, Work};
-use super::{Fatal, Input, Run};
+use super::{Advising, Fatal, Input, Run};
 use crate::budget::{MemoryWatch, Stop};
+use crate::diagnosis::Specification;
 use crate::lisp::Symbol;
 use crate::load::{Borrowed, Loaded, Loader};
 use crate::record::{FileEnd, InputError, Label, Outcome, Record, Status};
@@ -25,6 +26,7 @@ pub struct FileRun<'r, 'a> {
     pub verdicts: Vec<Outcome>,
     /// Whether some run was cut off, which a loop may explain.
     pub met_long_run: bool,
+    pub specification: Specification,
     borrowed: Vec<Borrowed>,
 }
 
@@ -41,6 +43,7 @@ pub fn check(run: &mut Run, inputs: &[Input], position: usize) -> Result<(), Fat
         guarded: FxHashSet::default(),
         verdicts: Vec::new(),
         met_long_run: false,
+        specification: Specification::default(),
         borrowed: Vec::new(),
     };
     if let Some((own, course)) = this.load(input)? {
@@ -130,6 +133,11 @@ impl FileRun<'_, '_> {
             let idle: &Path = settings.against.as_ref().unwrap_or(&input.path);
             let cause = format!("{} has no conjecture to check", idle.display());
             self.run.fail(&self.name, Outcome::Refused, cause)?;
+        }
+        // A mend must keep all that the file says, whichever part of it is checked.
+        if settings.advising == Advising::Repairs && !settings.has_checkpoints {
+            let statements = tasks.iter().filter_map(Task::statement).collect();
+            self.specification = Specification::new(statements, own.functions.clone());
         }
         tasks.retain(|task| self.run.selection.picks(task));
         tasks.retain(|task| task.is_claim() || !settings.only_conjectures);

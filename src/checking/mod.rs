@@ -2,6 +2,7 @@
 //!
 //! It prints nothing and decides no format. Each task ends in a record, which goes to a [`Sink`].
 
+mod advice;
 pub mod agenda;
 mod audit;
 mod conjecture;

@@ -4,22 +4,19 @@
 //! caller's meter, and what that cuts off is left unsaid. No value that shares its parts is walked
 //! in full.
 
-mod advice;
-mod blame;
 mod completion;
 mod difference;
+mod false_part;
 mod generalise;
 mod replay;
-mod suspect;
 #[cfg(test)]
 mod tests;
 mod trace;
 mod vacuity;
 
-pub use advice::{Advice, advise};
-pub use blame::{Blame, blame};
 pub use completion::completions;
 pub use difference::first_difference;
-pub use generalise::FailingValues;
+pub use false_part::{FalsePart, false_parts};
+pub use generalise::{FailingValues, generalise};
 pub use replay::{failing_test, replay};
-pub use suspect::Suspect;
+pub use vacuity::conflict;

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::suspect::suspect;
-use super::{blame, completions};
+use super::{completions, false_parts};
 use crate::budget::{Limits, Meter};
 use crate::lisp::Object;
 use crate::load::testing::conjecture;
@@ -14,15 +13,14 @@ fn nothing_is_worked_out_past_the_limits() {
     let found = |meter: &Meter| {
         let values = [Object::NIL];
         [
-            !blame(&conjecture, &values, meter).is_empty(),
+            !false_parts(&conjecture, &values, meter).is_empty(),
             !completions(&conjecture, &values, meter).is_empty(),
-            suspect(&conjecture, &values, &[], meter).is_some(),
         ]
     };
-    assert_eq!(found(&Meter::unlimited()), [true; 3]);
+    assert_eq!(found(&Meter::unlimited()), [true; 2]);
     let stopped = Meter::new(Limits::of_units(0));
     assert!(stopped.spend(1).is_err());
-    assert_eq!(found(&stopped), [false; 3]);
+    assert_eq!(found(&stopped), [false; 2]);
 }
 
 #[test]
@@ -31,7 +29,7 @@ fn blame_takes_units_in_proportion_to_the_variables() {
         let sum = (0..count).map(|at| format!("x{at}")).join(" ");
         let conjecture = conjecture(&format!("(thm (natp (list {sum})))"));
         let meter = Meter::unlimited();
-        assert_eq!(blame(&conjecture, &vec![Object::NIL; count], &meter).len(), 1);
+        assert_eq!(false_parts(&conjecture, &vec![Object::NIL; count], &meter).len(), 1);
         meter.spent()
     };
     assert!(units(2_000) < 11 * units(200));
@@ -43,6 +41,6 @@ fn an_operand_may_compare_values_that_share_their_parts() {
         "(defun full (n) (if (zp n) nil (let ((s (full (1- n)))) (cons s s))))
          (thm (consp (equal (full 40) (full 40))))",
     );
-    let parts = blame(&conjecture, &[], &Meter::unlimited());
+    let parts = false_parts(&conjecture, &[], &Meter::unlimited());
     assert_eq!(parts[0].operands[0].1, Object::T);
 }

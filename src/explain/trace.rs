@@ -13,22 +13,10 @@ use crate::logic::{Bindings, FunctionId, Term, TermKind, World};
 const MAX_STEPS: u32 = 100_000;
 const BUILT_IN_FUEL: u64 = 1_000_000;
 
-/// A call of one of the user's functions.
-#[derive(Clone, Debug)]
-pub struct Call {
-    pub function: FunctionId,
-    pub arguments: Vec<Object>,
-    /// The call as it was written.
-    pub site: Option<Object>,
-}
-
 pub trait TraceObserver {
-    /// `term` is a conditional, and its test came out as `truth`, within this of the run's calls.
-    fn branch(&mut self, _term: &Term, _truth: bool, _within: Option<usize>) {}
-
     /// `term` applies a primitive or a built-in function; `written` is the nearest form around it
     /// that the user wrote.
-    fn apply(&mut self, _term: &Term, _arguments: &[Object], _written: Option<&Object>) {}
+    fn apply(&mut self, term: &Term, arguments: &[Object], written: Option<&Object>);
 }
 
 pub struct Tracer {
@@ -36,9 +24,6 @@ pub struct Tracer {
     machine: Machine,
     built_ins: rustc_hash::FxHashMap<FunctionId, EntryPoint>,
     meter: Meter,
-    /// Those of the latest run, each with the place of its caller.
-    pub calls: Vec<(Call, Option<usize>)>,
-    within: Option<usize>,
     steps: u32,
 }
 
@@ -50,8 +35,6 @@ impl Tracer {
             machine,
             built_ins: Default::default(),
             meter: meter.clone(),
-            calls: Vec::new(),
-            within: None,
             steps: 0,
         }
     }
@@ -65,7 +48,7 @@ impl Tracer {
         observer: &mut dyn TraceObserver,
     ) -> Option<Object> {
         self.meter.spend(0).ok()?;
-        (self.steps, self.calls, self.within) = (0, Vec::new(), None);
+        self.steps = 0;
         let value = self.value(
             term,
             &mut names.iter().copied().zip(values.iter().cloned()).collect(),
@@ -94,7 +77,6 @@ impl Tracer {
                 TermKind::Quote(constant) => Some(constant.clone()),
                 TermKind::If([test, then, otherwise]) => {
                     let truth = !value(test, scope)?.is_nil();
-                    observer.branch(term, truth, self.within);
                     self.value(if truth { then } else { otherwise }, scope, written, observer)
                 }
                 TermKind::Or([first, second]) => match value(first, scope)? {
@@ -119,13 +101,12 @@ impl Tracer {
                     apply_primitive(*primitive, &arguments, &self.world.packages).ok()
                 }
                 TermKind::Call(id, arguments) => {
-                    let arguments =
+                    let arguments: Vec<_> =
                         arguments.iter().map(|it| value(it, scope)).collect::<Option<_>>()?;
-                    self.call(
-                        term,
-                        Call { function: *id, arguments, site: written.cloned() },
-                        observer,
-                    )
+                    if self.world.function(*id).built_in {
+                        observer.apply(term, &arguments, written);
+                    }
+                    self.call(*id, arguments, observer)
                 }
             }
         })
@@ -133,27 +114,21 @@ impl Tracer {
 
     fn call(
         &mut self,
-        term: &Term,
-        call: Call,
+        id: FunctionId,
+        arguments: Vec<Object>,
         observer: &mut dyn TraceObserver,
     ) -> Option<Object> {
         let world = self.world.clone();
-        let function = world.function(call.function);
+        let function = world.function(id);
         if function.built_in {
-            observer.apply(term, &call.arguments, call.site.as_ref());
-            let entry = *self.built_ins.entry(call.function).or_insert_with(|| {
+            let entry = *self.built_ins.entry(id).or_insert_with(|| {
                 let formals = function.formals.iter().copied().map(Term::var).collect_vec();
-                self.machine.compile(&Term::call(call.function, formals), &function.formals)
+                self.machine.compile(&Term::call(id, formals), &function.formals)
             });
-            self.meter.spend(surcharge::for_copying(&call.arguments)).ok()?;
-            return self.machine.run(entry, &call.arguments, BUILT_IN_FUEL).ok();
+            self.meter.spend(surcharge::for_copying(&arguments)).ok()?;
+            return self.machine.run(entry, &arguments, BUILT_IN_FUEL).ok();
         }
-        let mut scope =
-            function.formals.iter().copied().zip(call.arguments.iter().cloned()).collect();
-        let caller = self.within.replace(self.calls.len());
-        self.calls.push((call, caller));
-        let result = self.value(function.body()?, &mut scope, None, observer);
-        self.within = caller;
-        result
+        let mut scope = function.formals.iter().copied().zip(arguments).collect();
+        self.value(function.body()?, &mut scope, None, observer)
     }
 }

@@ -21,6 +21,8 @@ pub struct Epoch {
     pub purpose: Purpose,
     /// The time of the last attachment or redefinition that is in force.
     pub since: Time,
+    /// Which of the bodies that were tried is in force; 0 for none.
+    pub trial: u32,
 }
 
 /// The events so far, to be read but not changed.

@@ -89,13 +89,14 @@ impl Loader {
     pub(super) fn move_to(&mut self, time: Time, purpose: Purpose) -> Epoch {
         let attached = self.open.last_attached(time).filter(|_| purpose != Purpose::Define);
         let since = attached.max(self.redefinitions.last(time)).unwrap_or_default();
-        std::mem::replace(&mut self.epoch, Epoch { purpose, since })
+        std::mem::replace(&mut self.epoch, Epoch { purpose, since, trial: 0 })
     }
 
     /// The function's place in the world. `definition` is the one that holds `defun`.
     pub(super) fn function_id(&mut self, definition: &Rc<Definition>, defun: &Defun) -> FunctionId {
         let built_in = definition.time == Time::PRELUDE;
-        let epoch = if built_in { Epoch::default() } else { self.epoch };
+        let trial = self.trial.affecting(definition.time);
+        let epoch = if built_in { Epoch::default() } else { Epoch { trial, ..self.epoch } };
         if let Some((_, id)) = defun.ids.borrow().iter().rfind(|(known, _)| *known == epoch) {
             return *id;
         }
@@ -188,19 +189,20 @@ impl Loader {
         };
         let defun = definition.defun().expect("it is a defun");
         let is_raw = defun.is_program.get() || self.evaluator.raw.contains(&id);
-        self.translate_body(&definition, defun, is_raw)
+        self.translate_body(&definition, defun, &defun.body.form, is_raw)
             .map_or_else(Meaning::Faulty, Meaning::Defined)
     }
 
     /// Outside its input contract a function has no value, so no counterexample can rest on one.
-    fn translate_body(
+    pub(super) fn translate_body(
         &mut self,
         definition: &Definition,
         defun: &Defun,
+        form: &Object,
         is_raw: bool,
     ) -> Result<Term> {
         let context = |place| Context::function(definition, place, defun.formals.clone());
-        let body = self.translate(&defun.body.form, context(defun.body.place).raw_if(is_raw))?;
+        let body = self.translate(form, context(defun.body.place).raw_if(is_raw))?;
         let Some(contract) = defun.contract.as_ref().filter(|it| !it.input.is_empty()) else {
             return Ok(body);
         };

@@ -13,6 +13,7 @@ mod books;
 mod course;
 mod definition;
 mod dialects;
+mod editing;
 mod epoch;
 mod events;
 pub mod export;
@@ -89,6 +90,7 @@ pub struct Loader {
     guard_requests: guards::GuardRequests,
     gaps: unknown::Gaps,
     submission: Option<submission::Submission>,
+    trial: editing::BodyTrial,
 }
 
 /// What one file holds besides definitions.
@@ -161,6 +163,7 @@ impl Loader {
             guard_requests: Default::default(),
             gaps: Default::default(),
             submission: None,
+            trial: Default::default(),
         }
     }
 

@@ -1,7 +1,8 @@
 //! What became of one conjecture.
 
 use super::{Label, Outcome};
-use crate::explain::Advice;
+use crate::diagnosis::Diagnosis;
+use crate::explain::FailingValues;
 use crate::lisp::Object;
 use crate::logic::ConjecturePart;
 use crate::search::{Searched, Verdict};
@@ -29,6 +30,20 @@ pub struct CheckedConjecture {
     pub advice: Advice,
     /// Whether it was not refuted, and the run demands more than the search showed.
     pub falls_short: bool,
+}
+
+/// What is worked out after a verdict.
+#[derive(Default)]
+pub struct Advice {
+    /// For each variable, the values for which the first counterexample still fails. Empty if
+    /// none could be varied.
+    pub generalisation: Vec<FailingValues>,
+    /// `None` if none was asked for.
+    pub diagnosis: Option<Diagnosis>,
+    /// In ACL2s, a `check=` that fails on the first counterexample, and breaks no contract.
+    pub test: Option<Object>,
+    /// Hypotheses that nothing in scope satisfies together, none of which could be left out.
+    pub conflict: Vec<Object>,
 }
 
 pub struct SearchedPart {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Label, Outcome};
 use crate::audit::{guard, termination, test};
 use crate::budget::Stop;
+use crate::diagnosis::Diagnosis;
 use crate::lisp::Package;
 use crate::logic::World;
 use crate::source::Diagnostic;
@@ -18,6 +19,8 @@ pub struct Examined {
     pub world: Arc<World>,
     pub package: Package,
     pub result: Examination,
+    /// For a test with a wrong value, and for a broken output contract.
+    pub diagnosis: Option<Diagnosis>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

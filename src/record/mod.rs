@@ -11,13 +11,14 @@ mod shard;
 
 use std::fmt;
 
-pub use conjecture::{CheckedConjecture, Heading, SearchedPart};
+pub use conjecture::{Advice, CheckedConjecture, Heading, SearchedPart};
 pub use entry::{Assignment, Entry, RunKey, VerdictName};
 pub use examined::{Examination, Examined, Finding, FindingKind, Subject};
 pub use ledger::Ledger;
 pub use outcome::{Counts, Outcome, RecordKind, Status};
 pub use shard::Shard;
 
+use crate::diagnosis::Diagnosis;
 use crate::load::Borrowed;
 use crate::source::{Diagnostic, Location};
 
@@ -90,6 +91,14 @@ impl Record {
                     Outcome::CutShort
                 }
             }
+        }
+    }
+
+    pub fn diagnosis(&self) -> Option<(&Label, &Diagnosis)> {
+        match self {
+            Record::Conjecture(it) => Some((&it.heading.label, it.advice.diagnosis.as_ref()?)),
+            Record::Examined(it) => Some((&it.label, it.diagnosis.as_ref()?)),
+            _ => None,
         }
     }
 

@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 use super::VariationSearch;
 use super::forms::rewrite;
 use super::roles::{Roles, VariableRole};
+use super::typing::typed_variables;
 use crate::budget::deep;
 use crate::concrete::Example;
 use crate::lisp::{Object, Symbol, sym};
-use crate::logic::{FunctionId, Primitive, Term, TermKind, World};
+use crate::logic::{Conjecture, FunctionId, Primitive, Term, TermKind, World};
 
 /// Each with its cost as a hypothesis, and that of its negation.
 const RECOGNISERS: [(&str, f64, f64); 22] = [
@@ -38,6 +39,14 @@ const RECOGNISERS: [(&str, f64, f64); 22] = [
     ("ZP", 2.5, 0.6),
 ];
 
+/// Those of them that can hardly hide a fault.
+const PLAIN_TYPES: &str = "TRUE-LISTP NATP INTEGERP RATIONALP ACL2-NUMBERP BOOLEANP STRINGP CHARACTERP \
+    ALISTP INTEGER-LISTP NAT-LISTP RATIONAL-LISTP CHARACTER-LISTP";
+
+/// For a hypothesis on what a function returns.
+const CALL_COST: f64 = 1.2;
+const MAX_CALLS: usize = 10;
+
 const RELATIONS: [(&str, f64, f64); 4] = [
     ("MEMBER-EQUAL", 0.5, 0.7),
     ("SUBSETP-EQUAL", 0.5, 2.5),
@@ -47,6 +56,8 @@ const RELATIONS: [(&str, f64, f64); 4] = [
 
 /// For treating as a number or a list a variable that is used as neither, or the reverse.
 const UNFORESEEN_COST: f64 = 2.0;
+
+const NEVER: f64 = 100.0;
 
 const STRANGER_COST: f64 = 3.0;
 
@@ -63,6 +74,8 @@ pub struct Candidate {
     pub form: Object,
     /// Of the form, and of its negation.
     pub costs: [f64; 2],
+    /// Whether it gives a plain type, or a guard, to variables that had no type.
+    pub is_typing: bool,
 }
 
 pub struct Candidates {
@@ -76,6 +89,7 @@ pub struct Candidates {
     /// Of each predicate's variables.
     expected: Vec<Vec<VariableRole>>,
     analysis: Roles,
+    typed: Vec<Symbol>,
 }
 
 fn placeholders(arity: usize) -> Vec<Symbol> {
@@ -89,7 +103,9 @@ impl Candidates {
             conjecture.variables.iter().map(|name| (Term::var(*name), (*name).into())).collect();
         let (predicates, all, roles, expected) = Default::default();
         let analysis = Roles::new(&variations.meter);
-        let mut candidates = Candidates { predicates, operands, all, roles, expected, analysis };
+        let typed = typed_variables(&variations.claim.form);
+        let mut candidates =
+            Candidates { predicates, operands, all, roles, expected, analysis, typed };
         let role =
             |name: &Symbol| candidates.analysis.of(*name, &conjecture.formula, &conjecture.world);
         candidates.roles = conjecture.variables.iter().map(role).collect();
@@ -123,6 +139,7 @@ impl Candidates {
             candidates.add(variations, Symbol::acl2(name), tuples(arity), [*cost, *negated]);
         }
         candidates.add_comparisons(variations, &variables, examples);
+        candidates.add_results(variations, &variables);
         // Two variables may have to agree under one of the user's functions.
         for name in views.into_iter().take(6) {
             let images = variables.iter().take(4).filter_map(|at| {
@@ -159,9 +176,101 @@ impl Candidates {
                     (self.predicates.len(), (0..conjecture.variables.len()).collect());
                 self.expected.push(Vec::new());
                 self.predicates.push((guard.formula, conjecture.variables.clone()));
-                self.all.push(Candidate { predicate, operands, form, costs: [cost, 4.0] });
+                let is_typing = form.nth(1).as_symbol().is_some_and(|it| !self.typed.contains(&it))
+                    && !form.cdr().cdr().is_cons();
+                self.all.push(Candidate {
+                    predicate,
+                    operands,
+                    form,
+                    costs: [cost, 4.0],
+                    is_typing,
+                });
             }
         }
+    }
+
+    /// Tests of what the user's functions return, on the conjecture's arguments or on other variables.
+    fn add_results(&mut self, variations: &mut VariationSearch, variables: &[usize]) {
+        let Conjecture { world, formula, conclusion, variables: names, .. } =
+            &variations.original.conjecture;
+        let is_users = |it: &&Term| {
+            matches!(it.kind(), TermKind::Call(id, _) if !world.function(*id).built_in)
+                && !is_predicate(it, world)
+        };
+        let calls = formula
+            .subterms()
+            .filter(is_users)
+            .filter_map(Term::source)
+            .filter(|it| it.is_cons())
+            .collect_vec();
+        let on_variable = |(call, name): (&&Object, &Symbol)| {
+            let first = call.cdr().iter().position(Object::is_cons).unwrap_or(0);
+            let arguments = call.cdr().iter().enumerate();
+            Object::cons(
+                call.car().clone(),
+                Object::list(
+                    arguments.map(|(at, it)| if at == first { (*name).into() } else { it.clone() }),
+                ),
+            )
+        };
+        let forms = calls
+            .iter()
+            .map(|it| (*it).clone())
+            .chain(iproduct!(&calls, names.iter().take(MAX_VARIABLES)).map(on_variable));
+        // A test of what the conclusion itself tests would only restate it.
+        let tested = conclusion
+            .source()
+            .map(|it| if it.car() == &sym!("NOT").into() { it.nth(1) } else { it });
+        let is_compared =
+            tested.is_some_and(|it| it.cdr().iter().filter(|it| it.is_cons()).count() > 1);
+        let is_tested =
+            |form: &Object| !is_compared && tested.is_some_and(|it| it.iter().contains(form));
+        let is_simple = |form: &Object| {
+            form.cdr().iter().all(|it| {
+                !it.is_cons() && form.cdr().iter().filter(|other| *other == it).count() == 1
+            })
+        };
+        let forms = forms
+            .filter(|it| is_simple(it) && !is_tested(it))
+            .unique()
+            .take(MAX_CALLS)
+            .collect_vec();
+        let is_bound =
+            |it: &Object| it.as_symbol().is_none_or(|it| names.contains(&it) || it.is_keyword());
+        let forms = forms.into_iter().filter(|it| it.cdr().iter().all(is_bound)).collect_vec();
+        let results = forms.into_iter().filter_map(|it| self.operand(variations, it)).collect_vec();
+        let symbols = variations
+            .original
+            .alphabet
+            .mentioned
+            .iter()
+            .filter(|it| it.as_symbol().is_some() && !it.is_nil());
+        let constants = [Object::Int(0)]
+            .into_iter()
+            .chain(symbols.take(12).map(Object::as_constant_form))
+            .collect_vec();
+        let constants =
+            constants.into_iter().filter_map(|it| self.operand(variations, it)).collect_vec();
+        let pairs = |left: &[usize], right: &[usize]| {
+            iproduct!(left, right).map(|(a, b)| vec![*a, *b]).collect_vec().into_iter()
+        };
+        self.add(variations, sym!("EQUAL"), pairs(&results, &constants), [4.0, CALL_COST]);
+        for name in ["RATIONALP", "NATP", "CONSP"] {
+            self.add(
+                variations,
+                Symbol::acl2(name),
+                results.iter().map(|it| vec![*it]),
+                [CALL_COST + 0.3, 4.0],
+            );
+        }
+        let numbers =
+            variables.iter().copied().filter(|at| self.roles[*at].is_number).collect_vec();
+        self.add(
+            variations,
+            sym!("<"),
+            pairs(&numbers, &results).chain(pairs(&results, &numbers)),
+            [CALL_COST + 0.4; 2],
+        );
     }
 
     /// Comparisons between variables, their lengths and constants.
@@ -208,15 +317,27 @@ impl Candidates {
             // A lower bound is natural; an upper one mostly hides the fault.
             (pairs(&constants, &numbers), [0.4, 2.0]),
             (pairs(&numbers, &constants), [1.8, 0.4]),
-            (pairs(&constants, &lengths), [0.8, 3.0]),
-            (pairs(&lengths, &constants), [3.0, 0.9]),
+            (pairs(&constants, &lengths), [0.8, NEVER]),
+            (pairs(&lengths, &constants), [NEVER, 0.9]),
         ] {
             self.add(variations, sym!("<"), operands, costs);
         }
         self.add(variations, sym!("EQUAL"), variables.iter().copied().combinations(2), [2.5, 0.3]);
         self.add(variations, sym!("EQUAL"), lengths.iter().copied().combinations(2), [0.7, 2.0]);
         self.add(variations, sym!("EQUAL"), pairs(&numbers, &lengths), [1.2, 1.5]);
-        self.add(variations, sym!("EQUAL"), pairs(variables, &constants), [4.0, 0.4]);
+        self.add(
+            variations,
+            sym!("EQUAL"),
+            pairs(variables, &constants[..1.min(constants.len())]),
+            [NEVER, 0.4],
+        );
+        // To leave out any other number only cuts out the value that failed.
+        self.add(
+            variations,
+            sym!("EQUAL"),
+            pairs(variables, constants.get(1..2).unwrap_or_default()),
+            [NEVER, 1.6],
+        );
     }
 
     fn operand(&mut self, variations: &mut VariationSearch, form: Object) -> Option<usize> {
@@ -272,11 +393,15 @@ impl Candidates {
             let misfits = misfits.collect_vec();
             if misfits.iter().all(|role| **role == VariableRole::NONE) {
                 let changes_sort = self.expected[predicate] == [VariableRole::NONE]
-                    && self.roles[operands[0]] != VariableRole::NONE;
+                    && self.roles.get(operands[0]).is_some_and(|it| *it != VariableRole::NONE);
                 let is_unforeseen = changes_sort || !misfits.is_empty();
                 let costs =
                     costs.map(|cost| cost + if is_unforeseen { UNFORESEEN_COST } else { 0.0 });
-                self.all.push(Candidate { predicate, operands, form, costs });
+                let is_untyped =
+                    form.nth(1).as_symbol().is_some_and(|it| !self.typed.contains(&it));
+                let is_plain = PLAIN_TYPES.split_whitespace().any(|it| it == name.acl2_name());
+                let is_typing = is_untyped && is_plain && !is_unforeseen;
+                self.all.push(Candidate { predicate, operands, form, costs, is_typing });
             }
         }
     }

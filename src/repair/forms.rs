@@ -5,17 +5,23 @@ use std::sync::Arc;
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol, sym};
 
+fn is_call_of(form: &Object, names: [&str; 2]) -> bool {
+    form.car().as_symbol().is_some_and(|it| names.contains(&it.name()))
+}
+
+/// The conjuncts that `formula` assumes, if it is an implication.
+pub fn hypotheses(formula: &Object) -> Vec<Object> {
+    match formula.nth(1) {
+        _ if !is_call_of(formula, ["IMPLIES", "=>"]) => Vec::new(),
+        all if is_call_of(all, ["AND", "^"]) => all.cdr().iter().cloned().collect(),
+        only => vec![only.clone()],
+    }
+}
+
 /// `formula` with more hypotheses, after those that it has.
 pub fn with_hypotheses(formula: &Object, added: &[Object]) -> Object {
-    let (old, conclusion) = match formula.car().as_symbol() {
-        Some(head) if head == sym!("IMPLIES") => (Some(formula.nth(1)), formula.nth(2)),
-        _ => (None, formula),
-    };
-    let conjuncts = |old: &Object| match old.car().as_symbol() {
-        Some(head) if head == sym!("AND") => old.cdr().iter().cloned().collect(),
-        _ => vec![old.clone()],
-    };
-    let hypothesis = match [old.map(conjuncts).unwrap_or_default(), added.to_vec()].concat() {
+    let conclusion = if is_call_of(formula, ["IMPLIES", "=>"]) { formula.nth(2) } else { formula };
+    let hypothesis = match [&hypotheses(formula), added].concat() {
         all if all.len() == 1 => all[0].clone(),
         all => Object::form(sym!("AND"), all),
     };

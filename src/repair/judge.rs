@@ -5,17 +5,17 @@ use rustc_hash::FxHashSet;
 
 use super::VariationSearch;
 use super::candidates::{Candidates, is_predicate};
-use super::edits::edits;
+use super::edits::{StatementEdit, edits};
 use super::forms::{replace, with_hypotheses};
 use super::pool::{InputPool, InputSet, SignedCandidate};
 use crate::concrete::{Example, TestResult, Tester};
+use crate::eval::Machine;
 use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{Conjecture, Term, TermKind};
 
 /// How much less of the pool a hypothesis may keep for each unit of cost that it saves, as a logarithm.
 const COST_WEIGHT: f64 = 1.0;
 const PAIR_COST: f64 = 1.0;
-const EDIT_COST: f64 = 1.6;
 
 /// Pairs are made of this many of the cheapest hypotheses that exclude something.
 const PAIRED: usize = 150;
@@ -27,11 +27,12 @@ pub struct Proposal {
     pub theorem: Object,
     /// Higher for a weaker and a simpler one.
     pub score: f64,
+    pub is_typing: bool,
     kept: InputSet,
 }
 
 pub struct Judge {
-    pool: InputPool,
+    pub pool: InputPool,
     edits: Vec<(Proposal, Tester)>,
     tried: FxHashSet<Vec<SignedCandidate>>,
     accepted: Vec<Proposal>,
@@ -50,14 +51,13 @@ impl Judge {
             tried: FxHashSet::default(),
             accepted: Vec::new(),
         };
-        let holds = |tester: &mut Tester, values| tester.test(values) == Ok(TestResult::Holds);
-        judge.edits.retain_mut(|(_, tester)| judge.pool.failures().all(|it| holds(tester, it)));
+        judge.edits.retain_mut(|(_, tester)| judge.pool.failures().all(|it| is_mended(tester, it)));
         judge
     }
 
     /// Takes in an input that refutes the conjecture, or an edit of it.
     pub fn learn(&mut self, values: Vec<Object>) {
-        self.edits.retain_mut(|(_, tester)| tester.test(&values) == Ok(TestResult::Holds));
+        self.edits.retain_mut(|(_, tester)| is_mended(tester, &values));
         self.pool.learn(values);
     }
 
@@ -117,6 +117,7 @@ impl Judge {
                 && !restates
                 && !is_subsumed
                 && !self.pool.pins_a_variable(kept)
+                && !self.pool.leaves_trifles(kept)
             {
                 best = Some((score, kept, set));
             }
@@ -126,19 +127,53 @@ impl Judge {
             Some((score, kept, set))
                 if self.edits.first().is_none_or(|(edit, _)| edit.score < score) =>
             {
-                let added = set.iter().map(|it| self.pool.form(*it)).collect_vec();
+                // A type comes before the test that needs it.
+                let ordered =
+                    set.iter().sorted_by_key(|it| it.1 || self.pool.form(**it).iter().count() > 2);
+                let added = ordered.map(|it| self.pool.form(*it)).collect_vec();
+                let is_typing = set.iter().all(|it| self.pool.is_typing(*it));
                 self.tried.insert(set);
                 Some(Proposal {
                     theorem: with_hypotheses(&variations.claim.form, &added),
                     added,
                     edit: None,
                     score,
+                    is_typing,
                     kept,
                 })
             }
             _ => (!self.edits.is_empty()).then(|| self.edits.remove(0).0),
         }
     }
+}
+
+fn is_mended(tester: &mut Tester, values: &[Object]) -> bool {
+    matches!(tester.test(values), Ok(TestResult::Holds | TestResult::FailsHypotheses))
+}
+
+/// Whether `new` has one value on all the examples, where `old` has several.
+fn is_flattened(
+    variations: &mut VariationSearch,
+    old: &Object,
+    new: &Object,
+    examples: &[Example],
+) -> bool {
+    let variables = &variations.original.conjecture.variables;
+    let mut varies = |form: &Object| {
+        let Conjecture { world, formula, .. } = variations
+            .translate(form)
+            .filter(|it| it.variables.iter().all(|it| variables.contains(it)))?;
+        (!is_predicate(&formula, &world)).then_some(())?;
+        let mut machine = Machine::new(world, variations.meter.clone());
+        let entry = machine.compile(&formula, variables);
+        Some(
+            !examples
+                .iter()
+                .filter_map(|it| machine.run(entry, &it.values, 10_000).ok())
+                .all_equal(),
+        )
+    };
+    varies(new) == Some(false) && varies(old) == Some(true)
 }
 
 /// Whether a term applies one test, or its negation, to variables, their lengths and constants.
@@ -155,10 +190,10 @@ fn is_flat(term: &Term) -> bool {
     }
 }
 
-/// The edits of the conclusion that hold on every example, each with its tester.
+/// The edits of the statement that hold on every example, each with its tester.
 fn edited(variations: &mut VariationSearch, examples: &[Example]) -> Vec<(Proposal, Tester)> {
     let original = &variations.original.conjecture;
-    let survivor = |(old, new): (Object, Object)| {
+    let survivor = |StatementEdit { old, new, cost, is_of_hypothesis }| {
         let theorem = replace(&variations.claim.form, &old, &new);
         // An edit that makes two sides the same, or blinds the test, leaves nothing to prove.
         let is_hollow = |term: &Term| match term.source() {
@@ -178,16 +213,24 @@ fn edited(variations: &mut VariationSearch, examples: &[Example]) -> Vec<(Propos
             &Conjecture { variables: original.variables.clone(), ..conjecture },
             &variations.meter,
         );
-        let holds =
-            examples.iter().all(|example| tester.test(&example.values) == Ok(TestResult::Holds));
-        let proposal = Proposal {
-            added: Vec::new(),
-            edit: Some((old, new)),
-            theorem,
-            score: -COST_WEIGHT * EDIT_COST,
-            kept: 0,
-        };
-        holds.then_some((proposal, tester))
+        let (mut kept, passing) = (0, examples.iter().filter(|it| !it.refutes).count());
+        for example in examples {
+            match tester.test(&example.values).ok()? {
+                TestResult::Holds => kept += usize::from(!example.refutes),
+                TestResult::FailsHypotheses if is_of_hypothesis => {}
+                _ => return None,
+            }
+        }
+        let share = (kept + 1) as f64 / (passing + 1) as f64;
+        (share > 0.5
+            && (kept > 0 || !is_of_hypothesis)
+            && !is_flattened(variations, &old, &new, examples))
+        .then_some(())?;
+        let (edit, score) = (Some((old, new)), share.ln() - COST_WEIGHT * cost);
+        Some((
+            Proposal { added: Vec::new(), edit, theorem, score, is_typing: false, kept: 0 },
+            tester,
+        ))
     };
-    edits(&original.conclusion).into_iter().filter_map(survivor).collect()
+    edits(original).into_iter().filter_map(survivor).collect()
 }

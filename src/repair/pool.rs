@@ -1,13 +1,13 @@
 //! Inputs that pass and inputs that fail, and which of them each candidate hypothesis holds on.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::VariationSearch;
 use super::candidates::Candidates;
 use super::forms::{negation, with_hypotheses};
 use super::roles::VariableRole;
-use crate::concrete::Example;
+use crate::concrete::{Example, TestResult, Tester};
 use crate::eval::{EntryPoint, Machine, MachineValue};
 use crate::lisp::{Object, sym};
 use crate::logic::Conjecture;
@@ -20,6 +20,9 @@ const CAPACITY: usize = InputSet::BITS as usize;
 const FIRST_FAILURES: usize = 88;
 
 const FUEL: u64 = 3_000;
+
+/// For the inputs near the failing ones.
+const NEARBY_UNITS: u64 = 60_000;
 
 const NATURAL_WEIGHT: f64 = 0.8;
 
@@ -258,6 +261,58 @@ impl InputPool {
             kept
         });
         kept[usize::from(is_negated)]
+    }
+
+    pub fn is_typing(&self, SignedCandidate(at, is_negated): SignedCandidate) -> bool {
+        !is_negated && self.candidates.all[at].is_typing
+    }
+
+    /// An input that refutes `repaired`, made of a failing one by exchanging one value or two for others in the pool.
+    pub fn failure_nearby(
+        &self,
+        repaired: &Conjecture,
+        variations: &VariationSearch,
+    ) -> Option<Vec<Object>> {
+        let variables = variations.original.conjecture.variables.clone();
+        let (count, mut rng) =
+            (variables.len(), fastrand::Rng::with_seed(variations.original.seed));
+        let mut tester = Tester::new(
+            &Conjecture { variables, ..repaired.clone() },
+            &variations.meter.portion(NEARBY_UNITS),
+        );
+        let rows = self.passing.iter().chain(&self.failing).collect_vec();
+        let failing =
+            self.failing.iter().take(16).chain(self.failing.iter().skip(16).rev().take(8));
+        for (other, row, at) in iproduct!(&rows, failing, 0..count) {
+            let mut values = row.values.clone();
+            values[at] = other.values[at].clone();
+            if rng.u8(..4) == 0 {
+                values[rng.usize(..count)] =
+                    rows[rng.usize(..rows.len())].values[rng.usize(..count)].clone();
+            }
+            if tester.test(&values).ok()? == TestResult::Refutes {
+                return Some(values);
+            }
+        }
+        None
+    }
+
+    /// Whether only lists of at most one element, or numbers up to 1, are left of some variable.
+    pub fn leaves_trifles(&self, kept: InputSet) -> bool {
+        self.candidates.roles.iter().enumerate().any(|(variable, role)| {
+            let is_large = |row: &PoolRow| match &row.values[variable] {
+                Object::Int(n) => role.is_number && n.unsigned_abs() > 1,
+                value if value.is_number() => role.is_number,
+                value => {
+                    role.is_list
+                        && (value.cdr().is_cons() || value.car().is_cons() && !value.is_true_list())
+                }
+            };
+            let mut rows =
+                self.passing.iter().enumerate().filter(|(place, _)| kept >> place & 1 == 1);
+            !rows.any(|(_, row)| is_large(row))
+                && self.passing.iter().chain(&self.failing).any(is_large)
+        })
     }
 
     /// Whether keeping only these inputs pins a variable that was free to one value.

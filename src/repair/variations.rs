@@ -1,7 +1,9 @@
 //! Where variations of one conjecture are translated and searched, on one budget.
 
 use std::sync::Arc;
+use std::time::Instant;
 
+use crate::audit::Auditor;
 use crate::budget::{Limits, Meter};
 use crate::concrete::{ConcreteProblem, Example, examples};
 use crate::lisp::Object;
@@ -24,6 +26,9 @@ pub struct VariationSearch<'a> {
     jobs: usize,
 }
 
+/// A point of the budget, in units and in time.
+pub struct Milestone(u64, Option<Instant>);
+
 impl<'a> VariationSearch<'a> {
     pub fn new(
         loader: &'a mut Loader,
@@ -39,6 +44,47 @@ impl<'a> VariationSearch<'a> {
     /// ends may have spent none.
     pub fn has_stopped(&self) -> bool {
         self.meter.spend(0).and(self.limits.check_clock()).is_err()
+    }
+
+    /// Where this `share` of what is left will be spent.
+    pub fn mark(&self, share: f64) -> Milestone {
+        let (spent, now) = (self.meter.spent(), Instant::now());
+        let left = self.limits.units.unwrap_or(u64::MAX).saturating_sub(spent);
+        let deadline =
+            self.limits.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
+        Milestone(spent.saturating_add((left as f64 * share) as u64), deadline)
+    }
+
+    pub fn is_past(&self, Milestone(units, time): &Milestone) -> bool {
+        self.meter.spent() > *units
+            || time.is_some_and(|it| Instant::now() > it)
+            || self.has_stopped()
+    }
+
+    /// The same search, on this `share` of what is left.
+    pub fn part(&mut self, share: f64) -> VariationSearch<'_> {
+        let Milestone(end, deadline) = self.mark(share);
+        let units = end - self.meter.spent();
+        let limits = Limits { units: Some(units), deadline, cancel: self.limits.cancel.clone() };
+        VariationSearch { loader: self.loader, meter: self.meter.portion(units), limits, ..*self }
+    }
+
+    fn limits_for(&self, units: u64) -> Limits {
+        let left = self.limits.units.map_or(units, |all| all.saturating_sub(self.meter.spent()));
+        Limits { units: Some(units.min(left)), ..self.limits.clone() }
+    }
+
+    pub fn audit<T>(&mut self, units: u64, work: impl FnOnce(&mut Auditor) -> T) -> T {
+        work(&mut Auditor {
+            limits: self.limits_for(units),
+            loader: self.loader,
+            meter: self.meter.portion(units),
+            engine: Engine::Auto,
+            backend: self.original.backend,
+            seed: self.original.seed,
+            jobs: self.jobs,
+            bounds: &|variables| Bounds::none(variables.len()),
+        })
     }
 
     /// `form` as it would be read in the claim's place. `None` if it cannot be, or if it brings in
@@ -72,8 +118,7 @@ impl<'a> VariationSearch<'a> {
     }
 
     pub fn search(&self, goal: &Arc<Goal>, units: u64) -> Findings {
-        let left = self.limits.units.map_or(units, |all| all.saturating_sub(self.meter.spent()));
-        let limits = Limits { units: Some(units.min(left)), ..self.limits.clone() };
+        let limits = self.limits_for(units);
         let findings =
             search(goal, &Options { engine: Engine::Auto, count: 1, jobs: self.jobs, limits });
         // A stop shows at the next charge.

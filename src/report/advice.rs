@@ -3,18 +3,17 @@
 use itertools::Itertools;
 
 use super::text::printer;
-use super::{Wording, scope};
-use crate::explain::{Advice, FailingValues, Suspect, replay};
+use super::{Wording, diagnosis, scope};
+use crate::diagnosis::{Blame, Diagnosis};
+use crate::explain::{FailingValues, replay};
 use crate::lisp::{Object, sym};
 use crate::load::restate;
 use crate::logic::Conjecture;
-use crate::record::{CheckedConjecture, Heading};
+use crate::record::{Advice, CheckedConjecture, Heading};
 use crate::repair::Suggestion;
+use crate::search::{Findings, Goal};
 
 const WIDTH: usize = 96;
-
-/// A path of calls that is longer loses its middle.
-const MAX_PATH: usize = 12;
 
 /// The lines that follow a verdict. `in_full` adds the path of calls and the replay.
 pub fn lines(record: &CheckedConjecture, in_full: bool) -> Vec<String> {
@@ -26,32 +25,40 @@ pub fn lines(record: &CheckedConjecture, in_full: bool) -> Vec<String> {
         .collect_vec();
     lines.extend(advice.test.iter().flat_map(|it| titled("as a test", it, conjecture)));
     if in_full {
-        lines.extend(advice.suspect.iter().flat_map(|suspect| path(conjecture, suspect)));
         lines.extend(
             replay_form(record)
                 .iter()
                 .flat_map(|form| titled("replay: ACL2 proves", form, conjecture)),
         );
     }
-    match advice.suggestions.as_deref() {
-        None => {}
-        Some([]) => {
-            let place = advice
-                .suspect
-                .as_ref()
-                .map(|it| format!("; look at {}", suspect_branch(conjecture, it)));
-            lines.push(format!("help: no small repair was found{}", place.unwrap_or_default()));
-        }
-        Some([best, others @ ..]) => {
-            let title =
-                format!("help: {}; then there is {}", change(conjecture, best), checked(best));
-            lines.extend(titled(&title, &event(&record.heading, best), conjecture));
-            lines.extend(
-                others.iter().map(|other| format!("help: or {}", change(conjecture, other))),
-            );
-        }
+    if let Some(found) = &advice.diagnosis {
+        lines.extend(diagnosis::lines(found, "the conjecture", &Wording::of(conjecture), in_full));
+        lines.extend(repairs(found, &record.heading, conjecture));
     }
     lines.iter().map(|line| format!("  {line}")).collect()
+}
+
+fn repairs(diagnosis: &Diagnosis, heading: &Heading, conjecture: &Conjecture) -> Vec<String> {
+    let Some((best, others)) = diagnosis.suggestions.split_first() else {
+        return diagnosis
+            .suspects
+            .is_empty()
+            .then(|| "help: no small repair was found".to_owned())
+            .into_iter()
+            .collect();
+    };
+    let condition = match (diagnosis.blame, diagnosis.suspects.is_empty()) {
+        (Blame::Statement, _) => "",
+        (_, true) => "if the definitions are right, ",
+        (_, false) => "if it is the conjecture, ",
+    };
+    let title = format!(
+        "help: {condition}{}; then there is {}",
+        change(conjecture, best),
+        checked(&best.goal, &best.findings)
+    );
+    let others = others.iter().map(|other| format!("help: or {}", change(conjecture, other)));
+    titled(&title, &event(heading, best), conjecture).into_iter().chain(others).collect()
 }
 
 fn titled(title: &str, form: &Object, conjecture: &Conjecture) -> Vec<String> {
@@ -97,12 +104,12 @@ pub fn change(conjecture: &Conjecture, suggestion: &Suggestion) -> String {
     }
 }
 
-/// How far a suggestion was checked.
-pub fn checked(Suggestion { goal, findings, .. }: &Suggestion) -> String {
+/// How far a repair was checked.
+pub fn checked(goal: &Goal, findings: &Findings) -> String {
     match findings
         .coverage
         .as_ref()
-        .filter(|it| !it.vacuous && goal.conjecture.interpretations.is_empty())
+        .filter(|it| it.is_telling() && goal.conjecture.interpretations.is_empty())
     {
         Some(coverage) => format!("no counterexample {}", scope::words(goal, coverage)),
         None => format!("no counterexample in {} tests", findings.tally.satisfying),
@@ -150,38 +157,4 @@ pub fn generalisation(conjecture: &Conjecture, advice: &Advice) -> Option<String
 
 fn given(conjecture: &Conjecture) -> &'static str {
     if conjecture.hypotheses.is_empty() { "" } else { ", given the hypotheses" }
-}
-
-fn suspect_branch(conjecture: &Conjecture, suspect: &Suspect) -> String {
-    let printer = printer(conjecture);
-    let names =
-        suspect.path.last().map(|call| conjecture.world.function(call.function).name.into());
-    let name = printer.print(&names.unwrap_or(Object::NIL));
-    let (test, outcome) =
-        (printer.print(&suspect.test), if suspect.truth { "holds" } else { "fails" });
-    format!("{name}{}, where {test} {outcome}", Wording::of(conjecture).at(suspect.test.place()))
-}
-
-/// The calls that lead to the suspect branch, each indented below its caller.
-pub fn path(conjecture: &Conjecture, suspect: &Suspect) -> Vec<String> {
-    let wording = Wording::of(conjecture);
-    let calls = suspect.path.iter().map(|call| {
-        let name = conjecture.world.function(call.function).name;
-        wording.call(name, &call.arguments)
-            + &wording.at(call.site.as_ref().and_then(Object::place))
-    });
-    let mut steps = calls.collect_vec();
-    if let Some(hidden) = steps.len().checked_sub(MAX_PATH).filter(|hidden| *hidden > 1) {
-        steps.splice(MAX_PATH / 2..MAX_PATH / 2 + hidden, [format!("... {hidden} more calls ...")]);
-    }
-    steps.push(format!(
-        "in {}, gives {}",
-        suspect_branch(conjecture, suspect),
-        wording.form(&suspect.arm)
-    ));
-    let steps = steps.into_iter().enumerate().map(|(depth, step)| format!("  {:depth$}{step}", ""));
-    ["path to the branch that failing inputs take most:".to_owned()]
-        .into_iter()
-        .chain(steps)
-        .collect()
 }

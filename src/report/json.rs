@@ -31,11 +31,12 @@ fn advice(record: &CheckedConjecture, conjecture: &Conjecture) -> Value {
     let print_all =
         |forms: &[Object]| forms.iter().map(|form| printer.print(form)).collect::<Value>();
     let mut keys = json!({});
-    if let Some(suggestions) = &record.advice.suggestions {
-        let each = suggestions.iter().map(|it| {
+    if let Some(diagnosis) = &record.advice.diagnosis {
+        keys = super::diagnosis::json(diagnosis, &super::Wording::of(conjecture));
+        let each = diagnosis.suggestions.iter().map(|it| {
             json!({
                 "add_hypotheses": print_all(&it.added), "theorem": printer.print(&it.theorem),
-                "checked": super::advice::checked(it),
+                "checked": super::advice::checked(&it.goal, &it.findings),
             })
         });
         keys["suggestions"] = each.collect();

@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod alloy;
 pub mod answer;
+mod diagnosis;
 mod diagnostic;
 pub mod episode;
 mod finding;
@@ -12,6 +13,7 @@ pub mod junit;
 pub mod lines;
 mod lists;
 pub mod parts;
+pub mod patch;
 pub mod picture;
 pub mod prose;
 pub mod scope;

@@ -77,7 +77,7 @@ impl<W: Write> Sink for Prose<W> {
             Record::Examined(it) => {
                 self.examined.push((it.subject, it.outcome()));
                 let is_quiet = matches!(it.result, Examination::Passed | Examination::PassedOver);
-                if is_quiet { Vec::new() } else { finding::lines(it) }
+                if is_quiet { Vec::new() } else { finding::lines(it, self.in_full) }
             }
             Record::File(end) => self.closing_lines(end),
             Record::Error(_) | Record::End(_) => Vec::new(),

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::picture::Forest;
 use super::{Wording, scope};
 use crate::budget::Meter;
-use crate::explain::{Blame, blame, completions, first_difference};
+use crate::explain::{FalsePart, completions, false_parts, first_difference};
 use crate::lisp::{Object, Printer, form_length};
 use crate::logic::Conjecture;
 use crate::record::CheckedConjecture;
@@ -155,7 +155,7 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
             conjecture.world.sources.locate(open.place)
         ));
     }
-    for part in blame(conjecture, values, &Meter::unlimited()) {
+    for part in false_parts(conjecture, values, &Meter::unlimited()) {
         let mut indent = "  ";
         if let Some((id, arguments)) = &part.within {
             let call = wording.call(conjecture.world.function(*id).name, arguments);
@@ -186,7 +186,7 @@ pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool)
 }
 
 fn rows(
-    part: &Blame,
+    part: &FalsePart,
     conjecture: &Conjecture,
     values: &[Object],
     wording: &Wording,

@@ -17,6 +17,11 @@ impl Coverage {
         self.scope.conses.iter().copied().min().unwrap_or(0)
     }
 
+    /// Whether it holds more than a few trivial inputs.
+    pub fn is_telling(&self) -> bool {
+        !self.vacuous && (self.complete || self.conses().min(self.scope.bitwidth as usize) >= 2)
+    }
+
     /// Whether this says more than `other`. Where neither includes the other, the more balanced does.
     pub fn beats(&self, other: &Coverage) -> bool {
         let merit = |coverage: &Coverage| {

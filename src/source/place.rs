@@ -42,6 +42,11 @@ impl SourceFile {
         Place(self.start.saturating_add(offset as u32))
     }
 
+    /// `None` if the place is in another file.
+    pub fn offset_of(&self, place: Place) -> Option<usize> {
+        self.span().contains(place).then(|| (place.0.get() - self.start.get()) as usize)
+    }
+
     pub fn span(&self) -> Span {
         Span { start: self.place(0), end: self.place(self.bytes.len()) }
     }

@@ -46,9 +46,12 @@ pub struct Check {
     /// Also say which conjuncts and cases of each conjecture are false
     #[arg(long, conflicts_with = "model")]
     pub isolate: bool,
-    /// Do not look for repairs
+    /// Do not look for the mistake, or for repairs
     #[arg(long)]
     pub no_repair: bool,
+    /// Print the first mends of definitions as a patch for `git apply`, and the results on standard error
+    #[arg(long, conflicts_with_all = ["no_repair", "format", "watch", "acl2"])]
+    pub fix: bool,
     /// Write the results as one self-contained web page
     #[arg(long, value_name = "FILE.html", value_parser = page_path)]
     pub report: Option<PathBuf>,

@@ -15,6 +15,7 @@ use crate::record::{CheckedConjecture, Ledger, Record, RunKey};
 use crate::report::answer::Answer;
 use crate::report::html::Page;
 use crate::report::lines::{self, JsonLines};
+use crate::report::patch::Patch;
 use crate::report::prose::Prose;
 use crate::report::{Diagnostics, junit, scope, summary};
 use crate::search::{Findings, Goal};
@@ -56,6 +57,13 @@ impl<'a> Outputs<'a> {
                 streams.push(Box::new(JsonLines { out: io::stdout(), origin: origin.clone() }))
             }
             Format::Text if answer.is_some() => {}
+            Format::Text if arguments.fix => {
+                streams.push(Box::new(Prose::new(io::stderr(), *explain, output.draw)));
+                streams.push(Box::new(Patch::new(
+                    io::stdout(),
+                    std::env::current_dir().unwrap_or_default(),
+                )));
+            }
             Format::Text => streams.push(Box::new(Prose::new(io::stdout(), *explain, output.draw))),
         }
         Outputs {
@@ -94,8 +102,10 @@ impl<'a> Outputs<'a> {
         if let Some(table) = self.ledger.as_ref().filter(|_| self.has_table).map(summary::table) {
             // Standard output holds only results when a program reads it.
             match self.arguments.output.format {
-                Format::Text => self.console.result(&format_args!("\n{table}"))?,
-                Format::Json => self.console.remark(&table),
+                Format::Text if !self.arguments.fix => {
+                    self.console.result(&format_args!("\n{table}"))?
+                }
+                _ => self.console.remark(&table),
             }
         }
         Ok(())

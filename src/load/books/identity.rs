@@ -14,6 +14,11 @@ impl Books {
         (place <= *end).then_some(name)
     }
 
+    /// Whether there is such a file, and it is none of the system books.
+    pub fn is_users(&self, path: &Path) -> bool {
+        self.files.canonical(path).is_some_and(|it| self.system_name(&it).is_none())
+    }
+
     /// The system book that an `include-book` leads to.
     pub fn identity_of_included(&self, event: &Object, place: Place) -> Option<PathBuf> {
         let book = self.files.canonical(&self.find(event, ".lisp", place).ok()?)?;

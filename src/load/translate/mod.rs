@@ -43,12 +43,22 @@ pub struct Context {
     errors_abort: bool,
     /// Whether it runs as raw Lisp, as in `:program` mode.
     is_raw: bool,
+    /// Whether a fault anywhere in it is one of the whole, even in a body.
+    is_strict: bool,
 }
 
 impl Context {
     /// A conjecture, or a term that may have free variables.
     pub fn open(time: Time, place: Place) -> Context {
-        Context { time, place, bound: Vec::new(), owner: None, errors_abort: false, is_raw: false }
+        Context {
+            time,
+            place,
+            bound: Vec::new(),
+            owner: None,
+            errors_abort: false,
+            is_raw: false,
+            is_strict: false,
+        }
     }
 
     /// The body of a function, which can call itself.
@@ -68,6 +78,10 @@ impl Context {
 
     pub fn makes_event(&self) -> bool {
         self.owner.is_some_and(|it| it.acl2_name() == "MAKE-EVENT")
+    }
+
+    pub fn strict(self) -> Context {
+        Context { is_strict: true, ..self }
     }
 
     pub fn raw_if(self, is_raw: bool) -> Context {
@@ -148,6 +162,9 @@ impl FormTranslator<'_> {
         let outer = self.context.place;
         self.context.place = place.unwrap_or(outer);
         let term = match form {
+            _ if let Some(tried) = self.loader.trial.replacement(form, self.context.owner) => {
+                return self.term(&tried);
+            }
             _ if let Some(meaning) = self.exported_expansion(form) => self.expanded(&meaning),
             Object::Symbol(name) => self.symbol(*name),
             Object::Cons(_) => deep(|| self.application_or_fault(form)),
@@ -214,7 +231,7 @@ impl FormTranslator<'_> {
             self.application(form)
         };
         term.or_else(|fault| {
-            if self.context.owner.is_none() || self.effort.is_exhausted {
+            if self.context.owner.is_none() || self.context.is_strict || self.effort.is_exhausted {
                 return Err(fault);
             }
             self.loader.evaluator.require_running(self.context.place)?;

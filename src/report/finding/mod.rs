@@ -6,10 +6,10 @@ mod test;
 
 use serde_json::Value;
 
-use super::Wording;
+use super::{Wording, diagnosis, json};
 use crate::audit::Inputs;
 use crate::lisp::Object;
-use crate::record::{Entry, Examination, Examined, Finding};
+use crate::record::{Entry, Examination, Examined, Finding, Subject};
 
 /// What a kind of fault says for itself.
 struct Account<'a> {
@@ -57,14 +57,18 @@ pub fn headline(examined: &Examined) -> String {
 }
 
 /// Requires that it did not pass.
-pub fn lines(examined: &Examined) -> Vec<String> {
+pub fn lines(examined: &Examined, in_full: bool) -> Vec<String> {
     let Some(Account { headline, inputs, lines, .. }) = account(examined) else {
         return vec![format!("{} {}", examined.label, headline(examined))];
     };
     let wording = wording(examined);
     let inputs = inputs.iter().map(|(name, it)| format!("    {}", wording.binding(*name, it)));
     let heading = format!("{} {headline}.", examined.label);
-    [heading].into_iter().chain(inputs).chain(lines.iter().map(|it| format!("  {it}"))).collect()
+    let subject = if examined.subject == Subject::Test { "the test" } else { "the contract" };
+    let advice =
+        examined.diagnosis.iter().flat_map(|it| diagnosis::lines(it, subject, &wording, in_full));
+    let rest = lines.into_iter().chain(advice).map(|it| format!("  {it}"));
+    [heading].into_iter().chain(inputs).chain(rest).collect()
 }
 
 pub fn add_result(entry: &mut Entry, examined: &Examined) {
@@ -81,5 +85,10 @@ pub fn add_result(entry: &mut Entry, examined: &Examined) {
 }
 
 pub fn details(examined: &Examined) -> Value {
-    account(examined).map_or(Value::Null, |it| it.keys)
+    let mut keys = account(examined).map_or(Value::Null, |it| it.keys);
+    examined
+        .diagnosis
+        .iter()
+        .for_each(|it| json::merge(&mut keys, diagnosis::json(it, &wording(examined))));
+    keys
 }

@@ -47,7 +47,7 @@ impl Sink for Page {
                     _ => summary::name(outcome).to_owned(),
                 };
                 let body = markup::listing(&it.label.location, "source")
-                    + &markup::block(&finding::lines(it));
+                    + &markup::block(&finding::lines(it, true));
                 self.add_row(&it.label, &badge(outcome, &words), &finding::headline(it), &body);
             }
             Record::Examined(_) => {}

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::markup::{block, figure, heading, listing, paragraph};
 use super::path;
 use crate::budget::Meter;
-use crate::explain::blame;
+use crate::explain::false_parts;
 use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::record::CheckedConjecture;
 use crate::report::picture::{Forest, escape};
-use crate::report::{Wording, advice, text};
+use crate::report::{Wording, advice, diagnosis, text};
 use crate::source::Sources;
 
 const MAX_COUNTEREXAMPLES: usize = 10;
@@ -27,8 +27,10 @@ pub fn body(record: &CheckedConjecture, sources: &Sources) -> String {
     let (conjecture, found) = (&searched.goal.conjecture, &searched.findings.counterexamples);
     html += &heading("Counterexample");
     html += &counterexample(conjecture, &found[0].values);
-    if let Some(suspect) = &record.advice.suspect {
-        html += &(heading("Call path") + &path::folded(conjecture, suspect));
+    if let Some(found) = record.advice.diagnosis.as_ref().filter(|it| !it.suspects.is_empty()) {
+        let lines = diagnosis::lines(found, "the conjecture", &Wording::of(conjecture), false);
+        html += &(heading("Where the mistake may be") + &block(&lines));
+        html.extend(found.suspects[0].sighting.iter().map(|it| path::folded(conjecture, &it.path)));
     }
     if let Some(note) = advice::generalisation(conjecture, &record.advice) {
         html += &heading("What matters");
@@ -59,8 +61,9 @@ fn counterexample(conjecture: &Conjecture, values: &[Object]) -> String {
     let (bindings, reasons) = lines.split_at(values.len());
     let names = conjecture.variables.iter().map(|name| Object::Symbol(*name));
     let inputs = names.zip(values.iter().cloned()).collect_vec();
-    let operands =
-        blame(conjecture, values, &Meter::unlimited()).into_iter().flat_map(|part| part.operands);
+    let operands = false_parts(conjecture, values, &Meter::unlimited())
+        .into_iter()
+        .flat_map(|part| part.operands);
     let operands = operands.filter(|operand| !inputs.contains(operand)).unique().collect_vec();
     [
         if values.is_empty() { paragraph("There are no variables.") } else { block(bindings) },
@@ -73,10 +76,15 @@ fn counterexample(conjecture: &Conjecture, values: &[Object]) -> String {
 }
 
 fn repairs(record: &CheckedConjecture, conjecture: &Conjecture) -> String {
-    let Some(suggestions) = &record.advice.suggestions else { return String::new() };
+    let diagnosis = record
+        .advice
+        .diagnosis
+        .as_ref()
+        .filter(|it| it.suspects.is_empty() || !it.suggestions.is_empty());
+    let Some(suggestions) = diagnosis.map(|it| &it.suggestions) else { return String::new() };
     let mut items = suggestions.iter().map(|suggestion| {
         let change = escape(&advice::change(conjecture, suggestion));
-        let checked = escape(&advice::checked(suggestion));
+        let checked = escape(&advice::checked(&suggestion.goal, &suggestion.findings));
         let event = laid_out(conjecture, &advice::event(&record.heading, suggestion));
         format!(
             "<li><p><strong>{change}</strong>; then there is {checked}.</p>\n{}</li>\n",

@@ -17,7 +17,7 @@ const MAX_CHARGED_CONSES: usize = 100_000;
 
 /// A part of the user's text that has the wrong truth value.
 #[derive(Clone, Debug)]
-pub struct Blame {
+pub struct FalsePart {
     /// The call whose body the part is in, with its arguments. `None` for the conclusion itself.
     pub within: Option<(FunctionId, Vec<Object>)>,
     pub form: Object,
@@ -30,7 +30,7 @@ pub struct Blame {
 
 /// The deepest such part in the conclusion, then, if that is a call of the user's, the deepest in
 /// the functions that it leads to.
-pub fn blame(conjecture: &Conjecture, values: &[Object], meter: &Meter) -> Vec<Blame> {
+pub fn false_parts(conjecture: &Conjecture, values: &[Object], meter: &Meter) -> Vec<FalsePart> {
     let machine = Machine::new(conjecture.world.clone(), meter.portion(UNITS));
     let bindings = conjecture.variables.iter().copied().zip(values.iter().cloned()).collect();
     let frame = Rc::new(BlameFrame { within: None, bindings });
@@ -123,7 +123,7 @@ impl<'a> BlameWalker<'a> {
         }
     }
 
-    fn describe(&mut self, term: &Term, frame: Rc<BlameFrame>) -> Option<Blame> {
+    fn describe(&mut self, term: &Term, frame: Rc<BlameFrame>) -> Option<FalsePart> {
         self.frame = frame;
         let (mut pending, mut operands) = (vec![term], Vec::new());
         while let Some(next) = pending.pop() {
@@ -149,7 +149,7 @@ impl<'a> BlameWalker<'a> {
         }
         operands.sort_by_key(|operand| operand.source().and_then(Object::place));
         let shown = |operand: &Term| Some((self.world.form_of(operand), self.value(operand)?));
-        Some(Blame {
+        Some(FalsePart {
             operands: operands.into_iter().filter_map(shown).unique().collect(),
             sides: match term.kind() {
                 TermKind::Primitive(Primitive::Equal, sides) => {

@@ -1,0 +1,122 @@
+//! All that is worked out after a verdict or a finding, by further searches on one budget.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Advising;
+use super::file::FileRun;
+use crate::audit::guard;
+use crate::budget::Limits;
+use crate::concrete::Example;
+use crate::diagnosis::{Blame, Diagnosis, Statement, diagnose};
+use crate::explain::{conflict, failing_test, generalise};
+use crate::lisp::{Object, Symbol};
+use crate::load::Claim;
+use crate::record::Advice;
+use crate::repair::VariationSearch;
+use crate::search::{Goal, Searched};
+use crate::shape::Bounds;
+
+/// It stays under a second, with room to end its last search.
+const ADVICE_TIME: Duration = Duration::from_millis(900);
+const ADVICE_UNITS: u64 = 5_000_000;
+
+/// Advice takes many small searches, so it may have this many times the units of a conjecture.
+const ADVICE_SEARCHES: u64 = 10;
+
+/// Inputs of each outcome that repairs and suspects are judged on.
+const POOL: usize = 96;
+const POOL_UNITS: u64 = 120_000;
+
+/// A larger formula gets no advice, since it has too many variations even to list.
+const MAX_FORM_CONSES: usize = 2_000;
+
+impl FileRun<'_, '_> {
+    pub fn advice(&mut self, searched: &Searched, name: &str, claim: &Claim) -> Advice {
+        let (Searched { goal, findings, .. }, settings) = (searched, self.run.settings);
+        let mut advice = Advice { test: self.failing_test(searched, claim), ..Advice::default() };
+        let diagnoses = settings.advising == Advising::Repairs && !self.is_at_checkpoint();
+        let (limits, is_small) = (self.advice_limits(), claim.form.conses() <= MAX_FORM_CONSES);
+        let mut search =
+            VariationSearch::new(&mut self.loader, claim, goal, limits, self.run.cores);
+        match findings.counterexamples.first() {
+            None if is_small && !settings.only_conjectures => {
+                let is_vacuous = findings.coverage.as_ref().is_some_and(|it| it.vacuous);
+                if is_vacuous && findings.tally.satisfying == 0 {
+                    advice.conflict = conflict(&search);
+                }
+            }
+            Some(first) if is_small && settings.advising != Advising::Nothing => {
+                let found = findings.counterexamples.iter().map(|it| it.values.clone());
+                let examples = examples(found, &search);
+                advice.generalisation =
+                    generalise(&mut search.part(0.15), &first.values, &examples);
+                advice.diagnosis = diagnoses.then(|| {
+                    let statement = Statement {
+                        name: name.to_owned(),
+                        claim: claim.clone(),
+                        is_contract: false,
+                    };
+                    let units = findings.units - findings.shrinking;
+                    diagnose(&mut search, &mut self.specification, statement, examples, units, true)
+                });
+            }
+            Some(_) => {
+                advice.diagnosis = diagnoses.then(|| Diagnosis::without_advice(Blame::Unclear))
+            }
+            None => {}
+        }
+        advice
+    }
+
+    /// For a test, or an output contract, that fails on `inputs`.
+    pub fn diagnosis_of(
+        &mut self,
+        statement: Statement,
+        inputs: &[(Symbol, Object)],
+    ) -> Option<Diagnosis> {
+        (self.run.settings.advising == Advising::Repairs).then_some(())?;
+        let (claim, extent) = (statement.claim.clone(), &self.run.settings.extent);
+        let conjecture = self.loader.conjecture(&claim).ok()?;
+        let value = |name: &Symbol| inputs.iter().find(|it| it.0 == *name).map(|it| it.1.clone());
+        let values = conjecture.variables.iter().map(value).collect::<Option<Vec<_>>>()?;
+        let goal = Arc::new(
+            Goal::new(conjecture, Bounds::none(values.len()), extent.seed).on(extent.backend),
+        );
+        let limits = self.advice_limits();
+        let mut search =
+            VariationSearch::new(&mut self.loader, &claim, &goal, limits, self.run.cores);
+        let examples = examples([values].into_iter(), &search);
+        Some(diagnose(&mut search, &mut self.specification, statement, examples, 0, false))
+    }
+
+    fn advice_limits(&self) -> Limits {
+        let extent = &self.run.settings.extent;
+        let time = extent.time(Some(ADVICE_TIME)).map(|it| it.min(ADVICE_TIME));
+        let units = extent.rlimit.map_or(u64::MAX, |it| it.saturating_mul(ADVICE_SEARCHES));
+        Limits {
+            units: Some(units.min(ADVICE_UNITS)),
+            deadline: time.map(|time| Instant::now() + time),
+            cancel: self.run.cancel.clone(),
+        }
+    }
+
+    /// One that breaks a contract would fail for that reason, whatever is mended.
+    fn failing_test(&mut self, searched: &Searched, claim: &Claim) -> Option<Object> {
+        let (conjecture, first) =
+            (&searched.goal.conjecture, searched.findings.counterexamples.first()?);
+        (claim.package.is_acl2s() && conjecture.interpretations.is_empty()).then_some(())?;
+        let form = failing_test(conjecture, &first.values);
+        let test = claim.test_of(form.cdr().iter().cloned().collect());
+        let breach = self.audit(1, |auditor| {
+            test.sides.iter().find_map(|side| guard::in_run(auditor, side, &test))
+        });
+        breach.is_none().then_some(form)
+    }
+}
+
+/// The counterexamples, and then samples of each outcome.
+fn examples(found: impl Iterator<Item = Vec<Object>>, search: &VariationSearch) -> Vec<Example> {
+    let found = found.map(|values| Example { values, refutes: true });
+    found.chain(search.examples(search.original, POOL, POOL_UNITS)).collect()
+}
