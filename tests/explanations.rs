@@ -54,7 +54,7 @@ fn no_repair_leaves_out_the_suggestions() {
 
 #[test]
 fn explain_ends_at_the_clause_that_drops_an_element() {
-    assert_snapshot!(pythia("check acl2-samples/merge.lisp --explain --no-repair --rlimit 500000"));
+    assert_snapshot!(pythia("check acl2-samples/merge.lisp --explain --rlimit 500000"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod limits;
 mod live_acl2;
 mod marking;
 mod measure;
+mod mends;
 mod models;
 mod open_functions;
 mod outputs;

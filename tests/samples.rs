@@ -12,6 +12,11 @@ fn check_sample(name: &str, scope: &str) {
 }
 
 #[test]
+fn isort() {
+    check_sample("isort", "--scope 3 --bitwidth 2");
+}
+
+#[test]
 fn merge() {
     check_sample("merge", "--scope 3 --bitwidth 2");
 }

@@ -101,7 +101,7 @@ def planted(path: Path, random: Random) -> Iterator[Mistake]:
     for _ in range(8):
         is_statement = random.random() < 0.25
         if found[is_statement]:
-            old, new = random.choice(found[is_statement])
+            old, new = found[is_statement].pop(random.randrange(len(found[is_statement])))
             line = text.count("\n", 0, old.start) + 1
             changed = text[: old.start] + new + text[old.end :]
             name = f"{path}:{line}: {' '.join(old.text.split())[:40]} -> {new[:40]}"

@@ -71,6 +71,10 @@ class Comparison:
             return
         with mirrors.edited(book, edit.apply(text)):
             after = own_ways(mirrors.certified)
+            # ACL2 would refuse that edit, but here it reads the text without its local events.
+            if not is_included and pythia.is_refused(mirrors.bare, book):
+                self.counts["edits that clash with a local book"] += 1
+                return
         # Only ACL2 can confirm a value that rests on a certificate.
         if is_for_acl2 or after["certificates"].keys() - after["source"].keys():
             after["ACL2"] = pythia.values(made, "--load", pythia.export(book, edit.apply(text)))

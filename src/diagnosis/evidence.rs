@@ -18,10 +18,12 @@ use crate::source::Place;
 /// Of each outcome, for the statement under diagnosis and for each other.
 const OWN_CASES: [usize; 2] = [12, 40];
 const OTHER_CASES: [usize; 2] = [4, 16];
+const ENOUGH_RUNS: usize = 3;
 const SAMPLING_UNITS: u64 = 12_000;
+const REFUTING_UNITS: u64 = 15_000;
 
 /// A run that costs more makes no case, unless it is the counterexample.
-const MAX_CASE_UNITS: u64 = 4_000;
+pub const MAX_CASE_UNITS: u64 = 4_000;
 const MAX_FIRST_CASE_UNITS: u64 = 200_000;
 
 /// A conjecture, a test or an output contract.
@@ -47,6 +49,9 @@ pub struct Requirement {
     pub reaches: InspectedSet,
     /// `t` if it holds, `nil` if it fails, and 0 if a hypothesis does.
     verdict: Term,
+    /// The same where the hypotheses hold, and the subjects that they reach.
+    truth: Term,
+    assumes: InspectedSet,
 }
 
 pub struct Case {
@@ -54,6 +59,9 @@ pub struct Case {
     pub scope: Vec<(Symbol, Object)>,
     pub holds: bool,
     pub units: u64,
+    pub is_ill_typed: bool,
+    /// Whether it meets the hypotheses.
+    is_admitted: bool,
     pub covered: FxHashSet<Place>,
 }
 
@@ -64,6 +72,11 @@ pub struct Evidence {
     pub cases: Vec<Case>,
     /// The statements that there was no time to look at.
     pub unseen: usize,
+}
+
+/// The units for a run with a mutant, where the original took these.
+pub fn allowance(units: u64) -> u64 {
+    4 * units + 200
 }
 
 impl Specification {
@@ -84,7 +97,13 @@ impl Specification {
         }
         let (before, bounds) = (search.meter.spent(), Bounds::none(conjecture.variables.len()));
         let goal = search.goal_within(conjecture.clone(), bounds);
-        let examples: Rc<[_]> = search.examples(&goal, 2 * OTHER_CASES[1], SAMPLING_UNITS).into();
+        let mut examples = search.examples(&goal, 2 * OTHER_CASES[1], SAMPLING_UNITS);
+        if examples.iter().all(|it| !it.refutes) {
+            let found = search.search(&goal, REFUTING_UNITS).counterexamples;
+            examples
+                .extend(found.into_iter().map(|it| Example { values: it.values, refutes: true }));
+        }
+        let examples: Rc<[_]> = examples.into();
         if !search.has_stopped() {
             self.samples.insert(index, (examples.clone(), search.meter.spent() - before));
         }
@@ -141,13 +160,37 @@ impl Evidence {
         }
     }
 
+    /// Adds those of `examples` that hold, and run a site that few such cases do.
+    pub fn widen(&mut self, examples: &[Example]) {
+        let passing = self.cases.iter().filter(|it| it.holds);
+        let mut runs = passing.flat_map(|it| it.covered.iter().copied()).counts();
+        for example in examples.iter().filter(|it| !it.refutes) {
+            let count = self.cases.len();
+            self.learn(0, &example.values);
+            let Some(case) = self.cases.get(count) else { continue };
+            if case.covered.iter().all(|it| runs.get(it) >= Some(&ENOUGH_RUNS)) {
+                self.cases.pop();
+            } else {
+                case.covered.iter().for_each(|it| *runs.entry(*it).or_default() += 1);
+            }
+        }
+    }
+
     fn require(&mut self, statement: Statement, conjecture: Conjecture) {
         let truth =
             Term::branch(conjecture.conclusion.clone(), Term::quote(true), Term::quote(false));
         let hypotheses = Term::and(conjecture.hypotheses.iter().cloned());
-        let verdict = Term::branch(hypotheses, truth, Term::quote(Object::Int(0)));
+        let assumes = self.runner.reached_by(&hypotheses);
+        let verdict = Term::branch(hypotheses, truth.clone(), Term::quote(Object::Int(0)));
         let reaches = self.runner.reached_by(&verdict);
-        self.requirements.push(Requirement { statement, conjecture, reaches, verdict });
+        self.requirements.push(Requirement {
+            statement,
+            conjecture,
+            reaches,
+            verdict,
+            truth,
+            assumes,
+        });
     }
 
     /// Takes so many that fail and so many that hold, spread over the sizes.
@@ -180,19 +223,42 @@ impl Evidence {
             value
         };
         let verdict = self.runner.run(verdict, &scope, Focus::All, units, Some(watcher))?;
-        let holds = (!verdict.is_integer()).then_some(verdict == Object::T)?;
-        self.cases.push(Case { requirement, scope, holds, units: self.runner.cost, covered });
+        // An edit must not make another statement's hypotheses admit an input that refutes it.
+        let is_admitted = !verdict.is_integer();
+        let holds = (requirement > 0 || is_admitted).then_some(!verdict.is_nil())?;
+        let (units, is_ill_typed) = (self.runner.cost, self.runner.was_ill_typed);
+        self.cases.push(Case {
+            requirement,
+            scope,
+            holds,
+            units,
+            is_ill_typed,
+            is_admitted,
+            covered,
+        });
         Some(holds)
     }
 
     /// Whether the case comes out well. One that failed does so also if a hypothesis now excludes it.
     pub fn passes(&mut self, index: usize, focus: Focus, watcher: Option<Watcher>) -> bool {
-        let Case { requirement, scope, holds, units, .. } = &self.cases[index];
-        let verdict = &self.requirements[*requirement].verdict;
-        match self.runner.run(verdict, scope, focus, 4 * units + 200, watcher) {
+        let Case { requirement, scope, holds, units, is_admitted, .. } = &self.cases[index];
+        let Requirement { verdict, truth, assumes, .. } = &self.requirements[*requirement];
+        let verdict = match focus {
+            Focus::One(subject, _) if assumes >> subject & 1 == 0 && *is_admitted => truth,
+            _ => verdict,
+        };
+        match self.runner.run(verdict, scope, focus, allowance(*units), watcher) {
             Some(Object::Int(_)) => *requirement > 0 || !holds,
             verdict => verdict == Some(Object::T),
         }
+    }
+
+    /// Likewise, but a large case that is cut off counts as passed: the mend may have more to do.
+    pub fn may_pass(&mut self, index: usize, focus: Focus) -> bool {
+        let size = |it: &Case| it.scope.iter().map(|it| it.1.conses()).sum::<usize>();
+        self.passes(index, focus, None)
+            || self.runner.cost >= allowance(self.cases[index].units)
+                && size(&self.cases[index]) > size(&self.cases[0]) + 1
     }
 
     /// The failing cases of the statement under diagnosis.
@@ -210,7 +276,12 @@ impl Evidence {
             .into_iter()
     }
 
-    pub fn has_stopped(&self) -> bool {
-        self.runner.meter.spend(0).is_err()
+    /// How many of the file's other conjectures and tests fail, and how many hold.
+    pub fn others(&self) -> (usize, usize) {
+        let fails = |at: &usize| self.cases.iter().any(|it| it.requirement == *at && !it.holds);
+        let others = 1..self.requirements.len();
+        let stated = others.filter(|at| !self.requirements[*at].statement.is_contract);
+        let (failing, holding): (Vec<_>, Vec<_>) = stated.partition(fails);
+        (failing.len(), holding.len())
     }
 }

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, allowance};
 use super::locate::{Lead, leads, rank};
 use super::mutants::{Costed, Vocabulary};
+use super::plausibility::SeenCall;
 use super::runner::Focus;
 use super::screen::Survivor;
 use super::subject::{Inspected, Position};
@@ -24,9 +25,12 @@ const MAX_SUSPECTS: usize = 5;
 const MAX_COST_GAP: f64 = 0.7;
 
 /// Larger changes are sought only at this many sites, and missing cases at this many arms.
-const LARGER_SITES: usize = 14;
-const CASE_SITES: usize = 4;
-const ANGELIC_SITES: usize = 16;
+const LARGER_SITES: usize = 24;
+const CASE_SITES: usize = 6;
+const ANGELIC_SITES: usize = 64;
+
+/// Among mends, one ranks higher by this much if only failing runs pass through it.
+const LOCALITY_GAIN: f64 = 1.5;
 
 /// Past this cost a mend may well be an accident, so larger changes are tried too.
 const CONVINCING_COST: f64 = 2.0;
@@ -34,12 +38,13 @@ const CONVINCING_COST: f64 = 2.0;
 pub struct Inquiry<'i, 'a> {
     pub search: &'i mut VariationSearch<'a>,
     pub subjects: &'i [Inspected],
-    pub evidence: Evidence,
+    pub evidence: &'i mut Evidence,
     /// What the audits find in each subject as it is.
     pub audits: FxHashMap<usize, [bool; 2]>,
     /// How long the statement is searched after an edit.
     pub check_units: u64,
     pub vocabularies: FxHashMap<usize, Rc<Vocabulary>>,
+    pub calls: FxHashMap<usize, Rc<[SeenCall]>>,
 }
 
 /// What an inquiry came to.
@@ -53,7 +58,7 @@ pub struct Conclusion {
 
 impl Inquiry<'_, '_> {
     pub fn conclude(mut self) -> Conclusion {
-        let (mut leads, mut edits) = (leads(self.subjects, &self.evidence), Vec::new());
+        let (mut leads, mut edits) = (leads(self.subjects, self.evidence), Vec::new());
         // The counterexample is looked at now, while there is surely time.
         let mut sighting = leads.first().and_then(|lead| self.sighting(lead, None));
         let small = self.mutate(&mut leads, 0.5, |words, subject, lead| {
@@ -71,21 +76,29 @@ impl Inquiry<'_, '_> {
             }
             rank(&mut leads, self.subjects);
             sighting = leads.first().and_then(|lead| self.sighting(lead, None)).or(sighting);
-            let likeliest = leads.len().min(LARGER_SITES);
-            let mut larger = self.mutate(&mut leads[..likeliest], 0.35, |words, subject, lead| {
-                words.larger(subject, &subject.sites[&lead.place])
-            });
-            let (subjects, end) = (self.subjects, self.search.mark(0.5));
+        }
+        // A larger change can be fitted to any one test.
+        let goes_on =
+            self.evidence.failures().count() > 1 || !self.evidence.cases[0].scope.is_empty();
+        if goes_on && !is_convinced(&edits) && untried.is_none() {
+            let (subjects, end, mut cases) = (self.subjects, self.search.mark(0.3), Vec::new());
             let is_arm =
                 |it: &&mut Lead| subjects[it.subject].sites[&it.place].position == Position::Arm;
             for lead in leads.iter_mut().filter(is_arm).take(CASE_SITES) {
                 if !self.search.is_past(&end) {
-                    larger.extend(self.missing_cases(lead));
+                    cases.extend(self.missing_cases(lead));
                 }
             }
+            untried = self.try_best(cases, &leads, &mut edits);
+        }
+        if goes_on && !is_convinced(&edits) && untried.is_none() {
+            let likeliest = leads.len().min(LARGER_SITES);
+            let larger = self.mutate(&mut leads[..likeliest], 0.6, |words, subject, lead| {
+                words.larger(subject, &subject.sites[&lead.place])
+            });
             untried = self.try_best(larger, &leads, &mut edits);
         }
-        edits.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
+        edits.sort_by(|a, b| a.0.rank.total_cmp(&b.0.rank));
         let limit = edits.first().map_or(0.0, |it| it.0.cost + MAX_COST_GAP);
         let (edits, mut suspects): (Vec<_>, Vec<_>) =
             edits.into_iter().filter(|it| it.0.cost <= limit).take(MAX_EDITS).unzip();
@@ -161,7 +174,7 @@ impl Inquiry<'_, '_> {
         leads: &[Lead],
         edits: &mut Vec<(Edit, Suspect)>,
     ) -> Option<Suspect> {
-        let (world, subjects) = (self.search.loader.world().clone(), self.subjects);
+        let subjects = self.subjects;
         let lead_of = |it: &Survivor| {
             leads.iter().find(|lead| lead.place == it.place).expect("it came of a lead")
         };
@@ -169,13 +182,12 @@ impl Inquiry<'_, '_> {
             self.search.mark(0.3),
             survivors.into_iter().sorted_by(|a, b| a.cost.total_cmp(&b.cost)),
         );
-        let appraised = cheapest
-            .take_while(|_| !self.search.is_past(&end))
-            .filter_map(|it| self.evidence.appraise(it, subjects, &world));
-        // Of mends that are otherwise alike, the one at the likelier site.
-        let key = |it: &Survivor| it.cost - 0.4 * lead_of(it).association;
+        let appraised =
+            cheapest.map_while(|it| (!self.search.is_past(&end)).then(|| self.appraise(it)));
+        let appraised = appraised.flatten().collect_vec();
+        let key = |it: &Survivor| it.cost - LOCALITY_GAIN * lead_of(it).association;
         let mut bodies: Vec<Term> = Vec::new();
-        for survivor in appraised.sorted_by(|a, b| key(a).total_cmp(&key(b))) {
+        for survivor in appraised.into_iter().sorted_by(|a, b| key(a).total_cmp(&key(b))) {
             let best = edits.iter().map(|it| it.0.cost).reduce(f64::min);
             if bodies.len() >= MAX_EDITS
                 || best.is_some_and(|best| survivor.cost > best + MAX_COST_GAP)
@@ -197,7 +209,8 @@ impl Inquiry<'_, '_> {
                 self.suspect(lead, sighting.map(|it| it.1))
             };
             match self.try_out(&survivor, self.check_units) {
-                Some(edit) => {
+                Some(mut edit) => {
+                    edit.rank = key(&survivor);
                     (suspect.place, suspect.lacks_case) = (edit.place, survivor.case.is_some());
                     edits.push((edit, suspect));
                     bodies.push(body);
@@ -234,7 +247,7 @@ impl Inquiry<'_, '_> {
         let better = match mend {
             Some((term, body)) => visits.iter().find_map(|visit| {
                 let (focus, units) =
-                    (Focus::One(lead.subject, body), 4 * evidence.cases[0].units + 200);
+                    (Focus::One(lead.subject, body), allowance(evidence.cases[0].units));
                 let value = evidence.runner.run(term, &visit.scope, focus, units, None)?;
                 let differs = if is_test {
                     value.is_nil() != visit.value.is_nil()

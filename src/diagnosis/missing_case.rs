@@ -9,7 +9,7 @@ use super::screen::Survivor;
 use crate::lisp::{Object, sym};
 use crate::logic::Term;
 
-const COST: f64 = 2.2;
+const COST: f64 = 1.9;
 const TESTS_TRIED: usize = 3;
 const TEST_UNITS: u64 = 500;
 
@@ -23,6 +23,7 @@ impl Inquiry<'_, '_> {
         if tests.is_empty() {
             return found;
         }
+        let end = self.search.mark(0.15);
         let values = vocabulary.values(subject, site).into_iter();
         let mut values = values.map(|(cost, form)| (cost, form, None)).collect_vec();
         for (test_cost, test, condition) in tests {
@@ -44,7 +45,7 @@ impl Inquiry<'_, '_> {
                         mended: Vec::new(),
                     });
                 }
-                if found.len() >= 4 * TESTS_TRIED || self.evidence.has_stopped() {
+                if found.len() >= 4 * TESTS_TRIED || self.search.is_past(&end) {
                     return found;
                 }
             }

@@ -16,11 +16,14 @@ mod inquiry;
 mod locate;
 mod missing_case;
 mod mutants;
+mod plausibility;
 mod runner;
 mod screen;
+mod side_effects;
 mod splice;
 mod subject;
 mod trial;
+mod trust;
 
 pub use blame::{Blame, Diagnosis, diagnose};
 pub use evidence::{Specification, Statement};

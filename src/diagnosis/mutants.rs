@@ -5,6 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::subject::{Inspected, Position, Subterm};
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::Loader;
+use crate::logic::TermKind;
 use crate::repair::slips;
 
 const MAX_FUNCTIONS: usize = 24;
@@ -77,24 +78,35 @@ impl Vocabulary {
             found.extend(variables.map(|it| (1.0, it)));
             found.extend(self.constants.iter().take(4).map(|it| (1.4, it.clone())));
         } else {
-            found.extend(slips::of_call(old).into_iter().map(|it| (1.0, it)));
+            let scales =
+                |it: &Object| matches!(it.car().as_symbol().map(Symbol::name), Some("*" | "/"));
+            let cost = |new: &Object| if scales(old) == scales(new) { 1.0 } else { 1.25 };
+            found.extend(slips::of_call(old).into_iter().map(|it| (cost(&it), it)));
             let arity = old.cdr().iter().count();
             let others = self.functions.iter().filter(|it| it.1 == arity);
             found.extend(others.map(|it| (1.4, Object::cons(it.0.into(), old.cdr().clone()))));
             let parts = subject.sites.values().filter(|it| it.parent == Some(site.place));
             let dropped =
                 |part: &Subterm| (old.conses() - part.form.conses().min(old.conses())) as f64;
-            found.extend(parts.map(|it| (1.0 + 0.06 * dropped(it), it.form.clone())));
+            found.extend(
+                parts.map(|it| (1.0 + 0.12 * (dropped(it) - 3.0).max(0.0), it.form.clone())),
+            );
             found.extend(shortened(old));
         }
         if site.position == Position::Test {
             found.push((1.3, call("NOT", [old])));
             return distinct(found, old);
         }
+        // Nobody forgets a call around a whole conditional.
+        let is_choice = matches!(site.term.kind(), TermKind::If(_) | TermKind::Let(..));
+        if is_choice && old.conses() > MAX_PIECE_CONSES {
+            return distinct(found, old);
+        }
         found.extend(["CDR", "CAR", "LIST"].map(|it| (1.3, call(it, [old]))));
         if !is_constant(site) {
             found.extend(["+", "-"].map(|it| (1.3, call(it, [old, one]))));
-            found.extend(["REVERSE", "-", "NOT", "LEN", "ABS"].map(|it| (1.7, call(it, [old]))));
+            found.extend(["REVERSE", "NOT", "IFIX", "NFIX"].map(|it| (1.6, call(it, [old]))));
+            found.extend(["-", "LEN", "ABS"].map(|it| (2.5, call(it, [old]))));
             let unary = self.functions.iter().filter(|it| it.1 == 1);
             found.extend(unary.map(|it| (1.3, Object::form(it.0, [old.clone()]))));
             found.extend(self.recursive_calls(old).map(|it| (1.5, it)));
@@ -215,7 +227,7 @@ impl Vocabulary {
                 }));
             }
         }
-        found.extend(self.larger(subject, site).into_iter().map(|(cost, it)| (cost - 2.0, it)));
+        found.extend(self.larger(subject, site).into_iter().map(|(cost, it)| (cost - 1.4, it)));
         found.extend(self.constants.iter().map(|it| (0.2, call("LIST", [it]))));
         let unary = self.functions.iter().filter(|it| it.1 == 1).map(|it| it.0).take(4);
         found.extend(
@@ -246,7 +258,7 @@ fn shortened(call: &Object) -> Vec<Costed> {
     );
     let without = |at: usize| {
         (
-            1.7 + 0.03 * items[at].conses() as f64,
+            2.0 + 0.06 * items[at].conses() as f64,
             Object::list([&items[..at], &items[at + 1..]].concat()),
         )
     };

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::subject::{Inspected, InspectedSet};
 use crate::budget::{Meter, deep};
 use crate::eval::{EntryPoint, FUEL_PER_UNIT, Machine, apply_native, apply_primitive, surcharge};
+use crate::explain::is_completed;
 use crate::lisp::{Object, Symbol};
 use crate::logic::{FunctionId, Term, TermKind, World};
 use crate::source::Place;
@@ -66,6 +67,8 @@ pub enum Focus<'a> {
     All,
     /// The subject of this index, with this body.
     One(usize, &'a Term),
+    /// That, and the other subjects too.
+    AllWith(usize, &'a Term),
 }
 
 #[derive(Clone, Copy)]
@@ -88,6 +91,8 @@ pub struct Runner {
     remembered: FxHashMap<(FunctionId, Vec<Object>), Object>,
     /// Of the last run.
     pub cost: u64,
+    /// Whether it made an ill-typed call, in what it stepped into.
+    pub was_ill_typed: bool,
 }
 
 struct Walk<'a, 'w> {
@@ -114,6 +119,7 @@ impl Runner {
             callees: FxHashMap::default(),
             remembered: FxHashMap::default(),
             cost: 0,
+            was_ill_typed: false,
         }
     }
 
@@ -132,6 +138,7 @@ impl Runner {
         watcher: Option<Watcher>,
     ) -> Option<Object> {
         self.meter.spend(1).ok()?;
+        self.was_ill_typed = false;
         let (world, most_steps) = (self.world.clone(), units * STEPS_PER_UNIT);
         let state = RunState { bindings: scope.to_vec(), frames: Vec::new() };
         let mut walk = Walk {
@@ -219,14 +226,22 @@ impl Walk<'_, '_> {
                     *value = self.value(argument)?;
                 }
                 let values = &values[..arguments.len()];
+                self.note_types(term, values);
                 self.charge(surcharge::for_applying(*primitive, values) * STEPS_PER_UNIT)?;
                 apply_primitive(*primitive, values, &self.world.packages).ok()
             }
             TermKind::Call(id, arguments) => {
                 let arguments = self.values(arguments.iter())?;
+                self.note_types(term, &arguments);
                 self.call(*id, arguments, term.source().and_then(Object::place))
             }
             TermKind::Var(_) | TermKind::Quote(_) => None,
+        }
+    }
+
+    fn note_types(&mut self, term: &Term, arguments: &[Object]) {
+        if !matches!(self.focus, Focus::One(..)) && !self.runner.was_ill_typed {
+            self.runner.was_ill_typed = is_completed(term, arguments, self.world);
         }
     }
 
@@ -238,12 +253,14 @@ impl Walk<'_, '_> {
     ) -> Option<Object> {
         let (callee, function) = (self.runner.callee(id), self.world.function(id));
         let body = match (self.focus, callee.subject) {
-            (Focus::One(index, body), Some(own)) if index == own => body.clone(),
-            (Focus::All, Some(own)) => self.runner.bodies[own].clone(),
+            (Focus::One(index, body) | Focus::AllWith(index, body), Some(own)) if index == own => {
+                body.clone()
+            }
+            (Focus::All | Focus::AllWith(..), Some(own)) => self.runner.bodies[own].clone(),
             (Focus::One(index, _), _) if callee.reaches >> index & 1 == 1 => {
                 function.body()?.clone()
             }
-            (Focus::All, _) if callee.reaches != 0 => function.body()?.clone(),
+            (Focus::All | Focus::AllWith(..), _) if callee.reaches != 0 => function.body()?.clone(),
             _ if callee.is_inlined => function.body()?.clone(),
             _ => return self.compiled_call(id, callee, arguments),
         };

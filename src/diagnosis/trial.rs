@@ -20,7 +20,7 @@ use crate::source::{Place, SourceFile};
 const OTHER_STATEMENT_UNITS: u64 = 25_000;
 const ALL_OTHER_UNITS: u64 = 250_000;
 const LEAST_OTHER_UNITS: u64 = 2_000;
-const AUDIT_UNITS: u64 = 60_000;
+const AUDIT_UNITS: u64 = 40_000;
 
 /// A change of a definition that has survived.
 pub struct Edit {
@@ -46,7 +46,9 @@ pub struct Edit {
     /// How many others use the function and are still not refuted, and how many there was no time for.
     pub kept: usize,
     pub unseen: usize,
+    /// How unlikely the slip is, as a logarithm; and that, with how likely its place is.
     pub cost: f64,
+    pub rank: f64,
 }
 
 /// A survivor as text.
@@ -83,11 +85,9 @@ impl Inquiry<'_, '_> {
             as_clause.or_else(|| draft(subject, plain, &world))?;
         let faults = self.faults_of(survivor.subject);
         self.search.loader.try_body(Some((&subject.function, body)));
-        let outcome = self.searches(survivor, units).filter(|_| {
-            let after = audit(self.search, subject);
-            !self.search.has_stopped()
-                && after.iter().zip(faults).all(|(after, before)| before || !after)
-        });
+        let after = audit(self.search, subject);
+        let is_admissible = after.iter().zip(faults).all(|(after, before)| before || !after);
+        let outcome = is_admissible.then(|| self.searches(survivor, units)).flatten();
         self.search.loader.try_body(None);
         let (goal, findings, mended, kept) = outcome?;
         let location = world.sources.locate(subject.span.start);
@@ -101,6 +101,7 @@ impl Inquiry<'_, '_> {
             definition: latin1::or_utf8(&definition).to_string(),
             unseen: self.evidence.unseen,
             cost: survivor.cost,
+            rank: survivor.cost,
             place,
             old,
             new,
@@ -131,7 +132,8 @@ impl Inquiry<'_, '_> {
         let share = (ALL_OTHER_UNITS / bearing.len() as u64)
             .clamp(LEAST_OTHER_UNITS, OTHER_STATEMENT_UNITS);
         let (mut own, mut mended, mut kept) = (None, Vec::new(), 0);
-        for index in bearing {
+        // The others are cheaper, so they go first.
+        for index in bearing.into_iter().rev() {
             let was_false =
                 self.evidence.cases.iter().any(|it| it.requirement == index && !it.holds);
             if index > 0 && was_false && !survivor.mended.contains(&index) {
@@ -157,6 +159,7 @@ impl Inquiry<'_, '_> {
                 None => kept += usize::from(!statement.is_contract),
             }
         }
+        mended.reverse();
         own.map(|(goal, findings)| (goal, findings, mended, kept))
     }
 }

@@ -58,15 +58,7 @@ impl TraceObserver for Watch<'_> {
         let Some(form) = written.filter(|form| !self.found.contains_key(&form.place())) else {
             return;
         };
-        let misfit = match term.kind() {
-            TermKind::Primitive(primitive, _) => of_primitive(*primitive, arguments, form),
-            TermKind::Call(id, _) => {
-                let function = self.world.function(*id);
-                of_built_in(function.name, function.native, arguments)
-            }
-            _ => None,
-        };
-        if let Some((argument, reading)) = misfit {
+        if let Some((argument, reading)) = misfit(term, arguments, form, self.world) {
             let completion = Completion { form: form.clone(), argument: argument.clone(), reading };
             self.found.insert(form.place(), completion);
         }
@@ -74,6 +66,21 @@ impl TraceObserver for Watch<'_> {
 }
 
 type Misfit<'a> = Option<(&'a Object, Reading)>;
+
+/// Whether `term`, a call of a primitive or a built-in function, is ill typed on these arguments.
+pub fn is_completed(term: &Term, arguments: &[Object], world: &World) -> bool {
+    misfit(term, arguments, term.source().unwrap_or(&Object::NIL), world).is_some()
+}
+
+fn misfit<'a>(term: &Term, arguments: &'a [Object], form: &Object, world: &World) -> Misfit<'a> {
+    match term.kind() {
+        TermKind::Primitive(primitive, _) => of_primitive(*primitive, arguments, form),
+        TermKind::Call(id, _) if world.function(*id).built_in => {
+            of_built_in(world.function(*id).name, world.function(*id).native, arguments)
+        }
+        _ => None,
+    }
+}
 
 fn unless<'a>(
     arguments: &'a [Object],
@@ -128,8 +135,11 @@ fn of_built_in(name: Symbol, native: Option<Native>, arguments: &[Object]) -> Mi
         (Some(Native::Expt), _) => unless(&arguments[1..], Object::is_integer, Reading::Zero),
         (Some(Native::Evenp), _) => unless(arguments, Object::is_number, Reading::Zero),
         (Some(_), _) => unless(arguments, Object::is_integer, Reading::Zero),
-        (_, "ZP" | "NTH" | "NTHCDR" | "TAKE" | "UPDATE-NTH") => {
-            unless(&arguments[..1], is_natural, Reading::Zero)
+        (_, "ZP" | "NTHCDR" | "UPDATE-NTH") => unless(&arguments[..1], is_natural, Reading::Zero),
+        (_, "NTH" | "TAKE") => unless(&arguments[..1], is_natural, Reading::Zero)
+            .or_else(|| unless(&arguments[1..], is_list, Reading::EmptyList)),
+        (_, "MEMBER-EQUAL" | "ASSOC-EQUAL" | "REMOVE-EQUAL") => {
+            unless(&arguments[1..], is_list, Reading::EmptyList)
         }
         (_, "LEN" | "BINARY-APPEND" | "REVAPPEND") => {
             unless(&arguments[..1], is_list, Reading::EmptyList)

@@ -14,7 +14,7 @@ mod tests;
 mod trace;
 mod vacuity;
 
-pub use completion::completions;
+pub use completion::{completions, is_completed};
 pub use difference::first_difference;
 pub use false_part::{FalsePart, false_parts};
 pub use generalise::{FailingValues, generalise};

@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
 use super::VariationSearch;
-use super::forms::rewrite;
+use super::forms::{hypotheses, rewrite};
 use super::roles::{Roles, VariableRole};
 use super::typing::typed_variables;
 use crate::budget::deep;
@@ -90,6 +90,8 @@ pub struct Candidates {
     expected: Vec<Vec<VariableRole>>,
     analysis: Roles,
     typed: Vec<Symbol>,
+    assumed: Vec<Object>,
+    concluded: Object,
 }
 
 fn placeholders(arity: usize) -> Vec<Symbol> {
@@ -104,8 +106,19 @@ impl Candidates {
         let (predicates, all, roles, expected) = Default::default();
         let analysis = Roles::new(&variations.meter);
         let typed = typed_variables(&variations.claim.form);
-        let mut candidates =
-            Candidates { predicates, operands, all, roles, expected, analysis, typed };
+        let assumed = hypotheses(&variations.claim.form);
+        let concluded = conjecture.conclusion.source().cloned().unwrap_or(Object::NIL);
+        let mut candidates = Candidates {
+            predicates,
+            operands,
+            all,
+            roles,
+            expected,
+            analysis,
+            typed,
+            assumed,
+            concluded,
+        };
         let role =
             |name: &Symbol| candidates.analysis.of(*name, &conjecture.formula, &conjecture.world);
         candidates.roles = conjecture.variables.iter().map(role).collect();
@@ -143,10 +156,13 @@ impl Candidates {
         // Two variables may have to agree under one of the user's functions.
         for name in views.into_iter().take(6) {
             let images = variables.iter().take(4).filter_map(|at| {
-                candidates
-                    .operand(variations, Object::form(name, [conjecture.variables[*at].into()]))
+                let image = Object::form(name, [conjecture.variables[*at].into()]);
+                Some((*at, candidates.operand(variations, image)?))
             });
-            let pairs = images.collect_vec().into_iter().combinations(2);
+            let (images, roles) = (images.collect_vec(), candidates.roles.clone());
+            let pairs = images.into_iter().array_combinations();
+            let pairs =
+                pairs.filter(|[a, b]| roles[a.0] == roles[b.0]).map(|[a, b]| vec![a.1, b.1]);
             candidates.add(variations, sym!("EQUAL"), pairs, [1.2, 1.5]);
         }
         candidates
@@ -239,12 +255,9 @@ impl Candidates {
             |it: &Object| it.as_symbol().is_none_or(|it| names.contains(&it) || it.is_keyword());
         let forms = forms.into_iter().filter(|it| it.cdr().iter().all(is_bound)).collect_vec();
         let results = forms.into_iter().filter_map(|it| self.operand(variations, it)).collect_vec();
-        let symbols = variations
-            .original
-            .alphabet
-            .mentioned
-            .iter()
-            .filter(|it| it.as_symbol().is_some() && !it.is_nil());
+        let callees = formula.subterms().filter(is_users).flat_map(Term::callees);
+        let written = callees.flat_map(|id| &world.outline(id).constants);
+        let symbols = written.filter(|it| it.as_symbol().is_some() && !it.is_nil()).unique();
         let constants = [Object::Int(0)]
             .into_iter()
             .chain(symbols.take(12).map(Object::as_constant_form))
@@ -395,8 +408,14 @@ impl Candidates {
                 let changes_sort = self.expected[predicate] == [VariableRole::NONE]
                     && self.roles.get(operands[0]).is_some_and(|it| *it != VariableRole::NONE);
                 let is_unforeseen = changes_sort || !misfits.is_empty();
-                let costs =
-                    costs.map(|cost| cost + if is_unforeseen { UNFORESEEN_COST } else { 0.0 });
+                // What is assumed of some variables is hardly meant of them in another order too.
+                let is_shuffled = self.assumed.iter().any(|it| {
+                    it.car() == form.car() && form.cdr().iter().all(|part| it.iter().contains(part))
+                });
+                let is_side = self.concluded.iter().contains(&form);
+                let oddness =
+                    if is_unforeseen || is_shuffled || is_side { UNFORESEEN_COST } else { 0.0 };
+                let costs = costs.map(|cost| cost + oddness);
                 let is_untyped =
                     form.nth(1).as_symbol().is_some_and(|it| !self.typed.contains(&it));
                 let is_plain = PLAIN_TYPES.split_whitespace().any(|it| it == name.acl2_name());

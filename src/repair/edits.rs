@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::slips;
+use super::{is_pointless, slips};
 use crate::lisp::{Object, Symbol, sym};
 use crate::logic::{Conjecture, Term, TermKind};
 
@@ -15,7 +15,7 @@ const MAX_ARGUMENTS: usize = 32;
 /// How odd each kind looks beside a new hypothesis, as a logarithm.
 const NUDGE_COST: f64 = 1.3;
 const SLIP_COST: f64 = 1.6;
-const WEAKENING_COST: f64 = 1.9;
+const WEAKENING_COST: f64 = 2.8;
 const REWORDING_COST: f64 = 2.4;
 
 pub struct StatementEdit {
@@ -43,7 +43,9 @@ pub fn edits(conjecture: &Conjecture) -> Vec<StatementEdit> {
             .collect_vec()
     });
     let all = of_conclusion.chain(of_hypotheses).sorted_by(|a, b| a.cost.total_cmp(&b.cost));
-    all.filter(|it| it.old != it.new).unique_by(|it| (it.old.place(), it.new.clone())).collect()
+    all.filter(|it| it.old != it.new && !is_pointless(&it.new))
+        .unique_by(|it| (it.old.place(), it.new.clone()))
+        .collect()
 }
 
 fn sites<'a>(terms: impl IntoIterator<Item = &'a Term>) -> impl Iterator<Item = Object> {

@@ -96,8 +96,11 @@ impl Judge {
             .filter(|set| !self.tried.contains(set));
         let mut best: Option<(f64, InputSet, Vec<SignedCandidate>)> = None;
         for set in sets.collect_vec() {
-            let cost =
-                set.iter().map(|it| self.pool.cost(*it) + PAIR_COST).sum::<f64>() - PAIR_COST;
+            let costs = set.iter().map(|it| self.pool.cost(*it));
+            let cost = match set[..] {
+                [a, b] if self.pool.test_one_result(a, b) => costs.fold(0.0, f64::max) + 0.3,
+                _ => costs.map(|it| it + PAIR_COST).sum::<f64>() - PAIR_COST,
+            };
             let to_beat = best.as_ref().map_or(f64::MIN, |(score, ..)| *score);
             if -COST_WEIGHT * cost <= to_beat {
                 continue;
@@ -151,6 +154,23 @@ fn is_mended(tester: &mut Tester, values: &[Object]) -> bool {
     matches!(tester.test(values), Ok(TestResult::Holds | TestResult::FailsHypotheses))
 }
 
+/// Whether `form` is a test, and what it gives on the examples.
+fn values_of(
+    variations: &mut VariationSearch,
+    form: &Object,
+    examples: &[Example],
+) -> Option<(bool, Vec<Object>)> {
+    let variables = &variations.original.conjecture.variables;
+    let Conjecture { world, formula, .. } = variations
+        .translate(form)
+        .filter(|it| it.variables.iter().all(|it| variables.contains(it)))?;
+    let is_test = is_predicate(&formula, &world);
+    let mut machine = Machine::new(world, variations.meter.clone());
+    let entry = machine.compile(&formula, variables);
+    let values = examples.iter().filter_map(|it| machine.run(entry, &it.values, 10_000).ok());
+    Some((is_test, values.collect()))
+}
+
 /// Whether `new` has one value on all the examples, where `old` has several.
 fn is_flattened(
     variations: &mut VariationSearch,
@@ -158,22 +178,26 @@ fn is_flattened(
     new: &Object,
     examples: &[Example],
 ) -> bool {
-    let variables = &variations.original.conjecture.variables;
     let mut varies = |form: &Object| {
-        let Conjecture { world, formula, .. } = variations
-            .translate(form)
-            .filter(|it| it.variables.iter().all(|it| variables.contains(it)))?;
-        (!is_predicate(&formula, &world)).then_some(())?;
-        let mut machine = Machine::new(world, variations.meter.clone());
-        let entry = machine.compile(&formula, variables);
-        Some(
-            !examples
-                .iter()
-                .filter_map(|it| machine.run(entry, &it.values, 10_000).ok())
-                .all_equal(),
-        )
+        let (is_test, values) = values_of(variations, form, examples)?;
+        (!is_test).then(|| !values.iter().all_equal())
     };
     varies(new) == Some(false) && varies(old) == Some(true)
+}
+
+/// Whether `new` puts things in order that are mostly no numbers.
+fn compares_other_things(
+    variations: &mut VariationSearch,
+    new: &Object,
+    examples: &[Example],
+) -> bool {
+    let is_order =
+        matches!(new.car().as_symbol().map_or("", Symbol::name), "<" | "<=" | ">" | ">=");
+    is_order
+        && new.cdr().iter().any(|side| {
+            let values = values_of(variations, side, examples).map(|it| it.1).unwrap_or_default();
+            2 * values.iter().filter(|it| it.is_number()).count() < values.len()
+        })
 }
 
 /// Whether a term applies one test, or its negation, to variables, their lengths and constants.
@@ -224,7 +248,8 @@ fn edited(variations: &mut VariationSearch, examples: &[Example]) -> Vec<(Propos
         let share = (kept + 1) as f64 / (passing + 1) as f64;
         (share > 0.5
             && (kept > 0 || !is_of_hypothesis)
-            && !is_flattened(variations, &old, &new, examples))
+            && !is_flattened(variations, &old, &new, examples)
+            && !compares_other_things(variations, &new, examples))
         .then_some(())?;
         let (edit, score) = (Some((old, new)), share.ln() - COST_WEIGHT * cost);
         Some((

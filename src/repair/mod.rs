@@ -16,11 +16,13 @@ mod judge;
 mod pool;
 mod roles;
 pub mod slips;
+mod style;
 mod typing;
 mod variations;
 
 pub use candidates::is_predicate;
 pub use forms::rewrite;
+pub use style::is_pointless;
 pub use variations::VariationSearch;
 
 use std::sync::Arc;
@@ -36,8 +38,8 @@ use judge::{Judge, Proposal};
 const MAX_SUGGESTIONS: usize = 3;
 
 /// The least search that the best suggestion must survive, and the others.
-const FIRST_CHECK_UNITS: u64 = 700_000;
-const LATER_CHECK_UNITS: u64 = 250_000;
+const FIRST_CHECK_UNITS: u64 = 500_000;
+const LATER_CHECK_UNITS: u64 = 200_000;
 
 /// A search that the clock cut shorter than this vouches for nothing.
 const LEAST_CHECK_UNITS: u64 = 20_000;
@@ -81,9 +83,9 @@ impl Repairer {
         Repairer { next: judge.next(variations), judge, units }
     }
 
-    /// Whether types alone seem to be what the statement lacks.
-    pub fn expects_typing(&self) -> bool {
-        self.next.as_ref().is_some_and(|it| it.is_typing)
+    /// Whether types alone seem to be what the statement lacks, at less than this cost.
+    pub fn expects_typing(&self, limit: f64) -> bool {
+        self.next.as_ref().is_some_and(|it| it.is_typing && -it.score < limit)
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &[Object]> {

@@ -20,6 +20,7 @@ const CAPACITY: usize = InputSet::BITS as usize;
 const FIRST_FAILURES: usize = 88;
 
 const FUEL: u64 = 3_000;
+const OPERAND_FUEL: u64 = 100_000;
 
 /// For the inputs near the failing ones.
 const NEARBY_UNITS: u64 = 60_000;
@@ -154,7 +155,7 @@ impl InputPool {
         let arguments = values.iter().map(|value| self.machine.heap.import(value)).collect_vec();
         let operands = self.operands.iter().map(|entry| {
             self.machine.meter().spend(0).ok()?;
-            self.machine.start(*entry, &arguments, FUEL);
+            self.machine.start(*entry, &arguments, OPERAND_FUEL);
             self.machine.resume().ok()
         });
         let operands = operands.collect();
@@ -263,6 +264,12 @@ impl InputPool {
         kept[usize::from(is_negated)]
     }
 
+    /// Whether both are about what one call returns.
+    pub fn test_one_result(&self, a: SignedCandidate, b: SignedCandidate) -> bool {
+        let [a, b] = [a, b].map(|it| self.candidates.all[it.0].form.nth(1));
+        a.is_cons() && a == b
+    }
+
     pub fn is_typing(&self, SignedCandidate(at, is_negated): SignedCandidate) -> bool {
         !is_negated && self.candidates.all[at].is_typing
     }
@@ -297,8 +304,15 @@ impl InputPool {
         None
     }
 
-    /// Whether only lists of at most one element, or numbers up to 1, are left of some variable.
+    /// Whether only lists of at most one element, or numbers up to 1, are left of some variable; or
+    /// only the atoms of its type.
     pub fn leaves_trifles(&self, kept: InputSet) -> bool {
+        let loses_all = |is_large: &dyn Fn(&PoolRow) -> bool| {
+            let mut rows =
+                self.passing.iter().enumerate().filter(|(place, _)| kept >> place & 1 == 1);
+            !rows.any(|(_, row)| is_large(row))
+                && self.passing.iter().chain(&self.failing).any(is_large)
+        };
         self.candidates.roles.iter().enumerate().any(|(variable, role)| {
             let is_large = |row: &PoolRow| match &row.values[variable] {
                 Object::Int(n) => role.is_number && n.unsigned_abs() > 1,
@@ -308,10 +322,7 @@ impl InputPool {
                         && (value.cdr().is_cons() || value.car().is_cons() && !value.is_true_list())
                 }
             };
-            let mut rows =
-                self.passing.iter().enumerate().filter(|(place, _)| kept >> place & 1 == 1);
-            !rows.any(|(_, row)| is_large(row))
-                && self.passing.iter().chain(&self.failing).any(is_large)
+            loses_all(&is_large) || role.is_list && loses_all(&|row| row.values[variable].is_cons())
         })
     }
 

@@ -44,6 +44,7 @@ impl<'a> VariationSearch<'a> {
     /// ends may have spent none.
     pub fn has_stopped(&self) -> bool {
         self.meter.spend(0).and(self.limits.check_clock()).is_err()
+            || self.limits.units.is_some_and(|end| self.meter.spent() >= end)
     }
 
     /// Where this `share` of what is left will be spent.
@@ -64,9 +65,8 @@ impl<'a> VariationSearch<'a> {
     /// The same search, on this `share` of what is left.
     pub fn part(&mut self, share: f64) -> VariationSearch<'_> {
         let Milestone(end, deadline) = self.mark(share);
-        let units = end - self.meter.spent();
-        let limits = Limits { units: Some(units), deadline, cancel: self.limits.cancel.clone() };
-        VariationSearch { loader: self.loader, meter: self.meter.portion(units), limits, ..*self }
+        let limits = Limits { units: Some(end), deadline, cancel: self.limits.cancel.clone() };
+        VariationSearch { loader: self.loader, meter: self.meter.clone(), limits, ..*self }
     }
 
     fn limits_for(&self, units: u64) -> Limits {

@@ -15,6 +15,10 @@ use crate::search::{Findings, Goal};
 
 const WIDTH: usize = 96;
 
+/// So many tests say more than a scope with fewer conses than this.
+const MANY_TESTS: u64 = 100;
+const ROOMY_SCOPE: usize = 4;
+
 /// The lines that follow a verdict. `in_full` adds the path of calls and the replay.
 pub fn lines(record: &CheckedConjecture, in_full: bool) -> Vec<String> {
     let Ok(searched) = &record.result else { return Vec::new() };
@@ -111,8 +115,14 @@ pub fn checked(goal: &Goal, findings: &Findings) -> String {
         .as_ref()
         .filter(|it| it.is_telling() && goal.conjecture.interpretations.is_empty())
     {
-        Some(coverage) => format!("no counterexample {}", scope::words(goal, coverage)),
-        None => format!("no counterexample in {} tests", findings.tally.satisfying),
+        Some(coverage)
+            if coverage.complete
+                || coverage.conses() >= ROOMY_SCOPE
+                || findings.tally.satisfying < MANY_TESTS =>
+        {
+            format!("no counterexample {}", scope::words(goal, coverage))
+        }
+        _ => format!("no counterexample in {} tests", findings.tally.satisfying),
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Wording, advice};
 use crate::diagnosis::{Blame, Diagnosis, Edit, Sighting, Suspect, TracedCall};
-use crate::lisp::{form_length, latin1};
+use crate::lisp::{Object, form_length, latin1};
 
 /// A path of calls that is longer loses its middle.
 const MAX_PATH: usize = 12;
@@ -14,6 +14,9 @@ const MAX_PATH: usize = 12;
 const MAX_LINE: usize = 140;
 
 const MAX_NAMED: usize = 3;
+
+/// Of a larger form, only the part that changes is named.
+const MAX_REPEATED_CONSES: usize = 9;
 
 /// What the definitions have to answer for. `subject` is as in "the conjecture".
 pub fn lines(
@@ -26,6 +29,11 @@ pub fn lines(
     let Some(first) = suspects.first() else { return Vec::new() };
     let function = wording.name(first.function);
     let mut lines = vec![match blame {
+        Blame::Definition if !diagnosis.has_plausible_mend() => {
+            format!(
+                "help: if {subject} says what you meant, the mistake is most likely in {function}:"
+            )
+        }
         Blame::Definition => format!("help: the mistake is most likely in {function}:"),
         _ if suggestions.is_empty() && edits.is_empty() => {
             format!(
@@ -124,10 +132,29 @@ fn path(calls: &[TracedCall], wording: &Wording) -> Vec<String> {
 
 pub fn change(edit: &Edit, wording: &Wording) -> String {
     let printer = wording.printer().abbreviated(60);
-    match &edit.clause {
-        Some(clause) => format!("add the case {}", printer.print(clause)),
-        None => format!("change {} to {}", printer.print(&edit.old), printer.print(&edit.new)),
+    if let Some(clause) = &edit.clause {
+        return format!("add the case {}", printer.print(clause));
     }
+    let (old, new) = (edit.old.iter().collect_vec(), edit.new.iter().collect_vec());
+    let (gone, come) = (without(&old, &new), without(&new, &old));
+    match (&gone[..], &come[..]) {
+        _ if edit.old.conses() <= MAX_REPEATED_CONSES => {}
+        ([part], []) if old.len() > new.len() => {
+            return format!("leave out {}", printer.print(part));
+        }
+        ([before], [after]) if old.len() == new.len() => {
+            return format!("change {} to {}", printer.print(before), printer.print(after));
+        }
+        ([], []) if let Some((a, b)) = old.iter().zip(&new).find(|(a, b)| a != b) => {
+            return format!("swap {} and {}", printer.print(a), printer.print(b));
+        }
+        _ => {}
+    }
+    format!("change {} to {}", printer.print(&edit.old), printer.print(&edit.new))
+}
+
+fn without<'a>(all: &[&'a Object], others: &[&Object]) -> Vec<&'a Object> {
+    all.iter().copied().filter(|it| !others.contains(it)).collect()
 }
 
 /// The lines that the edit changes, before and after.

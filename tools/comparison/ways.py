@@ -86,6 +86,12 @@ class Pythia:
             loaded = self.write("include.lsp", f'(include-book "{loaded.with_suffix("")}")')
         return self.values(calls, "--system-books", system, "--load", loaded)
 
+    def is_refused(self, system: Path, book: Path) -> bool:
+        """Whether the book defines a name otherwise than one that it includes, perhaps locally."""
+        command = [self.binary, "eval", "--system-books", system, "--load", system / book, "t"]
+        done = subprocess.run(list(map(str, command)), capture_output=True, check=False)
+        return b"is already defined differently" in done.stderr
+
     def witnesses(self, export: Path, goals: list[list[str]]) -> list[list[dict[str, Form]]]:
         """The counterexamples to each group of conjectures."""
         lines = [(n, goal) for n, each in enumerate(goals) for goal in each if "\n" not in goal]
