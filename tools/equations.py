@@ -47,7 +47,7 @@ GROUPS = {
     "stobjs": Group(["stobj-fields.lisp"], since_8_6=("stobj-fields-8.6.lisp",)),
     "libraries": Group(
         ["library/definitions.lisp"],
-        books=("std/util/top", "centaur/fty/top", "std/testing/must-fail"),
+        books=("std/util/top", "centaur/fty/top", "kestrel/fty/defsubtype", "std/testing/must-fail"),
         needs_proofs=True,
     ),
     "defdata": Group(["defdata/events.lisp"], real_books=("acl2s/defdata/top",)),

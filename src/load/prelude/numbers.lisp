@@ -115,7 +115,8 @@
   (if (consp digits) (+ (car digits) (* base (power-eval (cdr digits) base))) 0))
 
 (defmacro the-fixnum (x) x)
-(defmacro the-fixnum! (x context) x)
+(defmacro the-fixnum! (x context) `(%fixnum-or-zero ,x))
+(defun %fixnum-or-zero (x) (if (or (< (%largest-fixnum) x) (< x (- -1 (%largest-fixnum)))) 0 x))
 
 (defun boole$ (operation i j)
   (case operation

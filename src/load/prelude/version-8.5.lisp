@@ -26,3 +26,5 @@
     (eq x nil)))
 
 (defmacro %name-of-no-atom () "")
+
+(defmacro %largest-fixnum () (1- (expt 2 29)))

@@ -25,3 +25,5 @@
   (if (consp x) (and (stringp (caar x)) (string-alistp (cdr x))) (eq x nil)))
 
 (defmacro %name-of-no-atom () "SOME BAD ATOM")
+
+(defmacro %largest-fixnum () (1- (expt 2 60)))
