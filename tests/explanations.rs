@@ -44,7 +44,7 @@ fn a_small_edit_of_the_conclusion_is_a_repair() {
 #[test]
 fn restating_the_conclusion_or_pinning_a_variable_is_none() {
     assert_ne!(best("(sortedp x)")["add_hypotheses"], json!(["(SORTEDP X)"]));
-    assert_eq!(best("(implies (natp n) (equal (* n 7) (* n 3)))"), Value::Null);
+    assert_eq!(best("(implies (natp n) (equal (* n 7) (* n 3)))")["add_hypotheses"], json!([]));
 }
 
 #[test]

@@ -32,5 +32,7 @@ fn a_report_has_tests_audits_and_advice() {
     let with = |outcome| report.records.iter().find(|it| it.outcome == outcome).unwrap();
     assert_eq!(with(Outcome::TestFailed).name, "CHECK-17");
     assert_eq!(with(Outcome::Fault).bindings[0].0, "E");
-    assert!(!with(Outcome::False).suggestions.is_empty());
+    assert!(with(Outcome::Fault).edits[0].contains("(nfix (- (exam-points e) 10))"));
+    let shortens = report.records.iter().find(|it| it.name == "DEL-SHORTENS").unwrap();
+    assert!(shortens.suggestions[0].contains("(IN A L)"));
 }

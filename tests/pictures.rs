@@ -226,14 +226,15 @@ fn the_page_has_every_part() {
         .map(|rest| rest.split('<').next().unwrap());
     assert_eq!(
         headings.collect_vec(),
-        ["Counterexample", "Why it fails", "Call path", "What matters", "Replay", "Repairs"]
+        ["Counterexample", "Why it fails", "What matters", "Replay", "Repairs"]
     );
     for part in [
         ">2 false<",
         ">1 none in scope<",
         ">1 unsupported<",
         "<svg",
-        "<mark>(equal (car x) (car y))</mark>",
+        "<h3>Where the mistake may be</h3>",
+"<mark>(my-merge x y)</mark>",
     ] {
         assert!(page.contains(part), "no {part} in {page}");
     }

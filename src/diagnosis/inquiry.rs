@@ -22,7 +22,7 @@ const MAX_EDITS: usize = 3;
 const MAX_SUSPECTS: usize = 5;
 
 /// An edit that costs this much more than the best is not worth reading.
-const MAX_COST_GAP: f64 = 0.7;
+const MAX_COST_GAP: f64 = 0.35;
 
 /// Larger changes are sought only at this many sites, and missing cases at this many arms.
 const LARGER_SITES: usize = 24;
@@ -195,11 +195,13 @@ impl Inquiry<'_, '_> {
                 break;
             }
             let body = subjects[survivor.subject].body_with(survivor.place, &survivor.term);
-            // A second change at one site is most likely the first in other words.
+            // A second change at one site, or around it, is most likely the first in other words.
+let sites = &subjects[survivor.subject].sites;
+let is_near = |at| at == survivor.place || sites.get(&at).is_some_and(|it| it.parent == Some(survivor.place));
             let is_repeat = bodies.contains(&body)
                 || edits
                     .iter()
-                    .any(|it| it.0.place == survivor.place && it.0.cost <= survivor.cost);
+                    .any(|it| is_near(it.0.place) && it.0.cost <= survivor.cost);
             if is_repeat || !self.evidence.survives(survivor.subject, survivor.place, &body) {
                 continue;
             }

@@ -195,5 +195,7 @@ fn alternatives(site: &Subterm, visit: &Visit, seen: &[Object]) -> Vec<Object> {
     let parts =
         seen.iter().take(12).flat_map(|it| it.tails().skip(1).take(4).chain(it.iter().take(4)));
     values.extend(parts.filter(is_alike).cloned());
-    values.into_iter().filter(|it| it != old).take(MAX_ALTERNATIVES).collect()
+    // To arithmetic anything else is only another 0.
+    let fits = |it: &Object| it != old && (it.is_number() || !old.is_number());
+    values.into_iter().filter(fits).take(MAX_ALTERNATIVES).collect()
 }
