@@ -234,7 +234,7 @@ fn the_page_has_every_part() {
         ">1 unsupported<",
         "<svg",
         "<h3>Where the mistake may be</h3>",
-"<mark>(my-merge x y)</mark>",
+        "<mark>(my-merge x y)</mark>",
     ] {
         assert!(page.contains(part), "no {part} in {page}");
     }

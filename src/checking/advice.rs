@@ -41,8 +41,9 @@ impl FileRun<'_, '_> {
             VariationSearch::new(&mut self.loader, claim, goal, limits, self.run.cores);
         match findings.counterexamples.first() {
             None if is_small && !settings.only_conjectures => {
-                let is_vacuous = findings.coverage.as_ref().is_some_and(|it| it.vacuous);
-                if is_vacuous && findings.tally.satisfying == 0 {
+                let is_vacuous =
+                    findings.coverage.as_ref().is_some_and(|it| it.vacuous && it.complete);
+                if is_vacuous {
                     advice.conflict = conflict(&search);
                 }
             }

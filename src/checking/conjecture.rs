@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::Fatal;
 use super::agenda::Task;
 use super::file::FileRun;
+use super::settings::is_named;
 use crate::audit::witness::broken_constraint;
 use crate::budget::Limits;
 use crate::circuit::Backend;
@@ -18,6 +19,9 @@ use crate::source::Diagnostic;
 
 /// A goal from a failed proof gets this fraction of its conjecture's budget.
 const CHECKPOINT_PARTS: u32 = 4;
+
+/// Later counterexamples are shown as plain values.
+const MAX_SPELLED: usize = 10;
 
 impl FileRun<'_, '_> {
     pub fn check_conjecture(&mut self, task: &Task, claim: &Claim) -> Result<(), Fatal> {
@@ -55,13 +59,35 @@ impl FileRun<'_, '_> {
     }
 
     fn decide(&mut self, claim: &Claim, name: &str) -> Result<Result<Searched, Diagnostic>, Fatal> {
-        let searched = match self.loader.conjecture(claim) {
+        let mut searched = match self.loader.conjecture(claim).and_then(|it| self.hinted(it, claim))
+        {
             Ok(conjecture) => self.search(conjecture, name, self.limits())?,
             Err(fault) => return Ok(Err(fault)),
         };
+        for found in searched.findings.counterexamples.iter_mut().take(MAX_SPELLED) {
+            found.forms.extend(self.loader.spellings(
+                &searched.goal.conjecture,
+                claim,
+                &found.values,
+            ));
+        }
         let (limits, is_refuted) = (self.limits(), !searched.findings.counterexamples.is_empty());
         let broken = || broken_constraint(&mut self.loader, &searched.goal.conjecture, &limits);
         Ok(is_refuted.then(broken).flatten().map_or(Ok(searched), Err))
+    }
+
+    fn hinted(&mut self, conjecture: Conjecture, claim: &Claim) -> Result<Conjecture, Diagnostic> {
+        let variable =
+            |name: &str| conjecture.variables.iter().copied().find(|it| is_named(*it, name));
+        let drawn = self
+            .run
+            .settings
+            .with
+            .iter()
+            .filter_map(|(name, term)| Some((variable(name)?, &term[..])));
+        let drawn: Vec<_> = drawn.collect();
+        self.run.variables.extend(&conjecture.variables);
+        self.loader.hinted(conjecture, claim, &self.seeds, &drawn)
     }
 
     /// A submission passes only if every claim of its course was really checked.
@@ -98,7 +124,6 @@ impl FileRun<'_, '_> {
     ) -> Result<Searched, Fatal> {
         let (run, started) = (&mut *self.run, Instant::now());
         let settings = run.settings;
-        run.variables.extend(&conjecture.variables);
         let goal = Arc::new(settings.extent.goal(conjecture, settings.extent.seed));
         let count = settings.further_counterexamples.saturating_add(1);
         let options = Options { engine: settings.engine, count, jobs: run.cores, limits };

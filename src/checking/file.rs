@@ -1,6 +1,7 @@
 //! Checks one file: loads it, and works through its conjectures, functions and tests.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -11,6 +12,7 @@ use crate::budget::{MemoryWatch, Stop};
 use crate::diagnosis::Specification;
 use crate::lisp::Symbol;
 use crate::load::{Borrowed, Loaded, Loader};
+use crate::logic::Term;
 use crate::record::{FileEnd, InputError, Label, Outcome, Record, Status};
 use crate::source::{Diagnostic, OffLimits, Place};
 
@@ -27,6 +29,7 @@ pub struct FileRun<'r, 'a> {
     /// Whether some run was cut off, which a loop may explain.
     pub met_long_run: bool,
     pub specification: Specification,
+    pub seeds: Arc<[Term]>,
     borrowed: Vec<Borrowed>,
 }
 
@@ -44,6 +47,7 @@ pub fn check(run: &mut Run, inputs: &[Input], position: usize) -> Result<(), Fat
         verdicts: Vec::new(),
         met_long_run: false,
         specification: Specification::default(),
+        seeds: Arc::default(),
         borrowed: Vec::new(),
     };
     if let Some((own, course)) = this.load(input)? {
@@ -150,6 +154,7 @@ impl FileRun<'_, '_> {
         if course.is_some() {
             tasks.sort_by_key(|task| matches!(task.work, Work::Function(_)));
         }
+        self.seeds = self.loader.seeds(course.unwrap_or(own));
         self.work_through(&tasks)
     }
 

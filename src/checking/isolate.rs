@@ -42,12 +42,12 @@ impl FileRun<'_, '_> {
 
 /// The part's counterexample, with `nil` for the variables that it lacks.
 fn widened(part: &Searched, whole: &Searched) -> Option<Counterexample> {
-    let Counterexample { values, engine } = part.findings.counterexamples.first()?;
+    let Counterexample { values, engine, .. } = part.findings.counterexamples.first()?;
     let value = |variable| {
         let at = part.goal.conjecture.variables.iter().position(|it| it == variable);
         at.map_or(Object::NIL, |at| values[at].clone())
     };
     let values: Vec<Object> = whole.goal.conjecture.variables.iter().map(value).collect();
     let outcome = Tester::new(&whole.goal.conjecture, &Meter::unlimited()).test_thoroughly(&values);
-    (outcome == Ok(TestResult::Refutes)).then_some(Counterexample { values, engine: *engine })
+    (outcome == Ok(TestResult::Refutes)).then_some(Counterexample::new(values, *engine))
 }

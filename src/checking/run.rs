@@ -122,9 +122,12 @@ impl<'a> Run<'a> {
             let name = name.filter(|_| has_seen_all)?;
             Some(format!("`{flag}` names {name}, which no conjecture has as a variable"))
         };
+        let is_stray =
+            |name: &&str| !variables.iter().any(|it| super::settings::is_named(*it, name));
         let unmatched = self.selection.unmatched();
         let fault = stray("--pred", self.drawer.stray_variable(&variables))
             .or(unmatched.map(|name| format!("`--only {name}` matches no conjecture")))
+            .or(stray("--with", self.settings.with.iter().map(|it| &*it.0).find(is_stray)))
             .or(stray("--scope", self.settings.extent.stray_variable(&variables)));
         fault.filter(|_| !self.cancel.is_raised()).map_or(Ok(()), |cause| Err(Fatal::Usage(cause)))
     }

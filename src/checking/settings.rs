@@ -32,6 +32,8 @@ pub struct Settings {
     /// Whether `unknown` falls short.
     pub strict: bool,
     pub isolate: bool,
+    /// Variables, and the terms that they are drawn from.
+    pub with: Vec<(String, String)>,
     /// Counterexamples to find beyond the first.
     pub further_counterexamples: usize,
     pub advising: Advising,

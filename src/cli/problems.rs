@@ -27,14 +27,14 @@ pub fn gather(
     for path in files {
         let Some(mut loader) = input::loader(loading, console) else { continue };
         let Some(loaded) = input::load(&mut loader, path, console) else { continue };
-        let world = loader.world().clone();
+        let (world, seeds) = (loader.world().clone(), loader.seeds(&loaded));
         for task in tasks(&loaded, Vec::new(), &world.sources) {
             let Work::Claim(claim) = task.work else { continue };
             if !selection.picks(&task) {
                 continue;
             }
             let label = task.label(None);
-            match loader.conjecture(claim) {
+            match loader.conjecture(claim).and_then(|it| loader.hinted(it, claim, &seeds, &[])) {
                 Ok(conjecture) => problems.push(Problem { label, conjecture }),
                 Err(fault) => {
                     let cause =

@@ -79,20 +79,28 @@ pub(super) fn strict_verdict(conjecture: &Conjecture) -> Term {
 }
 
 /// The fuel of ordinary tests. It follows Luby's sequence as tests run out of it, so that inputs
-/// that diverge cost little and a conjecture that is just expensive is still reached.
+/// that diverge cost little and a conjecture that is just expensive is still reached. From then on it
+/// is well above what runs that finished took.
 #[derive(Default)]
 pub(super) struct FuelAllowance {
     times_out_of_fuel: u64,
+    /// It sinks while runs are cut off all the same.
+    floor: u64,
 }
 
 impl FuelAllowance {
     pub fn fuel(&self) -> u64 {
-        (BASE_FUEL * luby(self.times_out_of_fuel + 1)).min(FULL_FUEL)
+        (BASE_FUEL * luby(self.times_out_of_fuel + 1)).max(self.floor).min(FULL_FUEL)
     }
 
-    pub fn note(&mut self, outcome: TestResult) {
-        self.times_out_of_fuel +=
-            u64::from(matches!(outcome, TestResult::Undecided(Stuck::OutOfFuel(_))));
+    /// `machine` has just run a test on this allowance.
+    pub fn note(&mut self, outcome: TestResult, machine: &Machine) {
+        if let TestResult::Undecided(Stuck::OutOfFuel(_)) = outcome {
+            self.times_out_of_fuel += 1;
+            self.floor -= self.floor / 8;
+        } else {
+            self.floor = self.floor.max(3 * self.fuel().saturating_sub(machine.fuel_left()));
+        }
     }
 }
 
@@ -113,7 +121,7 @@ impl Tester {
     /// A test on little fuel.
     pub fn test(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
         let outcome = self.test_on(values, self.allowance.fuel())?;
-        self.allowance.note(outcome);
+        self.allowance.note(outcome, &self.machine);
         Ok(outcome)
     }
 

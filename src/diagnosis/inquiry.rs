@@ -196,12 +196,13 @@ impl Inquiry<'_, '_> {
             }
             let body = subjects[survivor.subject].body_with(survivor.place, &survivor.term);
             // A second change at one site, or around it, is most likely the first in other words.
-let sites = &subjects[survivor.subject].sites;
-let is_near = |at| at == survivor.place || sites.get(&at).is_some_and(|it| it.parent == Some(survivor.place));
+            let sites = &subjects[survivor.subject].sites;
+            let is_near = |at| {
+                at == survivor.place
+                    || sites.get(&at).is_some_and(|it| it.parent == Some(survivor.place))
+            };
             let is_repeat = bodies.contains(&body)
-                || edits
-                    .iter()
-                    .any(|it| is_near(it.0.place) && it.0.cost <= survivor.cost);
+                || edits.iter().any(|it| is_near(it.0.place) && it.0.cost <= survivor.cost);
             if is_repeat || !self.evidence.survives(survivor.subject, survivor.place, &body) {
                 continue;
             }

@@ -1,6 +1,7 @@
 //! The machine's instructions.
 
 use super::MachineValue;
+use super::memo::CallMemo;
 use crate::logic::{FunctionId, Native, Primitive};
 
 /// A slot of the running function's frame.
@@ -70,6 +71,18 @@ pub enum Op {
     Native {
         native: Native,
         at: Register,
+    },
+    /// `count` arguments, a spare register and the frame of the call that follows start at `at`. If the
+    /// table has the value, leaves it in that frame and skips the call and its `Remember`.
+    Recall {
+        table: u32,
+        at: Register,
+        count: u32,
+    },
+    Remember {
+        table: u32,
+        at: Register,
+        count: u32,
     },
     Jump {
         target: Address,
@@ -167,6 +180,7 @@ pub struct Code {
     pub starts: rustc_hash::FxHashMap<FunctionId, Address>,
     /// Who owns the code from each address on, by rising address.
     pub owners: Vec<(Address, Option<FunctionId>)>,
+    pub memos: indexmap::IndexMap<FunctionId, CallMemo>,
     /// The largest frame of any function.
     pub frame_size: usize,
 }

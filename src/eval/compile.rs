@@ -5,6 +5,7 @@
 use std::mem;
 
 use super::code::{Address, Code, Op, Register};
+use super::memo::is_remembered;
 use super::{Heap, MachineValue};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
@@ -336,6 +337,9 @@ impl<'a> Compiler<'a> {
             self.scope = outer;
             return;
         }
+        if is_remembered(id, self.code.owners.last().and_then(|it| it.1), self.world) {
+            return self.remembered_call(id, arguments, usage);
+        }
         // A destination on top of the frame is dead until the value arrives, so the callee's
         // frame can start there.
         if matches!(usage, ValueUse::Store(to) if to + 1 == self.free) {
@@ -353,6 +357,24 @@ impl<'a> Compiler<'a> {
         let site = self.emit(Op::Call { at, target: 0 });
         self.calls.push((site, id));
         self.finish(at, usage);
+    }
+
+    fn remembered_call(&mut self, id: FunctionId, arguments: &[Term], usage: ValueUse<'_>) {
+        let (at, count) = (self.free, arguments.len() as u32);
+        arguments.iter().for_each(|argument| _ = self.temporary(argument));
+        self.allocate();
+        for from in at..at + count {
+            let to = self.allocate();
+            self.emit(Op::Move { to, from });
+        }
+        let entry = self.code.memos.entry(id);
+        let (table, frame) = (entry.index() as u32, at + count + 1);
+        entry.or_default();
+        self.emit(Op::Recall { table, at, count });
+        let site = self.emit(Op::Call { at: frame, target: 0 });
+        self.calls.push((site, id));
+        self.emit(Op::Remember { table, at, count });
+        self.finish(frame, usage);
     }
 }
 

@@ -100,6 +100,11 @@ impl Machine {
         result
     }
 
+    /// Of the latest run.
+    pub fn fuel_left(&self) -> u64 {
+        self.thread.fuel.max(0) as u64
+    }
+
     /// Sets up a run on values that are already on the heap. [`Machine::resume`] carries it out.
     pub fn start(&mut self, entry: EntryPoint, arguments: &[MachineValue], fuel: u64) {
         self.thread.reset(entry.0, arguments, fuel);

@@ -13,6 +13,7 @@ mod code;
 mod compile;
 mod heap;
 mod machine;
+mod memo;
 mod native;
 mod primitive;
 mod probe;
@@ -55,7 +56,7 @@ impl Stuck {
     pub fn describe(self, world: &World) -> String {
         let name = |id| world.function(id).name;
         match self {
-            Stuck::OutOfFuel(Some(id)) => format!("{} did not return", name(id)),
+            Stuck::OutOfFuel(Some(id)) => format!("a run of {} was cut off", name(id)),
             Stuck::OutOfFuel(None) => "the evaluation did not finish".to_owned(),
             Stuck::TooLarge => "a value grew too large to compute".to_owned(),
             Stuck::Undefined(id) if world.function(id).is_outside_contract => {

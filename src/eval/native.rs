@@ -5,12 +5,25 @@ use num_integer::Integer;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 use super::Stuck;
-use super::primitive::MAX_BITS;
+use super::primitive::{MAX_BITS, is_too_large};
 use crate::lisp::{Object, number};
 use crate::logic::Native;
 
-/// `None` unless every argument is an integer.
+/// `None` if only the definition can tell, as for most arguments that are no integers.
 pub fn apply_native(native: Native, arguments: &[Object]) -> Option<Result<Object, Stuck>> {
+    if let (Native::Floor | Native::Mod, [x, y]) = (native, arguments)
+        && x.is_rational()
+        && y.is_rational()
+        && *y != Object::Int(0)
+        && (native == Native::Floor || !x.is_integer() || !y.is_integer())
+        && !is_too_large(x, y)
+    {
+        let quotient = number::floor(x, y);
+        return Some(Ok(match native {
+            Native::Floor => quotient.into(),
+            _ => number::add(x, &number::multiply(&(-quotient).into(), y)),
+        }));
+    }
     let a = arguments.first()?.as_integer()?;
     let b = arguments.get(1).map_or(Some(BigInt::ZERO), Object::as_integer)?;
     Some(on_integers(native, a, b))
@@ -39,7 +52,10 @@ fn on_integers(native: Native, a: BigInt, b: BigInt) -> Result<Object, Stuck> {
         Native::Expt if b.is_zero() => Object::Int(1),
         Native::Expt if a.abs() <= BigInt::one() => (if b.is_even() { a.abs() } else { a }).into(),
         Native::Expt => {
-            let power = Object::from(Pow::pow(&a, growth(&b, a.bits())?));
+            let power = Object::from(match a == 2.into() {
+                true => BigInt::one() << growth(&b, 1)?,
+                false => Pow::pow(&a, growth(&b, a.bits())?),
+            });
             if b.is_negative() { number::reciprocal(&power) } else { power }
         }
         Native::Logand => (a & b).into(),

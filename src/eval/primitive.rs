@@ -89,7 +89,7 @@ fn is_fraction(object: &Object) -> bool {
     object.is_number() && !object.is_integer()
 }
 
-fn is_too_large(x: &Object, y: &Object) -> bool {
+pub(super) fn is_too_large(x: &Object, y: &Object) -> bool {
     let limit = if is_fraction(x) || is_fraction(y) { MAX_FRACTION_BITS } else { MAX_BITS };
     number::size_in_bits(x) + number::size_in_bits(y) > limit
 }
@@ -102,6 +102,7 @@ pub(super) fn cost<'a>(objects: impl IntoIterator<Item = &'a Object>) -> i64 {
             Object::String(bytes) => 2 + bytes.len() as u64 / 16,
             Object::Cons(_) => 4 * object.conses() as u64,
             Object::Ratio(_) if number::size_in_bits(object) <= 32 => 8,
+            _ if number::is_dyadic_ratio(object) => 5 + words / 2 + words * words / 64,
             _ if is_fraction(object) => 24 + 32 * words + 8 * words * words,
             _ => 2 + words + words * words / 64,
         }

@@ -6,6 +6,7 @@ use rustc_hash::FxHasher;
 
 use super::code::Address;
 use super::{Heap, MachineValue, ValueView};
+use crate::logic::Native;
 
 /// Results are noted of calls at most this deep.
 const MAX_RESULT_DEPTH: usize = 3;
@@ -20,6 +21,7 @@ const PARTS_HASHED: usize = 600;
 pub trait RunObserver {
     fn branch(&mut self, _site: usize, _taken: bool) {}
     fn comparison(&mut self, _site: usize, _a: MachineValue, _b: MachineValue) {}
+    fn native(&mut self, _native: Native, _a: MachineValue, _b: MachineValue) {}
     fn result(&mut self, _site: Address, _depth: usize, _value: MachineValue) {}
 }
 

@@ -1,6 +1,7 @@
 //! The machine's inner loop.
 
 use super::code::{Address, Op, Register};
+use super::memo::LOOKUP_FUEL;
 use super::native::{apply_native, on_words, test_words};
 use super::primitive::{apply_primitive, cost};
 use super::probe::RunObserver;
@@ -126,8 +127,8 @@ impl Machine {
         let Machine { heap, world, code, thread, .. } = self;
         let Thread { registers, callers, .. } = thread;
         let (mut next, mut base, mut fuel) = (thread.next as usize, thread.base, thread.fuel);
-        let (ops, frame_size, pause_at) =
-            (&code.ops[..], code.frame_size, (fuel - FUEL_PER_SLICE).max(0));
+        let (ops, memos, frame_size, pause_at) =
+            (&code.ops[..], &mut code.memos, code.frame_size, (fuel - FUEL_PER_SLICE).max(0));
         if registers.len() < base + frame_size {
             registers.resize(base + frame_size, MachineValue::NIL);
         }
@@ -233,12 +234,29 @@ impl Machine {
                 }
                 Op::Native { native, at } => {
                     let (a, b) = (known!(at), known!(at + native.arity() as u32 - 1));
+                    observer.native(native, a, b);
                     if let Some((value, cost)) = attempt!(direct(native, a, b, heap)) {
                         at!(at) = value;
                         fuel -= cost;
                         next += 1;
                     }
                 }
+                Op::Recall { table, at, count } if memos[table as usize].is_in_use() => {
+                    fuel -= LOOKUP_FUEL;
+                    let arguments = &registers[base + at as usize..][..count as usize];
+                    match memos[table as usize].recall(arguments, heap) {
+                        Some(value) => (at!(at + count + 1), next) = (value, next + 2),
+                        None => {
+                            at!(at + count) = MachineValue::int(fuel).unwrap_or(MachineValue::NIL)
+                        }
+                    }
+                }
+                Op::Remember { table, at, count } if memos[table as usize].is_in_use() => {
+                    let spent = at!(at + count).as_int().map_or(0, |before| before - fuel);
+                    let arguments = &registers[base + at as usize..][..count as usize];
+                    memos[table as usize].remember(arguments, at!(at + count + 1), spent, heap);
+                }
+                Op::Recall { .. } | Op::Remember { .. } => {}
                 Op::Jump { target } => {
                     next = target as usize;
                     continue;

@@ -7,20 +7,19 @@ use crate::shape::Bounds;
 
 const UNITS_EACH: u64 = 150_000;
 
-/// Leaves out each hypothesis in turn, if a search still finds nothing that satisfies the rest.
-/// Requires that nothing within the goal's bounds is known to satisfy them all.
+/// Leaves out each hypothesis in turn, if nothing of any size satisfies the rest either. Requires that
+/// nothing of any size satisfies them all.
 pub fn conflict(variations: &VariationSearch) -> Vec<Object> {
-    let (original, bounds) = (&variations.original.conjecture, &variations.original.bounds);
+    let original = &variations.original.conjecture;
     let mut kept = original.hypotheses.clone();
     for at in (0..kept.len()).rev().take_while(|_| !variations.has_stopped()) {
         let rest = [&kept[..at], &kept[at + 1..]].concat();
         let (world, package) = (original.world.clone(), original.package.clone());
         let conjecture =
             Conjecture::that_nothing_satisfies(world, package, Term::and(rest.clone()));
-        let bound = |name| bounds.conses[original.variables.iter().position(|own| own == name)?];
-        let bounds = Bounds { conses: conjecture.variables.iter().map(bound).collect(), ..*bounds };
+        let bounds = Bounds::none(conjecture.variables.len());
         let findings = variations.search(&variations.goal_within(conjecture, bounds), UNITS_EACH);
-        if findings.counterexamples.is_empty() && findings.coverage.is_some() {
+        if findings.counterexamples.is_empty() && findings.coverage.is_some_and(|it| it.complete) {
             kept = rest;
         }
     }

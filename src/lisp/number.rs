@@ -1,12 +1,13 @@
 //! Exact arithmetic on objects. As in the logic, anything that is no number counts as 0.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Complex, Object};
 
@@ -43,26 +44,50 @@ pub fn complex(x: &Object) -> Complex {
     }
 }
 
-/// Two operands in the narrowest type that holds both.
-enum Operands {
-    Integers(BigInt, BigInt),
-    Rationals(BigRational, BigRational),
-    Complexes(Box<(Complex, Complex)>),
+/// The top of a number whose bottom is a power of two, and the exponent of that. Hardware is specified
+/// on such numbers, and they need no greatest common divisor.
+fn dyadic(x: &Object) -> Option<(Cow<'_, BigInt>, u64)> {
+    Some(match x {
+        Object::Int(n) => (Cow::Owned((*n).into()), 0),
+        Object::BigInt(n) => (Cow::Borrowed(&**n), 0),
+        Object::Ratio(n) => {
+            let shift = n.denom().trailing_zeros().filter(|it| it + 1 == n.denom().bits())?;
+            (Cow::Borrowed(n.numer()), shift)
+        }
+        Object::Complex(_) => return None,
+        _ => (Cow::Owned(BigInt::ZERO), 0),
+    })
 }
 
-fn operands(x: &Object, y: &Object) -> Operands {
-    match (x, y) {
-        (Object::Complex(_), _) | (_, Object::Complex(_)) => {
-            Operands::Complexes(Box::new((complex(x), complex(y))))
-        }
-        (Object::Ratio(_), _) | (_, Object::Ratio(_)) => {
-            Operands::Rationals(rational(x), rational(y))
-        }
-        _ => Operands::Integers(
-            x.as_integer().unwrap_or_default(),
-            y.as_integer().unwrap_or_default(),
-        ),
+pub fn is_dyadic_ratio(x: &Object) -> bool {
+    matches!(x, Object::Ratio(_)) && dyadic(x).is_some()
+}
+
+/// `top` divided by 2 to the `shift`.
+fn from_dyadic(top: BigInt, shift: u64) -> Object {
+    match top.trailing_zeros() {
+        _ if shift == 0 => top.into(),
+        Some(zeros) if zeros < shift => Object::Ratio(Arc::new(BigRational::new_raw(
+            top >> zeros,
+            BigInt::one() << (shift - zeros),
+        ))),
+        _ => (top >> shift).into(),
     }
+}
+
+/// The tops of two such numbers over one bottom, and the exponent of that.
+fn aligned<'a>(x: &'a Object, y: &'a Object) -> Option<([Cow<'a, BigInt>; 2], u64)> {
+    let both = [dyadic(x)?, dyadic(y)?];
+    let most = both[0].1.max(both[1].1);
+    let scaled = |(top, shift): (Cow<'a, BigInt>, u64)| match most - shift {
+        0 => top,
+        missing => Cow::Owned(&*top << missing),
+    };
+    Some((both.map(scaled), most))
+}
+
+fn is_complex(x: &Object, y: &Object) -> bool {
+    matches!(x, Object::Complex(_)) || matches!(y, Object::Complex(_))
 }
 
 /// Top and bottom of each, if all four are so small that sums of their products fit a word.
@@ -89,10 +114,10 @@ pub fn add(x: &Object, y: &Object) -> Object {
     if let Some([a, b, c, d]) = small_fractions(x, y) {
         return reduced(a * d + c * b, b * d);
     }
-    match operands(x, y) {
-        Operands::Integers(a, b) => (a + b).into(),
-        Operands::Rationals(a, b) => (a + b).into(),
-        Operands::Complexes(pair) => (pair.0 + pair.1).into(),
+    match aligned(x, y) {
+        Some(([a, b], shift)) => from_dyadic(&*a + &*b, shift),
+        None if is_complex(x, y) => (complex(x) + complex(y)).into(),
+        None => (rational(x) + rational(y)).into(),
     }
 }
 
@@ -100,10 +125,10 @@ pub fn multiply(x: &Object, y: &Object) -> Object {
     if let Some([a, b, c, d]) = small_fractions(x, y) {
         return reduced(a * c, b * d);
     }
-    match operands(x, y) {
-        Operands::Integers(a, b) => (a * b).into(),
-        Operands::Rationals(a, b) => (a * b).into(),
-        Operands::Complexes(pair) => (pair.0 * pair.1).into(),
+    match dyadic(x).zip(dyadic(y)) {
+        Some(((a, first), (b, second))) => from_dyadic(&*a * &*b, first + second),
+        None if is_complex(x, y) => (complex(x) * complex(y)).into(),
+        None => (rational(x) * rational(y)).into(),
     }
 }
 
@@ -126,10 +151,29 @@ pub fn compare(x: &Object, y: &Object) -> Ordering {
     if let Some([a, b, c, d]) = small_fractions(x, y) {
         return (a * d).cmp(&(c * b));
     }
-    match operands(x, y) {
-        Operands::Integers(a, b) => a.cmp(&b),
-        Operands::Rationals(a, b) => a.cmp(&b),
-        Operands::Complexes(pair) => (pair.0.re, pair.0.im).cmp(&(pair.1.re, pair.1.im)),
+    match aligned(x, y) {
+        Some(([a, b], _)) => a.cmp(&b),
+        None => {
+            let (a, b) = (complex(x), complex(y));
+            let real = (a.re.numer() * b.re.denom()).cmp(&(b.re.numer() * a.re.denom()));
+            real.then_with(|| a.im.cmp(&b.im))
+        }
+    }
+}
+
+/// The greatest integer that is at most `x` over `y`. Requires rationals, and that `y` is not 0.
+pub fn floor(x: &Object, y: &Object) -> BigInt {
+    match aligned(x, y) {
+        Some(([a, b], _)) => {
+            match b.trailing_zeros().filter(|it| it + 1 == b.bits() && b.is_positive()) {
+                Some(shift) => &*a >> shift,
+                None => a.div_floor(&b),
+            }
+        }
+        None => {
+            let (a, b) = (rational(x), rational(y));
+            (a.numer() * b.denom()).div_floor(&(a.denom() * b.numer()))
+        }
     }
 }
 

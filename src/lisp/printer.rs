@@ -18,16 +18,28 @@ pub struct Printer {
     /// In characters. Without one, only a value that is too large to write out is abbreviated.
     limit: Option<usize>,
     hides_acl2s: bool,
+    is_hexadecimal: bool,
 }
 
 impl Printer {
     pub(super) fn new(package: Package) -> Printer {
-        Printer { package, lower_case: false, limit: None, hides_acl2s: false }
+        Printer {
+            package,
+            lower_case: false,
+            limit: None,
+            hides_acl2s: false,
+            is_hexadecimal: false,
+        }
     }
 
     /// Writes symbols as people type them.
     pub fn lower_case(self) -> Printer {
         Printer { lower_case: true, ..self }
+    }
+
+    /// Writes naturals of more than 8 bits in base 16.
+    pub fn hexadecimal(self) -> Printer {
+        Printer { is_hexadecimal: true, ..self }
     }
 
     /// Writes `...` for the rest of each open list after about `limit` characters.
@@ -81,7 +93,20 @@ impl Printer {
         let mut lines: Vec<String> = Vec::from_iter((!hangs).then(|| opening.clone()));
         while let Some(part) = parts.next() {
             let mut inner = deep(|| self.lay_out(part, width.saturating_sub(indent)));
-            if part.as_symbol().is_some_and(Symbol::is_keyword) && !hangs {
+            let is_maker = form.car().as_symbol().is_some_and(|it| it.name().starts_with("MAKE-"));
+            if is_maker
+                && part.as_symbol().is_some_and(Symbol::is_keyword)
+                && let Some(value) = parts.next()
+            {
+                let key = self.print(part);
+                let lines =
+                    deep(|| self.lay_out(value, width.saturating_sub(indent + key.len() + 1)));
+                let starts = [&key[..]].into_iter().chain(std::iter::repeat(""));
+                inner = starts
+                    .zip(lines)
+                    .map(|(start, it)| format!("{start:0$} {it}", key.len()))
+                    .collect();
+            } else if part.as_symbol().is_some_and(Symbol::is_keyword) && !hangs {
                 inner.extend(parts.next().map(|value| self.print(value)));
                 inner = vec![inner.join(" ")];
             }
@@ -98,6 +123,11 @@ impl Printer {
 
     fn write(&self, object: &Object, out: &mut String) {
         match object {
+            _ if self.is_hexadecimal
+                && let Some(n) = object.as_integer().filter(|n| *n > 255.into()) =>
+            {
+                out.push_str(&format!("#x{n:x}"))
+            }
             Object::Int(n) => out.push_str(&n.to_string()),
             Object::BigInt(n) => out.push_str(&n.to_string()),
             Object::Ratio(n) => out.push_str(&n.to_string()),

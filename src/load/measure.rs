@@ -206,7 +206,7 @@ impl Loader {
         Some(Order { less: self.prelude_function(less)?, domain: self.prelude_function(domain)? })
     }
 
-    fn prelude_function(&mut self, name: Symbol) -> Option<FunctionId> {
+    pub(super) fn prelude_function(&mut self, name: Symbol) -> Option<FunctionId> {
         let definition = self.built_in(name)?;
         let id = self.function_id(&definition, definition.defun()?);
         self.complete(&Term::call(id, [])).ok().map(|_| id)

@@ -18,6 +18,7 @@ mod epoch;
 mod events;
 pub mod export;
 mod guards;
+mod hints;
 mod history;
 mod lists;
 mod lookup;

@@ -34,6 +34,7 @@ const FILES: &[&str] = &[
     include_str!("prelude/globals.lisp"),
     include_str!("prelude/records.lisp"),
     include_str!("prelude/stobjs.lisp"),
+    include_str!("prelude/sparse.lisp"),
     include_str!("prelude/loops.lisp"),
 ];
 

@@ -24,21 +24,25 @@ impl Loader {
         contract.chain(guards.filter(|it| it.is_cons() && !it.car().is_cons())).collect()
     }
 
-    /// The logic-mode functions that a claim can call, with their arities: those that it reaches,
-    /// then the others of its own file and of the files that define what it calls, latest first.
-    pub fn neighbours(&self, claim: &Claim, conjecture: &Conjecture) -> Vec<(Symbol, usize)> {
+    /// The definitions in the claim's own file and in those that define what it calls, latest first.
+    pub(super) fn near(&self, claim: &Claim, conjecture: &Conjecture) -> Vec<Rc<Definition>> {
         let file_of = |place| self.world.sources.locate(place).file;
         let called = conjecture.formula.callees().filter_map(|id| self.world.function(id).place);
         let files = called.chain([claim.place]).map(file_of).unique_by(|file| file.place(0));
         let texts = files.map(|file| file.span()).collect_vec();
         let is_near = |it: &&Rc<Definition>| texts.iter().any(|text| text.contains(it.place));
-        let near = self.visible(claim.time).filter(is_near).collect_vec();
+        self.visible(claim.time).filter(is_near).cloned().collect_vec().into_iter().rev().collect()
+    }
+
+    /// The logic-mode functions that a claim can call, with their arities: those that it reaches,
+    /// then the others that are near it.
+    pub fn neighbours(&self, claim: &Claim, conjecture: &Conjecture) -> Vec<(Symbol, usize)> {
         let reached = self.world.reachable(&conjecture.formula).into_iter();
         let reached =
             reached.filter_map(|id| self.lookup(self.world.function(id).name, claim.time));
         let reached = reached.filter(|it| it.time != Time::PRELUDE);
         let functions =
-            reached.chain(near.into_iter().rev().cloned()).filter_map(|it| match &it.kind {
+            reached.chain(self.near(claim, conjecture)).filter_map(|it| match &it.kind {
                 Kind::Function(defun) if !defun.is_program.get() => {
                     Some((it.name, defun.formals.len()))
                 }

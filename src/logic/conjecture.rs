@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bindings, Term, TermKind, World};
+use super::{Bindings, Hints, Term, TermKind, World};
 use crate::budget::deep;
 use crate::lisp::{Object, Package, Symbol};
 use crate::source::Place;
@@ -20,6 +20,7 @@ pub struct Conjecture {
     pub conclusion: Term,
     /// If there are any, a counterexample still refutes it, but their absence says nothing.
     pub interpretations: Vec<Interpretation>,
+    pub hints: Option<Arc<Hints>>,
 }
 
 /// One legal reading of a function that no definition fixes.
@@ -45,6 +46,7 @@ impl Conjecture {
             hypotheses,
             conclusion,
             interpretations: Vec::new(),
+            hints: None,
         }
     }
 

@@ -66,8 +66,7 @@ built_ins! {
 
 built_ins! {
     /// Prelude functions whose definitions go through rationals or unary recursion. An engine may
-    /// compute one directly when all its arguments are integers; on anything else the definition
-    /// in Lisp decides.
+    /// compute one directly, above all on integers. The definition in Lisp says what it means.
     Native {
         Floor "FLOOR" 2,
         Ceiling "CEILING" 2,

@@ -1,5 +1,6 @@
 //! The record types of a world, by which values are written as their owners would write them.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Bindings;
@@ -7,7 +8,11 @@ use crate::budget::deep;
 use crate::lisp::{Object, Symbol, sym};
 
 /// A larger value may share its parts, and be too large to walk.
-const MAX_BUILT_CONSES: usize = 100_000;
+const MAX_BUILT_CONSES: usize = 1 << 22;
+
+/// A list of so many elements, nearly all of them alike, is written by its exceptions.
+const LONG_LIST: usize = 32;
+const MAX_EXCEPTIONS: usize = 32;
 
 /// A record is an alist from keywords, with `:0tag` bound to its constructor's name.
 #[derive(Debug)]
@@ -25,8 +30,8 @@ impl RecordTypes {
         self.0.push(record);
     }
 
-    /// A form whose value is `value`: a constant, but with calls for the records in it, and for the
-    /// atoms that could not be pasted into ACL2.
+    /// A form whose value is `value`: a constant, but with calls for the records and the long uniform lists
+    /// in it, and for the atoms that could not be pasted into ACL2.
     pub fn form_of(&self, value: &Object) -> Object {
         let built = (value.conses() <= MAX_BUILT_CONSES).then(|| self.built(value));
         built.flatten().unwrap_or_else(|| value.as_constant_form())
@@ -37,7 +42,7 @@ impl RecordTypes {
         if !value.is_cons() {
             return spelled_out(value);
         }
-        if let Some(call) = self.constructed(value) {
+        if let Some(call) = self.constructed(value).or_else(|| self.by_exceptions(value)) {
             return Some(call);
         }
         // A record in the `cdr` reads like more elements, as in an entry of a map.
@@ -61,6 +66,30 @@ impl RecordTypes {
                 each.map(|(part, form)| form.unwrap_or_else(|| part.as_constant_form())),
             )
         })
+    }
+
+    fn by_exceptions(&self, list: &Object) -> Option<Object> {
+        (list.conses() >= LONG_LIST).then_some(())?;
+        let most =
+            list.iter().take(LONG_LIST).counts().into_iter().find(|it| 2 * it.1 > LONG_LIST)?.0;
+        let length = list.iter().count();
+        let others =
+            list.iter().zip(0..).filter(|it| it.0 != most).take(MAX_EXCEPTIONS + 1).collect_vec();
+        (length >= LONG_LIST
+            && others.len() <= MAX_EXCEPTIONS.min(length / 8)
+            && list.is_true_list())
+        .then_some(())?;
+        let form = |it| deep(|| self.form_of(it));
+        let filling =
+            [Object::Int(length as i64), Symbol::keyword("INITIAL-ELEMENT").into(), form(most)];
+        Some(
+            others.into_iter().rfold(
+                Object::form(sym!("MAKE-LIST"), filling),
+                |inner, (it, at)| {
+                    Object::form(sym!("UPDATE-NTH"), [Object::Int(at), form(it), inner])
+                },
+            ),
+        )
     }
 
     fn constructed(&self, value: &Object) -> Option<Object> {

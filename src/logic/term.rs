@@ -67,6 +67,25 @@ impl Term {
         Term::new(TermKind::Call(function, arguments.into()))
     }
 
+    pub fn cons(car: Term, cdr: Term) -> Term {
+        Term::primitive(Primitive::Cons, [car, cdr])
+    }
+
+    pub fn equal(self, other: Term) -> Term {
+        Term::primitive(Primitive::Equal, [self, other])
+    }
+
+    /// `(primitive self)`.
+    pub fn to(&self, primitive: Primitive) -> Term {
+        Term::primitive(primitive, [self.clone()])
+    }
+
+    /// `(or term...)`.
+    pub fn or(terms: impl IntoIterator<Item = Term, IntoIter: DoubleEndedIterator>) -> Term {
+        let disjoin = |rest, term| Term::new(TermKind::Or([term, rest]));
+        terms.into_iter().rev().reduce(disjoin).unwrap_or_else(|| Term::quote(false))
+    }
+
     /// `(and term...)`.
     pub fn and(terms: impl IntoIterator<Item = Term, IntoIter: DoubleEndedIterator>) -> Term {
         let conjoin = |rest, term| Term::branch(term, rest, Term::quote(false));

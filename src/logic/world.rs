@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Native, Outline, RecordTypes, Term, TermKind};
+use super::{Native, Outline, Primitive, RecordTypes, Term, TermKind};
 use crate::budget::deep;
 use crate::lisp::{Object, Packages, Symbol, sym};
 use crate::source::{Diagnostic, Place, Sources};
@@ -66,6 +66,32 @@ impl World {
     pub fn add(&self, function: Function) -> FunctionId {
         let (outline, recursion) = Default::default();
         FunctionId(self.functions.push(WorldEntry { function, outline, recursion }) as u32)
+    }
+
+    /// A function of Pythia's own making, which is yet to be [defined](World::define).
+    pub fn declare(&self, name: &str, formals: &[Symbol]) -> FunctionId {
+        self.add(Function {
+            name: Symbol::with_home("pythia", name),
+            formals: formals.to_vec(),
+            place: None,
+            built_in: true,
+            native: None,
+            is_outside_contract: false,
+            meaning: OnceLock::new(),
+        })
+    }
+
+    pub fn define(&self, id: FunctionId, body: Term) {
+        self.function(id).meaning.get_or_init(|| Meaning::Defined(body));
+    }
+
+    /// A test of true lists whose elements pass `test`.
+    pub fn list_recogniser(&self, test: impl FnOnce(Term) -> Term) -> FunctionId {
+        let (id, list) = (self.declare("LIST-OF", &[sym!("X")]), Term::var(sym!("X")));
+        let step =
+            Term::and([test(list.to(Primitive::Car)), Term::call(id, [list.to(Primitive::Cdr)])]);
+        self.define(id, Term::branch(list.to(Primitive::Consp), step, Term::negation(list)));
+        id
     }
 
     pub(super) fn entry(&self, id: FunctionId) -> &WorldEntry {

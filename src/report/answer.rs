@@ -52,7 +52,7 @@ impl Answer {
                 counterexamples.extend(found.iter().map(|one| {
                     let pairs = conjecture.variables.iter().zip(&one.values);
                     let alist = pairs.map(|(name, it)| Object::cons((*name).into(), it.clone()));
-                    let lines = text::counterexample(conjecture, &one.values, in_full);
+                    let lines = text::counterexample(conjecture, one, in_full);
                     format!("({}\n{})", printer.print(&Object::list(alist)), quote_all(&lines))
                 }));
                 lines.clear();

@@ -144,6 +144,9 @@ fn scope(goal: &Goal, coverage: &Coverage) -> Value {
         let names = goal.conjecture.variables.iter().map(|name| printer.print(&(*name).into()));
         scope["conses_by_variable"] = names.zip(coverage.scope.conses.iter().copied()).collect();
     }
+    if super::scope::has_sparse_arrays(goal) {
+        scope["sparse_arrays"] = true.into();
+    }
     for kind in &goal.alphabet.kinds {
         scope[kind.name()] = kind.samples().iter().map(|atom| printer.print(atom)).collect();
     }

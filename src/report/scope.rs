@@ -7,6 +7,7 @@ use num_bigint::BigInt;
 use super::Wording;
 use crate::budget::Meter;
 use crate::lisp::Object;
+use crate::logic::RecastKind;
 use crate::search::{Coverage, Goal};
 use crate::shape::{AtomKind, ShapeId, Shapes};
 
@@ -19,7 +20,7 @@ pub fn words(goal: &Goal, coverage: &Coverage) -> String {
     if coverage.complete {
         return "of any size".to_owned();
     }
-    if wording.is_acl2s() {
+    if wording.is_acl2s() && !has_sparse_arrays(goal) {
         return in_lengths(goal, coverage, &wording);
     }
     let sizes = match coverage.scope.conses.iter().all_equal_value() {
@@ -31,6 +32,18 @@ pub fn words(goal: &Goal, coverage: &Coverage) -> String {
         }
     };
     format!("with up to {sizes} and {}-bit integers", coverage.scope.bitwidth)
+}
+
+pub fn has_sparse_arrays(goal: &Goal) -> bool {
+    let recast = goal.conjecture.hints.as_ref().and_then(|it| it.replacement.as_ref());
+    recast.is_some_and(|it| matches!(it.kind, RecastKind::Sparse { .. }))
+}
+
+/// How the scope counts large arrays, if it has any.
+pub fn arrays(goal: &Goal, coverage: &Coverage) -> Option<&'static str> {
+    (has_sparse_arrays(goal) && !coverage.complete).then_some(
+        "a large array counts as 1 cons, and 2 for each cell that differs from its other cells",
+    )
 }
 
 /// What the scope holds besides integers and symbols, if it is not complete.

@@ -6,10 +6,10 @@ use super::picture::Forest;
 use super::{Wording, scope};
 use crate::budget::Meter;
 use crate::explain::{FalsePart, completions, false_parts, first_difference};
-use crate::lisp::{Object, Printer, form_length};
+use crate::lisp::{Object, Printer, Symbol, form_length};
 use crate::logic::Conjecture;
 use crate::record::CheckedConjecture;
-use crate::search::{Doubt, Searched, Verdict};
+use crate::search::{Counterexample, Doubt, Searched, Verdict};
 use crate::source::{Location, Sources, printable};
 
 /// A form longer than this does not push the other values out of sight.
@@ -59,8 +59,7 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
     let tally = findings.tally;
     match searched.verdict() {
         Verdict::False(found) => {
-            let each =
-                found.iter().map(|one| counterexample(&goal.conjecture, &one.values, in_full));
+            let each = found.iter().map(|one| counterexample(&goal.conjecture, one, in_full));
             let each = Itertools::intersperse(each, vec![String::new()]).flatten();
             [format!("{heading} is false.")].into_iter().chain(each).collect()
         }
@@ -70,7 +69,11 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
             if !coverage.complete {
                 lines.extend(scope::other_atoms(goal).map(|line| format!("  {line}")));
             }
-            if goal.conjecture.package.is_acl2s() && !coverage.complete && tally.satisfying > 0 {
+            lines.extend(scope::arrays(goal, coverage).map(|line| format!("  {line}")));
+            // Where the scope is slight, the tests are most of what is known.
+            let tells_tests =
+                goal.conjecture.package.is_acl2s() || !coverage.is_telling() || tally.undecided > 0;
+            if tells_tests && !coverage.complete && tally.satisfying > 0 {
                 lines.push(format!("  {} tests that meet the hypotheses passed", tally.satisfying));
             }
             if coverage.vacuous && tally.satisfying > 0 && !coverage.complete {
@@ -79,8 +82,10 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
                         .to_owned(),
                 );
             } else if coverage.vacuous {
-                let extent = if coverage.complete { "" } else { " in that scope" };
-                lines.push(format!("  warning: nothing{extent} satisfies the hypotheses."));
+                lines.push(match coverage.complete {
+                    true => "  warning: nothing satisfies the hypotheses.".to_owned(),
+                    false => "  warning: nothing this small meets the hypotheses; a longer search looks at larger inputs.".to_owned(),
+                });
             }
             if searched.misses_scope() {
                 lines.push(format!("  warning: {UNCOVERED}."));
@@ -114,9 +119,7 @@ pub fn reason(Searched { goal, findings, .. }: &Searched, doubt: &Doubt) -> Stri
             cause if goal.conjecture.variables.is_empty() => cause,
             cause => format!("{cause} on {} of the inputs", findings.tally.undecided),
         },
-        Doubt::Drawn => {
-            "none among the model's instances that were drawn, which cover no scope".into()
-        }
+        Doubt::Drawn => "none among the inputs that were drawn, which cover no scope".into(),
         Doubt::Stopped(stop) => format!("{stop} before any scope was covered"),
         Doubt::OutOfTactics => "the engine cannot cover a scope for this conjecture".to_owned(),
     }
@@ -140,10 +143,33 @@ pub fn bindings(conjecture: &Conjecture, values: &[Object]) -> Vec<String> {
 }
 
 /// The bindings, and why the conjecture fails on them.
-pub fn counterexample(conjecture: &Conjecture, values: &[Object], in_full: bool) -> Vec<String> {
-    let (wording, printer) = (Wording::of(conjecture), printer(conjecture));
-    let mut lines =
-        bindings(conjecture, values).iter().map(|line| format!("    {line}")).collect_vec();
+pub fn counterexample(
+    conjecture: &Conjecture,
+    found: &Counterexample,
+    in_full: bool,
+) -> Vec<String> {
+    [inputs(conjecture, found), reasons(conjecture, &found.values, in_full)].concat()
+}
+
+/// The bindings, each in the form that says most.
+pub fn inputs(conjecture: &Conjecture, found: &Counterexample) -> Vec<String> {
+    let wording = Wording::of(conjecture);
+    let lines =
+        |(name, value): (&Symbol, &Object)| match found.forms.iter().find(|it| it.0 == *name) {
+            Some((_, form)) => wording.construction(*name, form, value),
+            None => vec![wording.binding(*name, value)],
+        };
+    conjecture
+        .variables
+        .iter()
+        .zip(&found.values)
+        .flat_map(lines)
+        .map(|it| format!("    {it}"))
+        .collect()
+}
+
+pub fn reasons(conjecture: &Conjecture, values: &[Object], in_full: bool) -> Vec<String> {
+    let (wording, printer, mut lines) = (Wording::of(conjecture), printer(conjecture), Vec::new());
     for open in &conjecture.interpretations {
         let what = match &open.definition {
             Some((call, body)) => format!("{} = {}", printer.print(call), printer.print(body)),

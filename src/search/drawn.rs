@@ -80,9 +80,7 @@ fn test_combinations(
                 let outcome = tester.test(&values)?;
                 findings.tally.record(outcome);
                 if outcome == TestResult::Refutes {
-                    findings
-                        .counterexamples
-                        .push(Counterexample { values, engine: Engine::Relational });
+                    findings.counterexamples.push(Counterexample::new(values, Engine::Relational));
                     if findings.counterexamples.len() >= count {
                         return Ok(());
                     }

@@ -65,7 +65,9 @@ pub struct Episode {
 
 impl Episode {
     pub fn new(goal: Arc<Goal>, options: Options) -> Episode {
-        let is_left_out = |tactic: Tactic| !options.engine.has(tactic);
+        let is_left_out = |tactic: Tactic| {
+            !options.engine.has(tactic) || tactic.guesses() && goal.conjecture.hints.is_none()
+        };
         let lanes = Tactic::ALL.map(|it| Lane { has_ended: is_left_out(it), ..Lane::default() });
         let (findings, features, clock) = Default::default();
         Episode { goal, options, findings, features, lanes, clock, channel: channel() }

@@ -5,12 +5,14 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::output::Event;
+use super::recast::RecastGoal;
 use super::worker::Slice;
 use super::{Coverage, Engine, Goal, Options, Tactic, concrete, symbolic};
 use crate::budget::{Limits, Meter, Stop};
 use crate::concrete::{Size, Tally, TestResult, Tester, shrink};
 use crate::eval::{FUEL_PER_UNIT, Stuck, surcharge};
-use crate::lisp::Object;
+use crate::lisp::{Object, Symbol};
+use crate::logic::RecastKind;
 
 const SHRINKING_UNITS: u64 = 500_000;
 
@@ -29,6 +31,8 @@ pub struct Counterexample {
     /// One for each variable of the conjecture.
     pub values: Vec<Object>,
     pub engine: Engine,
+    /// For some variables, a form that says more than the value.
+    pub forms: Vec<(Symbol, Object)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,10 +50,16 @@ pub struct Findings {
     pub stop: Option<Stop>,
     /// A tactic that ended in a panic, as one does whose proof is rejected.
     pub failed: Option<Tactic>,
-    /// Inputs came from a user's Alloy predicates, so nothing could be covered.
+    /// Inputs came from a user's terms or Alloy predicates, so nothing could be covered.
     pub is_drawn: bool,
     /// Counterexamples as they were before shrinking. They make up the number if it falls short.
     pub(super) unshrunk: Vec<Counterexample>,
+}
+
+impl Counterexample {
+    pub fn new(values: Vec<Object>, engine: Engine) -> Counterexample {
+        Counterexample { values, engine, forms: Vec::new() }
+    }
 }
 
 impl Findings {
@@ -100,6 +110,9 @@ impl Findings {
             self.units += spent - counted;
             counted = spent;
             match event {
+                Event::Refuted(values) if let Some(recast) = slice.tactic.recast(goal) => {
+                    self.add_guessed(values, slice.tactic, recast, goal, options)
+                }
                 Event::Refuted(values) => self.add(values, slice.tactic, goal, options),
                 Event::Covered(new) if self.coverage.as_ref().is_none_or(|old| new.beats(old)) => {
                     self.coverage = Some(new);
@@ -130,6 +143,32 @@ impl Findings {
         self.counterexamples.iter().any(|known| known.values == values)
     }
 
+    fn add_guessed(
+        &mut self,
+        values: Vec<Object>,
+        tactic: Tactic,
+        guessed: &RecastGoal,
+        goal: &Goal,
+        options: &Options,
+    ) {
+        let mut own = Findings::default();
+        own.add(values, tactic, &guessed.goal, options);
+        (self.units, self.shrinking) = (self.units + own.units, self.shrinking + own.shrinking);
+        let meter = Meter::new(options.limits.only_cancel());
+        match own.counterexamples.first().and_then(|it| guessed.original(it, goal, &meter).ok()) {
+            // Nobody asked for those types, so a smaller input without them is better.
+            Some(found)
+                if matches!(guessed.recast.kind, RecastKind::Typed { is_declared: false }) =>
+            {
+                self.add(found.values, tactic, goal, options)
+            }
+            Some(found) if !self.has(&found.values) && goal.bounds.admit(&found.values) => {
+                self.counterexamples.push(found)
+            }
+            _ => {}
+        }
+    }
+
     fn add(&mut self, values: Vec<Object>, tactic: Tactic, goal: &Goal, options: &Options) {
         let engine = tactic.engine();
         if self.has(&values) || !goal.bounds.admit(&values) {
@@ -146,7 +185,7 @@ impl Findings {
         _ = tester.test_thoroughly(&values);
         let fuel = (4 * meter.spent() + 200) * FUEL_PER_UNIT;
         let fresh = goal.alphabet.fresh_symbols().take(3).collect_vec();
-        self.unshrunk.push(Counterexample { values: values.clone(), engine });
+        self.unshrunk.push(Counterexample::new(values.clone(), engine));
         let mut fails = |values: &[Object]| {
             meter.spend(1 + values.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
             meter.spend(surcharge::for_computing(values.iter().flat_map(Object::leaves)) / 16)?;
@@ -173,6 +212,6 @@ impl Findings {
         }
         self.units += meter.spent();
         self.shrinking += meter.spent();
-        self.counterexamples.push(Counterexample { values, engine });
+        self.counterexamples.push(Counterexample::new(values, engine));
     }
 }

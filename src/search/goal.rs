@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::recast::{Guess, RecastGoal};
 use crate::budget::Meter;
 use crate::circuit::{Backend, Circuit};
 use crate::lisp::{Object, number};
@@ -17,6 +18,9 @@ const CIRCUIT_BYTES: usize = 200 << 20;
 /// The ladder of scopes ends here, at 64 bits, or with the target.
 const LAST_STEP: usize = 125;
 
+/// A variable that needs so many conses to meet the hypotheses at all has them in every scope.
+const FORCED_CONSES: std::ops::RangeInclusive<usize> = 5..=2_000;
+
 /// About as many tactics share the cost of the shapes.
 const SHAPE_PAYERS: u64 = 8;
 
@@ -29,6 +33,7 @@ pub struct Goal {
     pub backend: Backend,
     shapes: OnceLock<(Shapes, u64)>,
     trusting: OnceLock<Option<Box<Goal>>>,
+    guesses: [OnceLock<Option<RecastGoal>>; 2],
 }
 
 impl Goal {
@@ -41,6 +46,7 @@ impl Goal {
             backend: Backend::default(),
             shapes: OnceLock::new(),
             trusting: OnceLock::new(),
+            guesses: Default::default(),
         }
     }
 
@@ -65,6 +71,11 @@ impl Goal {
             |conjecture| Goal::new(conjecture, self.bounds.clone(), self.seed).on(self.backend);
         let derive = || self.conjecture.trusting_contracts().map(goal).map(Box::new);
         self.trusting.get_or_init(derive).as_deref()
+    }
+
+    /// `None` if there is nothing of that kind to guess.
+    pub(super) fn guess(&self, guess: Guess) -> Option<&RecastGoal> {
+        self.guesses[guess as usize].get_or_init(|| self.guessed(guess)).as_ref()
     }
 
     pub fn circuit(&self, meter: &Meter) -> Circuit {
@@ -94,7 +105,17 @@ impl Goal {
 
     /// Ever larger scopes to cover, up to the target if there is one.
     pub fn ladder(&self) -> impl Iterator<Item = Scope> {
-        let rung = |step: usize| self.scope(step, step.min(2 + step / 2).clamp(1, 64) as u32);
+        let shapes = self.shapes(&Meter::unlimited());
+        let rung = |step: usize| {
+            let mut scope = self.scope(step, step.min(2 + step / 2).clamp(1, 64) as u32);
+            for ((conses, id), most) in
+                scope.conses.iter_mut().zip(&shapes.variables).zip(&self.bounds.conses)
+            {
+                let forced = Some(shapes[*id].min_conses).filter(|it| FORCED_CONSES.contains(it));
+                *conses = (step + forced.unwrap_or(0)).min(most.unwrap_or(usize::MAX));
+            }
+            scope
+        };
         let target = self.target();
         let steps = std::iter::successors(Some(0), |step| {
             Some(step + 1 + step / 6).filter(|s| *s <= LAST_STEP)

@@ -11,6 +11,9 @@
 //! without them. Their candidates are judged on the original, and one that breaks a contract sends its
 //! tactic back to the original. Scopes are covered on the original alone.
 //!
+//! Some tactics run on a [recast](crate::logic::Recast) of the conjecture that guesses more about its inputs. What
+//! they find is shrunk there, and then judged on the original.
+//!
 //! Every loop charges the meter or has a fixed bound. The machine charges for its own steps; code that
 //! copies objects into it, or computes on them outside it, adds what `eval/surcharge.rs` asks, which is
 //! nothing for small objects.
@@ -37,6 +40,7 @@ mod instances;
 mod network;
 mod output;
 mod policy;
+mod recast;
 mod schedule;
 mod symbolic;
 mod tactic;

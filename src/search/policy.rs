@@ -28,10 +28,13 @@ impl Policy for Network {
     }
 }
 
+/// The units that the tactics which a policy names have to themselves.
+const HEAD_START: u64 = 30_000;
+
 /// A tactic that a policy does not name comes first while it is behind its share of the units.
 fn by_share(episode: &Episode, tactic: Tactic) -> f64 {
     let shares: u64 = Tactic::ALL.into_iter().map(Tactic::share).sum();
-    let due = episode.findings().units / shares * tactic.share();
+    let due = episode.findings().units.saturating_sub(HEAD_START) / shares * tactic.share();
     if episode.spent(tactic) < due { f64::MAX } else { f64::MIN }
 }
 
@@ -68,6 +71,10 @@ pub fn search_by(
     options: &Options,
     progress: &mut dyn FnMut(&Findings),
 ) -> Result<Findings, String> {
+    if let Some(other) = goal.replacement() {
+        let findings = search_by(policy, &other.goal, options, progress)?;
+        return Ok(other.translate(findings, goal, &options.limits));
+    }
     let mut episode = Episode::new(goal.clone(), options.clone());
     while !episode.is_over() {
         let plan = policy.plan(&episode)?;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::output::TacticOutput;
+use super::recast::{Guess, RecastGoal};
 use super::{Goal, concrete, constree, symbolic};
 use crate::budget::Stop;
 use crate::concrete::{breed, deepen, mutate, sample};
@@ -45,27 +46,32 @@ enum Contracts {
 type Procedure = fn(&Goal, &mut TacticOutput) -> Result<(), Stop>;
 
 /// A name, on which saved policies and agents rely; an engine; a share of each round of full length.
-struct Row(&'static str, Engine, u64, Contracts, Procedure);
+struct Row(&'static str, Engine, u64, Contracts, Option<Guess>, Procedure);
 
 /// Cheapest first. Finding has larger shares than covering, and the relational tactics, which never
 /// see the conclusion, have the least.
 #[rustfmt::skip]
 const TABLE: &[Row] = {
     use Contracts::{Assumed, Tested};
+    use Guess::{Reached, Typed};
     use Engine::{Concrete, Relational, Symbolic};
     &[
-        Row("enumerate", Concrete, 1, Tested, concrete::enumerate),
-        Row("narrow", Concrete, 6, Assumed, |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
-        Row("sample", Concrete, 4, Assumed, |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
-        Row("mutate", Concrete, 12, Assumed, |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
-        Row("breed", Concrete, 4, Assumed, |goal, out| concrete::run(goal, out, |it, out| breed(it, out))),
-        Row("narrow-cover", Concrete, 2, Tested, concrete::cover),
-        Row("symbolic-deepen", Symbolic, 12, Assumed, symbolic::deepen),
-        Row("symbolic-widen", Symbolic, 6, Assumed, symbolic::widen),
-        Row("symbolic-lengthen", Symbolic, 4, Assumed, symbolic::lengthen),
-        Row("symbolic-cover", Symbolic, 4, Tested, symbolic::cover),
-        Row("relational-sample", Relational, 1, Tested, constree::sample),
-        Row("relational-cover", Relational, 1, Tested, constree::exhaust),
+        Row("enumerate", Concrete, 1, Tested, None, concrete::enumerate),
+        Row("narrow", Concrete, 6, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
+        Row("sample", Concrete, 4, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
+        Row("mutate", Concrete, 12, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
+        Row("breed", Concrete, 4, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| breed(it, out))),
+        Row("narrow-cover", Concrete, 2, Tested, None, concrete::cover),
+        Row("symbolic-deepen", Symbolic, 12, Assumed, None, symbolic::deepen),
+        Row("symbolic-widen", Symbolic, 6, Assumed, None, symbolic::widen),
+        Row("symbolic-lengthen", Symbolic, 4, Assumed, None, symbolic::lengthen),
+        Row("symbolic-cover", Symbolic, 4, Tested, None, symbolic::cover),
+        Row("relational-sample", Relational, 1, Tested, None, constree::sample),
+        Row("relational-cover", Relational, 1, Tested, None, constree::exhaust),
+        Row("typed-narrow", Concrete, 3, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
+        Row("typed-sample", Concrete, 3, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
+        Row("typed-mutate", Concrete, 6, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
+        Row("reach-mutate", Concrete, 12, Assumed, Some(Reached), |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
     ]
 };
 
@@ -111,8 +117,18 @@ impl Tactic {
         TABLE[self.0].3 == Contracts::Tested
     }
 
+    pub(super) fn guesses(self) -> bool {
+        TABLE[self.0].4.is_some()
+    }
+
+    /// What it runs on in place of `goal`, if it guesses and there is something to guess.
+    pub(super) fn recast(self, goal: &Goal) -> Option<&RecastGoal> {
+        goal.guess(TABLE[self.0].4?)
+    }
+
+    /// Requires its [recast](Tactic::recast) for `goal`, if it guesses.
     pub(super) fn run(self, goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
-        let Row(.., contracts, procedure) = TABLE[self.0];
+        let Row(.., contracts, _, procedure) = TABLE[self.0];
         if contracts == Contracts::Assumed
             && let Some(trusting) = goal.trusting()
         {

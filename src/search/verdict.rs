@@ -25,7 +25,7 @@ pub enum Doubt<'a> {
     /// Only this reading of a function was tried.
     OpenFunction(&'a Interpretation),
     NoValue(Stuck),
-    /// The inputs came from a user's Alloy model.
+    /// The inputs came from a user's terms or Alloy model.
     Drawn,
     Stopped(Stop),
     /// Every tactic ended.
@@ -50,6 +50,7 @@ impl Searched {
             }
             Some(coverage) if is_worth_claiming(coverage) => Verdict::NoneInScope(coverage),
             _ => Verdict::Unknown(match (tally.stuck, *stop) {
+                _ if *is_drawn && tally.satisfying > 0 => Doubt::Drawn,
                 (Some(stuck), _) => Doubt::NoValue(stuck),
                 _ if *is_drawn => Doubt::Drawn,
                 (None, Some(stop)) => Doubt::Stopped(stop),

@@ -50,7 +50,10 @@ impl Worker {
             let meter = Meter::new(pauser);
             // A fault in one tactic must not leave the schedule waiting for it.
             let ran = catch_unwind(AssertUnwindSafe(|| {
-                tactic.run(&goal, &mut TacticOutput::new(&goal, meter.clone(), log.clone(), wanted))
+                let goal = if tactic.guesses() { &tactic.recast(&goal)?.goal } else { &goal };
+                tactic
+                    .run(goal, &mut TacticOutput::new(goal, meter.clone(), log.clone(), wanted))
+                    .ok()
             }));
             if cfg!(debug_assertions) && ran.is_err() {
                 std::process::abort();

@@ -58,7 +58,12 @@ impl Shapes {
 
     /// The shapes of the variables and of all their parts.
     pub fn reachable(&self) -> impl Iterator<Item = ShapeId> {
-        let (mut pending, mut seen) = (self.variables.clone(), vec![false; self.len()]);
+        self.below(self.variables.clone())
+    }
+
+    /// These, and the shapes of all their parts.
+    pub fn below(&self, roots: impl Into<Vec<ShapeId>>) -> impl Iterator<Item = ShapeId> {
+        let (mut pending, mut seen) = (roots.into(), vec![false; self.len()]);
         std::iter::from_fn(move || {
             let next = std::iter::from_fn(|| pending.pop()).find(|id| !seen[id.index()])?;
             seen[next.index()] = true;

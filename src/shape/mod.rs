@@ -39,8 +39,10 @@ mod sizes;
 #[cfg(test)]
 mod tests;
 mod unfold;
+mod usage;
 
 pub use alphabet::{Alphabet, AtomKind};
 pub use atoms::{Atoms, IntRange};
 pub use grammar::{Shape, ShapeId, Shapes};
 pub use scope::{Bounds, Scope};
+pub use usage::types_by_use;

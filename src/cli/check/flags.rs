@@ -25,6 +25,9 @@ pub struct Check {
     /// Find up to N different counterexamples; 0 for all
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub count: usize,
+    /// Draw VAR from TERM, whose own variables are searched in its place; repeatable
+    #[arg(long, value_name = "VAR=TERM", value_parser = drawing, conflicts_with_all = ["model", "isolate", "acl2"])]
+    with: Vec<(String, String)>,
     /// Also look for inputs on which guard verification must fail
     #[arg(long)]
     pub guards: bool,
@@ -40,7 +43,7 @@ pub struct Check {
     /// Exit with status 3 on `unknown` as well
     #[arg(long)]
     pub strict: bool,
-    /// Also show the calls that lead to the likely fault, and a form that replays the failure in ACL2
+    /// Also show the calls that lead to the mistake, and a form that replays the failure in ACL2
     #[arg(long)]
     pub explain: bool,
     /// Also say which conjuncts and cases of each conjecture are false
@@ -99,6 +102,14 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     parts.map(|(variable, name)| (variable.into(), name.into())).ok_or("expected VAR=PRED")
 }
 
+fn drawing(text: &str) -> Result<(String, String), &'static str> {
+    let parts =
+        text.split_once('=').map(|(variable, term)| (variable.trim().to_owned(), term.to_owned()));
+    parts
+        .filter(|(variable, term)| !variable.is_empty() && !term.trim().is_empty())
+        .ok_or("expected VAR=TERM")
+}
+
 impl Check {
     pub fn settings(&self) -> Settings {
         let Check { shard, guards, termination, strict, isolate, engine, jobs, .. } = *self;
@@ -108,6 +119,7 @@ impl Check {
         let allowed = getrlimit(Resource::As).current.map_or(u64::MAX, |bytes| (bytes / 3) >> 20);
         Settings {
             only: self.only.clone(),
+            with: self.with.clone(),
             against: self.against.clone(),
             only_conjectures: false,
             has_checkpoints: self.answer.is_some(),

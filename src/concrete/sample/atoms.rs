@@ -8,6 +8,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use num_rational::BigRational;
 
+use super::fields;
 use crate::concrete::ConcreteProblem;
 use crate::concrete::interval::{HORIZON, Interval, integer, saturated, word};
 use crate::lisp::{Complex, Object, Symbol};
@@ -32,6 +33,8 @@ enum MenuKind {
 /// The atoms of one shape.
 pub struct Menu {
     pub integers: Interval,
+    /// Where the code parts their bits, rising.
+    pub cuts: Vec<u32>,
     pub constants: Vec<Object>,
     ratio_floors: Interval,
     symbols: Vec<Symbol>,
@@ -64,6 +67,7 @@ impl Menu {
         let repeat = |(kind, allowed, weight)| vec![kind; usize::from(allowed) * weight];
         Menu {
             integers,
+            cuts: Vec::new(),
             constants,
             ratio_floors: Interval::around(Some(&atoms.ratio_floors)),
             symbols,
@@ -198,6 +202,7 @@ impl AtomSource {
         let is_mixed = self.rng.u8(..16) < self.mixing;
         let at = if is_mixed { self.rng.u32(..) } else { self.taste as u32 };
         match menu.kinds[at as usize % menu.kinds.len()] {
+            MenuKind::Integer if let Some(n) = self.in_fields(menu) => integer(n),
             MenuKind::Integer => integer(self.integer(menu.integers)),
             MenuKind::Constant => pick(&mut self.rng, &menu.constants),
             MenuKind::Symbol => {
@@ -229,6 +234,16 @@ impl AtomSource {
                 Complex::new(part(re), part(im)).into()
             }
         }
+    }
+
+    /// Nearly half the samples have their words in fields, once those are known.
+    fn in_fields(&mut self, menu: &Menu) -> Option<i128> {
+        let is_due = match menu.cuts.is_empty() {
+            true => self.is_wild && menu.integers.hi < HORIZON && self.taste >> 60 == 0,
+            false => self.taste >> 60 < 9 && self.rng.u8(..8) > 0,
+        };
+        let n = is_due.then(|| fields::draw(&mut self.rng, menu.integers, &menu.cuts))??;
+        Some(menu.integers.fold(n))
     }
 
     fn integer(&mut self, range: Interval) -> i128 {

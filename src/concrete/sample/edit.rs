@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use super::atoms::pick;
+use super::atoms::{Menu, pick};
+use super::fields::redraw;
 use super::{InputNode, Sampler, subtree};
 use crate::concrete::interval::{integer, word};
 use crate::lisp::Object;
@@ -129,9 +130,16 @@ impl Sampler<'_> {
 
     fn tweak(&mut self, input: &mut [InputNode]) -> Option<()> {
         let (at, other) = (self.find_free_atom(input)?, self.find_free_atom(input)?);
+        let Menu { integers, cuts, .. } = self.menu(input[at].shape);
+        let (range, cuts) = (*integers, cuts.clone());
         let (old, rng) = (input[at].atom.clone()?, &mut self.atoms.rng);
         let new = match (&old, word(&old)) {
             _ if at != other && rng.u8(..4) == 0 => input[other].atom.clone()?,
+            (_, Some(n))
+                if let Some(new) = redraw(rng, n, range, &cuts).filter(|_| rng.u8(..3) > 0) =>
+            {
+                integer(new)
+            }
             (_, Some(n)) => integer(match rng.u8(..8) {
                 0 => n ^ 1 << rng.u32(..=(n.abs() + 1).ilog2() + 1),
                 1 => pick(rng, &[-n, n / 2, 2 * n, 0]),

@@ -24,6 +24,8 @@ const MAX_FORCED_CONSES: usize = 100_000;
 const MAX_NODES: usize = 4 * MAX_FORCED_CONSES;
 
 const MAX_QUOTED: usize = 64;
+const MAX_SEEDED: usize = 16;
+const SEED_FUEL: u64 = 2_000;
 
 struct Rule {
     menu: Menu,
@@ -54,6 +56,8 @@ pub struct Sampler<'a> {
     rules: Vec<Option<Rule>>,
     /// The lists in the conjecture and the user's definitions.
     quoted: Vec<Object>,
+    /// For each variable, the file's own constants and test inputs that have its shape.
+    seeds: Vec<Vec<Object>>,
     style: Style,
     /// Whether every variable has a value to draw.
     pub is_fertile: bool,
@@ -90,6 +94,7 @@ impl<'a> Sampler<'a> {
             atoms: AtomSource::new(problem, &quoted),
             rules,
             quoted,
+            seeds: seeds(problem)?,
             style: Style::default(),
             is_fertile: shapes.variables.iter().all(|id| fewest[id.index()] < MAX_FORCED_CONSES),
         })
@@ -101,6 +106,10 @@ impl<'a> Sampler<'a> {
 
     pub fn menu(&self, id: ShapeId) -> &Menu {
         &Sampler::rule(&self.rules, id).menu
+    }
+
+    pub fn menu_mut(&mut self, id: ShapeId) -> &mut Menu {
+        &mut self.rules[id.index()].as_mut().expect("the variables reach this shape").menu
     }
 
     pub fn shapes(&self) -> &'a Shapes {
@@ -130,9 +139,18 @@ impl<'a> Sampler<'a> {
     pub fn sample(&mut self, input: &mut Vec<InputNode>) {
         input.clear();
         let even = self.atoms.rng.usize(self.style.size / 2..=self.style.size);
-        for (id, most) in self.problem.shapes.variables.iter().zip(&self.problem.bounds.conses) {
+        let variables = &self.problem.shapes.variables;
+        // A fault in how one argument is handled may drown in what the others bring in.
+        let is_lean = variables.len() > 2 && self.atoms.bias(1 << 40).is_multiple_of(4);
+        for (at, (id, most)) in variables.iter().zip(&self.problem.bounds.conses).enumerate() {
+            if !self.seeds[at].is_empty() && self.atoms.rng.u8(..16) == 0 {
+                let seed = pick(&mut self.atoms.rng, &self.seeds[at]);
+                self.parse(*id, &seed, input);
+                continue;
+            }
             let size =
                 if self.style.is_even { even } else { self.atoms.rng.usize(..=self.style.size) };
+            let size = if is_lean && self.atoms.rng.u8(..3) > 0 { 0 } else { size };
             match self.is_fertile {
                 true => self.grow(*id, size.min(most.unwrap_or(size)), input),
                 false => input.push(InputNode { shape: *id, atom: Some(Object::NIL) }),
@@ -229,6 +247,19 @@ impl<'a> Sampler<'a> {
             deep(|| self.parse(car, object.car(), input) && self.parse(cdr, object.cdr(), input))
         })
     }
+}
+
+fn seeds(problem: &ConcreteProblem) -> Result<Vec<Vec<Object>>, Stop> {
+    let (terms, mut machine) =
+        (problem.conjecture.hints.iter().flat_map(|it| &*it.seeds), problem.machine());
+    let values = terms.filter_map(|it| machine.evaluate(it, &[], &[], SEED_FUEL).ok());
+    let values = values.filter(|it| (1..AMPLE_NODES).contains(&it.conses())).unique().collect_vec();
+    let fitting = |(at, id): (usize, &ShapeId)| {
+        problem.meter.spend(values.iter().map(Object::conses).sum::<usize>() as u64 / 8)?;
+        let fits = |it: &&Object| at < MAX_SEEDED && problem.shapes.contains(*id, it);
+        Ok(values.iter().filter(fits).cloned().collect())
+    };
+    problem.shapes.variables.iter().enumerate().map(fitting).collect()
 }
 
 /// By shape, the conses of its smallest object whose atoms are on the `menus`, up to

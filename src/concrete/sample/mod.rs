@@ -3,6 +3,7 @@
 mod atoms;
 mod breed;
 mod edit;
+mod fields;
 mod grow;
 mod mutate;
 mod runner;
@@ -64,7 +65,11 @@ pub fn sample(problem: &ConcreteProblem, sink: &mut dyn TestSink) -> Result<(), 
     let mut spent = [0; 2 * SIZES.len()];
     // The units that narrowing is owed.
     let mut owed = -500i64;
+    let mut learning = Some(problem.meter.spent() + fields::LEARNING_DELAY);
     while sampler.is_fertile && !problem.conjecture.variables.is_empty() {
+        if learning.take_if(|start| problem.meter.spent() > *start).is_some() {
+            sampler.learn_fields(problem, &mut runner)?;
+        }
         let class = (0..spent.len()).min_by_key(|class| spent[*class]).unwrap_or(0);
         let (before, mut failures) = (problem.meter.spent(), 0);
         for _ in 0..BATCH {

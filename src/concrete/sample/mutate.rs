@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::atoms::pick;
+use super::fields::LEARNING_DELAY;
 use super::{InputNode, InputRunner, Sampler};
 use crate::budget::Stop;
 use crate::concrete::{ConcreteProblem, TestResult, TestSink};
@@ -111,7 +112,11 @@ pub fn mutate(problem: &ConcreteProblem, sink: &mut dyn TestSink) -> Result<(), 
     let (mut corpus, mut probe, mut input) = (Corpus::default(), Probe::default(), Vec::new());
     let mut rng = fastrand::Rng::with_seed(!problem.seed);
     sampler.atoms.rng = rng.fork();
+    let mut learning = Some(problem.meter.spent() + LEARNING_DELAY);
     while sampler.is_fertile && !problem.conjecture.variables.is_empty() {
+        if learning.take_if(|start| problem.meter.spent() > *start).is_some() {
+            sampler.learn_fields(problem, &mut runner)?;
+        }
         if corpus.nodes > MAX_CORPUS_NODES {
             corpus = Corpus::default();
         }

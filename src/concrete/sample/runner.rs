@@ -94,6 +94,12 @@ impl<'a> InputRunner<'a> {
         }
     }
 
+    /// Runs a term on the latest input, for the observer's sake.
+    pub fn watch(&mut self, term: EntryPoint, observer: &mut impl RunObserver) -> Result<(), Stop> {
+        self.machine.start(term, &self.values, self.allowance.fuel());
+        TestResult::of(self.machine.resume_watched(observer)).map(drop)
+    }
+
     /// What the run made stays on the heap until the next test.
     pub fn test(
         &mut self,
@@ -104,7 +110,7 @@ impl<'a> InputRunner<'a> {
         self.prepare(input)?;
         self.machine.start(self.verdict, &self.values, self.allowance.fuel());
         let outcome = TestResult::of(self.machine.resume_watched(observer))?;
-        self.allowance.note(outcome);
+        self.allowance.note(outcome, &self.machine);
         if outcome != TestResult::Refutes {
             sink.count(outcome);
             return Ok(outcome);

@@ -174,6 +174,16 @@
                        (t (%scalar-events root type index renaming)))
                  (%field-events (cdr fields) (1+ index) renaming)))))
 
+; For each field: its updater, the form of its initial element, and the length of an array.
+(defun %field-layouts (fields renaming)
+  (and (consp fields)
+       (let* ((field (car fields)) (type (%field-type field)) (is-array (eq (car type) 'array)))
+         (cons (list (%stobj-name "UPDATE-" (%field-root field) (if is-array "I" "") renaming)
+                     (and (not (%is-table-type type))
+                          (%initial-element field (if is-array (cadr type) type)))
+                     (and is-array (caaddr type)))
+               (%field-layouts (cdr fields) renaming)))))
+
 (defun %before-keywords (x)
   (and (consp x) (not (keywordp (car x))) (cons (car x) (%before-keywords (cdr x)))))
 
@@ -191,6 +201,8 @@
                                  ,@(%field-tests fields 0 name renaming)
                                  t))
             ,(%logic-defun creator nil `(list ,@(%initial-fields fields)))
+            (defmacro ,(%companion recognizer "layout") ()
+              '',(cons creator (%field-layouts fields renaming)))
             ,(%alias (%companion name "recognizer") recognizer)
             ,(%alias (%companion name "creator") creator))))
 

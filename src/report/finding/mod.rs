@@ -23,7 +23,7 @@ struct Account<'a> {
 }
 
 fn wording(examined: &Examined) -> Wording {
-    Wording { world: examined.world.clone(), package: examined.package.clone() }
+    Wording { world: examined.world.clone(), package: examined.package.clone(), formula: None }
 }
 
 fn account(examined: &Examined) -> Option<Account<'_>> {

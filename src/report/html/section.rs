@@ -11,6 +11,7 @@ use crate::logic::Conjecture;
 use crate::record::CheckedConjecture;
 use crate::report::picture::{Forest, escape};
 use crate::report::{Wording, advice, diagnosis, text};
+use crate::search::Counterexample;
 use crate::source::Sources;
 
 const MAX_COUNTEREXAMPLES: usize = 10;
@@ -26,7 +27,7 @@ pub fn body(record: &CheckedConjecture, sources: &Sources) -> String {
     };
     let (conjecture, found) = (&searched.goal.conjecture, &searched.findings.counterexamples);
     html += &heading("Counterexample");
-    html += &counterexample(conjecture, &found[0].values);
+    html += &counterexample(conjecture, &found[0]);
     if let Some(found) = record.advice.diagnosis.as_ref().filter(|it| !it.suspects.is_empty()) {
         let lines = diagnosis::lines(found, "the conjecture", &Wording::of(conjecture), false);
         html += &(heading("Where the mistake may be") + &block(&lines));
@@ -46,7 +47,7 @@ pub fn body(record: &CheckedConjecture, sources: &Sources) -> String {
     }
     html += &repairs(record, conjecture);
     for (index, other) in found.iter().enumerate().take(MAX_COUNTEREXAMPLES).skip(1) {
-        let (number, inner) = (index + 1, counterexample(conjecture, &other.values));
+        let (number, inner) = (index + 1, counterexample(conjecture, other));
         html +=
             &format!("<details><summary>Counterexample {number}</summary>\n{inner}</details>\n");
     }
@@ -56,9 +57,10 @@ pub fn body(record: &CheckedConjecture, sources: &Sources) -> String {
     html
 }
 
-fn counterexample(conjecture: &Conjecture, values: &[Object]) -> String {
-    let lines = text::counterexample(conjecture, values, true);
-    let (bindings, reasons) = lines.split_at(values.len());
+fn counterexample(conjecture: &Conjecture, found: &Counterexample) -> String {
+    let values = &found.values;
+    let (bindings, reasons) =
+        (&text::inputs(conjecture, found), &text::reasons(conjecture, values, true));
     let names = conjecture.variables.iter().map(|name| Object::Symbol(*name));
     let inputs = names.zip(values.iter().cloned()).collect_vec();
     let operands = false_parts(conjecture, values, &Meter::unlimited())

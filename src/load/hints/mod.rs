@@ -1,0 +1,162 @@
+//! What the file around a claim says about its inputs, and the forms in which to show them.
+
+mod arrays;
+mod reach;
+mod sparse;
+mod spelling;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::definition::Kind;
+use super::epoch::Purpose;
+use super::names::Time;
+use super::translate::Context;
+use super::{Claim, Loaded, Loader, Result, syntax};
+use crate::lisp::{Object, Reader, Symbol};
+use crate::logic::{Conjecture, Hints, Recast, RecastKind, Term, TermKind};
+use crate::source::{Diagnostic, Place};
+
+const MAX_SEEDS: usize = 40;
+const MAX_SEED_CONSES: usize = 2_000;
+
+impl Loader {
+    /// `drawn` gives some variables as terms over others, each as text.
+    pub fn hinted(
+        &mut self,
+        conjecture: Conjecture,
+        claim: &Claim,
+        seeds: &Arc<[Term]>,
+        drawn: &[(Symbol, &str)],
+    ) -> Result<Conjecture> {
+        let hints = |hints| Some(Arc::new(Hints { seeds: seeds.clone(), ..hints }));
+        let conjecture = Conjecture { hints: hints(Hints::default()), ..conjecture };
+        let replacement = match drawn {
+            [] => self.sparse(&conjecture),
+            _ => Some(self.drawn(&conjecture, claim, drawn)?),
+        };
+        let found = match replacement {
+            Some(recast) => Hints { replacement: Some(recast.into()), ..Hints::default() },
+            None => Hints {
+                guards: self.declared_types(&conjecture, claim),
+                reached: self.reached(&conjecture, claim).map(Arc::new),
+                ..Hints::default()
+            },
+        };
+        Ok(Conjecture { hints: hints(found), ..conjecture })
+    }
+
+    /// The arguments in a file's tests, and then its constants.
+    pub fn seeds(&mut self, loaded: &Loaded) -> Arc<[Term]> {
+        let mut forms: Vec<(Object, Time, Place)> = Vec::new();
+        for test in loaded.tests.iter().filter(|it| it.fault.is_none()) {
+            let calls = test.sides.iter().filter(|it| syntax::head(it) != "QUOTE");
+            forms.extend(
+                calls.flat_map(|it| it.cdr().iter()).map(|it| (it.clone(), test.time, test.place)),
+            );
+        }
+        if let Some(claim) = loaded.claims.last() {
+            let text = self.world.sources.locate(claim.place).file.span();
+            let own = self.names.visible(claim.time).filter(|it| text.contains(it.place));
+            forms.extend(own.filter_map(|it| match &it.kind {
+                Kind::Constant(constant) => Some((constant.form.clone(), it.time, it.place)),
+                _ => None,
+            }));
+        }
+        forms.retain(|it| (1..=MAX_SEED_CONSES).contains(&it.0.conses()));
+        let forms = forms.into_iter().unique_by(|it| it.0.clone()).take(MAX_SEEDS).collect_vec();
+        let terms = forms
+            .into_iter()
+            .filter_map(|(form, time, place)| self.open_term(&form, time, place).ok());
+        terms.filter(|it| it.free_variables().is_empty()).collect()
+    }
+
+    fn open_term(&mut self, form: &Object, time: Time, place: Place) -> Result<Term> {
+        self.move_to(time, Purpose::Refute);
+        let term = self.translate(form, Context::open(time, place))?;
+        self.complete(&term).map(|_| term)
+    }
+
+    fn drawn(
+        &mut self,
+        conjecture: &Conjecture,
+        claim: &Claim,
+        texts: &[(Symbol, &str)],
+    ) -> Result<Recast> {
+        let (mut values, mut forms) = (Vec::new(), Vec::new());
+        for (name, text) in texts {
+            let file = self.world.sources.add("<command line>", (*text).into());
+            let (start, mut reader) = (file.place(0), Reader::new(file));
+            let (Some((form, place)), None) =
+                (reader.read(&claim.package, self)?, reader.read(&claim.package, self)?)
+            else {
+                return Err(Diagnostic::new("`--with` takes one term", start));
+            };
+            values.push((*name, self.open_term(&form, claim.time, place)?));
+            forms.push(form);
+        }
+        let mut recast = conjecture.recast(Vec::new(), values, RecastKind::Drawn(forms));
+        // A variable that the conjecture ignores is still to be computed.
+        let all = recast.originals(&conjecture.variables).free_variables();
+        recast.conjecture.variables =
+            recast.conjecture.variables.iter().copied().chain(all).unique().collect();
+        let guards = self.declared_types(&recast.conjecture, claim);
+        let seeds = conjecture.hints.as_ref().map(|it| it.seeds.clone()).unwrap_or_default();
+        recast.conjecture.hints = Some(Arc::new(Hints { guards, seeds, ..Hints::default() }));
+        Ok(recast)
+    }
+
+    /// For variables that no hypothesis tests alone, what the user's functions ask of them: by a guard,
+    /// or by being the accessor or the fixer of a type.
+    fn declared_types(&mut self, conjecture: &Conjecture, claim: &Claim) -> Vec<Term> {
+        let tested = conjecture.hypotheses.iter().filter_map(|it| match it.kind() {
+            TermKind::Call(_, arguments) | TermKind::Primitive(_, arguments)
+                if let [only] = &arguments[..] =>
+            {
+                Some(only)
+            }
+            _ => None,
+        });
+        let (tested, mut types) = (tested.collect_vec(), Vec::new());
+        for term in conjecture.formula.subterms() {
+            let TermKind::Call(id, arguments) = term.kind() else { continue };
+            let function = conjecture.world.function(*id);
+            for (formal, argument) in
+                function.formals.iter().zip(arguments).filter(|_| !function.built_in)
+            {
+                if let TermKind::Var(name) = argument.kind()
+                    && conjecture.variables.contains(name)
+                    && !tested.contains(&argument)
+                    && types.iter().all(|(known, _)| known != name)
+                {
+                    let is_type = |it: &Object| *it.cdr() == Object::list([(*formal).into()]);
+                    let guard = self
+                        .guards(*id)
+                        .into_iter()
+                        .find(is_type)
+                        .and_then(|it| it.car().as_symbol());
+                    let named = || {
+                        self.recogniser_beside(function.name, claim.time)
+                            .filter(|_| arguments.len() == 1)
+                    };
+                    types.extend(guard.or_else(named).map(|it| (*name, it)));
+                }
+            }
+        }
+        let forms = types.into_iter().map(|(name, test)| Object::form(test, [name.into()]));
+        forms.filter_map(|it| self.open_term(&it, claim.time, claim.place).ok()).collect()
+    }
+
+    /// `foo-p`, for fty's `foo-fix`, `foo-kind`, `foo->field` and `foo-kind->field`.
+    fn recogniser_beside(&self, function: Symbol, time: Time) -> Option<Symbol> {
+        let name = function.name().trim_end_matches("$INLINE");
+        let suffixed = ["-FIX", "-KIND"].iter().find_map(|it| name.strip_suffix(it));
+        let stem = name.split_once("->").map(|it| it.0).or(suffixed)?;
+        let package = self.world.packages.get(function.package_name())?;
+        let stems = std::iter::successors(Some(stem), |it| Some(it.rsplit_once('-')?.0));
+        stems
+            .map(|it| package.intern(&format!("{it}-P")))
+            .find(|it| self.names.get(*it, time).is_some())
+    }
+}
