@@ -50,6 +50,10 @@ GROUPS = {
         books=("std/util/top", "centaur/fty/top", "kestrel/fty/defsubtype", "std/testing/must-fail"),
         needs_proofs=True,
     ),
+    "more-types": Group(
+        ["library/more-types.lisp"],
+        books=("centaur/fty/bitstruct", "kestrel/fty/defbytelist", "kestrel/fty/deflist-of-len"),
+    ),
     "defdata": Group(["defdata/events.lisp"], real_books=("acl2s/defdata/top",)),
 }
 
@@ -71,6 +75,8 @@ def acl2_version() -> str:
 
 def prelude_functions(version: str) -> list[str]:
     files = sorted((ROOT / "src/load/prelude").glob("*.lisp"))
+    # These refuse some arguments, and are tested by tests/data/macro-helpers.lisp.
+    files = [it for it in files if it.stem != "macro-helpers"]
     ours = [it for it in files if not it.stem.startswith("version-") or it.stem.endswith(version)]
     text = "".join(it.read_text() for it in ours)
     return CORE.split() + re.findall(r"^\(defun ([^%\s]\S*)", text, re.MULTILINE)
@@ -109,6 +115,8 @@ def equations(group: Group, version: str, folder: Path) -> tuple[str, list[str]]
 def compare(name: str, version: str, options: argparse.Namespace) -> Counter[str]:
     with tempfile.TemporaryDirectory() as folder:
         text, conjectures = equations(GROUPS[name], version, Path(folder))
+        if options.only:
+            conjectures = [it for it in conjectures if re.search(options.only, SUBJECT.findall(it)[0])]
         if options.sample is not None and options.sample < len(conjectures):
             conjectures = random.Random(options.seed).sample(conjectures, options.sample)
         by_line = {}
@@ -146,6 +154,7 @@ def main() -> int:
     parser.add_argument("--groups", nargs="+", choices=GROUPS, default=list(GROUPS))
     parser.add_argument("--rlimit", type=int, default=200_000, help="units for each equation")
     parser.add_argument("--sample", type=int, help="only this many equations of each group")
+    parser.add_argument("--only", help="only the functions whose names match this expression")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the conjectures")
     options = parser.parse_args()

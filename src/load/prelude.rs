@@ -7,7 +7,7 @@
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::syntax::is_among;
 use super::translate;
@@ -32,12 +32,20 @@ const FILES: &[&str] = &[
     include_str!("prelude/terms.lisp"),
     include_str!("prelude/well-formed.lisp"),
     include_str!("prelude/globals.lisp"),
+    include_str!("prelude/state.lisp"),
+    include_str!("prelude/channels.lisp"),
+    include_str!("prelude/meta.lisp"),
+    include_str!("prelude/macro-helpers.lisp"),
     include_str!("prelude/records.lisp"),
     include_str!("prelude/stobjs.lisp"),
     include_str!("prelude/loops.lisp"),
 ];
 
 const FLOATING_POINT: &str = include_str!("prelude/floating-point.txt");
+
+/// Every name that ACL2 starts with, as `tools/built_in_names.py` prints them.
+static OF_ACL2: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!("prelude/names.txt").split_ascii_whitespace().collect());
 
 /// The events that are macros of the prelude.
 const EVENTS: [&str; 5] = ["DEFREC", "DEFSTOBJ", "DEFABSSTOBJ", "DEFWARRANT", "DEFUN$"];
@@ -81,6 +89,14 @@ pub fn is_built_in(name: Symbol) -> bool {
         || translate::is_core_form(name)
         || Primitive::from_name(name).is_some();
     is_known && !name.starts_with('%')
+}
+
+/// Whether the release defines `name`, even if the prelude does not.
+pub fn is_of_release(name: Symbol, release: &Release) -> bool {
+    let name = name.acl2_name();
+    let number = || if release.version() == Version::V8_5 { "8.5" } else { "8.6" };
+    !name.is_empty()
+        && (OF_ACL2.contains(name) || OF_ACL2.contains(format!("{}:{name}", number()).as_str()))
 }
 
 /// Whether `name` is an event that the prelude defines, in whatever package.

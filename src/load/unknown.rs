@@ -61,6 +61,10 @@ impl Loader {
             };
             return fault.with_related(Some(other.place), "defined here").with_help(help);
         }
+        if prelude::is_of_release(name, &self.release) {
+            let message = format!("{name} is built into ACL2, but Pythia lacks it");
+            return Diagnostic::new(message, place).with_help(TRY_ACL2);
+        }
         let book = self.gaps.possible_origin(name, &self.world.sources);
         // A `make-event` may compute the name, and then nothing points to it.
         let is_unfollowed = |(event, _): &(Object, _)| event.car() == &sym!("MAKE-EVENT").into();

@@ -6,6 +6,7 @@
 pub mod acl2s;
 mod arguments;
 mod fty;
+mod gl;
 mod sections;
 mod std_util;
 pub mod table;
@@ -34,6 +35,8 @@ impl Dialects {
             ("FIXTYPES", "FIXTYPE-ALIST") => self.fixtypes.note(new.nth(2).nth(1)),
             // `'(name . record)`
             ("DEFINE", "GUTS-ALIST") => self.signatures.note(new.nth(1).cdr()),
+            // `'record`
+            ("BITSTRUCT-TABLE", _) => self.fixtypes.bitstructs.note(new),
             _ => {}
         }
     }

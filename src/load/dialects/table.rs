@@ -3,9 +3,9 @@
 use self::Expander::{Defdata, Fty, Plain, Std};
 use super::acl2s::{self, Host, defdata};
 use super::arguments::fault;
-use super::fty::{self, Fixtypes};
+use super::fty::{self, Fixtypes, restricted};
 use super::std_util::{Signatures, aggregate, binders, collections, define, record, returns};
-use super::{Naming, sections};
+use super::{Naming, gl, sections};
 use crate::lisp::{Object, Symbol};
 use crate::load::Result;
 use crate::load::template::{PRIVATE, form};
@@ -29,6 +29,9 @@ pub const ACL2S: Library = &["acl2s"];
 pub const STD: Library = &["std/util"];
 const FTY: Library = &["centaur/fty"];
 const TYPES: Library = &["std/util", "centaur/fty"];
+const MORE_FTY: Library = &["centaur/fty", "kestrel/fty"];
+const GL: Library = &["centaur/gl"];
+const FGL: Library = &["centaur/fgl"];
 const XDOC: Library = &["xdoc", "std/util", "kestrel/utilities/xdoc"];
 const FLAG: Library = &["tools/flag.lisp"];
 const RULESETS: Library = &["tools/rulesets.lisp"];
@@ -80,9 +83,23 @@ pub fn event(name: Symbol) -> Option<(Library, Expander)> {
         "DEFMAP" | "DEFPROD" | "DEFOPTION" => (FTY, Fty(fty::single)),
         "DEFTAGSUM" | "DEFFLEXSUM" | "DEFTRANSSUM" => (FTY, Fty(fty::single)),
         "DEFTYPES" => (FTY, Fty(fty::deftypes)),
-        "DEFSUBTYPE" => (&["kestrel/fty/defsubtype.lisp"], Fty(fty::defsubtype)),
+        "DEFSET" | "DEFOMAP" if is_in("FTY") => (MORE_FTY, Fty(fty::single)),
+        "DEFBITSTRUCT" => (FTY, Fty(fty::defbitstruct)),
+        "DEFSUBTYPE" => (MORE_FTY, Fty(restricted::defsubtype)),
+        "DEFBYTE" => (MORE_FTY, Fty(restricted::defbyte)),
+        "DEFLIST-OF-LEN" => (MORE_FTY, Fty(restricted::deflist_of_len)),
+        "DEFBYTELIST" => (MORE_FTY, Plain(|_, it| Ok(form!("(%deflist @it :true-listp t)", it)))),
         "DEFFIXTYPE" => (FTY, Fty(fty::deffixtype)),
         "DEFFIXEQUIV" | "DEFFIXEQUIV-MUTUAL" | "DEFFIXEQUIV-SK" | "DEFFIXCONG" => (FTY, INERT),
+
+        "DEF-GL-THM" | "DEF-GL-PARAM-THM" | "GL-THM" | "GL-PARAM-THM" | "DEF-GL-RULE"
+        | "DEF-GL-RULED" | "DEF-GL-RULEL" | "DEF-GL-RULEDL" => (GL, Plain(gl::gl_theorem)),
+        "DEF-FGL-THM" | "DEF-FGL-PARAM-THM" => (FGL, Plain(gl::fgl_theorem)),
+        "FGL-THM" | "FGL-PARAM-THM" => (FGL, Plain(gl::unnamed_fgl_theorem)),
+        "DEF-GL-CLAUSE-PROCESSOR" | "SET-PREFERRED-DEF" | "ADD-GL-REWRITE" | "ADD-GL-BRANCH-MERGE"
+        | "GL-SET-UNINTERPRETED" | "GL-UNSET-UNINTERPRETED" | "DEF-GLCP-CTREX-REWRITE"
+        | "DEF-GLCP-CTREX-SPLIT-REWRITE" => (GL, INERT),
+        "DEF-CTREX-RULE" => (FGL, INERT),
 
         "DEFSECTION" => (XDOC, Plain(|_, rest| sections::section(rest, false))),
         "DEFSECTION-PROGN" => (XDOC, Plain(|_, rest| sections::section(rest, true))),

@@ -40,6 +40,11 @@ impl Events<'_> {
         }
     }
 
+    /// Whether `new` says what ACL2's own definition does, which stays in force either way.
+    pub(super) fn repeats_built_in(&mut self, name: Symbol, new: &Kind) -> bool {
+        self.loader.built_in(name).is_some_and(|old| self.is_redundant(&old, new))
+    }
+
     fn same_name_now(&self, old: &Definition) -> Definition {
         let (name, place) = (old.name, old.place);
         Definition { name, place, time: self.loader.names.now(), kind: Kind::Constrained }

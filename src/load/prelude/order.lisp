@@ -102,3 +102,5 @@
     x))
 
 (defun merge-lexorder (x y reversed) (revappend reversed (%merge-lexorder x y)))
+
+(defun bad-atom (x) (not (or (consp x) (acl2-numberp x) (symbolp x) (characterp x) (stringp x))))

@@ -184,3 +184,38 @@
 (defmacro cw! (text &rest values) nil)
 (defmacro fmx-cw (text &rest values) nil)
 (defmacro observation-cw (context text &rest values) nil)
+
+; Whether a symbol's name must be printed between bars.
+
+(defun %has-special-character (characters)
+  (and (consp characters)
+       (let ((c (car characters)))
+         (or (%code-within c 0 32)
+             (%code-within c 97 122)
+             (%code-within c 127 160)
+             (and (%code-within c 224 255) (not (eql (char-code c) 247)))
+             (if (member-equal (char-code c) '(34 35 39 40 41 44 58 59 92 96 124 168 170 175 178 179
+                                               180 181 184 185 186 188 189 190))
+                 (characterp c)
+               (%has-special-character (cdr characters)))))))
+
+(defun %is-letter (c) (or (%code-within c 65 90) (%code-within c 97 122)))
+
+; A letter that is no digit may not follow another letter.
+(defun %continues-number (characters allowed is-after-letter)
+  (or (atom characters)
+      (let ((c (car characters)))
+        (and (or (member-equal c allowed) (and (%is-letter c) (not is-after-letter)))
+             (%continues-number (cdr characters) allowed (%is-letter c))))))
+
+(defun may-need-slashes-fn (name base)
+  (let* ((characters (coerce name 'list))
+         (is-hex (and (eql base 16) (not (member-equal #\. characters))))
+         (digits (coerce (if is-hex "0123456789ABCDEFabcdef" "0123456789") 'list))
+         (starts (append '(#\+ #\- #\. #\^ #\_) digits)))
+    (or (subsetp-equal characters '(#\.))
+        (and (member-equal (car characters) starts)
+             (intersectp-equal characters digits)
+             (not (member-equal (car (last characters)) '(#\+ #\-)))
+             (%continues-number (cdr characters) (cons #\/ starts) nil))
+        (%has-special-character characters))))

@@ -28,3 +28,26 @@
 (defmacro %name-of-no-atom () "")
 
 (defmacro %largest-fixnum () (1- (expt 2 29)))
+
+(defun %state-fields ()
+  '(:inputs :outputs :globals :stack :integers :clock :dates :oracle :file-clock :readable :written
+    :read :writeable :packages :stobjs))
+
+(defun %globals-of-release ()
+  '(brr-evisc-tuple-initialized slow-apply$-action system-books-dir))
+
+(defun t-stack (st) (%field :stack st))
+(defun 32-bit-integer-stack (st) (%field :integers st))
+(defun big-clock-entry (st) (%field :clock st))
+(defun list-all-package-names-lst (st) (%field :packages st))
+
+(defmacro %has-older-fields (x)
+  `(and (true-listp (t-stack ,x))
+        (32-bit-integer-listp (32-bit-integer-stack ,x))
+        (integerp (big-clock-entry ,x))
+        (true-list-listp (list-all-package-names-lst ,x))))
+
+(defmacro %is-base-of-state (x) t)
+
+(defun read-object (channel state)
+  (if (cddr (%input channel state)) (cons nil (read-char$ channel state)) (mv t nil state)))

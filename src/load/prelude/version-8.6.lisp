@@ -27,3 +27,15 @@
 (defmacro %name-of-no-atom () "SOME BAD ATOM")
 
 (defmacro %largest-fixnum () (1- (expt 2 60)))
+
+(defun %state-fields ()
+  '(:inputs :outputs :globals :dates :oracle :file-clock :readable :written :read :writeable :stobjs))
+
+(defun %globals-of-release ()
+  '(brr-evisc-tuple event-data-fal fast-cert-status giant-lambda-object inside-progn-fn1
+    ld-always-skip-top-level-locals ld-error-action ld-error-triples ld-evisc-tuple
+    ld-missing-input-ok ld-post-eval-print ld-pre-eval-filter ld-pre-eval-print ld-prompt
+    ld-query-control-alist ld-user-stobjs-modified-warning ld-verbose warnings-as-errors))
+
+(defmacro %has-older-fields (x) t)
+(defmacro %is-base-of-state (x) `(print-base-p ,x))

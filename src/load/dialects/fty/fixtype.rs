@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::bitstruct::BitTypes;
 use crate::lisp::{Object, Symbol};
 use crate::load::Result;
 use crate::load::dialects::arguments::fault;
@@ -23,6 +24,7 @@ pub struct Fixtype {
 pub struct Fixtypes {
     by_name: FxHashMap<Symbol, Rc<Fixtype>>,
     by_pred: FxHashMap<Symbol, Rc<Fixtype>>,
+    pub bitstructs: BitTypes,
 }
 
 impl Fixtypes {

@@ -1,4 +1,4 @@
-//! fty's lists and alists.
+//! fty's lists, alists, ordered sets and ordered maps.
 
 use super::fixtype::{fixed, test};
 use super::{Bodies, FtyGroup, FtyHeader};
@@ -123,4 +123,53 @@ pub fn defalist(group: &mut FtyGroup, header: &FtyHeader) -> Result<Bodies> {
             count
         ),
     ))
+}
+
+pub fn defset(group: &mut FtyGroup, header: &FtyHeader) -> Result<Bodies> {
+    let element = group.fixtype(header.options.get("ELT-TYPE"))?;
+    if element.is_none() {
+        return Err(fault(":ELT-TYPE is missing"));
+    }
+    let (x, first) = (header.x, form!("(car $x)", x = header.x));
+    let (fits, own) = (test(&element, first.clone()), group.count(&element, first.clone()));
+    Ok(ordered(group, header, fits, [first, form!("(cadr $x)", x)], Vec::from_iter(own)))
+}
+
+pub fn defomap(group: &mut FtyGroup, header: &FtyHeader) -> Result<Bodies> {
+    let keys = group.fixtype(header.options.get("KEY-TYPE"))?;
+    let values = group.fixtype(header.options.get("VAL-TYPE"))?;
+    if keys.is_none() || values.is_none() {
+        return Err(fault(":KEY-TYPE or :VAL-TYPE is missing"));
+    }
+    let x = header.x;
+    let (key, value) = (form!("(caar $x)", x), form!("(cdar $x)", x));
+    let fits =
+        all([form!("(consp (car $x))", x), test(&keys, key.clone()), test(&values, value.clone())]);
+    let own = [(keys, key.clone()), (values, value)].map(|(fixtype, part)| {
+        group.count(&fixtype, part.clone()).unwrap_or_else(|| form!("(acl2-count $part)", part))
+    });
+    Ok(ordered(group, header, fits, [key, form!("(caadr $x)", x)], own.into()))
+}
+
+/// A true list whose keys rise. `fits` and the `own` counts are those of its first element.
+fn ordered(
+    group: &mut FtyGroup,
+    header: &FtyHeader,
+    fits: Object,
+    [key, next]: [Object; 2],
+    own: Vec<Object>,
+) -> Bodies {
+    let FtyHeader { pred, count, x, .. } = header;
+    let rises = form!("(and (lexorder $key $next) (not (equal $key $next)))", key, next);
+    Spine::of(group, header).bodies(
+        form!(
+            "(if (consp $x) (and $fits (or (atom (cdr $x)) $rises) ($pred (cdr $x))) (eq $x nil))",
+            x,
+            fits,
+            rises,
+            pred
+        ),
+        form!("(if ($pred $x) $x nil)", pred, x),
+        form!("(if (and (consp $x) ($pred $x)) (+ 1 @own ($count (cdr $x))) 1)", x, pred, own, count),
+    )
 }

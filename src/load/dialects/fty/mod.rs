@@ -1,10 +1,12 @@
 //! fty's types. Each gets a recogniser, a fixer, an equivalence and perhaps a count. The only
-//! state is the table of fixtypes.
+//! state is the tables of fixtypes and of bitstructs.
 
+mod bitstruct;
 mod case;
 mod fixtype;
 mod list;
 mod product;
+pub mod restricted;
 mod sum;
 
 use std::rc::Rc;
@@ -17,6 +19,7 @@ use crate::load::Result;
 use crate::load::dialects::Naming;
 use crate::load::syntax::{name_of, show};
 use crate::load::template::form;
+pub use bitstruct::defbitstruct;
 pub use case::case;
 use fixtype::Fixtype;
 pub use fixtype::Fixtypes;
@@ -38,6 +41,8 @@ fn builder(kind: &str) -> Option<(&'static str, BuildBodies)> {
         "DEFTRANSSUM" => ("KIND CASE", sum::deftranssum),
         "DEFLIST" => ("ELT-TYPE TRUE-LISTP NON-EMPTYP ELEMENTP-OF-NIL CHEAP", list::deflist),
         "DEFALIST" | "DEFMAP" => (ALIST, list::defalist),
+        "DEFSET" => ("ELT-TYPE ELEMENTP-OF-NIL", list::defset),
+        "DEFOMAP" => ("KEY-TYPE VAL-TYPE GET SET", list::defomap),
         _ => return None,
     })
 }
@@ -166,7 +171,8 @@ fn define(
     let bodies: Vec<Bodies> = members.iter().map(|it| (it.build)(&mut group, it)).try_collect()?;
     let has_counts = match (shared, members) {
         (None, [only]) => {
-            only.options.is_on("COUNT") || (group.is_recursive && only.kind != "DEFPROD")
+            let is_on_request = matches!(only.kind, "DEFPROD" | "DEFSET" | "DEFOMAP");
+            only.options.is_on("COUNT") || (group.is_recursive && !is_on_request)
         }
         _ => !shared.is_some_and(|it| it.is_on("NO-COUNT")),
     };
@@ -214,25 +220,4 @@ pub fn deffixtype(fixtypes: &mut Fixtypes, naming: Naming, event: &Object) -> Re
         true => equivalence(equiv, fix, options.or("EQUAL", form!("equal"))),
         false => form!("(progn)"),
     })
-}
-
-/// The objects of another type that pass a test.
-pub fn defsubtype(fixtypes: &mut Fixtypes, naming: Naming, event: &Object) -> Result<Object> {
-    let known = "SUPERTYPE RESTRICTION FIX-VALUE PRED FIX EQUIV";
-    let (name, options) = (symbol(event.nth(1))?, Arguments::parse(event.cdr().cdr(), &[known])?);
-    let derived = |key, suffix| options.name_or(key, naming.affixed("", name, suffix));
-    Ok(form!(
-        "(encapsulate () (logic)
-           (defun $pred ($x) (and ($wider $x) ($test $x)))
-           (defun $fix ($x) (if ($pred $x) $x $default))
-           (%deffixtype $name :pred $pred :fix $fix :equiv $equiv :define t))",
-        name,
-        x = naming.symbol_beside(name, "X"),
-        wider = fixtypes.find(symbol(&options.or("SUPERTYPE", Object::NIL))?)?.pred,
-        test = options.given("RESTRICTION").ok_or_else(|| fault(":RESTRICTION is missing"))?,
-        default = options.get("FIX-VALUE"),
-        pred = derived("PRED", "-P")?,
-        fix = derived("FIX", "-FIX")?,
-        equiv = derived("EQUIV", "-EQUIV")?,
-    ))
 }
