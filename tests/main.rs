@@ -7,6 +7,7 @@ mod check;
 mod commands;
 mod common;
 mod env;
+mod everyday_events;
 mod explanations;
 mod exports;
 mod guards;

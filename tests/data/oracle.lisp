@@ -9,7 +9,7 @@
 (set-fmt-soft-right-margin 1000000 state)
 (program)
 
-; Guards are off and hard errors are nil. A stobj's functions are run by their bodies.
+; Guards are off and hard errors are nil. The functions of a stobj or of the state are run by their bodies.
 (mutual-recursion
  (defun value-of (term bindings state)
    (let ((f (and (consp term) (car term))) (world (w state)))
@@ -21,7 +21,7 @@
            ((consp f)
             (value-of (third f) (pairlis$ (second f) (values-of (cdr term) bindings state)) state))
            (t (let ((arguments (values-of (cdr term) bindings state)))
-                (if (getpropc f 'stobj-function nil world)
+                (if (or (getpropc f 'stobj-function nil world) (member 'state (stobjs-in f world)))
                     (value-of (body f nil world) (pairlis$ (formals f world) arguments) state)
                   (mv-let (failed value) (magic-ev-fncall f arguments state t t)
                     (if failed (list :refused f) value))))))))

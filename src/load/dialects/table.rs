@@ -96,8 +96,13 @@ pub fn event(name: Symbol) -> Option<(Library, Expander)> {
         | "DEF-GL-RULED" | "DEF-GL-RULEL" | "DEF-GL-RULEDL" => (GL, Plain(gl::gl_theorem)),
         "DEF-FGL-THM" | "DEF-FGL-PARAM-THM" => (FGL, Plain(gl::fgl_theorem)),
         "FGL-THM" | "FGL-PARAM-THM" => (FGL, Plain(gl::unnamed_fgl_theorem)),
-        "DEF-GL-CLAUSE-PROCESSOR" | "SET-PREFERRED-DEF" | "ADD-GL-REWRITE" | "ADD-GL-BRANCH-MERGE"
-        | "GL-SET-UNINTERPRETED" | "GL-UNSET-UNINTERPRETED" | "DEF-GLCP-CTREX-REWRITE"
+        "DEF-GL-CLAUSE-PROCESSOR"
+        | "SET-PREFERRED-DEF"
+        | "ADD-GL-REWRITE"
+        | "ADD-GL-BRANCH-MERGE"
+        | "GL-SET-UNINTERPRETED"
+        | "GL-UNSET-UNINTERPRETED"
+        | "DEF-GLCP-CTREX-REWRITE"
         | "DEF-GLCP-CTREX-SPLIT-REWRITE" => (GL, INERT),
         "DEF-CTREX-RULE" => (FGL, INERT),
 

@@ -154,6 +154,6 @@ fn faults_name_their_place_and_cause() {
          (thm (let ((x 1)) (s-case x :one 1)))
          (define g (x) x /// (defret about-g (natp y)))
          (defrule two-formulas t nil)
-         (deftypes sets (defset numbers :elt-type natp))"
+         (deftypes sets (defbag numbers :elt-type natp))"
     ));
 }

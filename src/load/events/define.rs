@@ -111,7 +111,9 @@ impl Events<'_> {
             return self.warn(Diagnostic::new(message, place));
         };
         let kind = match (kind, self.current(name)) {
-            (Ok(kind), None) if self.is_reserved(name) && self.repeats_built_in(name, &kind) => return,
+            (Ok(kind), None) if self.is_reserved(name) && self.repeats_built_in(name, &kind) => {
+                return;
+            }
             _ if self.is_reserved(name) => {
                 let message = format!("{name} is built into ACL2 and cannot be redefined");
                 Err(Diagnostic::new(message, place).with_help("choose another name"))

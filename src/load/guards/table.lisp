@@ -3,6 +3,20 @@
 ; the last. A name that is missing here is taken to require nothing. ACL2 8.6 has dropped each
 ; conjunct under :until-8.6.
 (
+; The parts of a state.
+((open-input-channels open-output-channels global-table idates acl2-oracle file-clock readable-files
+  written-files read-files writeable-files user-stobj-alist1)
+ (x) (true-listp x))
+((update-open-input-channels update-open-output-channels update-global-table update-idates
+  update-acl2-oracle update-file-clock update-written-files update-read-files update-user-stobj-alist1)
+ (x y) (true-listp y))
+((add-pair) (key value x) (symbolp key) (ordered-symbol-alistp x))
+((all-boundp) (x y) (eqlable-alistp x) (eqlable-alistp y))
+((open-channel-listp) (x) (alistp x))
+((make-input-channel) (file clock) (stringp file) (rationalp clock))
+((make-output-channel) (file clock) (or (eq file :string) (stringp file)) (rationalp clock))
+((may-need-slashes-fn) (name base) (stringp name))
+((typespec-check) (types x) (integerp types))
 ; Numbers.
 ((+ * -) (&each x) (acl2-numberp x))
 ((binary-+ binary-* = /=) (x y) (acl2-numberp x) (acl2-numberp y))

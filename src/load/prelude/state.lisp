@@ -32,7 +32,7 @@
        (equal (len x) (%state-length))
        (open-channels-p (open-input-channels x))
        (open-channels-p (open-output-channels x))
-       ; The first test implies the second, and shows a search one table that will do.
+       ; The first test implies the second, and is much cheaper.
        (or (equal (global-table x) (%least-globals)) (%is-global-table (global-table x)))
        (%has-older-fields x)
        (integer-listp (idates x))
@@ -53,6 +53,13 @@
 
 (defmacro %least-globals ()
   (kwote (%bind-globals (%globals-of-release) (%bind-globals (%shared-globals) nil))))
+
+; A search cannot guess a table of globals, but it can guess the arguments of this.
+(defmacro %state-with (oracle inputs outputs)
+  (cons 'list (sublis `((:oracle . ,oracle) (:inputs . ,inputs) (:outputs . ,outputs)
+                        (:globals %least-globals) (:clock . 0) (:file-clock . 0)
+                        ,@(pairlis$ (%state-fields) nil))
+                      (%state-fields))))
 
 (defun %is-global-table (table)
   (let ((world (cdr (assoc-equal 'current-acl2-world table))))

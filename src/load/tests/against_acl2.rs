@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::{FUEL, evaluate};
 use crate::budget::Meter;
 use crate::eval::{Machine, Stuck, apply_native};
-use crate::lisp::{Object, Package, Symbol, Version, read_all};
+use crate::lisp::{Object, Package, Symbol, Version, read_all, sym};
 use crate::load::definition::Kind;
 use crate::load::{Loader, prelude};
 use crate::logic::{Native, Primitive, TermKind};
@@ -77,9 +77,16 @@ fn cases(loader: &mut Loader) -> Vec<Case> {
     functions.extend(Primitive::ALL.iter().map(|it| (it.name(), it.arity())));
     // ACL2 refuses to run these on arbitrary arguments; the listed forms cover some.
     let refused = "PKG-IMPORTS PKG-WITNESS BAD-ATOM<= XXXJOIN SEARCH-FN LISTLIS STRIP-CDDRS PACK2
-        GENVAR FMT-TO-COMMENT-WINDOW FMT-TO-COMMENT-WINDOW! BOUNDP-GLOBAL BOUNDP-GLOBAL1 GET-GLOBAL W";
+        GENVAR LOGICALLY-EQUIVALENT-STATES FMT-TO-COMMENT-WINDOW FMT-TO-COMMENT-WINDOW! UNTRANSLATE
+        TRANSLATE-DECLARATION-TO-GUARD TRANSLATE-DECLARATION-TO-GUARD-VAR-LST";
     let refused = refused.split_whitespace().collect_vec();
-    let calls = functions.into_iter().filter(|(name, _)| !refused.contains(name));
+    // Nor does it run a function on a state that is not the live one. `tools/equations.py` has those.
+    let takes_state = |name| {
+        let definition = loader.built_in(Symbol::acl2(name));
+        definition
+            .is_some_and(|it| it.defun().is_some_and(|it| it.formals.contains(&sym!("STATE"))))
+    };
+    let calls = functions.into_iter().filter(|it| !refused.contains(&it.0) && !takes_state(it.0));
     let calls = calls.map(|(name, arity)| format!("({name} {})", VARIABLES[..arity].join(" ")));
     let forms = read(loader, format!("{}\n{FORMS}", calls.format("\n")).into());
     let pools = read(loader, POOLS.into());

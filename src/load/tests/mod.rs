@@ -2,6 +2,7 @@
 
 mod against_acl2;
 mod applications;
+mod built_ins;
 mod events;
 mod faults;
 mod files;

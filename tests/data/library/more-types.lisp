@@ -4,7 +4,7 @@
 (fty::defbitstruct s4 4 :signedp t :pred s4p :fix fix-s4 :equiv same-s4)
 (fty::defbitstruct flags ((carry booleanp :default t) (zero bitp) (level u3 :default 5)) :inline t)
 (fty::defbitstruct offset ((near boolean) (by s4p "how far")) :signedp t :xvar o)
-(fty::defbitstruct signed-top ((by s4) (top u3 :accessor top-of :updater with-top)) :signedp t)
+(fty::defbitstruct signed-top ((by s4) (top u3 :updater with-top)) :signedp t)
 (fty::defbitstruct word ((flags flags :subfields (c z lvl)) (jump offset) (last bit)))
 (fty::defbitstruct reversed ((high u3) (low s4)) :msb-first t)
 (fty::defbitstruct cautious ((a u3) (b bit)) :fullp nil)

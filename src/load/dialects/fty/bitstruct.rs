@@ -185,7 +185,8 @@ pub fn defbitstruct(fixtypes: &mut Fixtypes, naming: Naming, event: &Object) -> 
         fields: fields.iter().map(|it| [it.accessor, it.updater]).collect(),
     };
     let x = options.name_or("XVAR", naming.symbol_beside(name, "X"))?;
-    let (layout, equiv) = (BitLayout { naming, whole, fields, fix, x }, derived("EQUIV", "-EQUIV")?);
+    let (layout, equiv) =
+        (BitLayout { naming, whole, fields, fix, x }, derived("EQUIV", "-EQUIV")?);
     let parts = match layout.fields.is_empty() {
         true => Object::NIL,
         false => layout.parts(equiv, &options)?,
@@ -268,7 +269,8 @@ impl BitLayout<'_> {
                 define(inner, field_functions(naming, name, inner), old, new);
             }
         }
-        let pair = |it: &Object| form!("(cons '$key ($get $x))", key = it.car(), get = it.nth(1), x);
+        let pair =
+            |it: &Object| form!("(cons '$key ($get $x))", key = it.car(), get = it.nth(1), x);
         let extra = record::extra_slots(naming, name, options)?;
         Ok(form!(
             "((defun $name $formals $built) @events $maker $changer $binder

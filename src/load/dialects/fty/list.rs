@@ -170,6 +170,12 @@ fn ordered(
             pred
         ),
         form!("(if ($pred $x) $x nil)", pred, x),
-        form!("(if (and (consp $x) ($pred $x)) (+ 1 @own ($count (cdr $x))) 1)", x, pred, own, count),
+        form!(
+            "(if (and (consp $x) ($pred $x)) (+ 1 @own ($count (cdr $x))) 1)",
+            x,
+            pred,
+            own,
+            count
+        ),
     )
 }
