@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::common::{Run, check, pythia};
 
-const FLAGS: &str = "--no-repair --format json";
+const FLAGS: &str = "--format json";
 
 fn verdicts(run: &Run) -> String {
     let lines = run.json();
@@ -34,7 +34,7 @@ fn types_need_no_books() {
          (thm (implies (word-p w) (equal (raised w) w)))",
         include_str!("data/library/more-types.lisp")
     );
-    let run = check(&text, "--no-repair");
+    let run = check(&text, "");
     assert!(
         run.stdout.contains("4 of 4 tests pass") && run.stdout.contains("is false"),
         "{}",
@@ -46,8 +46,9 @@ fn types_need_no_books() {
 #[ignore = "needs ACL2"]
 fn each_file_is_refuted_with_the_real_books() {
     for name in ["gl", "bitstruct", "fty-types", "pretty", "data-structures"] {
-        let run =
-            pythia(&format!("check tests/data/everyday/{name}.lisp --rlimit 2000000 {FLAGS}"));
+        let run = pythia(&format!(
+            "check tests/data/everyday/{name}.lisp --rlimit 2000000 --no-repair {FLAGS}"
+        ));
         // The older libraries state their lemmas as any macro does.
         let last = verdicts(&run).replace("none-in-scope ", "").replace("unknown ", "");
         assert_eq!(last, "counterexample", "{name}");

@@ -23,12 +23,17 @@
   (let* ((name (symbol-name fn)) (at (search "$INLINE" name)))
     (if at (intern-in-package-of-symbol (subseq name 0 at) fn) fn)))
 
+; A host prints some characters by names that ACL2 does not read.
+(defun eqn-constant (x)
+  (cond ((characterp x) `(code-char ,(char-code x)))
+        ((and x (character-listp x)) `(cons ,(eqn-constant (car x)) ,(eqn-constant (cdr x))))
+        (t (kwote x))))
+
 (mutual-recursion
  ; Gives the new term, and adds the functions that it needs copies of.
  (defun eqn-term (term kept needed)
    (cond ((atom term) (mv (eqn-name "V." term) needed))
-         ((quotep term)
-          (mv (if (characterp (cadr term)) `(code-char ,(char-code (cadr term))) term) needed))
+         ((quotep term) (mv (eqn-constant (cadr term)) needed))
          ((eq (car term) 'return-last) (eqn-term (cadddr term) kept needed))
          (t (mv-let (arguments needed)
               (eqn-terms (cdr term) kept needed)

@@ -61,7 +61,11 @@ impl Loader {
             };
             return fault.with_related(Some(other.place), "defined here").with_help(help);
         }
-        if prelude::is_of_release(name, &self.release) {
+        // `access` and its kin call a macro of this name.
+        let record = name.acl2_name().strip_suffix(" record");
+        let known = record.map_or(name, |it| Symbol::acl2(&format!("WEAK-{it}-P")));
+        if prelude::is_of_release(known, &self.release) {
+            let name = record.map_or_else(|| name.to_string(), |it| format!("the record {it}"));
             let message = format!("{name} is built into ACL2, but Pythia lacks it");
             return Diagnostic::new(message, place).with_help(TRY_ACL2);
         }

@@ -69,7 +69,7 @@
 (list (plet ((a b) (b a)) (cons a b)) (pargs (cons a b)) (pand a b) (por a b))
 (let ((state c)) (list (value a) (pprogn a (cons state b)) (er-progn a b (value 1))))
 (let ((state c)) (list (assign x a) (@ a) (f-put-global 'y a b) (f-get-global a b) (f-boundp-global a b)))
-(list *file-types* (meta-extract-global-fact (list :formula a) b))
+(list *file-types* *directory-separator* (programp a b) (meta-extract-global-fact (list :formula a) b))
 (let ((state c)) (er-let* ((x a) (y b)) (value (cons x y))))
 (list (value-cmp a) (er-progn-cmp a b) (er-let*-cmp ((x a) (y b)) (value-cmp (cons x y))))
 (list (ffn-symb-p a b) (lambda-applicationp a) (make-lambda a b))

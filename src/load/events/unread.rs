@@ -81,8 +81,8 @@ impl Events<'_> {
         if self.loader.books.role() == Role::Named
             && self.loader.timeline().may(&reach, time, &Effect::Claim)
         {
-            if !self.effort.is_exhausted && matches!(reach, Reach::Anything) || name == "MAKE-EVENT"
-            {
+            let is_open = !self.effort.is_exhausted && matches!(reach, Reach::Anything);
+            if (is_open || name == "MAKE-EVENT") && !fault.message.ends_with(TRY_ACL2) {
                 fault.help.get_or_insert_with(|| TRY_ACL2.to_owned());
             }
             // A macro that makes many such events is reported once.

@@ -1,5 +1,6 @@
 ; The files and channels of a state. An open channel is (name header . contents).
 
+(defconst *directory-separator* #\/)
 (defconst *file-types* '(:character :byte :object))
 
 (defun %is-file-type (x) (or (eq x :character) (eq x :byte) (eq x :object)))

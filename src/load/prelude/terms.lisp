@@ -50,6 +50,15 @@
         ((and (eq (car x) 'equal) (equal (cadr x) *nil*)) (caddr x))
         (t (list 'not x))))
 
+(defun ffnnamep (f x)
+  (and (consp x)
+       (not (quotep x))
+       (or (equal f (car x))
+           (and (consp (car x)) (ffnnamep f (caddar x)))
+           (ffnnamep-lst f (cdr x)))))
+
+(defun ffnnamep-lst (f x) (and (consp x) (or (ffnnamep f (car x)) (ffnnamep-lst f (cdr x)))))
+
 (defun all-vars1 (x found)
   (cond ((atom x) (add-to-set-equal x found))
         ((quotep x) found)

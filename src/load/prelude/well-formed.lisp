@@ -72,6 +72,14 @@
 
 (defun logicp (f world) (or (eq f 'cons) (not (eq (fgetprop f 'symbol-class nil world) :program))))
 
+(defmacro programp (f world) `(not (logicp ,f ,world)))
+
+(defun symbol-class (name world)
+  (cond ((eq name 'cons) :common-lisp-compliant)
+        ((fgetprop name 'symbol-class nil world))
+        ((fgetprop name 'theorem nil world) :ideal)
+        (t :program)))
+
 (defun logic-fnsp (x world)
   (or (atom x)
       (quotep x)

@@ -22,6 +22,7 @@ fn a_lacking_built_in_is_not_called_unknown() {
         fault.contains("is built into ACL2, but Pythia lacks it")
     };
     assert!(lacks(Version::V8_6, "(rewrite 1)") && lacks(Version::V8_6, "*default-state*"));
+    assert!(lacks(Version::V8_6, "(access rewrite-rule nil :lhs)"));
     assert!(lacks(Version::V8_5, "(aref-t-stack 1 2)"));
     assert!(!lacks(Version::V8_6, "(aref-t-stack 1 2)") && !lacks(Version::V8_6, "(rewrote 1)"));
 }
