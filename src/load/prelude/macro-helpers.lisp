@@ -37,7 +37,8 @@
            (cons (if (eq (car x) '<) '<= 'o<=) (%untranslate-all (list (caddr x) (cadr x)) nil)))
           ((member-equal f '(implies iff)) (cons f (%untranslate-all (list x (caddr term)) t)))
           ((or (consp f)
-               (member-equal f '(if cons synp return-last fmt-to-comment-window fmt-to-comment-window!))
+               (member-equal f '(if cons synp return-last fmt-to-comment-window
+                                 fmt-to-comment-window!))
                (subsetp-equal (list f (car x)) '(car cdr)))
            (%refuse "UNTRANSLATE of such a term is not supported"))
           (t (cons f (%untranslate-all (cdr term) nil))))))
