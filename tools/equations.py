@@ -116,7 +116,8 @@ def compare(name: str, version: str, options: argparse.Namespace) -> Counter[str
     with tempfile.TemporaryDirectory() as folder:
         text, conjectures = equations(GROUPS[name], version, Path(folder))
         if options.only:
-            conjectures = [it for it in conjectures if re.search(options.only, SUBJECT.findall(it)[0])]
+            wanted = re.compile(options.only)
+            conjectures = [it for it in conjectures if wanted.search(SUBJECT.findall(it)[0])]
         if options.sample is not None and options.sample < len(conjectures):
             conjectures = random.Random(options.seed).sample(conjectures, options.sample)
         by_line = {}
