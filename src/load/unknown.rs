@@ -61,6 +61,14 @@ impl Loader {
             };
             return fault.with_related(Some(other.place), "defined here").with_help(help);
         }
+        // `access` and its kin call a macro of this name.
+        let record = name.acl2_name().strip_suffix(" record");
+        let known = record.map_or(name, |it| Symbol::acl2(&format!("WEAK-{it}-P")));
+        if prelude::is_of_release(known, &self.release) {
+            let name = record.map_or_else(|| name.to_string(), |it| format!("the record {it}"));
+            let message = format!("{name} is built into ACL2, but Pythia lacks it");
+            return Diagnostic::new(message, place).with_help(TRY_ACL2);
+        }
         let book = self.gaps.possible_origin(name, &self.world.sources);
         // A `make-event` may compute the name, and then nothing points to it.
         let is_unfollowed = |(event, _): &(Object, _)| event.car() == &sym!("MAKE-EVENT").into();
