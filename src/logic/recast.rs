@@ -36,6 +36,8 @@ pub enum RecastKind {
     /// Each large array is its commonest value, and an alist of the other cells. If that stands for
     /// every input, the original is covered as far as this is.
     Sparse { is_exact: bool },
+    /// ACL2's state has only the globals that it must have.
+    PlainState,
     /// The user gave these forms for `values`.
     Drawn(Vec<Object>),
     /// The one of `values` comes of steps.
@@ -115,7 +117,7 @@ impl Recast {
         };
         let binding = |name: Symbol, form| Object::form(name, [form]);
         match &self.kind {
-            RecastKind::Typed { .. } | RecastKind::Sparse { .. } => Vec::new(),
+            RecastKind::Typed { .. } | RecastKind::Sparse { .. } | RecastKind::PlainState => Vec::new(),
             RecastKind::Drawn(forms) => {
                 let mut made: Vec<(Symbol, Object)> = Vec::new();
                 for ((name, term), form) in self.values.iter().zip(forms) {

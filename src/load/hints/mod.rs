@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use self::arrays::built_in_name;
 use super::definition::Kind;
 use super::epoch::Purpose;
 use super::names::Time;
@@ -33,7 +34,7 @@ impl Loader {
         let hints = |hints| Some(Arc::new(Hints { seeds: seeds.clone(), ..hints }));
         let conjecture = Conjecture { hints: hints(Hints::default()), ..conjecture };
         let replacement = match drawn {
-            [] => self.sparse(&conjecture),
+            [] => self.sparse(&conjecture).or_else(|| self.plain_state(&conjecture, claim)),
             _ => Some(self.drawn(&conjecture, claim, drawn)?),
         };
         let found = match replacement {
@@ -105,6 +106,23 @@ impl Loader {
         let seeds = conjecture.hints.as_ref().map(|it| it.seeds.clone()).unwrap_or_default();
         recast.conjecture.hints = Some(Arc::new(Hints { guards, seeds, ..Hints::default() }));
         Ok(recast)
+    }
+
+    /// No search guesses the globals that ACL2's state must have, so only its oracle and channels vary.
+    fn plain_state(&mut self, conjecture: &Conjecture, claim: &Claim) -> Option<Recast> {
+        let state = conjecture.hypotheses.iter().find_map(|it| match it.kind() {
+            TermKind::Call(id, arguments)
+                if matches!(built_in_name(*id, &conjecture.world), "STATE-P" | "STATE-P1")
+                    && let TermKind::Var(name) = arguments[0].kind() =>
+            {
+                Some(*name)
+            }
+            _ => None,
+        })?;
+        let parts = ["ORACLE", "INPUTS", "OUTPUTS"].map(|it| Symbol::with_home("pythia", it).into());
+        let form = Object::form(Symbol::acl2("%STATE-WITH"), parts);
+        let term = self.open_term(&form, claim.time, claim.place).ok()?;
+        Some(conjecture.recast(Vec::new(), vec![(state, term)], RecastKind::PlainState))
     }
 
     /// For variables that no hypothesis tests alone, what the user's functions ask of them: by a guard,
