@@ -1,72 +1,40 @@
-; Evaluates Pythia's counterexamples again, and prints its answers.
+; Goals, and the printing of what Pythia says of them.
 
 (in-package "ACL2")
+(include-book "obligation" :load-compiled-file nil)
 (program)
 (set-state-ok t)
 
-; NAME and ORIGIN may be nil. ORIGIN tells how a failed proof came to the goal.
-(defrec pythia-goal (name form term origin) t)
+; A conjecture has a TITLE, and perhaps a NAME. A goal from a failed proof has an ORIGIN instead, which
+; tells how the proof came to it. A guard or measure conjecture also has a MARKED term, and MEASURES.
+; DRAWN maps the variables of :WITH to their terms, which FORM binds and TERM does not.
+(defrec pythia-goal (name title origin form term marked measures drawn) t)
 
 ; What the binary says of one goal; src/report/answer.rs writes it.
-(defrec pythia-result (verdict summary counterexamples lines) t)
+(defrec pythia-result (verdict summary counterexamples lines worth) t)
 
-; The user's functions are unfolded by their logical definitions, on fuel. That is sure to end soon, and
-; it works on stobjs too. FUEL is nil to run their executable code instead.
-(defconst *pythia-fuel* 50000)
-(defconst *pythia-depth* 300)
+(defun pythia-under (drawn term)
+  (if (endp drawn)
+      term
+    (make-lambda-application (list (caar drawn)) (pythia-under (cdr drawn) term) (list (cdar drawn)))))
 
-(mutual-recursion
- ; Returns (mv STUCK VALUE FUEL), where STUCK is nil, or the function that gave no value.
- (defun pythia-value (term alist fuel depth state)
-   (cond ((variablep term) (mv nil (cdr (assoc-eq term alist)) fuel))
-         ((fquotep term) (mv nil (unquote term) fuel))
-         ((eq (ffn-symb term) 'return-last) (pythia-value (fargn term 3) alist fuel depth state))
-         ((member-eq (ffn-symb term) '(if implies))
-          (mv-let (stuck test fuel) (pythia-value (fargn term 1) alist fuel depth state)
-            (cond (stuck (mv stuck nil fuel))
-                  ((eq (ffn-symb term) 'if) (pythia-value (nth (if test 2 3) term) alist fuel depth state))
-                  (test (pythia-value (fcons-term* 'if (fargn term 2) *t* *nil*) alist fuel depth state))
-                  (t (mv nil t fuel)))))
-         (t (mv-let (stuck values fuel) (pythia-values (fargs term) alist fuel depth state)
-              (if stuck
-                  (mv stuck nil fuel)
-                (pythia-apply (ffn-symb term) values (and fuel (1- fuel)) depth state))))))
- (defun pythia-apply (fn values fuel depth state)
-   (cond ((flambdap fn)
-          (pythia-value (lambda-body fn) (pairlis$ (lambda-formals fn) values) fuel depth state))
-         ((or (not fuel) (getpropc fn 'predefined) (not (getpropc fn 'unnormalized-body)))
-          (mv-let (erp value) (magic-ev-fncall fn values state t nil)
-            (mv (and erp fn) value fuel)))
-         ((or (< fuel 0) (> depth *pythia-depth*)) (mv fn nil -1))
-         (t (pythia-value (getpropc fn 'unnormalized-body) (pairlis$ (formals fn (w state)) values)
-                          fuel (1+ depth) state))))
- (defun pythia-values (terms alist fuel depth state)
-   (if (endp terms)
-       (mv nil nil fuel)
-     (mv-let (stuck first fuel) (pythia-value (car terms) alist fuel depth state)
-       (if stuck
-           (mv stuck nil fuel)
-         (mv-let (stuck rest fuel) (pythia-values (cdr terms) alist fuel depth state)
-           (mv stuck (cons first rest) fuel)))))))
+(defun pythia-whole-term (goal)
+  (pythia-under (access pythia-goal goal :drawn) (access pythia-goal goal :term)))
 
-; Returns (STUCK VALUE FUEL). host.lsp makes that nil on an error in raw Lisp, such as a full stack.
-(defun pythia-run (term alist fuel state)
-  (mv-list 3 (pythia-value term alist fuel 0 state)))
+(defun pythia-goal-terms (goals)
+  (and (consp goals)
+       (append (cons (access pythia-goal (car goals) :term)
+                     (strip-cdrs (access pythia-goal (car goals) :drawn)))
+               (pythia-goal-terms (cdr goals)))))
 
-; :CONFIRMED if TERM is nil on each counterexample, :WRONG if it holds on one, and otherwise a message.
-; Only if it is PATIENT does it go on when the fuel is spent.
-(defun pythia-confirm (term counterexamples patient state)
-  (if (endp counterexamples)
-      :confirmed
-    (let* ((brief (pythia-run term (caar counterexamples) *pythia-fuel* state))
-           (is-long (and (car brief) (< (caddr brief) 0)))
-           (run (if (and is-long patient) (pythia-run term (caar counterexamples) nil state) brief))
-           (others (pythia-confirm term (cdr counterexamples) patient state)))
-      (cond ((or (eq others :wrong) (and (cadr run) (not (car run)))) :wrong)
-            ((null run) "ACL2 ran out of stack or memory on these values.")
-            ((and is-long (not patient)) "that would take long.  (PYTHIA-LAST) waits for it.")
-            ((car run) (msg "ACL2 cannot run ~x0 on these values." (car run)))
-            (t others)))))
+(defun pythia-goal-callees (goals)
+  (pythia-callees (pythia-logical-list (pythia-goal-terms goals) nil) nil))
+
+; The conjectures, which come first.
+(defun pythia-own-goals (goals)
+  (and (consp goals)
+       (access pythia-goal (car goals) :title)
+       (cons (car goals) (pythia-own-goals (cdr goals)))))
 
 (defun pythia-print-lines (lines state)
   (if (endp lines)
@@ -78,62 +46,133 @@
 (defmacro pythia-say (string &rest arguments)
   `(fms "Pythia: ~@0~|" (list (cons #\0 (msg ,string ,@arguments))) (standard-co state) state nil))
 
-(defun pythia-counterexample-lines (counterexamples)
-  (append (cdar counterexamples)
-          (and (cdr counterexamples)
-               (cons "" (pythia-counterexample-lines (cdr counterexamples))))))
+; Prints a line that is as wide as those of the binary around it.
+(defun pythia-add (message state)
+  (mv-let (erp column state)
+    (state-global-let* ((fmt-soft-right-margin 150 set-fmt-soft-right-margin)
+                        (fmt-hard-right-margin 160 set-fmt-hard-right-margin))
+                       (mv-let (column state)
+                         (fmt1 "  ~@0~|" (list (cons #\0 message)) 0 (standard-co state) state nil)
+                         (value column)))
+    (declare (ignore erp column))
+    state))
 
-(defun pythia-title (goal)
-  (let ((name (access pythia-goal goal :name)))
-    (if name (msg "~x0" name) "the conjecture")))
+; Counterexamples
 
-; Prints HEADLINE and the counterexamples, unless ACL2 disagrees. Returns :FALSE, :UNCONFIRMED or :BUG.
-(defun pythia-print-refutation (headline goal result patient state)
-  (er-let* ((found (value (access pythia-result result :counterexamples)))
-            (check (with-guard-checking-error-triple
-                    nil (value (pythia-confirm (access pythia-goal goal :term) found patient state)))))
+; Adds the values of the variables that are DRAWN to ALIST, as far as ACL2 can compute them.
+(defun pythia-with-drawn (drawn alist model state)
+  (if (endp drawn)
+      alist
+    (mv-let (obstacle value) (pythia-evaluate (cdar drawn) alist model state)
+      (if obstacle alist (pythia-with-drawn (cdr drawn) (acons (caar drawn) value alist) model state)))))
+
+; In lower case, like the lines around them.
+(defun pythia-print-drawn (variables alist state)
+  (if (or (endp variables) (not (assoc-eq (car variables) alist)))
+      state
+    (let ((form (maybe-kwote (cdr (assoc-eq (car variables) alist)))))
+      (mv-let (erp value state)
+        (state-global-let* ((print-case :downcase set-print-case))
+                           (pprogn (pythia-add (msg "  ~x0 = ~Y12" (car variables) form nil) state)
+                                   (value nil)))
+        (declare (ignore erp value))
+        (pythia-print-drawn (cdr variables) alist state)))))
+
+(defun pythia-print-counterexamples (counterexamples goal model state)
+  (let* ((drawn (access pythia-goal goal :drawn))
+         (alist (pythia-with-drawn drawn (caar counterexamples) model state))
+         (culprit (and (access pythia-goal goal :marked)
+                       (subsetp-eq (strip-cars drawn) (strip-cars alist))
+                       (pythia-culprit (access pythia-goal goal :marked) (access pythia-goal goal :measures)
+                                       alist model state))))
+    (pprogn (if culprit (pythia-add culprit state) state)
+            (pythia-print-drawn (strip-cars drawn) alist state)
+            (pythia-print-lines (cdar counterexamples) state)
+            (if (cdr counterexamples)
+                (pprogn (newline (standard-co state) state)
+                        (pythia-print-counterexamples (cdr counterexamples) goal model state))
+              state))))
+
+; Prints that GOAL is false, unless ACL2 disagrees. Returns :FALSE, :UNCONFIRMED or :BUG.
+(defun pythia-print-refutation (goal result model state)
+  (let* ((found (access pythia-result result :counterexamples))
+         (check (pythia-confirm (pythia-whole-term goal) (strip-cars found) model state))
+         (form (access pythia-goal goal :form)))
     (if (eq check :wrong)
         (pprogn (pythia-say "*** THIS IS A BUG IN PYTHIA. ***~|It offered ~X01 against ~X21, but ACL2 ~
                              does not get NIL.  Nothing is known of the conjecture.  Please report this."
-                            (strip-cars found) nil (access pythia-goal goal :form))
+                            (strip-cars found) nil form)
                 (value :bug))
       (pprogn
-       (pythia-say "~@0" headline)
-       (pythia-print-lines (append (pythia-counterexample-lines found)
-                                   (access pythia-result result :lines))
-                           state)
+       (if (access pythia-goal goal :title)
+           (pythia-say "~@0 is false." (access pythia-goal goal :title))
+         (pythia-say "~@0, is false:~|~%~Y12~|" (access pythia-goal goal :origin) form nil))
+       (pythia-print-counterexamples found goal model state)
+       (pythia-print-lines (access pythia-result result :lines) state)
+       (if (access pythia-goal goal :measures)
+           (pythia-add "Either the recursion may not end, or it needs another measure." state)
+         state)
        (if (eq check :confirmed)
-           (pprogn (pythia-print-lines '("  Confirmed: ACL2 evaluates it to NIL on these values.") state)
+           (pprogn (pythia-add (msg "Confirmed: ACL2 evaluates it to NIL on these values~#0~[~/, given ~
+                                     that reading of ~&1~]."
+                                    (if (access pythia-model model :readings) 1 0)
+                                    (access pythia-model model :readings))
+                               state)
                    (value :false))
          (pprogn (pythia-say "not confirmed, since ~@0" check)
                  (value :unconfirmed)))))))
 
-(defun pythia-falsep (result)
-  (eq (access pythia-result result :verdict) :false))
+; No counterexample
+
+; A scope that was covered under :WITH is none of the conjecture's.
+(defun pythia-print-summaries (goals results state)
+  (if (or (endp goals) (endp results))
+      state
+    (let ((drawn (strip-cars (access pythia-goal (car goals) :drawn))))
+      (pprogn (pythia-say "~@0~#1~[~/ with ~&2 drawn as asked~]~S3" (access pythia-goal (car goals) :title)
+                          (if drawn 1 0) drawn (access pythia-result (car results) :summary))
+              (pythia-print-lines (access pythia-result (car results) :lines) state)
+              (if drawn (pythia-add (msg "That says nothing of other values of ~&0." drawn) state) state)
+              (pythia-print-summaries (cdr goals) (cdr results) state)))))
+
+; The verdict that says least.
+(defun pythia-weakest (goals results)
+  (let ((verdicts (strip-cars (take (length goals) results))))
+    (cond ((member-eq :unsupported verdicts) :unsupported)
+          ((or (member-eq :unknown verdicts) (access pythia-goal (car goals) :drawn)) :unknown)
+          (t :none-in-scope))))
+
+; Nil if each of GOALS was really searched, and otherwise why one was not.
+(defun pythia-flaw (goals results)
+  (and (consp goals)
+       (let ((worth (access pythia-result (car results) :worth)))
+         (cond ((stringp worth) worth)
+               ((not (eq worth t)) "it was not searched")
+               ((access pythia-goal (car goals) :drawn) "only the values of :WITH were tried")
+               (t (pythia-flaw (cdr goals) (cdr results)))))))
+
+(defun pythia-print-outlook (goals results state)
+  (let* ((own (pythia-own-goals goals))
+         (flaw (pythia-flaw own results)))
+    (if flaw
+        (pythia-say "that does not tell why the proof failed, since ~@0." flaw)
+      (pythia-say "nothing false was found~#0~[~/ in it or its checkpoints~], so a lemma is probably missing."
+                  (if (or (equal own goals) (pythia-flaw goals results)) 0 1)))))
 
 ; The binary stops at the first false goal, so only the last result can be one.
-(defun pythia-print-results (goals results after-failure patient state)
-  (let ((title (pythia-title (car goals)))
-        (verdict (access pythia-result (car results) :verdict))
-        (last-goal (nth (1- (length results)) goals))
-        (last-result (car (last results))))
-    (if (eq verdict :false)
-        (pythia-print-refutation (msg "~@0 is false." title) (car goals) (car results) patient state)
+(defun pythia-print-results (goals results after-failure world is-patient state)
+  (let* ((own (pythia-own-goals goals))
+         (last-goal (nth (1- (length results)) goals))
+         (last-result (car (last results)))
+         (is-false (eq (access pythia-result last-result :verdict) :false))
+         (model (and is-false
+                     (pythia-new-model (pythia-goal-callees (list last-goal)) world is-patient state))))
+    (if (and is-false (access pythia-goal last-goal :title))
+        (pythia-print-refutation last-goal last-result model state)
       (pprogn
-       (pythia-say "~@0~S1" title (access pythia-result (car results) :summary))
-       (pythia-print-lines (access pythia-result (car results) :lines) state)
-       (cond ((pythia-falsep last-result)
-              (er-let* ((outcome
-                         (pythia-print-refutation
-                          (msg "~@0, is false:~|~%~Y12~|"
-                               (access pythia-goal last-goal :origin)
-                               (access pythia-goal last-goal :form)
-                               nil)
-                          last-goal last-result patient state)))
-                (value (if (eq outcome :bug) :bug :false-checkpoint))))
-             ((and after-failure (not (eq verdict :unsupported)))
-              (pprogn (pythia-say "nothing false was found~#0~[~/ in it or its checkpoints~], so a ~
-                                   lemma is probably missing."
-                                  (if (cdr goals) 1 0))
-                      (value verdict)))
-             (t (value verdict)))))))
+       (pythia-print-summaries own results state)
+       (if is-false
+           (er-let* ((outcome (pythia-print-refutation last-goal last-result model state)))
+             (value (if (eq outcome :bug) :bug :false-checkpoint)))
+         (pprogn (if after-failure (pythia-print-outlook goals results state) state)
+                 (value (pythia-weakest own results))))))))

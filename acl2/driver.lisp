@@ -61,7 +61,7 @@
     (push (cons name term) *pythia-exported*)
     (mv-let (known state)
       (pythia-export-conjecture name form term (list* :form-index *pythia-index* keys)
-                                *pythia-known* *pythia-channel* state)
+                                *pythia-known* (w state) *pythia-channel* state)
       (setq *pythia-known* known))
     (pythia-flush)))
 

@@ -8,19 +8,48 @@
 
 ; Terms.
 
+(defun pythia-lambda-object-p (object)
+  (and (true-listp object)
+       (eq (car object) 'lambda)
+       (member (length object) '(3 4))
+       (pseudo-termp (car (last object)))))
+
+; The object that TERM applies, if it is a call of APPLY$ or of a loop on a constant.
+(defun pythia-applied (term)
+  (and (member-eq (car term) *pythia-appliers*) (quotep (cadr term)) (unquote (cadr term))))
+
 (mutual-recursion
- ; TERM without the first arguments of RETURN-LAST, which have no logical meaning and may reach much.
+ ; TERM without what has no logical meaning and may reach much: the first arguments of RETURN-LAST, and
+ ; the declarations of a lambda object that is applied.
  (defun pythia-logical (term)
    (cond ((or (atom term) (eq (car term) 'quote)) term)
          ((eq (car term) 'return-last) (pythia-logical (cadddr term)))
          ((consp (car term))
           (cons (list 'lambda (cadar term) (pythia-logical (caddar term)))
                 (pythia-logical-list (cdr term) nil)))
+         ((pythia-lambda-object-p (pythia-applied term))
+          (let ((object (pythia-applied term)))
+            (list* (car term)
+                   (kwote (list 'lambda (cadr object) (pythia-logical (car (last object)))))
+                   (pythia-logical-list (cddr term) nil))))
          (t (cons (car term) (pythia-logical-list (cdr term) nil)))))
  (defun pythia-logical-list (terms done)
    (if terms
        (pythia-logical-list (cdr terms) (cons (pythia-logical (car terms)) done))
      (revappend done nil))))
+
+; Adds the names that TERMS call or apply to FOUND.
+(defun pythia-callees (terms found)
+  (let ((term (car terms)))
+    (cond ((endp terms) found)
+          ((or (atom term) (eq (car term) 'quote)) (pythia-callees (cdr terms) found))
+          ((consp (car term)) (pythia-callees (cons (caddar term) (append (cdr term) (cdr terms))) found))
+          (t (let ((object (pythia-applied term))
+                   (others (append (cdr term) (cdr terms)))
+                   (found (add-to-set-eq (car term) found)))
+               (cond ((pythia-lambda-object-p object) (pythia-callees (append (last object) others) found))
+                     ((and object (symbolp object)) (pythia-callees others (add-to-set-eq object found)))
+                     (t (pythia-callees others found))))))))
 
 ; Functions.
 
@@ -30,10 +59,12 @@
          (eql (cdr entry) (arity fn wrld))
          (getpropc fn 'predefined nil wrld))))
 
-; What an export depends on. It is NIL once FN is gone.
+; What an export depends on. It is NIL once FN is gone. witness.lisp gives an open function a reading.
 (defun pythia-definition (fn wrld)
   (and (function-symbolp fn wrld)
-       (cons (formals fn wrld) (getpropc fn 'unnormalized-body nil wrld))))
+       (cons (formals fn wrld)
+             (or (getpropc fn 'unnormalized-body nil wrld)
+                 (cadr (getpropc fn 'pythia-reading nil wrld))))))
 
 ; KNOWN maps the functions and packages that were written to their definitions. A local function
 ; that is gone is forgotten. If one has changed, so may have its callers, and all is written again.
@@ -54,23 +85,35 @@
 ; What the guards of FNS call. Repairs are drawn from these guards.
 (defun pythia-guard-callees (fns wrld)
   (and fns
-       (append (all-fnnames (pythia-guard (car fns) wrld))
-               (pythia-guard-callees (cdr fns) wrld))))
+       (pythia-callees (list (pythia-guard (car fns) wrld)) (pythia-guard-callees (cdr fns) wrld))))
+
+(defun pythia-function-keys (fn body wrld)
+  (let ((reading (getpropc fn 'pythia-reading nil wrld)))
+    (cond (reading (list (car reading) body))
+          (body `(:guard ,(pythia-guard fn wrld) :body ,body ,@(and (apply$-primp fn) '(:primitive t))))
+          (t (and (warrant-function-namep fn wrld) `(:warrant ,(warrant-name-inverse fn)))))))
 
 (defun pythia-closure (fns known records wrld)
   (cond ((atom fns) (mv known records))
-        ((or (assoc-equal (car fns) known) (pythia-built-in-p (car fns) wrld))
+        ((or (assoc-equal (car fns) known)
+             (not (function-symbolp (car fns) wrld))
+             (pythia-built-in-p (car fns) wrld))
          (pythia-closure (cdr fns) known records wrld))
         (t (let* ((fn (car fns))
                   (definition (pythia-definition fn wrld))
                   (body (and (cdr definition) (pythia-logical (cdr definition)))))
              (pythia-closure
-              (if body (all-fnnames1 nil body (cdr fns)) (cdr fns))
+              (pythia-callees (list body) (cdr fns))
               (acons fn definition known)
-              (cons `(:function ,fn :formals ,(car definition)
-                                ,@(and body `(:guard ,(pythia-guard fn wrld) :body ,body)))
+              (cons `(:function ,fn :formals ,(car definition) ,@(pythia-function-keys fn body wrld))
                     records)
               wrld)))))
+
+; Maps the functions that FNS reach to their definitions.
+(defun pythia-reached (fns wrld)
+  (mv-let (known records) (pythia-closure fns nil nil wrld)
+    (declare (ignore records))
+    known))
 
 ; The user's spelling.
 
@@ -140,12 +183,11 @@
 
 ; Writes the conjecture FORM, whose translation is TERM, after all that it needs and KNOWN lacks.
 ; KNOWN is NIL at first. NAME may be NIL. ORIGIN is NIL or (:form-index n).
-(defun pythia-export-conjecture (name form term origin known channel state)
-  (let* ((wrld (w state))
-         (package (current-package state))
+(defun pythia-export-conjecture (name form term origin known wrld channel state)
+  (let* ((package (current-package state))
          (known (pythia-still-known known nil wrld))
          (is-new (not (or (equal package "ACL2") (assoc-equal package known))))
-         (callees (all-fnnames (pythia-logical term))))
+         (callees (pythia-callees (list (pythia-logical term)) nil)))
     (mv-let (known functions)
       (pythia-closure (append callees (pythia-guard-callees callees wrld))
                       (if is-new (acons package nil known) known)

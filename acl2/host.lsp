@@ -1,5 +1,5 @@
-; What the book needs of the host Lisp: child processes, temporary files, and a view of the prover.
-; Loaded in raw Lisp by pythia.lisp, whose stubs PYTHIA-EXCHANGE and PYTHIA-LAST-FAILURE it replaces.
+; What the book needs of the host Lisp: child processes and temporary files.
+; Loaded in raw Lisp by pythia.lisp, whose stub PYTHIA-EXCHANGE it replaces.
 
 (in-package "ACL2")
 
@@ -70,10 +70,10 @@
                  (pythia-spawn folder '("xargs" "-0" "-a" "link" "ln" "-s"))
                  (pythia-spawn folder words))))
 
-(defun pythia-write-export (goals path state)
+(defun pythia-write-export (goals world path state)
   (mv-let (channel state)
     (state-free-global-let* ((writes-okp t)) (open-output-channel path :character state))
-    (unwind-protect (pythia-export-goals goals nil channel (pythia-export-begin channel state))
+    (unwind-protect (pythia-export-goals goals nil world channel (pythia-export-begin channel state))
       (close-output-channel channel state))))
 
 (defun pythia-read-answer (path)
@@ -83,13 +83,13 @@
         (let ((answer (read in)))
           (and (not (bad-lisp-objectp answer)) answer))))))
 
-(defun pythia-exchange (goals flags seconds state)
+(defun pythia-exchange (goals world flags seconds state)
   (let ((binary (pythia-find-binary)) (folder nil) (result nil))
     (unwind-protect
         (setq result
               (cond ((null binary) (list :missing (or (pythia-getenv "PYTHIA") *pythia-binary*)))
                     ((null (setq folder (pythia-make-folder))) (list :no-folder))
-                    (t (pythia-write-export goals (concatenate 'string folder "export.lisp") state)
+                    (t (pythia-write-export goals world (concatenate 'string folder "export.lisp") state)
                        (finish-output *standard-output*)
                        (list (pythia-run-binary binary flags seconds folder)
                              binary
@@ -103,69 +103,3 @@
 (let ((original (symbol-function 'pythia-run)))
   (setf (symbol-function 'pythia-run)
         (lambda (&rest arguments) (values (ignore-errors (apply original arguments))))))
-
-; Watching the prover
-;
-; ACL2's hook FINALIZE-EVENT-USER is told neither the conjecture nor the goals that come of
-; generalising, so a few of the prover's functions are wrapped, as TRACE$ does. Every wrapper returns
-; just what the original returned.
-
-(defvar *pythia-originals* nil)
-(defvar *pythia-attempt* nil) ; the PYTHIA-FAILURE of the proof under way, or just ended
-(defvar *pythia-failure* nil) ; the last one; :UNPROVED if an event failed outside the prover since
-
-(defun pythia-last-failure (state)
-  (mv *pythia-failure* state))
-
-(defun pythia-wrap (name wrapper)
-  (unless (assoc name *pythia-originals*)
-    (push (cons name (symbol-function name)) *pythia-originals*))
-  (let ((original (cdr (assoc name *pythia-originals*))))
-    (setf (symbol-function name)
-          (lambda (&rest arguments)
-            ; The wrappers outlast an undoing of the book.
-            (if (getpropc 'pythia-after-failure 'formals nil (w *the-live-state*))
-                (funcall wrapper original arguments)
-              (apply original arguments))))))
-
-; An attempt counts as failed until it succeeds, so that an interrupted one can be checked too.
-(defun pythia-watch-proof (describe)
-  (lambda (original arguments)
-    (let ((earlier *pythia-failure*)
-          (attempt (ignore-errors (apply describe arguments))))
-      (setq *pythia-attempt* attempt *pythia-failure* (or attempt earlier))
-      (mv-let (erp value state) (apply original arguments)
-        (progn (cond ((not erp) (setq *pythia-attempt* nil *pythia-failure* earlier))
-                     ((eq describe 'pythia-builder-failure)
-                      (setq *pythia-failure* attempt *pythia-attempt* attempt))
-                     (attempt (ignore-errors
-                                (setq *pythia-failure* (pythia-add-checkpoints *pythia-attempt* state)
-                                      *pythia-attempt* *pythia-failure*))))
-               (mv erp value state))))))
-
-(defun pythia-watch-step (how)
-  (lambda (original arguments)
-    (mv-let (signal clauses ttree pspv) (apply original arguments)
-      (progn (when (and *pythia-attempt* (eq signal 'hit))
-               (ignore-errors
-                 (setq *pythia-attempt* (pythia-add-leap how clauses pspv *pythia-attempt*))))
-             (mv signal clauses ttree pspv)))))
-
-(defun pythia-watch-summary (original arguments)
-  (let ((failure (shiftf *pythia-attempt* nil))
-        (state (apply original arguments)))
-    (when (and (car arguments) (not failure) (pythia-theorem-ctx-p (fourth arguments)))
-      (setq *pythia-failure* :unproved))
-    (when (and failure (car arguments))
-      (unless (ignore-errors
-                (let ((*hard-error-returns-nilp* nil))
-                  (eq :done (catch 'raw-ev-fncall (pythia-after-failure failure state) :done))))
-        (format t "~&Pythia: the automatic check met an error, and was skipped.~%")))
-    state))
-
-(pythia-wrap 'prove (pythia-watch-proof 'pythia-prover-failure))
-(pythia-wrap 'proof-builder (pythia-watch-proof 'pythia-builder-failure))
-(pythia-wrap 'print-summary 'pythia-watch-summary)
-(pythia-wrap 'generalize-clause (pythia-watch-step "generalising"))
-(pythia-wrap 'fertilize-clause (pythia-watch-step "using an equality and dropping it"))
-(pythia-wrap 'eliminate-irrelevance-clause (pythia-watch-step "dropping hypotheses"))

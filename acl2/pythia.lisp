@@ -1,7 +1,6 @@
 ; Pythia at the ACL2 prompt: PYTHIA, PYTHIA-LAST and PYTHIA-AUTO. See docs/acl2.md.
 
 (in-package "ACL2")
-(include-book "export" :load-compiled-file nil)
 (include-book "failure" :load-compiled-file nil)
 (include-book "binary" :load-compiled-file nil)
 (program)
@@ -42,6 +41,7 @@
          (list "--engine" (string-downcase (symbol-name value))))
         ((and (eq key :explain) (booleanp value)) (and value '("--explain")))
         ((and (eq key :repair) (booleanp value)) (and (not value) '("--no-repair")))
+        ((and (eq key :with) (doublet-listp value) (arglistp (strip-cars value))) nil)
         (t :bad)))
 
 ; Of two options with one key, the first counts.
@@ -54,7 +54,8 @@
                        2) (Y 3)); :RLIMIT, :SEED and :COUNT a natural number; :BITWIDTH and :JOBS ~
                        one from 1 to 4096; ~
                        :TIMEOUT seconds, such as 2 or 1/2; :ENGINE one of :AUTO, :RELATIONAL, ~
-                       :SYMBOLIC and :CONCRETE; :EXPLAIN and :REPAIR T or NIL."
+                       :SYMBOLIC and :CONCRETE; :EXPLAIN and :REPAIR T or NIL; :WITH a list such as ((X ~
+                       (CONS A B))), with each variable once."
              (car options) (cadr options)))
         (t (er-let* ((rest (pythia-flags (remove-keyword (car options) (cddr options)) ctx state)))
              (value (append (pythia-option-flags (car options) (cadr options)) rest))))))
@@ -66,21 +67,62 @@
                        (t 5))))
     (if (= timeout 0) 0 (+ 4 (ceiling (* timeout (+ 1 (/ (length goals) 4))) 1)))))
 
+; Drawing variables from terms
+
+(defun pythia-variables (goals)
+  (all-vars1-lst (pythia-goal-terms goals) nil))
+
+; Translates the terms of BINDINGS. Each variable must be one of USED, or be needed by a later term.
+(defun pythia-translate-drawn (bindings used world ctx state)
+  (if (endp bindings)
+      (value nil)
+    (er-let* ((term (translate (cadar bindings) t t t ctx world state))
+              (early (value (intersection-eq (all-vars term) (strip-cars bindings))))
+              (later (if early
+                         (er soft ctx "The term for ~x0 uses ~&1, which :WITH has not drawn before it."
+                             (caar bindings) early)
+                       (pythia-translate-drawn (cdr bindings) used world ctx state))))
+      (if (member-eq (caar bindings) (all-vars1-lst (strip-cdrs later) used))
+          (value (acons (caar bindings) term later))
+        (er soft ctx ":WITH draws ~x0, which is no variable of the conjecture." (caar bindings))))))
+
+(defun pythia-draw (goals bindings drawn)
+  (and (consp goals)
+       (let ((goal (car goals)))
+         (cons (change pythia-goal goal
+                       :name nil
+                       :form `(,(if (cdr bindings) 'let* 'let) ,bindings ,(access pythia-goal goal :form))
+                       :drawn drawn)
+               (pythia-draw (cdr goals) bindings drawn)))))
+
+; The goals from a proof have variables of their own, and so are left out.
+(defun pythia-drawn-goals (goals options world ctx state)
+  (let ((bindings (cadr (assoc-keyword :with options)))
+        (own (pythia-own-goals goals)))
+    (if bindings
+        (er-let* ((drawn (pythia-translate-drawn bindings (pythia-variables own) world ctx state)))
+          (value (pythia-draw own bindings drawn)))
+      (value goals))))
+
 ; Running the binary
 
-(defun pythia-export-goals (goals known channel state)
+(defun pythia-export-goals (goals known world channel state)
   (if (endp goals)
       state
     (mv-let (known state)
       (pythia-export-conjecture (access pythia-goal (car goals) :name)
                                 (access pythia-goal (car goals) :form)
-                                (access pythia-goal (car goals) :term)
-                                nil known channel state)
-      (pythia-export-goals (cdr goals) known channel state))))
+                                (pythia-whole-term (car goals))
+                                nil known world channel state)
+      (pythia-export-goals (cdr goals) known world channel state))))
 
 ; Replaced by host.lsp. Returns (STATUS BINARY ANSWER), where STATUS is an exit status or a keyword.
-(defun pythia-exchange (goals flags seconds state)
-  (declare (ignore goals flags seconds))
+(defun pythia-exchange (goals world flags seconds state)
+  (declare (ignore goals world flags seconds))
+  (mv nil state))
+
+; Replaced by watch.lsp. Returns a list of PYTHIA-PASSES.
+(defun pythia-encapsulates (state)
   (mv nil state))
 
 (defun pythia-fault (status binary answer seconds)
@@ -103,50 +145,63 @@
            (msg "~x0 ended without an answer (exit status ~x1)." binary status))
           (t nil))))
 
-; The first of GOALS is the conjecture, and the others are from its proof. Returns a keyword.
-(defun pythia-check (goals options after-failure ctx state)
-  (er-let* ((flags (pythia-flags options ctx state)))
-    (let ((seconds (pythia-patience options goals)))
-      (mv-let (reply state) (pythia-exchange goals flags seconds state)
-        (let ((fault (pythia-fault (car reply) (cadr reply) (caddr reply) seconds)))
-          (if fault
-              (pprogn (pythia-say "~@0" fault) (mv t nil state))
-            (pythia-print-results goals (cdddr (caddr reply)) after-failure
-                                  (not (eq ctx 'pythia-auto)) state)))))))
+; A repair restates a theorem. It makes no sense of what ACL2 derived, or of a theorem under :WITH.
+(defun pythia-options-for (goal options)
+  (if (or (access pythia-goal goal :marked) (access pythia-goal goal :drawn))
+      (list* :repair nil options)
+    options))
+
+; GOALS are conjectures about WORLD, and then goals from their proof. Returns a keyword.
+(defun pythia-check (goals world options after-failure ctx state)
+  (er-let* ((goals (er-progn (pythia-flags options ctx state)
+                             (pythia-drawn-goals goals options world ctx state)))
+            (flags (pythia-flags (pythia-options-for (car goals) options) ctx state)))
+    (mv-let (encapsulates state) (pythia-encapsulates state)
+      (let ((world (pythia-interpret (pythia-goal-callees goals) world encapsulates))
+            (seconds (pythia-patience options goals)))
+        (mv-let (reply state) (pythia-exchange goals world flags seconds state)
+          (let ((fault (pythia-fault (car reply) (cadr reply) (caddr reply) seconds)))
+            (if fault
+                (pprogn (pythia-say "~@0" fault) (mv t nil state))
+              (with-guard-checking-error-triple
+               nil
+               (pythia-print-results goals (cdddr (caddr reply)) after-failure world
+                                     (not (eq ctx 'pythia-auto)) state)))))))))
 
 (defun pythia-fn (form options state)
   (er-let* ((term (translate form t t t 'pythia (w state) state)))
-    (pythia-check (list (make pythia-goal :form form :term term)) options nil 'pythia state)))
+    (pythia-check (list (make pythia-goal :title "the conjecture" :form form :term term))
+                  (w state) options nil 'pythia state)))
 
 (defmacro pythia (form &rest options)
   `(pythia-fn ',form ',options state))
 
 ; Failed proofs
 
-; Replaced by host.lsp.
+; Replaced by watch.lsp. Returns NIL, a PYTHIA-FAILURE, or a message that says why there is no goal.
 (defun pythia-last-failure (state)
   (mv nil state))
 
+; A failure is checked in the world of its proof. Where that is still in force, the present world will
+; do, which is faster, and has what the user has defined for :WITH since.
+(defun pythia-check-failure (failure options ctx state)
+  (let* ((goals (pythia-failure-goals failure state))
+         (old (access pythia-failure failure :world))
+         (changed (pythia-redefined (pythia-reached (pythia-goal-callees goals) old) (w state))))
+    (pprogn (if changed
+                (pythia-say "the proof used an earlier definition of ~&0, and so does this check." changed)
+              state)
+            (pythia-check goals (if (and (not changed) (pythia-tail-p old (w state))) (w state) old)
+                          options t ctx state))))
+
 (defun pythia-last-fn (options state)
   (mv-let (failure state) (pythia-last-failure state)
-    (if (atom failure)
-        (er soft 'pythia-last
-            "~#0~[No proof of a THM or DEFTHM has failed since Pythia was loaded~/The last THM or ~
-             DEFTHM to fail did so outside its proof.  Give its formula to PYTHIA~]."
-            (if failure 1 0))
-      (let* ((goals (pythia-failure-goals failure (w state)))
-             (old (access pythia-failure failure :world))
-             (reached (mv-let (known records)
-                        (pythia-closure (all-fnnames-lst (pythia-goal-terms goals)) nil nil old)
-                        (declare (ignore records))
-                        (strip-cars known)))
-             (gone (pythia-changed-function reached old (w state))))
-        (if gone
-            (er soft 'pythia-last
-                "The failed proof used ~x0, whose definition has been undone since, as happens when an ~
-                 ENCAPSULATE or PROGN fails.  Submit (PYTHIA-AUTO T) and try the event again."
-                gone)
-          (pythia-check goals options t 'pythia-last state))))))
+    (cond ((f-get-global 'in-verify-flg state)
+           (pythia-check (pythia-builder-goals state) (w state) options nil 'pythia-last state))
+          ((null failure) (er soft 'pythia-last "No event has failed since Pythia was loaded."))
+          ((msgp failure)
+           (er soft 'pythia-last "~@0, so it left no goal to check.  PYTHIA takes any formula." failure))
+          (t (pythia-check-failure failure options 'pythia-last state)))))
 
 (defmacro pythia-last (&rest options)
   `(pythia-last-fn ',options state))
@@ -160,13 +215,15 @@
             (ld-skip-proofsp state)
             (subsetp-eq '(error summary) (f-get-global 'inhibit-output-lst state)))
         state
-      (mv-let (erp outcome state)
-        (pythia-check (pythia-failure-goals failure (w state)) options t 'pythia-auto state)
+      (mv-let (erp outcome state) (pythia-check-failure failure options 'pythia-auto state)
         (declare (ignore erp outcome))
         state))))
 
 (defun pythia-auto-fn (on options state)
   (er-progn (pythia-flags options 'pythia-auto state)
+            (if (assoc-keyword :with options)
+                (er soft 'pythia-auto ":WITH is about one conjecture.  Give it to PYTHIA or PYTHIA-LAST.")
+              (value nil))
             (pprogn (f-put-global 'pythia-auto (and on (append options '(:timeout 1))) state)
                     (value (if on :on :off)))))
 
@@ -178,4 +235,5 @@
 
 (progn! (set-raw-mode t)
         (let ((*load-verbose* nil))
-          (load (concatenate 'string (cbd) "host.lsp"))))
+          (load (concatenate 'string (cbd) "host.lsp"))
+          (load (concatenate 'string (cbd) "watch.lsp"))))

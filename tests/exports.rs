@@ -64,6 +64,36 @@ fn circular_spellings_are_unsupported() {
 }
 
 #[test]
+fn a_witness_refutes_but_covers_nothing() {
+    let text = "(:pythia-export 1) (:function f :formals (x) :witness (nfix x))
+        (:conjecture positive :package \"ACL2\" :form (< 0 (f x)) :spellings ())
+        (:conjecture same :package \"ACL2\" :form (equal (f x) (nfix x)) :spellings ())";
+    let run = check(text, "--rlimit 20000 --no-repair");
+    assert!(run.stdout.contains("with (f x) = (nfix x), by its local witness"), "{run}");
+    assert!(run.stdout.contains("SAME is unknown"), "{run}");
+}
+
+#[test]
+fn a_loops_variable_is_not_offered_as_a_repair() {
+    let text = "(:pythia-export 1)
+        (:conjecture c :package \"ACL2\" :form (implies (natp n) (equal (loop$ for i from 1 to n sum i) (* n n)))
+         :spellings (((loop$ for i from 1 to n sum i)
+                      (sum$ '(lambda (loop$-ivar) ((lambda (i) i) loop$-ivar)) (from-to-by '1 n '1)))))";
+    let run = check(text, "--rlimit 100000");
+    assert!(run.status == 1 && run.stdout.contains("n = 2"), "{run}");
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn loops_are_checked_under_their_warrants() {
+    let flags = "--acl2 --rlimit 50000 --no-repair --format json";
+    let lines = pythia(&format!("check tests/data/exports/loops.lisp {flags}")).json();
+    let verdicts: Vec<_> = lines.iter().map(|it| it["verdict"].as_str().unwrap()).collect();
+    let refuted = "counterexample";
+    assert_eq!(verdicts, [refuted, refuted, "none-in-scope", "unsupported", refuted, refuted]);
+}
+
+#[test]
 #[ignore = "needs ACL2"]
 fn every_character_and_shared_structure_survive() {
     let lines =

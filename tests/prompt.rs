@@ -55,6 +55,23 @@ impl Installed {
         self.finish(self.start(), forms)
     }
 
+    /// Asks for the last failure after each case's forms, and expects its phrases.
+    #[track_caller]
+    fn cases(&self, cases: &[(&str, &[&str])]) -> String {
+        let ask = |(forms, _): &(&str, _)| {
+            format!(
+                "{forms}\n(cw \"~%CASE~%\") (pythia-last :repair nil :rlimit 20000) (cw \"~%DONE~%\")\n"
+            )
+        };
+        let said = self.session(&cases.iter().map(ask).collect::<String>());
+        let answers: Vec<_> = said.split("\nCASE\n").skip(1).collect();
+        assert_eq!(answers.len(), cases.len(), "{said}");
+        for (answer, (_, phrases)) in answers.iter().zip(cases) {
+            assert_in_order(answer.split("\nDONE\n").next().unwrap(), phrases);
+        }
+        said
+    }
+
     /// The form that makes a shell script take the binary's place.
     fn stand_in(&self, name: &str, script: &str) -> String {
         self.0.write_program(name, script);
@@ -145,16 +162,121 @@ fn confirming_ends_and_survives_a_full_stack() {
 #[test]
 #[ignore = "needs ACL2"]
 fn the_last_failure_is_never_an_older_one() {
-    let last = "(pythia-last :repair nil :rlimit 100000)";
-    let said = Installed::new().session(&format!(
-        "(defthm by-hand (equal (len x) 0) :instructions (:bash)) {last}
-         (thm (consp x) :hints ((\"Goal\" :use absent))) {last}
-         (defun h (x) (consp x)) (defun k (x) (h x)) (thm (k x)) (u) (u)
-         (defun h (x) (or x t)) (defun k (x) (h x)) {last}
-         (defthm forcing (implies (force (integerp x)) (equal (k (list x)) (list x))))
-         (in-theory (disable k)) (thm (equal (k (list x)) (list x))) {last}"
-    ));
-    assert_in_order(&said, &["BY-HAND is false", "outside its proof", "used H,", "forced a hyp"]);
+    let said = Installed::new().cases(&[
+        ("(defthm by-hand (equal (len x) 0) :instructions (:bash))", &["BY-HAND is false"]),
+        ("(car 1 2)", &["BY-HAND is false"]),
+        (":pso", &["BY-HAND is false"]),
+        ("(thm (consp x) :hints ((\"Goal\" :use absent)))", &["( THM ...), did so outside a proof"]),
+        ("(defun same (x) (if x (same x) 0))", &["(DEFUN SAME ...), did so outside a proof"]),
+        ("(defthm no-formula)", &["(DEFTHM ...), did so outside a proof"]),
+        ("(encapsulate () (defun h (x) x) (junk))", &["last event to fail, ( ENCAPSULATE"]),
+        ("(progn (defun h (x) x) (defthm in-vain (h x))) (defun h (x) (list x))", &[
+            "earlier definition of H",
+            "IN-VAIN is false",
+            "Confirmed",
+        ]),
+        ("(defthm wide (equal (car (h x)) x) :rule-classes ((:rewrite :corollary (equal (h x) x))))", &[
+            "the claim that WIDE implies its corollary is false",
+        ]),
+        ("(defthm forcing (implies (force (integerp x)) (equal (h (list x)) (list (list x)))))
+          (thm (equal (h (list x)) (list (list x))) :hints ((\"Goal\" :in-theory (disable h))))", &[
+            "forced a hyp",
+        ]),
+    ]);
+    assert!(!said.contains("lemma"), "{said}");
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn an_event_that_is_cut_short_is_the_last_failure() {
+    let installed = Installed::new();
+    // ACL2 discards the input of the `ld` that it leaves.
+    installed.0.write("proof.lsp", "(defthm cut (consp x) :hints ((p!)))");
+    installed.0.write("event.lsp", "(make-event (p!))");
+    installed.cases(&[
+        ("(ld \"proof.lsp\")", &["CUT is false"]),
+        ("(ld \"event.lsp\")", &["The last event to fail"]),
+    ]);
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn failed_guard_and_measure_proofs_name_the_call() {
+    Installed::new().cases(&[
+        ("(defun f (x n) (declare (xargs :guard (and (true-listp x) (natp n)) :verify-guards nil))
+            (let ((m (- n 1))) (if (endp x) n (f (cdr x) m))))
+          (verify-guards f)", &["guard conjecture of F is false", "(F (CDR X) M) breaks", "n = 0", "Confirmed"]),
+        ("(defun g (x) (declare (xargs :guard (< 0 x))) x)", &["In the guard of G, the call (< 0 X)"]),
+        ("(defun g (x) (declare (xargs :guard (integerp x))) (mbe :logic (nfix x) :exec x))", &["two arms", "x = -1"]),
+        ("(mutual-recursion
+            (defun g (n) (declare (xargs :guard (natp n))) (if (zp n) t (h (- n 1))))
+            (defun h (n) (declare (xargs :guard (natp n))) (if (zp n) (car n) (g (- n 1)))))", &["In the body of H, the call (CAR N)"]),
+        ("(defun g (i n) (declare (xargs :measure (- n i))) (if (and (natp i) (natp n) (< i n)) (g (+ i 1) n) 0))", &["of G is not in the domain", "Confirmed"]),
+        ("(defun g (n) (declare (xargs :measure (nfix n) :hints ((\"Goal\" :in-theory nil)))) (if (zp n) 0 (g (- n 1))))", &["measure conjecture of G: no counterexample", "a lemma is probably missing"]),
+    ]);
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn open_functions_are_read_only_as_their_axioms_allow() {
+    let said = Installed::new().cases(&[
+        ("(encapsulate (((f *) => *))
+            (local (defun help (x) (nfix x))) (local (defun f (x) (help x))) (defthm f-nat (natp (f x))))
+          (thm (< 0 (f x)))", &["(f x) = (help x), by its local witness", "given that reading of F"]),
+        ("(thm (equal (f x) (nfix x)))", &["only one of the definitions"]),
+        ("(defun help (x) (- x)) (thm (< 0 (f x)))", &["no definition fixes", ":UNKNOWN"]),
+        ("(u) (defaxiom f-one (equal (f 0) 1)) (thm (< 0 (f x)))", &[":UNKNOWN"]),
+        ("(encapsulate (((g *) => *)) (local (defun g (x) x)) (skip-proofs (defthm g-0 (g 0)))) (thm (g x))", &[":UNKNOWN"]),
+        ("(partial-encapsulate (((h *) => *)) nil (local (defun h (x) x))) (thm (h x))", &[":UNKNOWN"]),
+        ("(defun-sk has-nat (l) (exists x (and (member x l) (natp x)))) (thm (implies (consp l) (has-nat l)))", &["is false", "given that reading of HAS-NAT-WITNESS"]),
+        ("(defun-sk top (n) (forall x (< x n))) (thm (implies (top n) (natp n)))", &[":UNKNOWN"]),
+        ("(thm (implies (and (natp n) (equal (len x) (- -1 n))) (rev x)) :hints ((\"Goal\" :in-theory nil)))", &["does not tell why", "the hypotheses"]),
+    ]);
+    assert!(!said.contains("lemma"), "{said}");
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn a_variable_is_drawn_from_a_term() {
+    let said = Installed::new().session(
+        "(thm (implies (natp s) (< s 4)))
+         (defun run (trace s) (if (endp trace) s (run (cdr trace) (+ s 2))))
+         (defmacro reached (trace) `(run ,trace 0))
+         (pythia-last :with ((s (reached trace))) :rlimit 20000)
+         (pythia (evenp s) :with ((u (cons a b)) (s (reached u))) :rlimit 20000)
+         (pythia (evenp s) :with ((s (reached u)) (u (cons a b))))
+         (pythia (evenp s) :with ((z 1)))",
+    );
+    let found = ["is false", "s = 4", "trace = '(", "Confirmed"];
+    let refused = ["nothing of other values", ":UNKNOWN", "not drawn before", "no variable"];
+    assert_in_order(&said, &[found, refused].concat());
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn a_days_work_is_answered_case_by_case() {
+    let forms = include_str!("data/prompt.lsp").replace("(good-bye)", "");
+    // Undoes `DEFINITIONS`, whose names the file uses too.
+    let said =
+        Installed::new().session(&format!("(ubt! 'rev) {}", forms.replace("300000", "50000")));
+    let expected: [&[&str]; 13] = [
+        &["the conjecture is false", "Confirmed"],
+        &["AVG-OK is false", "Confirmed"],
+        &["ISORT-IDEM"],
+        &["of INC8 is false", "(+ 1 X) is not of the type", "x = 255", "Confirmed", ":FALSE"],
+        &["of UP is false", "(ACL2-COUNT I), the call (UP (+ I 1) N)", "Confirmed"],
+        &["R0 is false", "Confirmed"],
+        &["SUB-SYM is false", "Confirmed"],
+        &["F-POS is false", "by its local witness", "Confirmed"],
+        &["the conjecture is false", "n = 2", "Confirmed"],
+        &["DBL-BIG is false", "DBL-BIG is false", "Confirmed", ":FALSE"],
+        &["IFF-IMPLIES-EQUAL-LEN-1 is false", "Confirmed"],
+        &["does not meet its constraints", "(NATP (IFIX X))", "Confirmed"],
+        &["the conjecture is false", "(rev1 (rev1 x))", "Confirmed"],
+    ];
+    let cases: Vec<_> = said.split("@@ ").skip(1).collect();
+    assert_eq!(cases.len(), 14, "{said}");
+    cases.iter().zip(expected).for_each(|(said, phrases)| assert_in_order(said, phrases));
 }
 
 #[test]

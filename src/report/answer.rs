@@ -1,16 +1,18 @@
 //! Results as one S-expression, for the book that runs Pythia from the ACL2 prompt.
 //!
 //! It is `(:PYTHIA-ANSWER FORMAT VERSION RESULT...)`. A result is
-//! `(VERDICT SUMMARY COUNTEREXAMPLES LINES)`, and a counterexample is `(ALIST . LINES)`.
+//! `(VERDICT SUMMARY COUNTEREXAMPLES LINES WORTH)`, and a counterexample is `(ALIST . LINES)`.
+//! `WORTH` is `T` if finding nothing would speak for the conjecture, and otherwise says why not.
 
 use itertools::Itertools;
 
 use super::{advice, text};
 use crate::checking::{Fatal, Sink};
+use crate::eval::Stuck;
 use crate::lisp::{Object, Package};
 use crate::record::CheckedConjecture;
 use crate::record::Record;
-use crate::search::Verdict;
+use crate::search::{Searched, Verdict};
 use crate::source::{Sources, printable};
 
 const FORMAT: u32 = 1;
@@ -62,7 +64,9 @@ impl Answer {
         lines.extend(advice::lines(record, in_full));
         let (summary, found, lines) =
             (quote(&summary), counterexamples.join("\n"), quote_all(&lines));
-        self.results.push(format!("(:{verdict} {summary}\n({found})\n({lines}))"));
+        let flaw = record.result.as_ref().map_or(Some("it could not be run"), flaw);
+        let worth = flaw.map_or("T".to_owned(), string);
+        self.results.push(format!("(:{verdict} {summary}\n({found})\n({lines})\n{worth})"));
     }
 
     /// In Latin-1, which is what ACL2 reads.
@@ -70,6 +74,31 @@ impl Answer {
         let (version, results) = (env!("CARGO_PKG_VERSION"), self.results.join("\n"));
         let text = format!("(:PYTHIA-ANSWER {FORMAT} \"{version}\"\n{results})\n");
         text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()
+    }
+}
+
+/// Why a search says little of its conjecture by finding nothing.
+fn flaw(searched: &Searched) -> Option<&'static str> {
+    let (tally, obstacle) = (searched.findings.tally, searched.findings.obstacle);
+    let is_open = |it| matches!(it, Stuck::Undefined(_) | Stuck::Unspecified);
+    let coverage = match searched.verdict() {
+        Verdict::NoneInScope(coverage) => Some(coverage),
+        _ => None,
+    };
+    if !searched.goal.conjecture.interpretations.is_empty() {
+        Some("only one of the definitions that the axioms allow was tried")
+    } else if let Some(whole) = coverage.filter(|it| it.complete) {
+        whole.vacuous.then_some("nothing satisfies the hypotheses")
+    } else if tally.stuck.into_iter().chain(obstacle).any(is_open) {
+        Some("it needs values that no definition fixes")
+    } else if coverage.is_some_and(|it| it.is_telling()) {
+        None
+    } else if tally.undecided > tally.satisfying {
+        Some("too many of the tests gave no value")
+    } else if tally.satisfying == 0 {
+        Some("no input that was tested met the hypotheses")
+    } else {
+        None
     }
 }
 

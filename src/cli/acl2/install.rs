@@ -15,10 +15,14 @@ use crate::load::export;
 const LIMIT: Duration = Duration::from_secs(600);
 
 /// Each comes after those that it includes.
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 8] = [
+    ("witness.lisp", include_str!("../../../acl2/witness.lisp")),
+    ("confirm.lisp", include_str!("../../../acl2/confirm.lisp")),
+    ("obligation.lisp", include_str!("../../../acl2/obligation.lisp")),
     ("answer.lisp", include_str!("../../../acl2/answer.lisp")),
     ("failure.lisp", include_str!("../../../acl2/failure.lisp")),
     ("host.lsp", include_str!("../../../acl2/host.lsp")),
+    ("watch.lsp", include_str!("../../../acl2/watch.lsp")),
     ("pythia.lisp", include_str!("../../../acl2/pythia.lisp")),
 ];
 

@@ -7,10 +7,11 @@ mod sugar;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Definition, Kind};
 use super::names::Time;
+use super::open::{OpenGroup, StandIn};
 use super::syntax::{self, keyword_value, name_of};
 use super::template::form;
 use super::{Claim, Loaded, Loader, Result, Test};
@@ -23,13 +24,27 @@ use sugar::{Spelling, sugar};
 
 const VERSION: i64 = 1;
 
-/// For the conjecture at each time, the forms whose meaning only ACL2 knew, with that meaning.
+/// The keys that give an open function one legal definition.
+const READINGS: [(&str, StandIn); 2] =
+    [("WITNESS", StandIn::LocalWitness), ("CHOICE", StandIn::Search)];
+
+/// What only ACL2 knew of the forms in an export.
 #[derive(Default)]
-pub struct Spellings(FxHashMap<Time, Vec<(Object, Object)>>);
+pub struct Spellings {
+    /// For the conjecture at each time, forms with their meanings.
+    meanings: FxHashMap<Time, Vec<(Object, Object)>>,
+    /// ACL2's own functions that came with the export, and that `apply$` knows without a warrant.
+    primitives: FxHashSet<Symbol>,
+}
 
 impl Spellings {
     pub(super) fn of(&self, form: &Object, time: Time) -> Option<Object> {
-        self.0.get(&time)?.iter().find(|(written, _)| written == form).map(|(_, it)| it.clone())
+        let meanings = self.meanings.get(&time)?;
+        meanings.iter().find(|(written, _)| written == form).map(|(_, it)| it.clone())
+    }
+
+    pub(super) fn is_primitive(&self, name: Symbol) -> bool {
+        self.primitives.contains(&name)
     }
 }
 
@@ -128,12 +143,28 @@ impl Loader {
     ) -> Result<()> {
         let term = |key| keyword_value(keys, key).map(|term| sugar(term, &[]));
         let guard = term("GUARD").unwrap_or(Object::T);
-        let body = term("BODY").unwrap_or_else(|| form!("(%undetermined $name)", name));
+        let reading = READINGS.iter().find_map(|(key, stand_in)| Some((term(key)?, *stand_in)));
+        let warrant = keyword_value(keys, "WARRANT")
+            .map(|of| form!("($mark '$of)", mark = sym!("%WARRANTED"), of));
+        let body = term("BODY")
+            .or(reading.as_ref().map(|(body, _)| body.clone()))
+            .or(warrant)
+            .unwrap_or_else(|| form!("(%undetermined $name)", name));
         let declaration = form!("(declare (xargs :guard $guard))", guard);
         let defun =
             form!("(defun $name $formals $declaration $body)", name, formals, declaration, body);
         let kind = Kind::function(&defun, place, false)?;
-        self.names.bind(Rc::new(Definition { name, place, time: self.names.now(), kind }));
+        let since = self.names.now();
+        let definition = Rc::new(Definition { name, place, time: since, kind });
+        self.names.bind(definition.clone());
+        if let Some((_, stand_in)) = reading {
+            // The writer has seen ACL2 prove the constraints.
+            let (members, constraints) = (vec![definition], Vec::new());
+            self.open.add(OpenGroup { stand_in, event: defun, place, since, members, constraints });
+        }
+        if keyword_value(keys, "PRIMITIVE").is_some_and(|it| !it.is_nil()) {
+            self.spellings.primitives.insert(name);
+        }
         Ok(())
     }
 
@@ -150,7 +181,7 @@ impl Loader {
             spellings.iter().map(|(form, term)| (form.clone(), sugar(term, &spellings)));
         let time = self.names.now();
         self.spellings
-            .0
+            .meanings
             .insert(time, expansions.filter(|(form, meaning)| form != meaning).collect());
         self.names.tick();
         Claim {

@@ -87,7 +87,7 @@ impl FormTranslator<'_> {
         let (abort, mut marks) = (self.loader.evaluator.abort, Vec::new());
         for id in term.callees().unique().filter(|id| *id != abort) {
             let Function { name, built_in, .. } = *world.function(id);
-            if !built_in {
+            if !built_in && !self.loader.spellings.is_primitive(name) {
                 marks.push(self.call_built_in(sym!("%WARRANTED"), [Term::quote(name)]));
             } else if NOT_PRIMITIVE.contains(&name.acl2_name()) {
                 return Err(self.undetermined(&name.into()));
