@@ -12,9 +12,8 @@
 (defun pythia-unfolded (definitions world)
   (let ((fn (caar definitions)))
     (cond ((endp definitions) nil)
-          ((warrant-function-namep fn world)
-           (acons fn (cons nil *t*) (pythia-unfolded (cdr definitions) world)))
-          ((and (cddar definitions) (not (getpropc fn 'predefined nil world)))
+          ((and (cddar definitions)
+                (or (warrant-function-namep fn world) (not (getpropc fn 'predefined nil world))))
            (cons (car definitions) (pythia-unfolded (cdr definitions) world)))
           (t (pythia-unfolded (cdr definitions) world)))))
 

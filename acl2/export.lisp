@@ -59,11 +59,13 @@
          (eql (cdr entry) (arity fn wrld))
          (getpropc fn 'predefined nil wrld))))
 
-; What an export depends on. It is NIL once FN is gone. witness.lisp gives an open function a reading.
+; What an export depends on. It is NIL once FN is gone. A warrant is taken to hold, and witness.lisp
+; gives other open functions a reading.
 (defun pythia-definition (fn wrld)
   (and (function-symbolp fn wrld)
        (cons (formals fn wrld)
-             (or (getpropc fn 'unnormalized-body nil wrld)
+             (or (and (warrant-function-namep fn wrld) *t*)
+                 (getpropc fn 'unnormalized-body nil wrld)
                  (cadr (getpropc fn 'pythia-reading nil wrld))))))
 
 ; KNOWN maps the functions and packages that were written to their definitions. A local function
@@ -89,9 +91,10 @@
 
 (defun pythia-function-keys (fn body wrld)
   (let ((reading (getpropc fn 'pythia-reading nil wrld)))
-    (cond (reading (list (car reading) body))
+    (cond ((warrant-function-namep fn wrld) `(:warrant ,(warrant-name-inverse fn)))
+          (reading (list (car reading) body))
           (body `(:guard ,(pythia-guard fn wrld) :body ,body ,@(and (apply$-primp fn) '(:primitive t))))
-          (t (and (warrant-function-namep fn wrld) `(:warrant ,(warrant-name-inverse fn)))))))
+          (t nil))))
 
 (defun pythia-closure (fns known records wrld)
   (cond ((atom fns) (mv known records))

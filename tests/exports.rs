@@ -68,7 +68,7 @@ fn a_witness_refutes_but_covers_nothing() {
     let text = "(:pythia-export 1) (:function f :formals (x) :witness (nfix x))
         (:conjecture positive :package \"ACL2\" :form (< 0 (f x)) :spellings ())
         (:conjecture same :package \"ACL2\" :form (equal (f x) (nfix x)) :spellings ())";
-    let run = check(text, "--rlimit 20000 --no-repair");
+    let run = check(text, "--rlimit 20000");
     assert!(run.stdout.contains("with (f x) = (nfix x), by its local witness"), "{run}");
     assert!(run.stdout.contains("SAME is unknown"), "{run}");
 }
@@ -79,7 +79,7 @@ fn a_loops_variable_is_not_offered_as_a_repair() {
         (:conjecture c :package \"ACL2\" :form (implies (natp n) (equal (loop$ for i from 1 to n sum i) (* n n)))
          :spellings (((loop$ for i from 1 to n sum i)
                       (sum$ '(lambda (loop$-ivar) ((lambda (i) i) loop$-ivar)) (from-to-by '1 n '1)))))";
-    let run = check(text, "--rlimit 100000");
+    let run = check(text, "--repair --rlimit 100000");
     assert!(run.status == 1 && run.stdout.contains("n = 2"), "{run}");
 }
 

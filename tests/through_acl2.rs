@@ -227,15 +227,26 @@ fn loading_goes_on_after_a_failure() {
 #[test]
 #[ignore = "needs ACL2"]
 fn leaving_the_loop_or_looping_is_reported() {
-    for (form, words) in [
-        ("(er-progn (value :q))", "left the file"),
-        ("(break$)", "Raw Lisp Break"),
-        ("(sleep 600)", "within 8 s"),
-    ] {
+    for (form, words) in [("(er-progn (value :q))", "left the file"), ("(sleep 600)", "within 8 s")]
+    {
         let site = Site::with(&format!("(thm (consp x))\n{form}\n(thm t)"));
         let run = site.check("--acl2 book.lisp --acl2-timeout 8");
         assert_says(&run, 2, &[words, "book.lisp:2"]);
         assert_eq!(verdicts(&run), "1:THM-1!");
+    }
+}
+
+/// GCL stays in the break, which ends the load. SBCL comes back, so the event has only failed.
+#[test]
+#[ignore = "needs ACL2"]
+fn a_break_is_reported() {
+    let run = Site::with("(thm (consp x))\n(break$)\n(thm t)").check("--acl2 book.lisp");
+    if run.status == 2 {
+        assert_says(&run, 2, &["Raw Lisp Break", "book.lisp:2"]);
+        assert_eq!(verdicts(&run), "1:THM-1!");
+    } else {
+        assert_says(&run, 1, &["failed in ACL2", "book.lisp:2"]);
+        assert_eq!(verdicts(&run), "1:THM-1! 3:THM-3");
     }
 }
 

@@ -233,6 +233,7 @@ fn edited(variations: &mut VariationSearch, examples: &[Example]) -> Vec<(Propos
         };
         let conjecture =
             variations.translate(&theorem).filter(|it| !it.conclusion.subterms().any(is_hollow))?;
+        conjecture.variables.iter().all(|it| original.variables.contains(it)).then_some(())?;
         let mut tester = Tester::new(
             &Conjecture { variables: original.variables.clone(), ..conjecture },
             &variations.meter,

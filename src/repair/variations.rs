@@ -96,7 +96,6 @@ impl<'a> VariationSearch<'a> {
         let known = &self.original.conjecture.interpretations;
         let is_testable = |it: &Conjecture| {
             it.interpretations.iter().all(|a| known.iter().any(|b| a.name == b.name))
-                && it.variables.iter().all(|name| self.original.conjecture.variables.contains(name))
         };
         let conjecture = self.loader.conjecture(&claim).ok().filter(is_testable)?;
         let Conjecture { world, formula, .. } = &conjecture;
