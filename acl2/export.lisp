@@ -146,6 +146,16 @@
        (pythia-spellings-list (cdr forms) (pythia-spellings (car forms) found wrld) wrld)
      found)))
 
+; Macros can be expanded only in the PRESENT world. If FORM means something else there than it did in
+; WRLD, it is spelt as a whole.
+(defun pythia-all-spellings (form term wrld present)
+  (let ((parts (pythia-spellings form nil present)))
+    (if (or (equal wrld present)
+            (mv-let (erp now) (translate-cmp form t nil t 'pythia present (default-state-vars nil))
+              (and (not erp) (equal now term))))
+        parts
+      (put-assoc-equal form (list (pythia-logical term)) parts))))
+
 ; Writing.
 
 ; What is left of FUEL after a unit for each cons of X; NIL if it runs out, or if Lisps differ in
@@ -199,6 +209,6 @@
        (pythia-write `(,@(and is-new `((:package ,package :imports ,(pkg-imports package))))
                        ,@(reverse functions)
                        (:conjecture ,name :package ,package :form ,form
-                                    :spellings ,(pythia-spellings form nil wrld) ,@origin))
+                                    :spellings ,(pythia-all-spellings form term wrld (w state)) ,@origin))
                      channel state)
        (mv known state)))))

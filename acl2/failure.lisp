@@ -6,7 +6,8 @@
 (set-state-ok t)
 
 ; SUBJECT is what was to be proved:
-;   (:FORMULA TITLE NAME FORM TERM), (:GUARDS NAMES) or (:MEASURES NAMES MACHINES MEASURES DOMAIN RELATION).
+;   (:FORMULA TITLE NAME FORM TERM), (:GUARDS NAMES), (:MEASURES NAMES MACHINES MEASURES DOMAIN RELATION),
+; or (:GOALS GOALS) once they are derived.
 ; LEAPS are the steps that may turn a true goal into a false one, latest first.
 ; They and CHECKPOINTS are pairs (ORIGIN . CLAUSE).
 (defrec pythia-failure (subject world leaps checkpoints) t)
@@ -141,7 +142,9 @@
 (defun pythia-subject-goals (subject world state)
   (case-match subject
     ((':formula title name form term)
-     (list (make pythia-goal :title title :name name :form (or form (untranslate term t world)) :term term)))
+     (list (make pythia-goal :title title :name name :form (or form (untranslate term t (w state)))
+                 :term term)))
+    ((':goals goals) goals)
     ((':guards names)
      (mv-let (clauses ttree) (guard-obligation-clauses names t :do-not-simplify world state)
        (declare (ignore ttree))
@@ -152,12 +155,20 @@
                           world state)
       "measure" names (pythia-untranslate-values measures world) world))))
 
+; This is much faster while the world of the proof is still installed.
+(defun pythia-derive-goals (failure state)
+  (change pythia-failure failure
+          :subject (list :goals (pythia-subject-goals (access pythia-failure failure :subject)
+                                                      (access pythia-failure failure :world)
+                                                      state))))
+
 (defun pythia-failure-goals (failure state)
-  (let ((world (access pythia-failure failure :world)))
-    (append (pythia-subject-goals (access pythia-failure failure :subject) world state)
-            (pythia-clause-goals (append (pythia-first-few (reverse (access pythia-failure failure :leaps)))
-                                         (access pythia-failure failure :checkpoints))
-                                 world))))
+  (append (pythia-subject-goals (access pythia-failure failure :subject)
+                                (access pythia-failure failure :world)
+                                state)
+          (pythia-clause-goals (append (pythia-first-few (reverse (access pythia-failure failure :leaps)))
+                                       (access pythia-failure failure :checkpoints))
+                               (w state))))
 
 ; The conjecture of the interactive proof-builder, and its current goal if that is another.
 (defun pythia-builder-goals (state)

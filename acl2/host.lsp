@@ -65,7 +65,8 @@
                         flags)))
     #-(or gcl sbcl) (system-call (car words) (cdr words))
     ; Unless a child shares SBCL's input, it gets a process group of its own, which Ctrl-C misses.
-    #+sbcl (sb-ext:process-exit-code (sb-ext:run-program (car words) (cdr words) :search t :input t :output t))
+    #+sbcl (sb-ext:process-exit-code
+            (sb-ext:run-program (car words) (cdr words) :search t :input t :output t))
     ; A link gives the binary a plain name, and xargs passes on its real one untouched.
     #+gcl (progn (with-open-file (out (concatenate 'string folder "link") :direction :output)
                    (write-string (concatenate 'string binary (string (code-char 0)) "pythia") out))

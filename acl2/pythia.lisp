@@ -86,14 +86,23 @@
           (value (acons (caar bindings) term later))
         (er soft ctx ":WITH draws ~x0, which is no variable of the conjecture." (caar bindings))))))
 
-(defun pythia-draw (goals bindings drawn)
+(defun pythia-closed-terms (terms)
+  (cond ((endp terms) nil)
+        ((all-vars (car terms)) (pythia-closed-terms (cdr terms)))
+        (t (cons (car terms) (pythia-closed-terms (cdr terms))))))
+
+; The binary looks for warrants among the outermost hypotheses, so those without variables are repeated.
+(defun pythia-drawn-form (goal bindings world)
+  (let* ((term (access pythia-goal goal :term))
+         (closed (and (ffn-symb-p term 'implies) (pythia-closed-terms (flatten-ands-in-lit (fargn term 1)))))
+         (form `(,(if (cdr bindings) 'let* 'let) ,bindings ,(access pythia-goal goal :form))))
+    (if closed `(implies ,(untranslate (conjoin closed) t world) ,form) form)))
+
+(defun pythia-draw (goals bindings drawn state)
   (and (consp goals)
-       (let ((goal (car goals)))
-         (cons (change pythia-goal goal
-                       :name nil
-                       :form `(,(if (cdr bindings) 'let* 'let) ,bindings ,(access pythia-goal goal :form))
-                       :drawn drawn)
-               (pythia-draw (cdr goals) bindings drawn)))))
+       (cons (change pythia-goal (car goals)
+                     :name nil :form (pythia-drawn-form (car goals) bindings (w state)) :drawn drawn)
+             (pythia-draw (cdr goals) bindings drawn state))))
 
 ; The goals from a proof have variables of their own, and so are left out.
 (defun pythia-drawn-goals (goals options world ctx state)
@@ -101,7 +110,7 @@
         (own (pythia-own-goals goals)))
     (if bindings
         (er-let* ((drawn (pythia-translate-drawn bindings (pythia-variables own) world ctx state)))
-          (value (pythia-draw own bindings drawn)))
+          (value (pythia-draw own bindings drawn state)))
       (value goals))))
 
 ; Running the binary

@@ -55,7 +55,8 @@
     (mv-let (erp value state) (pythia-attempt term (pythia-prover-subject term pspv ctx) world
                                               original arguments)
       (progn (when (and erp (= *pythia-proofs* 0))
-               (pythia-update-attempt (lambda (attempt) (pythia-add-checkpoints attempt state))))
+               (pythia-update-attempt (lambda (attempt) (pythia-add-checkpoints attempt state)))
+               (pythia-update-attempt (lambda (attempt) (pythia-derive-goals attempt state))))
              (mv erp value state)))))
 
 ; This runs :INSTRUCTIONS, of an event or of a hint.

@@ -168,7 +168,8 @@ fn the_last_failure_is_never_an_older_one() {
         ("(defun same (x) (if x (same x) 0))", &["(DEFUN SAME ...), did so outside a proof"]),
         ("(defthm no-formula)", &["(DEFTHM ...), did so outside a proof"]),
         ("(encapsulate () (defun h (x) x) (junk))", &["last event to fail, ( ENCAPSULATE"]),
-        ("(progn (defun h (x) x) (defthm in-vain (h x))) (defun h (x) (list x))", &[
+        ("(progn (defun h (x) x) (defmacro m (x) (rev (list x 'h))) (defthm in-vain (m x)))
+             (defun h (x) (list x))", &[
             "earlier definition of H",
             "IN-VAIN is false",
             "Confirmed",
