@@ -68,7 +68,9 @@ fn a_function_that_never_returns_is_named() {
     let run = check(text, "--format json");
     for (line, name) in run.json().iter().zip(["SPIN", "GROW"]) {
         assert_eq!(line["verdict"], "unknown");
-        assert!(line["reason"].as_str().unwrap().starts_with(&format!("{name} did not return")));
+        assert!(
+            line["reason"].as_str().unwrap().starts_with(&format!("a run of {name} was cut off"))
+        );
     }
     assert_eq!((run.status, check(text, "--strict").status), (0, 3));
 }

@@ -24,6 +24,7 @@ mod open_functions;
 mod outputs;
 mod pictures;
 mod prompt;
+mod real_work;
 mod records;
 mod samples;
 mod saved_files;

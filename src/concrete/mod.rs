@@ -13,6 +13,7 @@
 //! | `sample` | draws random inputs, and narrows at random | boundary values, long lists, sparse invariants |
 //! | `mutate` | edits inputs that did something new | protocols, interpreters |
 //! | `breed` | crosses inputs that each meet some hypotheses | several independent hypotheses |
+//! | `explore` | steps from states that were reached | invariants that random states seldom meet |
 //! | `narrow-cover` | narrows through all of a scope | `none-in-scope` |
 
 mod enumerate;
@@ -31,7 +32,7 @@ pub use enumerate::enumerate;
 pub use examples::{Example, examples};
 pub use narrow::{CoverClaim, Coverer, deepen};
 pub use problem::{ConcreteProblem, TestSink};
-pub use sample::{breed, mutate, sample};
+pub use sample::{breed, explore, mutate, sample};
 pub use shrink::shrink;
 pub use simplicity::Size;
 pub use tester::{Tally, TestResult, Tester};

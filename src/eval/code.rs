@@ -72,6 +72,10 @@ pub enum Op {
         native: Native,
         at: Register,
     },
+    /// Likewise for `lexorder`, if they are symbols or small integers.
+    Order {
+        at: Register,
+    },
     /// `count` arguments, a spare register and the frame of the call that follows start at `at`. If the
     /// table has the value, leaves it in that frame and skips the call and its `Remember`.
     Recall {

@@ -9,7 +9,7 @@ use super::memo::is_remembered;
 use super::{Heap, MachineValue};
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
-use crate::logic::{Bindings, FunctionId, Primitive, Term, TermKind, World};
+use crate::logic::{Bindings, Function, FunctionId, Primitive, Term, TermKind, World};
 
 const MAX_INLINED_SIZE: usize = 16;
 const MAX_INLINED_DEPTH: usize = 3;
@@ -317,7 +317,7 @@ impl<'a> Compiler<'a> {
 
     fn body_to_inline(&self, id: FunctionId) -> Option<&'a Term> {
         let function = self.world.function(id);
-        let body = function.body().filter(|_| function.native.is_none())?;
+        let body = function.body().filter(|_| function.native.is_none() && !is_order(function))?;
         let is_worth_it = self.inlining.len() < MAX_INLINED_DEPTH
             && !self.inlining.contains(&id)
             && body.subterms().nth(MAX_INLINED_SIZE).is_none()
@@ -350,6 +350,8 @@ impl<'a> Compiler<'a> {
         self.allocate();
         if let Some(native) = function.native {
             self.emit(Op::Native { native, at });
+        } else if is_order(function) {
+            self.emit(Op::Order { at });
         } else if let ValueUse::Return = usage {
             let site = self.emit(Op::TailCall { at, count: arguments.len() as u32, target: 0 });
             return self.calls.push((site, id));
@@ -402,4 +404,9 @@ fn path(mut primitive: Primitive, mut arguments: &[Term]) -> Option<(&Term, u32)
         (primitive, arguments) = (*inner, operands);
     }
     whole.filter(|_| steps >= 4).zip(Some(steps))
+}
+
+/// Records and ordered sets compare keys at every step, and the definition spells out symbols' names.
+fn is_order(function: &Function) -> bool {
+    function.built_in && matches!(function.name.acl2_name(), "LEXORDER" | "ALPHORDER")
 }

@@ -241,6 +241,12 @@ impl Machine {
                         next += 1;
                     }
                 }
+                Op::Order { at } => {
+                    if let Some(holds) = is_ordered(at!(at), at!(at + 1), heap) {
+                        at!(at) = MachineValue::boolean(holds);
+                        (fuel, next) = (fuel - 2, next + 1);
+                    }
+                }
                 Op::Recall { table, at, count } if memos[table as usize].is_in_use() => {
                     fuel -= LOOKUP_FUEL;
                     let arguments = &registers[base + at as usize..][..count as usize];
@@ -393,6 +399,22 @@ fn general(
     let arguments = [argument(a)?, argument(b)?];
     let result = apply_primitive(primitive, &arguments, packages)?;
     Ok((heap.import(&result), cost(arguments.iter().chain([&result]))))
+}
+
+/// `None` leaves it to the definition of `lexorder`.
+fn is_ordered(a: MachineValue, b: MachineValue, heap: &Heap) -> Option<bool> {
+    let (a, b) = (heap.resolve(a).ok()?, heap.resolve(b).ok()?);
+    if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
+        return Some(a <= b);
+    }
+    match (a.view(), b.view()) {
+        (ValueView::Symbol(a), ValueView::Symbol(b)) => {
+            Some((a.name(), a.package_name()) <= (b.name(), b.package_name()))
+        }
+        (_, ValueView::Symbol(_)) => a.as_int().map(|_| true),
+        (ValueView::Symbol(_), _) => b.as_int().map(|_| false),
+        _ => None,
+    }
 }
 
 /// A native function's value and the fuel that it took, or `None` if its definition must run.

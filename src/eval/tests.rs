@@ -18,11 +18,11 @@ const DEFINITIONS: &str = "
     (defun sink (x) (cons x (sink x)))";
 
 const VARIABLES: [&str; 3] = ["X", "Y", "Z"];
-const CONSTANTS: &str = "nil nil t 0 1 -1 2 7 1/2 'a #\\a \"ab\" '(1) '(a(b)) '((1)2) \
+const CONSTANTS: &str = "nil nil t 0 1 -1 2 7 1/2 'a :a :b #\\a \"ab\" '(1) '(a(b)) '((1)2) \
                          2147483648 4611686018427387903 -4611686018427387904 9223372036854775807";
 const OPERATORS: [&str; 3] = [
     "car cdr consp not integerp symbolp stringp rationalp - / 1+ 1- len natp evenp lognot",
-    "cons equal < <= + * and or implies swap append logand logxor member",
+    "cons equal < <= + * and or implies swap append logand logxor member lexorder",
     "if if if and or pick rotate list",
 ];
 
@@ -124,13 +124,27 @@ fn deep_recursion_returns() {
 fn endless_recursion_names_its_function() {
     assert_eq!(
         run("(len (spin 1))", Meter::unlimited(), 10_000),
-        Err("SPIN did not return".into())
+        Err("a run of SPIN was cut off".into())
     );
-    assert_eq!(run("(sink 1)", Meter::unlimited(), u64::MAX), Err("SINK did not return".into()));
+    assert_eq!(
+        run("(sink 1)", Meter::unlimited(), u64::MAX),
+        Err("a run of SINK was cut off".into())
+    );
 }
 
 #[test]
 fn the_meter_stops_a_run() {
     let stopped = Stuck::Stopped(Stop::Units).describe(&World::default());
     assert_eq!(run("(spin 1)", Meter::unlimited().portion(100), u64::MAX), Err(stopped));
+}
+
+#[test]
+fn a_recursion_on_numbers_is_remembered() {
+    let mut loader = load();
+    let text = "(defun fib (n) (if (or (zp n) (= n 1)) (nfix n) (+ (fib (- n 1)) (fib (- n 2)))))";
+    loader.load_text("fib.lisp", text.into());
+    let term = loader.term("(fib 90)").unwrap();
+    let value =
+        Machine::new(loader.world().clone(), Meter::unlimited()).evaluate(&term, &[], &[], 50_000);
+    assert_eq!(value, Ok(Object::Int(2_880_067_194_370_816_120)));
 }

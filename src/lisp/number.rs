@@ -193,3 +193,25 @@ pub fn size_in_bits(x: &Object) -> u64 {
         _ => 0,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::iproduct;
+
+    use super::*;
+
+    #[test]
+    fn shortcuts_for_powers_of_two_agree_with_plain_ratios() {
+        let powers = || [0, 1, 3, 62, 64, 200].map(|it| BigInt::from(1) << it);
+        let parts = || powers().into_iter().flat_map(|it| [&it * 3, &it + 1, -&it, it]);
+        let all = iproduct!(parts(), parts().step_by(3))
+            .map(|(top, bottom)| BigRational::new(top, bottom));
+        let all: Vec<BigRational> = all.collect();
+        for (a, b) in iproduct!(&all, all.iter().step_by(5)) {
+            let [x, y] = [a, b].map(|it| Object::from(it.clone()));
+            assert_eq!(add(&x, &y), Object::from(a + b), "{a} + {b}");
+            assert_eq!(multiply(&x, &y), Object::from(a * b), "{a} * {b}");
+            assert_eq!(floor(&x, &y), (a / b).floor().to_integer(), "{a} / {b}");
+        }
+    }
+}

@@ -16,6 +16,8 @@ pub struct Hints {
     pub seeds: Arc<[Term]>,
     /// Its state is one that the step function reaches.
     pub reached: Option<Arc<Recast>>,
+    /// It is such a recast, by these steps.
+    pub steps: Option<Arc<Steps>>,
     /// This is searched in its place.
     pub replacement: Option<Arc<Recast>>,
 }
@@ -34,26 +36,29 @@ pub enum RecastKind {
     /// It only has further hypotheses. If those were declared, as guards, inputs should keep to them.
     Typed { is_declared: bool },
     /// Each large array is its commonest value, and an alist of the other cells. If that stands for
-    /// every input, the original is covered as far as this is.
-    Sparse { is_exact: bool },
+    /// every input, the original is covered as far as this is. `initial` says that the other cells
+    /// are as their stobj was created.
+    Sparse { is_exact: bool, initial: Vec<Term> },
     /// ACL2's state has only the globals that it must have.
     PlainState,
     /// The user gave these forms for `values`.
     Drawn(Vec<Object>),
     /// The one of `values` comes of steps.
-    Reached(Steps),
+    Reached(Arc<Steps>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Steps {
-    pub function: Symbol,
-    /// Where among its arguments the state stands, and how many they are.
-    pub position: usize,
-    pub arity: usize,
-    /// The variable that lists the other arguments of each step.
-    pub trace: Symbol,
-    /// The forms among which the state's own variable chooses the start. If none, it is the start.
-    pub starts: Vec<Object>,
+    /// The recast has its variables, and then one that lists the `inputs` of each step.
+    pub original: Conjecture,
+    pub state: Symbol,
+    pub inputs: Vec<Symbol>,
+    /// The call of the step function, on the state and the inputs.
+    pub next: Term,
+    /// The hypotheses about the state alone.
+    pub invariant: Term,
+    /// Forms and their values. The state's own variable is an index of these, or else the start.
+    pub starts: Vec<(Object, Object)>,
 }
 
 impl Conjecture {
@@ -117,7 +122,9 @@ impl Recast {
         };
         let binding = |name: Symbol, form| Object::form(name, [form]);
         match &self.kind {
-            RecastKind::Typed { .. } | RecastKind::Sparse { .. } | RecastKind::PlainState => Vec::new(),
+            RecastKind::Typed { .. } | RecastKind::Sparse { .. } | RecastKind::PlainState => {
+                Vec::new()
+            }
             RecastKind::Drawn(forms) => {
                 let mut made: Vec<(Symbol, Object)> = Vec::new();
                 for ((name, term), form) in self.values.iter().zip(forms) {
@@ -133,24 +140,31 @@ impl Recast {
                 }
                 made
             }
-            RecastKind::Reached(Steps { function, position, arity, trace, starts }) => {
-                let state = self.values[0].0;
+            RecastKind::Reached(steps) => {
+                let (state, trace) = (steps.state, &inputs[inputs.len() - 1]);
                 let start = match input(state) {
-                    Object::Int(at) if let Some(form) = starts.get(*at as usize) => form.clone(),
-                    _ if let [only] = &starts[..] => only.clone(),
+                    Object::Int(at) if let Some(it) = steps.starts.get(*at as usize) => {
+                        it.0.clone()
+                    }
                     value => world.records.form_of(value),
                 };
                 let step = |given: &Object| {
-                    let others =
-                        (0..arity - 1).map(|at| if *arity == 2 { given } else { given.nth(at) });
-                    let mut arguments = others.map(|it| world.records.form_of(it)).collect_vec();
-                    arguments.insert(*position, state.into());
-                    Object::form(*function, arguments)
+                    let argument = |term: &Term| match steps
+                        .inputs
+                        .iter()
+                        .position(|it| Term::var(*it) == *term)
+                    {
+                        None => state.into(),
+                        Some(_) if steps.inputs.len() == 1 => world.records.form_of(given),
+                        Some(at) => world.records.form_of(given.nth(at)),
+                    };
+                    let call = steps.next.callees().next().map(|id| world.function(id).name);
+                    Object::form(call.unwrap_or(state), steps.next.children().map(argument))
                 };
-                let forms = [start.clone()].into_iter().chain(input(*trace).iter().map(step));
+                let forms = [start.clone()].into_iter().chain(trace.iter().map(step));
                 let bindings = Object::list(forms.map(|it| binding(state, it)));
                 let steps = Object::form(sym!("LET*"), [bindings, state.into()]);
-                vec![(state, if input(*trace).is_cons() { steps } else { start })]
+                vec![(state, if trace.is_cons() { steps } else { start })]
             }
         }
     }

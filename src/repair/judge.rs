@@ -185,6 +185,25 @@ fn is_flattened(
     varies(new) == Some(false) && varies(old) == Some(true)
 }
 
+/// Whether `new` is a call of many arguments in which one has become another kind of thing.
+fn scrambles(
+    variations: &mut VariationSearch,
+    old: &Object,
+    new: &Object,
+    examples: &[Example],
+) -> bool {
+    let mut kinds = |form: &Object| {
+        let values = values_of(variations, form, examples).map(|it| it.1).unwrap_or_default();
+        values.iter().map(|it| (it.is_number(), it.is_true_list())).unique().collect_vec()
+    };
+    let mut changed = old.cdr().iter().zip(new.cdr().iter()).filter(|(a, b)| a != b);
+    old.cdr().iter().count() > 3
+        && changed.any(|(before, after)| {
+            let before = kinds(before);
+            !kinds(after).iter().any(|it| before.contains(it))
+        })
+}
+
 /// Whether `new` puts things in order that are mostly no numbers.
 fn compares_other_things(
     variations: &mut VariationSearch,
@@ -250,6 +269,7 @@ fn edited(variations: &mut VariationSearch, examples: &[Example]) -> Vec<(Propos
         (share > 0.5
             && (kept > 0 || !is_of_hypothesis)
             && !is_flattened(variations, &old, &new, examples)
+            && !scrambles(variations, &old, &new, examples)
             && !compares_other_things(variations, &new, examples))
         .then_some(())?;
         let (edit, score) = (Some((old, new)), share.ln() - COST_WEIGHT * cost);

@@ -17,7 +17,7 @@ pub fn typed_variables(formula: &Object) -> Vec<Symbol> {
 }
 
 /// `theorem` is the claim's formula, edited or with the hypotheses `added`. ACL2 checks no guard in a
-/// theorem, so there only a hypothesis on variables that have types must keep them.
+/// theorem, so there only an edit, or a hypothesis on variables that have types, must keep them.
 pub fn is_well_typed(variations: &mut VariationSearch, added: &[Object], theorem: &Object) -> bool {
     let (claim, variables) = (variations.claim, &variations.original.conjecture.variables);
     let mut breaks = |form: &Object| {
@@ -25,7 +25,7 @@ pub fn is_well_typed(variations: &mut VariationSearch, added: &[Object], theorem
         (claim.form, claim.checks_contracts) = (form.clone(), true);
         variations.audit(UNITS, |auditor| guard::of_claim(auditor, &claim).is_some())
     };
-    if claim.package.is_acl2s() {
+    if claim.package.is_acl2s() || added.is_empty() {
         let is_sound = !breaks(theorem);
         // A breach that the claim had already is no fault of the repair.
         if is_sound || !breaks(&claim.form) {

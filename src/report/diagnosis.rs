@@ -13,6 +13,9 @@ const MAX_PATH: usize = 12;
 /// A longer line of source loses its ends.
 const MAX_LINE: usize = 140;
 
+/// A form that is only mentioned is cut off here.
+const MAX_CITED: usize = 60;
+
 const MAX_NAMED: usize = 3;
 
 /// Of a larger form, only the part that changes is named.
@@ -65,7 +68,7 @@ pub fn lines(
             suspects[1..].iter().take(if in_full { usize::MAX } else { 2 }).map(|it| {
                 format!(
                     "{} in {}{}",
-                    wording.form(&it.form),
+                    wording.printer().abbreviated(MAX_CITED).print(&it.form),
                     wording.name(it.function),
                     wording.at(Some(it.place))
                 )
@@ -131,7 +134,7 @@ fn path(calls: &[TracedCall], wording: &Wording) -> Vec<String> {
 }
 
 pub fn change(edit: &Edit, wording: &Wording) -> String {
-    let printer = wording.printer().abbreviated(60);
+    let printer = wording.printer().abbreviated(MAX_CITED);
     if let Some(clause) = &edit.clause {
         return format!("add the case {}", printer.print(clause));
     }

@@ -1,11 +1,12 @@
 //! The tactics that run the conjecture on concrete and partial inputs.
 
 use super::output::TacticOutput;
+use super::recast::Guess;
 use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
 use crate::concrete::{ConcreteProblem, CoverClaim, Coverer, Size, TestResult, TestSink, Tester};
 use crate::lisp::Object;
-use crate::shape::Scope;
+use crate::shape::{Bounds, Scope};
 
 impl TestSink for TacticOutput {
     fn suspect(&mut self, values: &[Object]) -> Result<TestResult, Stop> {
@@ -29,6 +30,17 @@ pub fn run<T>(
     tactic: impl FnOnce(&ConcreteProblem, &mut TacticOutput) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
     tactic(&problem(goal, &output.meter), output)
+}
+
+/// Requires the goal of the states that steps reach. Moves are drawn with the types that the code expects.
+pub fn explore(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
+    let Some(steps) = goal.conjecture.hints.as_ref().and_then(|it| it.steps.as_ref()) else {
+        return Ok(());
+    };
+    let conses = goal.bounds.conses[..steps.original.variables.len()].to_vec();
+    let original = Goal::new(steps.original.clone(), Bounds { conses, ..goal.bounds }, goal.seed);
+    let typed = original.guess(Guess::Typed).map_or(&original, |it| &it.goal);
+    run(typed, output, |problem, output| crate::concrete::explore(problem, steps, output))
 }
 
 /// Lists the smallest objects, or settles a conjecture without variables, which has just one input.

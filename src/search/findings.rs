@@ -98,8 +98,8 @@ impl Findings {
         // A large sample that was cut off says nothing about small inputs.
         let is_cut_off =
             matches!(slice.log.tally.stuck, Some(Stuck::OutOfFuel(_) | Stuck::TooLarge));
-        let obstacle =
-            slice.log.tally.stuck.filter(|_| slice.tactic.is_systematic() || !is_cut_off);
+        let covers = slice.tactic.is_systematic() && slice.tactic != Tactic::OPENING;
+        let obstacle = slice.log.tally.stuck.filter(|_| covers || !is_cut_off);
         self.obstacle = self.obstacle.or(obstacle);
         self.tally.absorb(slice.log.tally);
         self.failed = self.failed.or(slice.has_failed.then_some(slice.tactic));

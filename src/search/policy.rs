@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::schedule::even_quota;
 use super::{Episode, Findings, Goal, Network, Options, Plan, Tactic};
+use crate::budget::Limits;
 
 pub trait Policy {
     /// Requires that the episode is not over. The plan's tactic is available.
@@ -27,6 +28,9 @@ impl Policy for Network {
         Ok(by_scores(episode, Tactic::ALL.map(score)))
     }
 }
+
+/// For seeking a counterexample that is easier to read.
+const NEARER_UNITS: u64 = 400_000;
 
 /// The units that the tactics which a policy names have to themselves.
 const HEAD_START: u64 = 30_000;
@@ -72,7 +76,16 @@ pub fn search_by(
     progress: &mut dyn FnMut(&Findings),
 ) -> Result<Findings, String> {
     if let Some(other) = goal.replacement() {
-        let findings = search_by(policy, &other.goal, options, progress)?;
+        let mut findings = search_by(policy, &other.goal, options, progress)?;
+        if let [found] = &mut findings.counterexamples[..]
+            && let Some(nearer) = other.nearer_initial(found)
+        {
+            let limits = Limits { units: Some(NEARER_UNITS), ..options.limits.clone() };
+            let brief = Options { limits, count: 1, ..options.clone() };
+            let better =
+                search_by(policy, &nearer.into(), &brief, &mut |_| {})?.counterexamples.pop();
+            better.into_iter().for_each(|it| *found = it);
+        }
         return Ok(other.translate(findings, goal, &options.limits));
     }
     let mut episode = Episode::new(goal.clone(), options.clone());

@@ -40,11 +40,7 @@ impl Goal {
         let (hints, meter) =
             (self.conjecture.hints.as_ref()?, Meter::new(Limits::of_units(USE_UNITS)));
         let recast = match guess {
-            Guess::Reached => {
-                let recast = hints.reached.as_ref()?;
-                let types = by_use(&self.over(recast.clone()).goal, &[], &meter);
-                Recast { conjecture: assuming(&recast.conjecture, types), ..Recast::clone(recast) }
-            }
+            Guess::Reached => return Some(self.over(hints.reached.clone()?)),
             Guess::Typed => {
                 let types = [hints.guards.clone(), by_use(self, &hints.guards, &meter)].concat();
                 (!types.is_empty()).then_some(())?;
@@ -123,6 +119,17 @@ impl RecastGoal {
         }
     }
 
+    /// A stobj is easiest to read as a few writes to a new one. This is the goal of such inputs, unless
+    /// `found` is one.
+    pub(super) fn nearer_initial(&self, found: &Counterexample) -> Option<Goal> {
+        let RecastKind::Sparse { initial, .. } = &self.recast.kind else { return None };
+        let conjecture = assuming(&self.goal.conjecture, initial.clone());
+        let outcome = Tester::new(&conjecture, &Meter::unlimited()).test_thoroughly(&found.values);
+        (outcome == Ok(TestResult::FailsHypotheses)).then(|| {
+            Goal::new(conjecture, self.goal.bounds.clone(), self.goal.seed).on(self.goal.backend)
+        })
+    }
+
     /// What the search of this goal says about the one that it replaces.
     pub(super) fn translate(
         &self,
@@ -145,7 +152,7 @@ impl RecastGoal {
         findings.is_drawn = matches!(self.recast.kind, RecastKind::Drawn(_));
         findings
             .coverage
-            .take_if(|_| !matches!(self.recast.kind, RecastKind::Sparse { is_exact: true }));
+            .take_if(|_| !matches!(self.recast.kind, RecastKind::Sparse { is_exact: true, .. }));
         findings
     }
 }

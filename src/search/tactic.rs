@@ -71,7 +71,7 @@ const TABLE: &[Row] = {
         Row("typed-narrow", Concrete, 3, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
         Row("typed-sample", Concrete, 3, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
         Row("typed-mutate", Concrete, 6, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
-        Row("reach-mutate", Concrete, 12, Assumed, Some(Reached), |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
+        Row("explore", Concrete, 18, Assumed, Some(Reached), concrete::explore),
     ]
 };
 

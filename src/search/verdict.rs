@@ -51,6 +51,12 @@ impl Searched {
             Some(coverage) if is_worth_claiming(coverage) => Verdict::NoneInScope(coverage),
             _ => Verdict::Unknown(match (tally.stuck, *stop) {
                 _ if *is_drawn && tally.satisfying > 0 => Doubt::Drawn,
+                // Tests that were cut off are not the reason while most of them passed.
+                (Some(Stuck::OutOfFuel(_) | Stuck::TooLarge), Some(stop))
+                    if self.findings.obstacle.is_none() && tally.satisfying > tally.undecided =>
+                {
+                    Doubt::Stopped(stop)
+                }
                 (Some(stuck), _) => Doubt::NoValue(stuck),
                 _ if *is_drawn => Doubt::Drawn,
                 (None, Some(stop)) => Doubt::Stopped(stop),

@@ -174,7 +174,7 @@ impl Sampler<'_> {
     }
 
     /// Makes a comparison that the run made come out the other way, if an operand was an input.
-    /// If neither was, one may still be an input plus a constant.
+    /// If neither was, one may still be an input, or a field of one, plus a constant.
     fn follow_hint(&mut self, input: &mut [InputNode], hints: &[(Object, Object)]) -> Option<()> {
         let (mut old, mut new) = self.atoms.rng.choice(hints)?.clone();
         if self.atoms.rng.bool() {
@@ -187,7 +187,10 @@ impl Sampler<'_> {
             return self.put(&mut input[at], new);
         }
         let at = self.find_free_atom(input)?;
-        let shifted = word(input[at].atom.as_ref()?)? + word(&new)? - word(&old)?;
+        let cuts = self.menu(input[at].shape).cuts.clone();
+        let field = self.atoms.rng.choice(cuts).filter(|_| self.atoms.rng.u8(..4) > 0);
+        let distance = (word(&new)? - word(&old)?).checked_mul(1 << field.unwrap_or(0))?;
+        let shifted = word(input[at].atom.as_ref()?)?.checked_add(distance)?;
         self.put(&mut input[at], integer(shifted))
     }
 

@@ -3,6 +3,7 @@
 mod atoms;
 mod breed;
 mod edit;
+mod explore;
 mod fields;
 mod grow;
 mod mutate;
@@ -11,6 +12,7 @@ mod runner;
 use std::ops::Range;
 
 pub use breed::breed;
+pub use explore::explore;
 pub use grow::Sampler;
 pub use mutate::mutate;
 pub use runner::InputRunner;

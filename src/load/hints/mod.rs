@@ -4,6 +4,8 @@ mod arrays;
 mod reach;
 mod sparse;
 mod spelling;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -34,16 +36,21 @@ impl Loader {
         let hints = |hints| Some(Arc::new(Hints { seeds: seeds.clone(), ..hints }));
         let conjecture = Conjecture { hints: hints(Hints::default()), ..conjecture };
         let replacement = match drawn {
-            [] => self.sparse(&conjecture).or_else(|| self.plain_state(&conjecture, claim)),
+            [] => self.sparse(&conjecture, claim).or_else(|| self.plain_state(&conjecture, claim)),
             _ => Some(self.drawn(&conjecture, claim, drawn)?),
         };
         let found = match replacement {
             Some(recast) => Hints { replacement: Some(recast.into()), ..Hints::default() },
-            None => Hints {
-                guards: self.declared_types(&conjecture, claim),
-                reached: self.reached(&conjecture, claim).map(Arc::new),
-                ..Hints::default()
-            },
+            None => {
+                let guards = self.declared_types(&conjecture, claim);
+                let typed = hints(Hints { guards: guards.clone(), ..Hints::default() });
+                let typed = Conjecture { hints: typed, ..conjecture.clone() };
+                Hints {
+                    guards,
+                    reached: self.reached(&typed, claim).map(Arc::new),
+                    ..Hints::default()
+                }
+            }
         };
         Ok(Conjecture { hints: hints(found), ..conjecture })
     }
@@ -119,7 +126,8 @@ impl Loader {
             }
             _ => None,
         })?;
-        let parts = ["ORACLE", "INPUTS", "OUTPUTS"].map(|it| Symbol::with_home("pythia", it).into());
+        let parts =
+            ["ORACLE", "INPUTS", "OUTPUTS"].map(|it| Symbol::with_home("pythia", it).into());
         let form = Object::form(Symbol::acl2("%STATE-WITH"), parts);
         let term = self.open_term(&form, claim.time, claim.place).ok()?;
         Some(conjecture.recast(Vec::new(), vec![(state, term)], RecastKind::PlainState))

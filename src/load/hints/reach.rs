@@ -2,6 +2,7 @@
 //! seldom meet an invariant, but the program knows how to build ones that do.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -10,7 +11,9 @@ use crate::eval::Machine;
 use crate::lisp::{Object, Symbol};
 use crate::load::definition::{Definition, Kind};
 use crate::load::{Claim, Loader};
-use crate::logic::{Conjecture, FunctionId, Primitive, Recast, RecastKind, Steps, Term, TermKind};
+use crate::logic::{
+    Conjecture, FunctionId, Hints, Primitive, Recast, RecastKind, Steps, Term, TermKind,
+};
 
 const MAX_CANDIDATES: usize = 24;
 const MAX_STARTS: usize = 4;
@@ -60,8 +63,10 @@ impl Loader {
         };
         let (run, steps) = (world.declare("RUN", &[state, trace]), Term::var(trace));
         let next = Term::call(function, arguments.iter().copied().map(Term::var).collect_vec());
-        let again =
-            Term::call(run, [on_step(steps.to(Primitive::Car), next), steps.to(Primitive::Cdr)]);
+        let again = Term::call(
+            run,
+            [on_step(steps.to(Primitive::Car), next.clone()), steps.to(Primitive::Cdr)],
+        );
         world.define(run, Term::branch(steps.to(Primitive::Consp), again, Term::var(state)));
 
         let those = |names: &[Symbol]| {
@@ -73,35 +78,22 @@ impl Loader {
                 .collect_vec()
         };
         let is_trace = world.list_recogniser(|step| on_step(step, Term::and(those(&inputs))));
-        let invariant = those(&[state]);
-        let starts = self.starts(conjecture, claim, state, Term::and(invariant.clone()));
-        let mut first = vec![Term::call(is_trace, [steps.clone()])];
-        let choices = starts
-            .iter()
-            .zip(0..)
-            .map(|(it, at)| (Term::var(state).equal(Term::quote(Object::Int(at))), it));
-        let choices = choices.collect_vec();
-        let start = match choices.split_last() {
-            None => {
-                first.extend(invariant);
-                Term::var(state)
-            }
-            Some(((_, last), others)) => {
-                first.push(Term::or(choices.iter().map(|it| it.0.clone())));
-                others.iter().rfold(Term::quote(last.1.clone()), |rest, (test, it)| {
-                    Term::branch(test.clone(), Term::quote(it.1.clone()), rest)
-                })
-            }
-        };
-        let steps = Steps {
-            function: world.function(function).name,
-            position: arguments.iter().position(|it| *it == state)?,
-            arity: arguments.len(),
-            trace,
-            starts: starts.iter().map(|it| it.0.clone()).collect(),
-        };
+        let invariant = Term::and(those(&[state]));
+        let starts = self.starts(conjecture, claim, state, invariant.clone());
+        let start = starts.iter().zip(0..).fold(Term::var(state), |rest, ((_, value), at)| {
+            let is_chosen = Term::var(state).equal(Term::quote(Object::Int(at)));
+            Term::branch(is_chosen, Term::quote(value.clone()), rest)
+        });
+        let first =
+            [Term::call(is_trace, [steps]), invariant.clone().under(&[(state, start.clone())])];
         let reached = Term::call(run, [start, Term::var(trace)]);
-        Some(conjecture.recast(first, vec![(state, reached)], RecastKind::Reached(steps)))
+        let original = conjecture.clone();
+        let steps = Arc::new(Steps { original, state, inputs, next, invariant, starts });
+        let kind = RecastKind::Reached(steps.clone());
+        let mut recast = conjecture.recast(first.into(), vec![(state, reached)], kind);
+        recast.conjecture.variables = [&conjecture.variables[..], &[trace]].concat();
+        recast.conjecture.hints = Some(Arc::new(Hints { steps: Some(steps), ..Hints::default() }));
+        Some(recast)
     }
 
     /// The constants and the calls without arguments, near the claim, that meet the invariant: each as

@@ -17,7 +17,7 @@ use super::arrays::{
 };
 use crate::budget::deep;
 use crate::lisp::{Object, Symbol, sym};
-use crate::load::Loader;
+use crate::load::{Claim, Loader};
 use crate::logic::Primitive::{self, Car, Cdr, Consp};
 use crate::logic::{
     Bindings, Conjecture, Function, FunctionId, Recast, RecastKind, Term, TermKind, World,
@@ -324,10 +324,13 @@ impl Rewriter<'_> {
     }
 }
 
+fn part((name, steps): &InputPath) -> Term {
+    steps.iter().fold(Term::var(*name), |it, is_cdr| it.to(if *is_cdr { Cdr } else { Car }))
+}
+
 /// That the part at `path` holds an array whose cells pass `tests`.
-fn is_array((name, steps): &InputPath, size: i64, tests: &[FunctionId], world: &World) -> Term {
-    let array =
-        steps.iter().fold(Term::var(*name), |it, is_cdr| it.to(if *is_cdr { Cdr } else { Car }));
+fn is_array(path: &InputPath, size: i64, tests: &[FunctionId], world: &World) -> Term {
+    let array = part(path);
     let fits = |value: Term| {
         Term::and(
             tests.iter().map(|it| Term::call(*it, [Term::cons(value.clone(), Term::quote(false))])),
@@ -347,7 +350,7 @@ fn is_array((name, steps): &InputPath, size: i64, tests: &[FunctionId], world: &
 
 impl Loader {
     /// `None` if the conjecture has no large array.
-    pub(super) fn sparse(&mut self, conjecture: &Conjecture) -> Option<Recast> {
+    pub(super) fn sparse(&mut self, conjecture: &Conjecture, claim: &Claim) -> Option<Recast> {
         let world = &*conjecture.world;
         let parts = conjecture.hypotheses.iter().flat_map(|it| conjuncts(it, world)).collect_vec();
         let lengths = parts.iter().filter_map(|it| match &it.fact {
@@ -385,6 +388,10 @@ impl Loader {
         let kept = parts.iter().filter(|it| !is_implied(it)).map(|it| it.term.clone());
         let tests = kept.chain([conjecture.conclusion.clone()]).collect_vec();
 
+        let initial = arrays
+            .iter()
+            .filter_map(|it| self.is_initial(it.0, &conjecture.hypotheses, claim))
+            .collect();
         let helpers = HELPERS.map(|name| {
             Some((name, self.prelude_function(Symbol::acl2(&format!("%SPARSE-{name}")))?))
         });
@@ -400,6 +407,15 @@ impl Loader {
             .collect();
         let stated = conjecture.stating([first, tests].concat(), conclusion);
         let conjecture = Conjecture { variables: conjecture.variables.clone(), ..stated };
-        Some(Recast { conjecture, values, kind: RecastKind::Sparse { is_exact } })
+        Some(Recast { conjecture, values, kind: RecastKind::Sparse { is_exact, initial } })
+    }
+
+    /// That the commonest value of the array at `path` is the one that its stobj is created with.
+    fn is_initial(&mut self, path: &InputPath, types: &[Term], claim: &Claim) -> Option<Term> {
+        let (_, before) = path.1.split_last().filter(|it| it.1.iter().all(|is_cdr| *is_cdr))?;
+        let test = types.iter().find(|it| it.children().eq([&Term::var(path.0)]))?;
+        let initial = self.stobj_layout(test, claim)?.nth(1 + before.len()).nth(1).clone();
+        (*initial.car() == sym!("QUOTE").into())
+            .then(|| part(path).to(Car).equal(Term::quote(initial.nth(1).clone())))
     }
 }

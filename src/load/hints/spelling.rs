@@ -49,12 +49,19 @@ impl Loader {
         conjecture.variables.iter().zip(values).filter_map(spell).collect()
     }
 
-    fn as_stobj(&mut self, test: &Term, value: &Object, claim: &Claim) -> Option<Object> {
+    /// If `test` calls a stobj's recogniser: its creator, and then each field's updater, initial form
+    /// and length.
+    pub(super) fn stobj_layout(&mut self, test: &Term, claim: &Claim) -> Option<Object> {
         let recogniser = self.world.function(test.callees().next()?).name;
         let companion = self.naming().affixed("", recogniser, " layout");
         self.names.get(companion, claim.time)?;
         let layout = self.open_term(&Object::form(companion, []), claim.time, claim.place).ok()?;
-        let (creator, fields) = layout.as_constant().map(|it| (it.car(), it.cdr()))?;
+        layout.as_constant().cloned()
+    }
+
+    fn as_stobj(&mut self, test: &Term, value: &Object, claim: &Claim) -> Option<Object> {
+        let layout = self.stobj_layout(test, claim)?;
+        let (creator, fields) = (layout.car(), layout.cdr());
         let mut updates = Vec::new();
         for (field, held) in fields.iter().zip(value.iter()) {
             let (updater, initial, length) =
