@@ -203,7 +203,7 @@ mod tests {
     #[test]
     fn shortcuts_for_powers_of_two_agree_with_plain_ratios() {
         let powers = || [0, 1, 3, 62, 64, 200].map(|it| BigInt::from(1) << it);
-        let parts = || powers().into_iter().flat_map(|it| [&it * 3, &it + 1, -&it, it]);
+        let parts = || powers().into_iter().flat_map(|it: BigInt| [&it * 3, &it + 1, -&it, it]);
         let all = iproduct!(parts(), parts().step_by(3))
             .map(|(top, bottom)| BigRational::new(top, bottom));
         let all: Vec<BigRational> = all.collect();
