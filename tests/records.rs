@@ -219,11 +219,12 @@ fn a_vast_shared_value_is_elided_in_every_format() {
 
 #[test]
 fn the_limits_bound_a_test() {
-    let text = "(definec fib (n :nat) :nat (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2))))) (check= (fib 100) 1)";
+    let text = "(definec leaves (n :nat at :nat) :nat (if (= n 0) 1 (+ (leaves (- n 1) (* 2 at)) (leaves (- n 1) (+ 1 (* 2 at))))))
+        (check= (leaves 100 1) 1)".replace('\n', "");
     for (flags, limit) in
         [("--rlimit 1000", "resource"), ("--rlimit 9000000000 --timeout 0.01", "time")]
     {
-        let run = check(text, flags);
+        let run = check(&text, flags);
         let words = format!("CHECK-1 is unknown: the {limit} limit was reached");
         assert!(run.status == 3 && run.stdout.contains(&words), "{run}");
     }

@@ -32,11 +32,10 @@ pub struct Gaps {
 
 /// The candidate that a slip of the fingers most likely turned into `name`.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let candidates =
-        candidates.filter(|it| it.len().abs_diff(name.len()) <= name.len().div_ceil(3));
+    let slips = ((name.len() + 1) / 3).min(name.len().saturating_sub(1));
+    let candidates = candidates.filter(|it| it.len().abs_diff(name.len()) <= slips);
     let distances = candidates.map(|it| (strsim::damerau_levenshtein(name, it), it));
-    let close = distances
-        .filter(|(distance, _)| *distance <= name.len().div_ceil(3).min(name.len().max(1) - 1));
+    let close = distances.filter(|(distance, _)| *distance <= slips);
     close.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
 }
 
