@@ -126,3 +126,70 @@ fn slips_of_each_kind_are_mended_as_the_suite_mends_them() {
         assert!(read("fixed").contains(definition), "{name}: {definition}");
     }
 }
+
+fn edits(line: &Value) -> Vec<&str> {
+    let edits = line["edits"].as_array().into_iter().flatten();
+    edits.filter_map(|it| it["new"].as_str()).collect()
+}
+
+#[test]
+fn no_edit_breaks_a_signature_or_uses_an_ignored_variable() {
+    let stobj = "(defstobj st (ra :type integer :initially 0) (rb :type integer :initially 0))";
+    let copy =
+        "(defun copy (st) (declare (xargs :stobjs st)) (let ((st (update-ra (ra st) st))) st))
+        (thm (implies (stp st) (equal (ra (copy st)) (rb st))))";
+    let twice = "(defun tick (st) (declare (xargs :stobjs st)) (update-ra (+ 1 (ra st)) st))
+        (defun twice (st) (declare (xargs :stobjs st)) (tick st))
+        (thm (implies (stp st) (equal (ra (twice st)) (+ 2 (ra st)))))";
+    let tally = "(defun tally (x)
+          (if (endp x) (mv 0 0) (mv-let (s c) (tally (cdr x)) (mv (+ c (car x)) (+ 1 s)))))
+        (thm (equal (mv-nth 1 (tally x)) (len x)))";
+    let add = "(defun add (a b c) (declare (ignore c)) (+ a b b))
+        (thm (implies (and (natp a) (natp b) (natp c)) (equal (add a b c) (+ a b c))))";
+    for (text, banned) in [(copy, "(REVERSE"), (twice, "(TICK"), (tally, "(REVERSE"), (add, "C")] {
+        let line = first(&format!("{stobj} {text}"));
+        assert_eq!(line["verdict"], "counterexample");
+        assert!(!edits(&line).iter().any(|it| it.starts_with(banned)), "{line}");
+    }
+}
+
+#[test]
+fn no_hypothesis_presumes_how_large_a_side_of_the_equation_is() {
+    let line = first(
+        "(defconst *mask* #xff0) (defun low (x) (logand x *mask*))
+         (thm (implies (natp x) (equal (low x) (mod x 4096))))",
+    );
+    assert_ne!(line["blame"], "statement", "{line}");
+    assert!(!line["suggestions"].to_string().contains("(<= X (LOW X))"), "{line}");
+}
+
+const FTY: &str = r#"(include-book "centaur/fty/top" :dir :system)
+    (include-book "std/basic/defs" :dir :system)"#;
+
+#[test]
+#[ignore = "needs ACL2"]
+fn a_wrong_field_is_mended_with_another_of_its_record() {
+    let deposit = "(fty::defprod acct ((bal natp) (lim natp)))
+        (define deposit ((a acct-p) (n natp)) (b* (((acct a) a)) (change-acct a :bal (+ a.lim n))))
+        (thm (implies (and (acct-p a) (natp n)) (equal (acct->bal (deposit a n)) (+ n (acct->bal a)))))";
+    assert_eq!(edits(&first(&format!("{FTY} {deposit}"))), ["A.BAL"]);
+    let mirror = "(fty::deftagsum ex (:num ((v integerp))) (:add ((l ex) (r ex))))
+        (define worth ((x ex-p)) :measure (ex-count x) :verify-guards nil
+          (ex-case x :num x.v :add (+ (worth x.l) (worth x.r))))
+        (define mirror ((x ex-p)) :measure (ex-count x) :verify-guards nil
+          (ex-case x :num (ex-fix x) :add (ex-add (mirror x.r) (mirror x.r))))
+        (thm (equal (worth (mirror x)) (worth x)))";
+    assert_eq!(edits(&first(&format!("{FTY} {mirror}")))[0], "X.L");
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn what_holds_of_a_declared_type_is_not_said_to_fail_on_every_input() {
+    let text = "(fty::defprod cfg ((width natp) (name stringp) (tag symbolp) (on booleanp)))
+        (thm (equal (cfg-fix c) c))";
+    let run = check(&format!("{FTY} {text}"), "--repair");
+    assert!(
+        run.stdout.contains("assume (cfg-p c)") && !run.stdout.contains("every input"),
+        "{run}"
+    );
+}

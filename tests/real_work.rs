@@ -115,3 +115,24 @@ fn values_are_shown_in_the_terms_of_their_books() {
     let floats = file("expo-fuel", "").stdout;
     assert!(floats.contains("is false") && floats.contains("a = #x"), "{floats}");
 }
+
+#[test]
+fn a_scope_names_the_arrays_that_it_counts_by_their_cells() {
+    let text = "(defstobj kid (a :type (array bit (300)) :initially 0))
+        (defstobj pair (first-kid :type kid) (others :type (array kid (2))))
+        (thm (implies (pairp pair) (consp pair)))";
+    let run = check(text, "--scope 4");
+    assert!(run.stdout.contains("the array (nth 0 (nth 0 pair)) counts as 1 cons"), "{run}");
+}
+
+#[test]
+fn resizable_and_middling_arrays_start_from_the_initial_stobj() {
+    let text = "(defstobj st (r :type (array bit (1000)) :initially 0 :resizable t))
+        (thm (implies (and (stp st) (equal (r-length st) 900)) (equal (ri 0 st) 0)))
+        (defstobj two (a :type (array bit (200)) :initially 0) (b :type (array bit (200)) :initially 0))
+        (defun good (two) (and (twop two) (equal (ai 0 two) 0)))
+        (thm (implies (good two) (equal (bi 0 two) 0)))";
+    let run = check(text, "--rlimit 300000");
+    assert!(run.stdout.contains("st = (update-ri 0 1 (resize-r 900 (create-st)))"), "{run}");
+    assert!(run.stdout.contains("two = (update-bi 0 1 (create-two))"), "{run}");
+}

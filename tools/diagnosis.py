@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-TOKEN = re.compile(r""";[^\n]*|\#\|.*?\|\#|"(?:\\.|[^"\\])*"|\#\\.[^\s()]*|[()]|[^\s()";]+""", re.S)
+TOKEN = re.compile(r""";[^\n]*|\#\|.*?\|\#|"(?:\\.|[^"\\])*"|\#\\.[^\s()]*|[()]|[^\s()";]+""", re.DOTALL)
 DEFINERS = {"defun", "defund", "definec", "define"}
 STATERS = {"defthm", "defthmd", "property"}
 KIN = ["< <= >", "+ - *", "and or", "car cdr cadr", "min max", "cons append", "endp consp"]

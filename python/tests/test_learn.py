@@ -2,7 +2,6 @@ import json
 from pathlib import Path
 
 import pytest
-
 from pythia_gym.learn import output
 from pythia_gym.learn.cli import main
 from pythia_gym.learn.split import split

@@ -129,9 +129,10 @@ impl Inquiry<'_, '_> {
 
     /// `form`, as it would be read at the lead.
     pub fn translate(&mut self, lead: &Lead, form: &Object) -> Option<Term> {
-        let subject = &self.subjects[lead.subject];
+        let (subject, words) = (&self.subjects[lead.subject], self.vocabulary(lead.subject));
+        let site = &subject.sites[&lead.place];
         self.search.meter.spend(4 + form.conses() as u64 / 2).ok()?;
-        self.search.loader.term_within(&subject.function, &subject.sites[&lead.place].scope, form)
+        self.search.loader.term_within(&subject.function, &site.scope, words.meaning(site, form))
     }
 
     /// Screens the mutants of one lead after another, for this `share` of what is left of the budget.

@@ -20,6 +20,7 @@ mod plausibility;
 mod runner;
 mod screen;
 mod side_effects;
+mod signature;
 mod splice;
 mod subject;
 mod trial;

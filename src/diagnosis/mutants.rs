@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::subject::{Inspected, Position, Subterm};
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::Loader;
-use crate::logic::TermKind;
+use crate::logic::{Term, TermKind};
 use crate::repair::slips;
 
 const MAX_FUNCTIONS: usize = 24;
@@ -23,6 +23,9 @@ pub struct Vocabulary {
     functions: Vec<(Symbol, usize)>,
     /// As forms.
     pub constants: Vec<Object>,
+    ignored: Vec<Symbol>,
+    /// For each variable such as `x.left`: the others of that record, with the calls that they stand for.
+    fields: Vec<(Symbol, Symbol, Object)>,
 }
 
 fn call<const N: usize>(name: &str, arguments: [&Object; N]) -> Object {
@@ -53,7 +56,17 @@ impl Vocabulary {
             formals,
             functions,
             constants: constants.unique().take(MAX_CONSTANTS).collect(),
+            ignored: subject.function.ignored(),
+            fields: other_fields(subject, loader),
         }
+    }
+
+    /// What `form` means at the site, where it may be a field that nothing has bound yet.
+    pub fn meaning<'a>(&'a self, site: &Subterm, form: &'a Object) -> &'a Object {
+        let is_meant = |it: &&(Symbol, Symbol, Object)| {
+            site.form == it.0.into() && *form == it.1.into() && !site.scope.contains(&it.1)
+        };
+        self.fields.iter().find(is_meant).map_or(form, |it| &it.2)
     }
 
     /// The variables in scope that the author named.
@@ -62,7 +75,8 @@ impl Vocabulary {
             name.as_symbol().is_some_and(|it| self.formals.contains(&it))
                 || subject.sites.values().any(|it| it.form == *name)
         };
-        site.scope.iter().rev().map(|it| Object::from(*it)).filter(is_written).take(12).collect()
+        let usable = site.scope.iter().rev().filter(|it| !self.ignored.contains(it));
+        usable.map(|it| Object::from(*it)).filter(is_written).take(12).collect()
     }
 
     /// One slip away from the site.
@@ -75,7 +89,8 @@ impl Vocabulary {
             found.extend(self.constants.iter().map(|it| (1.3, it.clone())));
             found.extend(variables.map(|it| (1.3, it)));
         } else if !old.is_cons() {
-            found.extend(variables.map(|it| (1.0, it)));
+            let fields = self.fields.iter().filter(|it| *old == it.0.into());
+            found.extend(variables.chain(fields.map(|it| it.1.into())).map(|it| (1.0, it)));
             found.extend(self.constants.iter().take(4).map(|it| (1.4, it.clone())));
         } else {
             let scales =
@@ -236,6 +251,24 @@ impl Vocabulary {
         );
         distinct(found, &site.form)
     }
+}
+
+fn other_fields(subject: &Inspected, loader: &Loader) -> Vec<(Symbol, Symbol, Object)> {
+    let bindings = subject.body.subterms().flat_map(|it| match it.kind() {
+        TermKind::Let(bindings, _) => &bindings[..],
+        _ => &[],
+    });
+    let others = |(name, value): &(Symbol, Term)| {
+        let (record, _) = name.name().rsplit_once('.')?;
+        let TermKind::Var(whole) = value.children().exactly_one().ok()?.kind() else { return None };
+        let accessor = loader.world().function(value.callees().next()?).name;
+        let other = |(accessor, field): (Symbol, &str)| {
+            let other = subject.function.package.intern(&format!("{record}.{field}"));
+            (*name, other, Object::form(accessor, [(*whole).into()]))
+        };
+        Some(loader.fields_beside(&subject.function, accessor).into_iter().map(other).collect_vec())
+    };
+    bindings.filter_map(others).flatten().collect()
 }
 
 /// Without one of its arguments or clauses.

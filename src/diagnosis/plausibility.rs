@@ -11,6 +11,7 @@ use super::evidence::{Case, Evidence};
 use super::inquiry::Inquiry;
 use super::runner::{Focus, RunState, Watcher};
 use super::screen::Survivor;
+use super::signature::Signatures;
 use super::subject::{Inspected, changed};
 use crate::lisp::{Object, Symbol};
 use crate::logic::{Term, TermKind, World};
@@ -75,6 +76,8 @@ impl Inquiry<'_, '_> {
             || around
                 .is_some_and(|it| is_pointless(&changed(it, false, &new)) && !is_pointless(it));
         (idle[1].is_subset(&idle[0]) && !is_silly).then_some(())?;
+        let is_stobj = |name| self.search.loader.is_stobj_in(&subject.function, name);
+        Signatures::new(&world, &is_stobj).are_kept(&subject.body, &body).then_some(())?;
         let callees = |term: &Term| {
             let called = term.callees().map(|id| world.function(id));
             called.filter(|it| !it.built_in).map(|it| it.name).collect::<FxHashSet<_>>()
@@ -256,7 +259,9 @@ fn idle_variables(subject: &Inspected, body: &Term, world: &World) -> FxHashSet<
     for term in body.subterms() {
         if let TermKind::Let(bindings, within) = term.kind() {
             let used = within.free_variables();
-            idle.extend(bindings.iter().map(|it| it.0).filter(|it| !used.contains(it)));
+            // A field, such as `x.left`, is bound only if it is used.
+            let names = bindings.iter().map(|it| it.0).filter(|it| !it.name().contains('.'));
+            idle.extend(names.filter(|it| !used.contains(it)));
         }
     }
     let formals = subject.function.body().map(|it| it.1).unwrap_or_default();

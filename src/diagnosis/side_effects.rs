@@ -30,6 +30,8 @@ pub struct SideEffects {
     idled: usize,
     /// Whether an equation's sides now have one value only.
     flattens: bool,
+    /// Whether a hypothesis says how large one of them is, which assumes what was to be shown.
+    presumes: bool,
     /// Whether an equation has become an inequality.
     weakens: bool,
     /// By how much the share of ill-typed runs has grown.
@@ -41,10 +43,11 @@ impl SideEffects {
         (IDLED_COST.0 * self.idled as f64).min(IDLED_COST.1)
             + ILL_TYPED_COST * (self.ill_typed - CHANCE).max(0.0)
             + if self.flattens { FLATTENING_COST } else { 0.0 }
+            + if self.presumes { f64::INFINITY } else { 0.0 }
     }
 
     pub fn may_hide_a_fault(&self) -> bool {
-        self.idled >= MANY_IDLED || self.flattens || self.weakens
+        self.idled >= MANY_IDLED || self.flattens || self.presumes || self.weakens
     }
 }
 
@@ -92,6 +95,15 @@ impl Evidence {
         };
         let weakens =
             suggestion.edit.as_ref().is_some_and(|(old, new)| orders(new) && !orders(old));
-        SideEffects { idled: idled.count(), flattens, weakens, ill_typed }
+        let is_side = |form: &Object| {
+            let is_equation = matches!(conclusion.kind(), TermKind::Primitive(Primitive::Equal, _));
+            is_equation
+                && form.is_cons()
+                && conclusion.children().any(|it| it.source() == Some(form))
+        };
+        let presumes = suggestion.added.iter().any(|it| {
+            orders(it) && it.cdr().iter().any(is_side) && !it.cdr().iter().any(Object::is_number)
+        });
+        SideEffects { idled: idled.count(), flattens, presumes, weakens, ill_typed }
     }
 }

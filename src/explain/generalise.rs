@@ -1,10 +1,12 @@
 //! Widens a counterexample, one variable at a time, to the largest class on which tests still fail.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::concrete::{Example, TestResult, Tester};
 use crate::lisp::{Object, Symbol, sym};
-use crate::logic::{Conjecture, Term};
+use crate::logic::{Conjecture, Hints, Term};
 use crate::repair::VariationSearch;
 use crate::shape::Bounds;
 
@@ -115,7 +117,10 @@ fn always_fails(
     let hypotheses = Term::and([condition].into_iter().chain(original.hypotheses.clone()));
     let formula = Term::implies(hypotheses, Term::negation(original.conclusion.clone()));
     let opposite = Conjecture::new(original.world.clone(), original.package.clone(), formula);
-    let opposite = Conjecture { variables: original.variables.clone(), ..opposite };
+    // The inputs that pass may be just those of the declared types, which only a guess can build.
+    let guards = original.hints.iter().flat_map(|it| it.guards.clone()).collect();
+    let hints = Some(Arc::new(Hints { guards, ..Hints::default() }));
+    let opposite = Conjecture { variables: original.variables.clone(), hints, ..opposite };
     let mut tester = Tester::new(&opposite, &variations.meter);
     (tester.test(values) == Ok(TestResult::Holds)).then_some(())?;
     let mut borne_out = 0;

@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::definition::Definition;
+use super::definition::{Definition, Defun};
+use super::dialects::acl2s::Host;
 use super::epoch::Purpose;
 use super::names::Time;
+use super::syntax::head;
 use super::template::{all, form};
 use super::translate::Context;
 use super::{Claim, Loader, OwnFunction, Test, Truth};
@@ -46,6 +48,21 @@ impl OwnFunction {
     /// As written, with the formals.
     pub fn body(&self) -> Option<(Object, Vec<Symbol>)> {
         self.definition.defun().map(|it| (it.body.form.clone(), it.formals.clone()))
+    }
+
+    /// The variables that it declares to be ignored, anywhere.
+    pub fn ignored(&self) -> Vec<Symbol> {
+        let Some(Defun { body, .. }) = self.definition.defun() else { return Vec::new() };
+        let mut pending: Vec<&Object> = body.declarations.iter().chain([&body.form]).collect();
+        let mut found = Vec::new();
+        while let Some(form) = pending.pop() {
+            match head(form) {
+                "IGNORE" => found.extend(form.cdr().iter().filter_map(Object::as_symbol)),
+                "QUOTE" => {}
+                _ => pending.extend(form.iter()),
+            }
+        }
+        found
     }
 
     /// That the function keeps its output contract.
@@ -122,6 +139,20 @@ impl Loader {
             .function(id)
             .place
             .is_some_and(|it| is_export(&self.world.sources.locate(it).file.bytes))
+    }
+
+    pub fn is_stobj_in(&self, function: &OwnFunction, name: Symbol) -> bool {
+        let creator = self.naming().affixed("", name, " creator");
+        name.acl2_name() == "STATE" || self.names.get(creator, function.definition.time).is_some()
+    }
+
+    /// What `b*` would bind to `x.field`, for each field of the record that `accessor` reads.
+    pub fn fields_beside(&self, function: &OwnFunction, accessor: Symbol) -> Vec<(Symbol, &str)> {
+        let Some((record, _)) = accessor.name().split_once("->") else { return Vec::new() };
+        let field = |it: Symbol| Some((it, it.name().strip_prefix(record)?.strip_prefix("->")?));
+        let functions =
+            self.names.visible(function.definition.time).filter(|it| it.defun().is_some());
+        functions.filter_map(|it| field(it.name)).collect()
     }
 
     /// The functions of its own file that it may call, with their arities, latest first.

@@ -35,10 +35,10 @@ pub struct Recast {
 pub enum RecastKind {
     /// It only has further hypotheses. If those were declared, as guards, inputs should keep to them.
     Typed { is_declared: bool },
-    /// Each large array is its commonest value, and an alist of the other cells. If that stands for
+    /// Each of the `arrays` is its commonest value, and an alist of the other cells. If that stands for
     /// every input, the original is covered as far as this is. `initial` says that the other cells
     /// are as their stobj was created.
-    Sparse { is_exact: bool, initial: Vec<Term> },
+    Sparse { arrays: Vec<Object>, is_exact: bool, initial: Vec<Term> },
     /// ACL2's state has only the globals that it must have.
     PlainState,
     /// The user gave these forms for `values`.

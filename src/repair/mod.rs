@@ -127,6 +127,7 @@ impl Repairer {
             return None;
         }
         typing::is_well_typed(variations, &added, &theorem).then_some(())?;
+        typing::admits_declared_types(variations, &goal.conjecture).then_some(())?;
         let findings = variations.search(&goal, units);
         if let Some(found) = findings.counterexamples.first() {
             let value_of = |name| {

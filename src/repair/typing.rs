@@ -4,6 +4,8 @@ use super::VariationSearch;
 use super::forms::{hypotheses, with_hypotheses};
 use crate::audit::guard;
 use crate::lisp::{Object, Symbol};
+use crate::logic::{Conjecture, Term};
+use crate::shape::Bounds;
 
 const UNITS: u64 = 40_000;
 
@@ -14,6 +16,20 @@ pub fn typed_variables(formula: &Object) -> Vec<Symbol> {
         it.iter().count() == 2 && !matches!(name, "CONSP" | "ATOM" | "ENDP" | "NOT" | "ZP")
     };
     hypotheses(formula).into_iter().filter(is_type).filter_map(|it| it.nth(1).as_symbol()).collect()
+}
+
+/// Whether the hypotheses of `repaired` leave any input of the types that the functions declare.
+pub fn admits_declared_types(variations: &VariationSearch, repaired: &Conjecture) -> bool {
+    let original = &variations.original.conjecture;
+    let Some(hints) = original.hints.as_ref().filter(|it| !it.guards.is_empty()) else {
+        return true;
+    };
+    let is_met = |hypotheses: &[Term]| {
+        let none = original.stating([&hints.guards, hypotheses].concat(), Term::quote(false));
+        let bounds = Bounds::none(none.variables.len());
+        !variations.search(&variations.goal_within(none, bounds), UNITS).counterexamples.is_empty()
+    };
+    is_met(&repaired.hypotheses) || !is_met(&original.hypotheses)
 }
 
 /// `theorem` is the claim's formula, edited or with the hypotheses `added`. ACL2 checks no guard in a

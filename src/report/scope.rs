@@ -35,15 +35,25 @@ pub fn words(goal: &Goal, coverage: &Coverage) -> String {
 }
 
 pub fn has_sparse_arrays(goal: &Goal) -> bool {
-    let recast = goal.conjecture.hints.as_ref().and_then(|it| it.replacement.as_ref());
-    recast.is_some_and(|it| matches!(it.kind, RecastKind::Sparse { .. }))
+    sparse_arrays(goal).is_some()
 }
 
-/// How the scope counts large arrays, if it has any.
-pub fn arrays(goal: &Goal, coverage: &Coverage) -> Option<&'static str> {
-    (has_sparse_arrays(goal) && !coverage.complete).then_some(
-        "a large array counts as 1 cons, and 2 for each cell that differs from its other cells",
-    )
+fn sparse_arrays(goal: &Goal) -> Option<&[Object]> {
+    match &goal.conjecture.hints.as_ref()?.replacement.as_ref()?.kind {
+        RecastKind::Sparse { arrays, .. } => Some(arrays),
+        _ => None,
+    }
+}
+
+/// How the scope counts large arrays. It names them, since others may count in full.
+pub fn arrays(goal: &Goal, coverage: &Coverage) -> Option<String> {
+    let arrays = sparse_arrays(goal).filter(|_| !coverage.complete)?;
+    let printer = goal.conjecture.package.printer().lower_case();
+    Some(format!(
+        "{} {} counts as 1 cons, and 2 for each cell that differs from its other cells",
+        if arrays.len() == 1 { "the array" } else { "each of the arrays" },
+        arrays.iter().map(|it| printer.print(it)).join(", ")
+    ))
 }
 
 /// What the scope holds besides integers and symbols, if it is not complete.

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-INCLUDE = re.compile(r'^\(include-book\s+"([^"]+)"(\s+:dir\s+:system)?', re.MULTILINE | re.I)
+INCLUDE = re.compile(r'^\(include-book\s+"([^"]+)"(\s+:dir\s+:system)?', re.MULTILINE | re.IGNORECASE)
 DEFINITION = re.compile(
     r"^\((\S+:)?def(und?|ines?|nd?|prod|tagsum|flexsum|types|list|alist|option|aggregate|enum"
     r"|projection|stobj|data)\s",
-    re.MULTILINE | re.I,
+    re.MULTILINE | re.IGNORECASE,
 )
-PROGRAM = re.compile(r"^\(program\)|:mode\s+:program", re.MULTILINE | re.I)
+PROGRAM = re.compile(r"^\(program\)|:mode\s+:program", re.MULTILINE | re.IGNORECASE)
 
 
 def read(book: Path) -> str:

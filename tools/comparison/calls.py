@@ -10,7 +10,8 @@ from .forms import Form, items, parse, show
 BRANCHES = 5
 CALLS = 30
 LONGEST_CALL = 1600
-ATOMS: list[Form] = [*"NIL T 0 1 2 3 5 8 31 255 -1 -7 1/2 -5/3 A B :C #\\a #\\7".split(), '"aB1"']
+NUMBERS = ["0", "1", "2", "3", "5", "8", "31", "255", "-1", "-7", "1/2", "-5/3"]
+ATOMS: list[Form] = ["NIL", "T", *NUMBERS, "A", "B", ":C", "#\\a", "#\\7", '"aB1"']
 KINDS = re.compile(r'(-?\d+$)|(-?\d+/\d+$)|(")|(#\\)|(:)|(NIL$|T$)|(.)')
 
 

@@ -87,6 +87,17 @@ fn path(term: &Term, paths: &Bindings<Option<InputPath>>, world: &World) -> Opti
     }
 }
 
+/// The list of which `term` is the length.
+fn measured(term: &Term, paths: &Bindings<Option<InputPath>>, world: &World) -> Option<InputPath> {
+    let TermKind::Call(id, parts) = term.kind() else { return None };
+    let whole = path(parts.iter().exactly_one().ok()?, paths, world);
+    if built_in_name(*id, world) == "LEN" {
+        return whole;
+    }
+    let function = Some(world.function(*id)).filter(|_| world.recursion_of(*id).is_none())?;
+    measured(function.body()?, &[(function.formals[0], whole)].into_iter().collect(), world)
+}
+
 pub fn conjuncts(hypothesis: &Term, world: &World) -> Vec<Conjunct> {
     let paths = hypothesis.free_variables().into_iter().map(|it| (it, Some((it, Vec::new()))));
     within(hypothesis, &paths.collect(), MAX_DEPTH, world)
@@ -98,10 +109,8 @@ fn within(
     depth: usize,
     world: &World,
 ) -> Vec<Conjunct> {
-    let length = |call: &Term, length: &Term| match (call.kind(), length.as_constant()?) {
-        (TermKind::Call(id, parts), Object::Int(n)) if built_in_name(*id, world) == "LEN" => {
-            Some(ListFact::Length(path(&parts[0], paths, world)?, *n))
-        }
+    let length = |call: &Term, length: &Term| match length.as_constant()? {
+        Object::Int(n) => Some(ListFact::Length(measured(call, paths, world)?, *n)),
         _ => None,
     };
     let fact = match term.kind() {

@@ -26,6 +26,9 @@ use crate::logic::{
 /// Shapes follow a length up to this, cell by cell.
 const MAX_DENSE: i64 = 256;
 
+/// True lists lose nothing by being sparse, so they are once a variable has this many cells in all.
+const MAX_DENSE_IN_ALL: i64 = 128;
+
 /// Beside a larger array, one of this many cells is held so too.
 const LEAST_SPARSE: i64 = 16;
 
@@ -328,6 +331,14 @@ fn part((name, steps): &InputPath) -> Term {
     steps.iter().fold(Term::var(*name), |it, is_cdr| it.to(if *is_cdr { Cdr } else { Car }))
 }
 
+fn written((name, steps): &InputPath) -> Object {
+    steps.split_inclusive(|is_cdr| !is_cdr).fold((*name).into(), |whole, steps| {
+        let cdrs = steps.iter().filter(|it| **it).count();
+        let reader = if cdrs < steps.len() { sym!("NTH") } else { sym!("NTHCDR") };
+        Object::form(reader, [Object::Int(cdrs as i64), whole])
+    })
+}
+
 /// That the part at `path` holds an array whose cells pass `tests`.
 fn is_array(path: &InputPath, size: i64, tests: &[FunctionId], world: &World) -> Term {
     let array = part(path);
@@ -358,7 +369,22 @@ impl Loader {
             _ => None,
         });
         let mut arrays = lengths.unique_by(|it| it.0).collect_vec();
-        let holders = arrays.iter().filter(|it| it.1 > MAX_DENSE).map(|it| it.0.0).collect_vec();
+        let tests_of = |path: &InputPath| {
+            let tests = parts.iter().filter_map(|it| match &it.fact {
+                Some(ListFact::Members(at, test)) if at == path => Some(*test),
+                _ => None,
+            });
+            tests.collect_vec()
+        };
+        let is_true_list =
+            |path| tests_of(path).iter().any(|it| tests_members(*it, world) == Some(true));
+        let is_holder = |name: Symbol| {
+            let own = || arrays.iter().filter(|it| it.0.0 == name);
+            own().any(|it| it.1 > MAX_DENSE)
+                || own().all(|it| is_true_list(it.0))
+                    && own().map(|it| it.1).sum::<i64>() > MAX_DENSE_IN_ALL
+        };
+        let holders = arrays.iter().map(|it| it.0.0).filter(|it| is_holder(*it)).collect_vec();
         let is_within =
             |a: &InputPath, b: &InputPath| a != b && a.0 == b.0 && a.1.starts_with(&b.1);
         let all = arrays.clone();
@@ -367,16 +393,10 @@ impl Loader {
         });
         (!arrays.is_empty()).then_some(())?;
 
-        let (mut layouts, mut first, mut is_exact) =
-            (IndexMap::<Symbol, ValueLayout>::new(), Vec::new(), true);
+        let (mut layouts, mut first) = (IndexMap::<Symbol, ValueLayout>::new(), Vec::new());
+        let is_exact = arrays.iter().all(|it| is_true_list(it.0));
         for &(path, size) in &arrays {
-            let tests = parts.iter().filter_map(|it| match &it.fact {
-                Some(ListFact::Members(at, test)) if at == path => Some(*test),
-                _ => None,
-            });
-            let tests = tests.collect_vec();
-            is_exact &= tests.iter().any(|it| tests_members(*it, world) == Some(true));
-            first.push(is_array(path, size, &tests, world));
+            first.push(is_array(path, size, &tests_of(path), world));
             let layout = layouts.entry(path.0).or_insert(Plain);
             *layout = layout.with_array(&path.1, size);
         }
@@ -407,14 +427,15 @@ impl Loader {
             .collect();
         let stated = conjecture.stating([first, tests].concat(), conclusion);
         let conjecture = Conjecture { variables: conjecture.variables.clone(), ..stated };
-        Some(Recast { conjecture, values, kind: RecastKind::Sparse { is_exact, initial } })
+        let arrays = arrays.iter().map(|it| written(it.0)).collect();
+        Some(Recast { conjecture, values, kind: RecastKind::Sparse { arrays, is_exact, initial } })
     }
 
     /// That the commonest value of the array at `path` is the one that its stobj is created with.
     fn is_initial(&mut self, path: &InputPath, types: &[Term], claim: &Claim) -> Option<Term> {
         let (_, before) = path.1.split_last().filter(|it| it.1.iter().all(|is_cdr| *is_cdr))?;
         let test = types.iter().find(|it| it.children().eq([&Term::var(path.0)]))?;
-        let initial = self.stobj_layout(test, claim)?.nth(1 + before.len()).nth(1).clone();
+        let initial = self.stobj_layout(path.0, test, claim)?.nth(1 + before.len()).nth(1).clone();
         (*initial.car() == sym!("QUOTE").into())
             .then(|| part(path).to(Car).equal(Term::quote(initial.nth(1).clone())))
     }

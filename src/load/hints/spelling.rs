@@ -40,28 +40,38 @@ impl Loader {
             let test = types.iter().find(
                 |it| matches!(it.kind(), TermKind::Call(_, parts) if *parts == [Term::var(*name)]),
             )?;
-            Some((
-                *name,
-                self.as_stobj(test, value, claim)
-                    .or_else(|| self.with_makers(test, value, claim))?,
-            ))
+            let as_stobj = self.as_stobj(*name, test, value, claim);
+            Some((*name, as_stobj.or_else(|| self.with_makers(test, value, claim))?))
         };
         conjecture.variables.iter().zip(values).filter_map(spell).collect()
     }
 
-    /// If `test` calls a stobj's recogniser: its creator, and then each field's updater, initial form
-    /// and length.
-    pub(super) fn stobj_layout(&mut self, test: &Term, claim: &Claim) -> Option<Object> {
-        let recogniser = self.world.function(test.callees().next()?).name;
-        let companion = self.naming().affixed("", recogniser, " layout");
-        self.names.get(companion, claim.time)?;
+    /// If `test` calls a stobj's recogniser, or `name` is a stobj's: its creator, and then each field's
+    /// updater, initial form, length and resizer.
+    pub(super) fn stobj_layout(
+        &mut self,
+        name: Symbol,
+        test: &Term,
+        claim: &Claim,
+    ) -> Option<Object> {
+        let owners = [self.world.function(test.callees().next()?).name, name];
+        let companions = owners.map(|it| self.naming().affixed("", it, " layout"));
+        let companion =
+            companions.into_iter().find(|it| self.names.get(*it, claim.time).is_some())?;
         let layout = self.open_term(&Object::form(companion, []), claim.time, claim.place).ok()?;
         layout.as_constant().cloned()
     }
 
-    fn as_stobj(&mut self, test: &Term, value: &Object, claim: &Claim) -> Option<Object> {
-        let layout = self.stobj_layout(test, claim)?;
+    fn as_stobj(
+        &mut self,
+        name: Symbol,
+        test: &Term,
+        value: &Object,
+        claim: &Claim,
+    ) -> Option<Object> {
+        let layout = self.stobj_layout(name, test, claim)?;
         let (creator, fields) = (layout.car(), layout.cdr());
+        (value.is_true_list() && value.iter().count() == fields.iter().count()).then_some(())?;
         let mut updates = Vec::new();
         for (field, held) in fields.iter().zip(value.iter()) {
             let (updater, initial, length) =
@@ -73,9 +83,16 @@ impl Loader {
             if length.is_nil() {
                 updates.extend((held != initial).then(|| (updater, vec![form(held)])));
             } else {
-                (Object::Int(held.iter().count() as i64) == *length).then_some(())?;
+                held.is_true_list().then_some(())?;
                 let set = held.iter().zip(0..).filter(|it| it.0 != initial).take(MAX_CELLS_SET + 1);
                 updates.extend(set.map(|(it, at)| (updater, vec![Object::Int(at), form(it)])));
+                let size = Object::Int(held.iter().count() as i64);
+                if size != *length {
+                    updates.push((
+                        field.nth(3).as_symbol().filter(|_| field.nth(3) != &Object::NIL)?,
+                        vec![size],
+                    ));
+                }
             }
         }
         let update = |inner, (updater, arguments): (Symbol, Vec<Object>)| {

@@ -174,14 +174,17 @@
                        (t (%scalar-events root type index renaming)))
                  (%field-events (cdr fields) (1+ index) renaming)))))
 
-; For each field: its updater, the form of its initial element, and the length of an array.
+; For each field: its updater, the form of its initial element, the length of an array, and the function
+; that changes that length.
 (defun %field-layouts (fields renaming)
   (and (consp fields)
        (let* ((field (car fields)) (type (%field-type field)) (is-array (eq (car type) 'array)))
          (cons (list (%stobj-name "UPDATE-" (%field-root field) (if is-array "I" "") renaming)
                      (and (not (%is-table-type type))
                           (%initial-element field (if is-array (cadr type) type)))
-                     (and is-array (caaddr type)))
+                     (and is-array (caaddr type))
+                     (and (%option :resizable (cdr field) nil)
+                          (%stobj-name "RESIZE-" (%field-root field) "" renaming)))
                (%field-layouts (cdr fields) renaming)))))
 
 (defun %before-keywords (x)
@@ -203,6 +206,7 @@
             ,(%logic-defun creator nil `(list ,@(%initial-fields fields)))
             (defmacro ,(%companion recognizer "layout") ()
               '',(cons creator (%field-layouts fields renaming)))
+            ,(%alias (%companion name "layout") (%companion recognizer "layout"))
             ,(%alias (%companion name "recognizer") recognizer)
             ,(%alias (%companion name "creator") creator))))
 

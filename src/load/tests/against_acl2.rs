@@ -169,6 +169,14 @@ fn built_ins_agree_with_live_acl2() {
         };
         let ours = our_answers(&mut loader, case);
         let rows = itertools::izip!(&case.arguments, &ours, theirs.cdr().iter());
+        // 8.6 runs no test of case on what is no character, though its constraints make that `nil`.
+        let is_implied = |given: &[Object], ours: &Object, theirs: &Object| {
+            let tests = ["ALPHA-CHAR-P", "UPPER-CASE-P", "LOWER-CASE-P"];
+            tests.iter().any(|it| theirs.to_string() == format!("(:REFUSED {it})"))
+                && !matches!(given[0], Object::Char(_))
+                && ours.is_nil()
+        };
+        let rows = rows.filter(|row| !is_implied(row.0, row.1, row.2));
         for (arguments, ours, theirs) in
             rows.filter(|row| row.1 != row.2 && *row.1 != Object::string(UNDETERMINED)).take(3)
         {

@@ -201,9 +201,12 @@ impl FormTranslator<'_> {
             _ => None,
         };
         let defun = defun.filter(|it| it.formals.len() == arguments.iter().count());
+        // The libraries' binders read the same fields as ours.
+        let is_accessor = time != Time::PRELUDE && name.name().contains("->");
+        let is_ours = self.checker().origin.is_ours && !is_accessor;
         let (demand, guard) = match defun {
             Some(defun) if defun.contract.is_some() => (Demand::Input(name), Guard::of(defun)),
-            _ if self.checker().origin.is_ours || self.checker().rules == Rules::Values => {
+            _ if is_ours || self.checker().rules == Rules::Values => {
                 return None;
             }
             _ => {

@@ -96,7 +96,14 @@ impl FtyProduct {
             if *is_chosen != Object::T {
                 value = form!("(let (($x (and $is_chosen $x))) $value)", x, is_chosen, value);
             }
-            events.push(header.defun(field.accessor, &value));
+            let (name, pred) = (field.accessor, header.pred);
+            events.push(form!(
+                "(defun $name ($x) (declare (xargs :guard ($pred $x))) $value)",
+                name,
+                x,
+                pred,
+                value
+            ));
             slots.push(record::slot(field.name, field.accessor, field.default.as_ref()));
         }
         let names = self.fields.iter().map(|it| it.name).collect_vec();
