@@ -136,3 +136,12 @@ fn resizable_and_middling_arrays_start_from_the_initial_stobj() {
     assert!(run.stdout.contains("st = (update-ri 0 1 (resize-r 900 (create-st)))"), "{run}");
     assert!(run.stdout.contains("two = (update-bi 0 1 (create-two))"), "{run}");
 }
+
+#[test]
+fn a_table_is_not_taken_for_an_initial_state() {
+    let text = "(table notes 'first '(1 2))
+        (defun good (st) (consp st))
+        (defun next (st) (cdr st))
+        (thm (implies (good st) (good (next st))))";
+    assert_eq!(verdicts(&check(text, "--format json").json()), "counterexample");
+}

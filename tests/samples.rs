@@ -1,6 +1,12 @@
 //! Every sample is false, and its repaired twin has no counterexample in scope.
 
-use crate::common::pythia;
+use crate::common::{Run, run};
+
+/// Counts of tests differ between the releases of ACL2, so an installed one must not be seen.
+fn pythia(arguments: &str) -> Run {
+    let command = ["ACL2=/nonexistent", env!("CARGO_BIN_EXE_pythia")].into_iter();
+    run("env", &command.chain(arguments.split_whitespace()).collect::<Vec<_>>(), b"")
+}
 
 fn check_sample(name: &str, scope: &str) {
     let faulty = pythia(&format!("check acl2-samples/{name}.lisp --rlimit 5000000"));

@@ -86,6 +86,12 @@ impl Loader {
         self.complete(&term).map(|_| term)
     }
 
+    /// `None` also if a macro or an odd name brings in a variable that is not among these.
+    fn term_over(&mut self, form: &Object, variables: &[Symbol], claim: &Claim) -> Option<Term> {
+        let term = self.open_term(form, claim.time, claim.place).ok()?;
+        term.free_variables().iter().all(|it| variables.contains(it)).then_some(term)
+    }
+
     fn drawn(
         &mut self,
         conjecture: &Conjecture,
@@ -171,7 +177,7 @@ impl Loader {
             }
         }
         let forms = types.into_iter().map(|(name, test)| Object::form(test, [name.into()]));
-        forms.filter_map(|it| self.open_term(&it, claim.time, claim.place).ok()).collect()
+        forms.filter_map(|it| self.term_over(&it, &conjecture.variables, claim)).collect()
     }
 
     /// `foo-p`, for fty's `foo-fix`, `foo-kind`, `foo->field` and `foo-kind->field`.

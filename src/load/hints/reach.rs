@@ -114,9 +114,7 @@ impl Loader {
         };
         let forms =
             self.near(claim, conjecture).iter().filter_map(form).take(MAX_CANDIDATES).collect_vec();
-        let terms = forms
-            .into_iter()
-            .filter_map(|it| Some((self.open_term(&it, claim.time, claim.place).ok()?, it)));
+        let terms = forms.into_iter().filter_map(|it| Some((self.term_over(&it, &[], claim)?, it)));
         let mut machine = Machine::new(conjecture.world.clone(), Meter::unlimited());
         let test = machine.compile(&invariant, &[state]);
         let starts = terms.collect_vec().into_iter().filter_map(|(term, form)| {

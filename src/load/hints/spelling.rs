@@ -58,7 +58,7 @@ impl Loader {
         let companions = owners.map(|it| self.naming().affixed("", it, " layout"));
         let companion =
             companions.into_iter().find(|it| self.names.get(*it, claim.time).is_some())?;
-        let layout = self.open_term(&Object::form(companion, []), claim.time, claim.place).ok()?;
+        let layout = self.term_over(&Object::form(companion, []), &[], claim)?;
         layout.as_constant().cloned()
     }
 
@@ -140,7 +140,7 @@ impl Loader {
                 sym!("AND"),
                 [is_built, Object::form(sym!("LIST"), [Object::T].into_iter().chain(parts))],
             );
-            let reader = self.open_term(&form, claim.time, claim.place).ok()?;
+            let reader = self.term_over(&form, &[sym!("X")], claim)?;
             Some(Maker { name, fields, reader: machine.compile(&reader, &[sym!("X")]) })
         });
         made(value, &makers.collect_vec(), &mut machine, &world.records)
