@@ -36,7 +36,11 @@ pub fn string(escaped: &[u8]) -> Object {
 }
 
 pub fn raw_string(text: &[u8]) -> Object {
-    Object::string(&latin1::decode(text).replace("\\\"\"\"}", "\"\"\"}"))
+    let unescaped = |piece: &str| match piece.strip_suffix("\\}") {
+        Some(before) if before.trim_end_matches('\\').ends_with("\"\"\"") => format!("{before}}}"),
+        _ => piece.to_owned(),
+    };
+    Object::string(&latin1::decode(text).split_inclusive('}').map(unescaped).collect::<String>())
 }
 
 pub fn character(name: &[u8]) -> Parsed<Object> {

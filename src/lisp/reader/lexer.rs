@@ -22,7 +22,7 @@ pub enum Token<'a> {
     Word(&'a [u8]),
     /// What stands between the quotes, with its escapes.
     String(&'a [u8]),
-    /// `#{"""..."""}`, in which only `\"""}` is an escape.
+    /// `#{"""..."""}`, in which only a backslash between `"""` and `}` is an escape.
     RawString(&'a [u8]),
     /// What follows `#\`.
     Character(&'a [u8]),
@@ -118,15 +118,8 @@ fn word(input: &[u8]) -> Lexed<'_, &[u8]> {
 
 fn raw_string(input: &[u8]) -> Lexed<'_, &[u8]> {
     const END: &str = "\"\"\"}";
-    let (body, _) = tag("#{\"\"\"")(input)?;
-    let mut rest = body;
-    loop {
-        let (after, (text, _)) = (take_until(END), tag(END)).parse(rest)?;
-        if !text.ends_with(b"\\") {
-            return Ok((after, &body[..body.len() - after.len() - END.len()]));
-        }
-        rest = after;
-    }
+    let (rest, (_, text, _)) = (tag("#{\"\"\""), take_until(END), tag(END)).parse(input)?;
+    Ok((rest, text))
 }
 
 fn sharp(input: &[u8]) -> Lexed<'_, Token<'_>> {

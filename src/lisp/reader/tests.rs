@@ -33,7 +33,7 @@ fn agrees_with_acl2() {
         ("`((a ,b) c) ``,,a", "(CONS (CONS 'A (CONS B 'NIL)) '(C)) A"),
         ("a #| x #| y |# z |# b ; c\n d", "A B D"),
         ("(#+acl2 a #-acl2 no::b #+(or x y) (c 1.5))", "(A)"),
-        (r#"#{"""a"b\"""}"""}"#, r#""a\"b\"\"\"}""#),
+        (r#"#{"""a"b\"""} #{"""\}"""\}"""\\}"""}"#, r#""a\"b\\" "\\}\"\"\"}\"\"\"\\}""#),
     ] {
         assert_eq!(reprint(text), printed);
     }
