@@ -202,3 +202,17 @@ fn an_event_that_can_state_none_is_not() {
         assert_eq!(check(&format!("{harmless} (thm (equal x x))"), "").status, 0, "{harmless}");
     }
 }
+
+#[test]
+fn a_test_of_a_stub_for_raw_lisp_is_not_said_to_fail() {
+    let text = "(defun fast-p (x) (er hard? 'fast-p \"not installed: ~x0\" x))
+        (defun plain-p (x) (consp x))
+        (defttag :fast)
+        (progn! (set-raw-mode t) (defun fast-p (x) (consp x)))
+        (assert-event (fast-p '(1)))
+        (assert-event (plain-p '(1)))";
+    let records = check(text, "--format json").records();
+    let tests = records.iter().filter(|it| it["record"] == "test");
+    let statuses: Vec<_> = tests.map(|it| it["status"].as_u64()).collect();
+    assert_eq!(statuses, [Some(3), Some(0)]);
+}

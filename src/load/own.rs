@@ -9,7 +9,7 @@ use super::names::Time;
 use super::translate::Context;
 use super::{Claim, Loader, Result, syntax};
 use crate::lisp::{Object, Package, Symbol};
-use crate::logic::Term;
+use crate::logic::{FunctionId, Term};
 use crate::source::{Diagnostic, Place};
 
 /// A function that the file itself defines.
@@ -98,6 +98,26 @@ impl Loader {
         }
         let reached = self.complete(&term)?;
         self.timeline().require_known_attachments(&reached, test.time)?;
+        if let Some(stub) = reached.iter().find(|it| self.is_stub_for_raw_lisp(**it)) {
+            let name = self.world.function(*stub).name;
+            let message = format!("ACL2 may run raw Lisp for {name}, so only it can run this test");
+            return Err(Diagnostic::new(message, test.place));
+        }
         Ok(term)
+    }
+
+    /// Whether the function starts by signalling an error, and its file goes on to load raw Lisp.
+    fn is_stub_for_raw_lisp(&self, id: FunctionId) -> bool {
+        let Some(definition) = self.names.of_function(id) else { return false };
+        let Some(defun) = definition.defun() else { return false };
+        let starts = std::iter::successors(Some(&defun.body.form), |it| {
+            matches!(syntax::head(it), "PROG2$" | "PROGN$").then(|| it.nth(1))
+        });
+        let follows = |raw: &Place| {
+            definition.place < *raw
+                && self.world.sources.locate(*raw).file.span().contains(definition.place)
+        };
+        starts.last().is_some_and(|it| matches!(syntax::head(it), "ER" | "RAISE"))
+            && self.gaps.raw_lisp.iter().any(follows)
     }
 }

@@ -25,6 +25,8 @@ pub struct Gaps {
     pub skipped: Vec<(Object, Diagnostic)>,
     /// Each reaches up to the command that undid it.
     pub undone: Vec<Span>,
+    /// Where raw Lisp was loaded, which may replace what runs for a function.
+    pub raw_lisp: Vec<Place>,
     /// The first book that could not be included.
     pub missing_book: Option<Diagnostic>,
     guesses: FxHashMap<Symbol, Option<String>>,

@@ -173,6 +173,12 @@ impl Events<'_> {
         let Some(head) = event.car().as_symbol().filter(|_| event.is_true_list()) else {
             return Err(self.fault(format!("{} is not an event", syntax::show(event))));
         };
+        let enters_raw_mode = |it: &Object| syntax::head(it).starts_with("SET-RAW-MODE");
+        if head.name() == "INCLUDE-RAW"
+            || head.name() == "PROGN!" && event.iter().any(enters_raw_mode)
+        {
+            self.loader.gaps.raw_lisp.push(self.place);
+        }
         let is_included = self.loader.books.role() == Role::Included;
         if self.loader.open.skips_proofs && !self.is_assumed && head.name() != "INCLUDE-BOOK" {
             return self.assume(event, &Object::list([event.clone()]));
