@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Run `pythia check` on a folder of ACL2s course files, and count the conjectures it serves.
 
-A conjecture is served if it is refuted, covered to some scope, or tested on inputs that meet its
+A conjecture is served if it is refuted, or covered to a scope in which some input meets its
 hypotheses. A file is finished unless it has a placeholder or a syntax error, or needs a missing
 file. Exit status: 1 on a crash or a hang.
 """
@@ -33,6 +33,12 @@ class Outcome:
     failure: str | None
 
 
+def is_conjecture(line: Line) -> bool:
+    """An event that was not understood is none: most are raw Common Lisp."""
+    is_event = re.fullmatch(r"EVENT-\d+", line.get("name") or "")
+    return line.get("verdict") in VERDICTS and "kind" not in line and not is_event
+
+
 def check(path: Path, binary: Path, rlimit: int, seconds: float) -> Outcome:
     flags = ["--format", "json", "--rlimit", str(rlimit), "--no-repair"]
     command = [str(binary), "check", str(path), *flags]
@@ -43,14 +49,14 @@ def check(path: Path, binary: Path, rlimit: int, seconds: float) -> Outcome:
     except subprocess.TimeoutExpired:
         return Outcome(path, [], False, "hang")
     lines: list[Line] = [json.loads(line) for line in run.stdout.splitlines()]
-    conjectures = [line for line in lines if line.get("verdict") in VERDICTS and "kind" not in line]
+    conjectures = [line for line in lines if is_conjecture(line)]
     crashed = run.returncode not in ORDINARY_STATUSES or "panicked" in run.stderr
     is_finished = UNFINISHED.search(run.stdout + run.stderr) is None
     return Outcome(path, conjectures, is_finished, "crash" if crashed else None)
 
 
 def is_served(line: Line) -> bool:
-    return line["verdict"] in ("counterexample", "none-in-scope") or line.get("satisfying", 0) > 0
+    return line["verdict"] in ("counterexample", "none-in-scope") and not line.get("vacuous")
 
 
 def describe(line: Line) -> str:
@@ -63,7 +69,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("binary", type=Path)
-    parser.add_argument("--rlimit", type=int, default=100_000, help="for each conjecture")
+    parser.add_argument("--rlimit", type=int, default=1_000_000, help="for each conjecture")
     parser.add_argument("--hang", type=float, default=300, help="seconds for each file")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
