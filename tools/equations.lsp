@@ -126,10 +126,15 @@
                                equations)
                         needed wrld))))))
 
-(defun eqn-functions-since (label wrld found)
-  (cond ((and (eq (caar wrld) label) (eq (cadar wrld) 'label)) found)
-        (t (eqn-functions-since label (cdr wrld)
-                                (if (eq (cadar wrld) 'formals) (add-to-set-eq (caar wrld) found) found)))))
+; By halves, since GCL's interpreter has too short a stack for a world's many triples.
+(defun eqn-functions-in (triples count found)
+  (if (< 1 count)
+      (let ((half (floor count 2)))
+        (eqn-functions-in (nthcdr half triples) (- count half) (eqn-functions-in triples half found)))
+    (if (and (= count 1) (eq (cadar triples) 'formals)) (add-to-set-eq (caar triples) found) found)))
+
+(defun eqn-functions-since (label wrld)
+  (eqn-functions-in wrld (- (length wrld) (length (decode-logical-name label wrld))) nil))
 
 (defun eqn-print (objects channel state)
   (if (null objects)
@@ -143,7 +148,7 @@
 ; The subjects are the prelude's functions if OF-PRELUDE, and those defined since the label.
 (defun eqn-write (file prelude of-prelude forms state)
   (let* ((wrld (w state))
-         (subjects (append (and of-prelude prelude) (eqn-functions-since 'eqn-start wrld nil))))
+         (subjects (append (and of-prelude prelude) (eqn-functions-since 'eqn-start wrld))))
     (mv-let (equations needed)
       (eqn-of-functions subjects prelude nil nil wrld)
       (mv-let (equations needed)
