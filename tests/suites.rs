@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 /// For each false conjecture, its name, the listed witness and the bindings found.
-fn refute(suite: &str) -> Vec<(String, Value, Value)> {
+fn refute(suite: &str, units: u64) -> Vec<(String, Value, Value)> {
     let path = format!("{}/benches/{suite}/expected.json", env!("CARGO_MANIFEST_DIR"));
     let expected: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     let mut found = Vec::new();
@@ -13,7 +13,8 @@ fn refute(suite: &str) -> Vec<(String, Value, Value)> {
         let names = cases.as_object().unwrap().iter().filter(|(_, case)| case["truth"] == "false");
         let only = names.map(|(name, _)| format!("--only={name}")).collect_vec();
         let path = format!("benches/{suite}/{file}");
-        let fixed = ["check", &path, "--format=json", "--no-repair", "--rlimit=150000000"];
+        let limit = format!("--rlimit={units}");
+        let fixed = ["check", &path, "--format=json", "--no-repair", &limit];
         for line in
             pythia_with(&fixed.into_iter().chain(only.iter().map(String::as_str)).collect_vec(), "")
                 .json()
@@ -45,7 +46,7 @@ fn conses(bindings: &Value) -> usize {
 
 #[test]
 fn novice_falls_to_counterexamples_no_larger_than_its_witnesses() {
-    let found = refute("novice");
+    let found = refute("novice", 2_000_000);
     assert_eq!(found.len(), 32);
     for (name, witness, bindings) in found {
         assert!(conses(&bindings) <= conses(&witness), "{name}: {bindings}");
@@ -54,10 +55,10 @@ fn novice_falls_to_counterexamples_no_larger_than_its_witnesses() {
 
 #[test]
 fn deep_falls() {
-    assert_eq!(refute("deep").len(), 35);
+    assert_eq!(refute("deep", 150_000_000).len(), 35);
 }
 
 #[test]
 fn acl2s_falls() {
-    assert_eq!(refute("acl2s").len(), 33);
+    assert_eq!(refute("acl2s", 2_000_000).len(), 33);
 }
