@@ -9,7 +9,7 @@ use super::runner::{Focus, RunState, Watcher};
 use super::subject::Inspected;
 use crate::lisp::{Object, Symbol};
 use crate::logic::{Conjecture, Primitive, TermKind};
-use crate::repair::{Suggestion, VariationSearch};
+use crate::repair::{Suggestion, VariationSearch, is_inequality};
 use crate::source::Place;
 
 const SAMPLES: usize = 60;
@@ -90,11 +90,10 @@ impl Evidence {
             return SideEffects::default();
         }
         let ill_typed = after as f64 / scopes.len() as f64 - before as f64 / own.len() as f64;
-        let orders = |it: &Object| {
-            matches!(it.car().as_symbol().map(Symbol::name), Some("<" | "<=" | ">" | ">="))
-        };
-        let weakens =
-            suggestion.edit.as_ref().is_some_and(|(old, new)| orders(new) && !orders(old));
+        let weakens = suggestion
+            .edit
+            .as_ref()
+            .is_some_and(|(old, new)| is_inequality(new) && !is_inequality(old));
         let is_side = |form: &Object| {
             let is_equation = matches!(conclusion.kind(), TermKind::Primitive(Primitive::Equal, _));
             is_equation
@@ -102,7 +101,9 @@ impl Evidence {
                 && conclusion.children().any(|it| it.source() == Some(form))
         };
         let presumes = suggestion.added.iter().any(|it| {
-            orders(it) && it.cdr().iter().any(is_side) && !it.cdr().iter().any(Object::is_number)
+            is_inequality(it)
+                && it.cdr().iter().any(is_side)
+                && !it.cdr().iter().any(Object::is_number)
         });
         SideEffects { idled: idled.count(), flattens, presumes, weakens, ill_typed }
     }

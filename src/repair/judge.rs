@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::VariationSearch;
 use super::candidates::{Candidates, is_predicate};
 use super::edits::{StatementEdit, edits};
 use super::forms::{replace, with_hypotheses};
 use super::pool::{InputPool, InputSet, SignedCandidate};
+use super::{VariationSearch, is_inequality};
 use crate::concrete::{Example, TestResult, Tester};
 use crate::eval::Machine;
 use crate::lisp::{Object, Symbol, sym};
@@ -210,9 +210,7 @@ fn compares_other_things(
     new: &Object,
     examples: &[Example],
 ) -> bool {
-    let is_order =
-        matches!(new.car().as_symbol().map_or("", Symbol::name), "<" | "<=" | ">" | ">=");
-    is_order
+    is_inequality(new)
         && new.cdr().iter().any(|side| {
             let values = values_of(variations, side, examples).map(|it| it.1).unwrap_or_default();
             2 * values.iter().filter(|it| it.is_number()).count() < values.len()

@@ -22,7 +22,7 @@ mod variations;
 
 pub use candidates::is_predicate;
 pub use forms::rewrite;
-pub use style::is_pointless;
+pub use style::{is_inequality, is_pointless};
 pub use variations::VariationSearch;
 
 use std::sync::Arc;

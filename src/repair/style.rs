@@ -20,6 +20,10 @@ fn adds_constant(form: &Object) -> bool {
         || matches!(head(form), "+" | "-") && form.cdr().iter().any(Object::is_integer)
 }
 
+pub fn is_inequality(form: &Object) -> bool {
+    matches!(head(form), "<" | "<=" | ">" | ">=")
+}
+
 /// It looks at the outermost call and its arguments.
 pub fn is_pointless(form: &Object) -> bool {
     let arguments = form.cdr().iter().collect_vec();

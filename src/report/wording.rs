@@ -57,15 +57,19 @@ impl Wording {
 
     /// Quoted if need be, and with constructor calls for records.
     pub fn value(&self, value: &Object) -> String {
-        let form = self.world.records.form_of(value);
-        self.in_base(self.printer(), &form).print(&with_lists(&form))
+        self.data(&self.world.records.form_of(value))
     }
 
     /// `(f '(1 2) 3)`.
     pub fn call(&self, function: Symbol, arguments: &[Object]) -> String {
-        let form =
-            Object::form(function, arguments.iter().map(|it| self.world.records.form_of(it)));
-        self.in_base(self.printer(), &form).print(&with_lists(&form))
+        self.data(&Object::form(
+            function,
+            arguments.iter().map(|it| self.world.records.form_of(it)),
+        ))
+    }
+
+    fn data(&self, form: &Object) -> String {
+        self.in_base(self.printer(), form).print(&with_lists(form))
     }
 
     /// `x = '(0)`, in full.

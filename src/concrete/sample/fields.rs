@@ -89,11 +89,11 @@ impl Sampler<'_> {
                 }
             }
             runner.prepare(&input)?;
+            if words.is_empty() {
+                continue;
+            }
             let mut calls = NativeCalls::default();
-            entries
-                .iter()
-                .take(if words.is_empty() { 0 } else { usize::MAX })
-                .try_for_each(|it| runner.watch(*it, &mut calls))?;
+            entries.iter().try_for_each(|it| runner.watch(*it, &mut calls))?;
             for (native, a, b) in calls.0 {
                 let [Some(a), Some(b)] = [a, b].map(|it| word(&runner.machine.heap.atom(it)))
                 else {

@@ -173,9 +173,8 @@ impl Events<'_> {
         let Some(head) = event.car().as_symbol().filter(|_| event.is_true_list()) else {
             return Err(self.fault(format!("{} is not an event", syntax::show(event))));
         };
-        let enters_raw_mode = |it: &Object| syntax::head(it).starts_with("SET-RAW-MODE");
         if head.name() == "INCLUDE-RAW"
-            || head.name() == "PROGN!" && event.iter().any(enters_raw_mode)
+            || head.name() == "PROGN!" && event.iter().any(wrappers::sets_raw_mode)
         {
             self.loader.gaps.raw_lisp.push(self.place);
         }

@@ -29,6 +29,10 @@ pub fn wrapped(name: &str, event: &Object) -> Option<Object> {
     })
 }
 
+pub fn sets_raw_mode(event: &Object) -> bool {
+    syntax::head(event).starts_with("SET-RAW-MODE")
+}
+
 impl Events<'_> {
     /// Carries out the command `name` if it changes how later events are taken.
     pub(super) fn change_setting(&mut self, name: &str, argument: &Object) -> bool {
@@ -92,11 +96,10 @@ impl Events<'_> {
 
     /// Runs the events of a `progn!` up to where it enters raw Lisp.
     pub(super) fn progn_bang(&mut self, event: &Object) -> Result<()> {
-        let is_logical = |it: &&Object| !syntax::head(it).starts_with("SET-RAW-MODE");
         let has_bindings = event.nth(1).as_symbol().is_some_and(Symbol::is_keyword);
         let bindings = if has_bindings { event.nth(2) } else { &Object::NIL };
         let mut events = event.iter().skip(if has_bindings { 3 } else { 1 });
-        let logical = Object::list(events.by_ref().take_while(is_logical).cloned());
+        let logical = Object::list(events.by_ref().take_while(|it| !sets_raw_mode(it)).cloned());
         let outcome = self.run_under(bindings, &logical);
         let raw = Object::cons(event.car().clone(), Object::list(events.cloned()));
         if self.may_run_event(&raw) {

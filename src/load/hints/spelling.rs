@@ -88,10 +88,8 @@ impl Loader {
                 updates.extend(set.map(|(it, at)| (updater, vec![Object::Int(at), form(it)])));
                 let size = Object::Int(held.iter().count() as i64);
                 if size != *length {
-                    updates.push((
-                        field.nth(3).as_symbol().filter(|_| field.nth(3) != &Object::NIL)?,
-                        vec![size],
-                    ));
+                    let resizer = field.nth(3).as_symbol().filter(|it| *it != Symbol::NIL)?;
+                    updates.push((resizer, vec![size]));
                 }
             }
         }

@@ -13,7 +13,7 @@ type Operator = (&'static str, usize, usize, fn(Vec<Term>) -> Term);
 const OPERATORS: &[Operator] = &[
     ("IF", 3, 3, |terms| Term::new(TermKind::If(exactly(terms)))),
     ("AND", 0, MANY, |terms| Term::and(terms)),
-    ("OR", 0, MANY, or),
+    ("OR", 0, MANY, Term::or),
     ("NOT", 1, 1, |terms| Term::negation(only(terms))),
     ("NULL", 1, 1, |terms| Term::negation(only(terms))),
     ("IMPLIES", 2, 2, |terms| {
@@ -75,11 +75,6 @@ pub fn path(name: &str) -> Option<Vec<Primitive>> {
 /// Element `index` of `list`.
 pub fn element(index: usize, list: Term) -> Term {
     Term::primitive(Car, [(0..index).fold(list, |rest, _| Term::primitive(Cdr, [rest]))])
-}
-
-pub fn or(terms: Vec<Term>) -> Term {
-    let either = |rest, term| Term::new(TermKind::Or([term, rest]));
-    terms.into_iter().rev().reduce(either).unwrap_or_else(|| Term::quote(false))
 }
 
 fn exactly<const N: usize>(terms: Vec<Term>) -> [Term; N] {

@@ -62,7 +62,7 @@ fn chain(clauses: Vec<(Term, Option<Term>)>) -> Term {
     clauses.into_iter().rfold(Term::quote(false), |otherwise, (test, result)| match result {
         Some(result) if test.is_t() => result,
         Some(result) => Term::branch(test, result, otherwise),
-        None => operators::or(vec![test, otherwise]),
+        None => Term::or([test, otherwise]),
     })
 }
 
@@ -97,7 +97,7 @@ impl FormTranslator<'_> {
                         return Err(this.fault_in(tail, "the default clause of CASE must be last"));
                     }
                     Some("T" | "OTHERWISE") => Term::quote(true),
-                    _ if keys.is_true_list() => operators::or(keys.iter().map(is).collect()),
+                    _ if keys.is_true_list() => Term::or(keys.iter().map(is).collect::<Vec<_>>()),
                     _ => is(keys),
                 };
                 Ok((test, Some(this.first(clause.cdr())?)))
