@@ -29,6 +29,8 @@ pub struct Function {
 #[derive(Debug)]
 pub enum Meaning {
     Defined(Term),
+    /// A list of values for these variables at which the condition holds, or `nil` if there are none.
+    Sought(Vec<Symbol>, Term),
     /// The logic does not fix its values.
     Open,
     /// The definition could not be translated.
@@ -38,6 +40,14 @@ pub enum Meaning {
 impl Function {
     pub fn body(&self) -> Option<&Term> {
         if let Some(Meaning::Defined(body)) = self.meaning.get() { Some(body) } else { None }
+    }
+
+    /// Its body, or the condition on what it seeks.
+    pub fn term(&self) -> Option<&Term> {
+        match self.meaning.get()? {
+            Meaning::Defined(term) | Meaning::Sought(_, term) => Some(term),
+            Meaning::Open | Meaning::Faulty(_) => None,
+        }
     }
 }
 
@@ -106,7 +116,7 @@ impl World {
     pub fn outline(&self, id: FunctionId) -> &Outline {
         static EMPTY: LazyLock<Outline> = LazyLock::new(Outline::default);
         let WorldEntry { function, outline, .. } = self.entry(id);
-        function.body().map_or(&EMPTY, |body| outline.get_or_init(|| Outline::of(body)))
+        function.term().map_or(&EMPTY, |body| outline.get_or_init(|| Outline::of(body)))
     }
 
     /// A form that means `term`, in the user's own words where they are known.
