@@ -35,6 +35,7 @@ mod constree;
 mod diagnosis;
 mod eval;
 mod explain;
+mod interpret;
 mod lisp;
 mod load;
 mod logic;

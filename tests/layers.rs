@@ -6,7 +6,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 /// Each may use only those before it.
-const ORDER: [&str; 25] = [
+const ORDER: [&str; 26] = [
     "budget",
     "source",
     "lisp",
@@ -22,6 +22,7 @@ const ORDER: [&str; 25] = [
     "concrete",
     "bridge",
     "search",
+    "interpret",
     "spread",
     "audit",
     "repair",

@@ -9,7 +9,8 @@ use crate::audit::guard;
 use crate::budget::Limits;
 use crate::concrete::Example;
 use crate::diagnosis::{Blame, Diagnosis, Statement, diagnose};
-use crate::explain::{conflict, failing_test, generalise};
+use crate::explain::{conflict, failing_test, generalise, replay};
+use crate::interpret;
 use crate::lisp::{Object, Symbol};
 use crate::load::Claim;
 use crate::record::Advice;
@@ -35,12 +36,16 @@ impl FileRun<'_, '_> {
     pub fn advice(&mut self, searched: &Searched, name: &str, claim: &Claim) -> Advice {
         let (Searched { goal, findings, .. }, settings) = (searched, self.run.settings);
         let mut advice = Advice { test: self.failing_test(searched, claim), ..Advice::default() };
+        advice.replay = findings.counterexamples.first().and_then(|first| {
+            let plain = replay(&claim.form, &goal.conjecture.variables, &first.values);
+            interpret::replay(&mut self.loader, claim, &goal.conjecture, (&first.values, plain))
+        });
         let diagnoses = settings.advising == Advising::Repairs && !self.is_at_checkpoint();
         let (limits, is_small) = (self.advice_limits(), claim.form.conses() <= MAX_FORM_CONSES);
         let mut search =
             VariationSearch::new(&mut self.loader, claim, goal, limits, self.run.cores);
         match findings.counterexamples.first() {
-            None if is_small && !settings.only_conjectures => {
+            None if is_small && !settings.only_conjectures && findings.models.is_none() => {
                 let is_vacuous =
                     findings.coverage.as_ref().is_some_and(|it| it.vacuous && it.complete);
                 if is_vacuous {

@@ -11,10 +11,11 @@ use crate::audit::witness::broken_constraint;
 use crate::budget::Limits;
 use crate::circuit::Backend;
 use crate::eval::Stuck;
-use crate::load::Claim;
+use crate::interpret::{self, Searcher};
+use crate::load::{Claim, Loader};
 use crate::logic::Conjecture;
 use crate::record::{Advice, CheckedConjecture, Heading, InputError, Outcome, Record};
-use crate::search::{Findings, Options, Searched, search_by};
+use crate::search::{Findings, Goal, Options, Searched, search_by};
 use crate::source::Diagnostic;
 
 /// A goal from a failed proof gets this fraction of its conjecture's budget.
@@ -49,6 +50,7 @@ impl FileRun<'_, '_> {
             self.met_long_run |= matches!(stuck, Some(Stuck::OutOfFuel(_)));
             record.advice = self.advice(searched, &task.name, claim);
         }
+        self.loader.adopt(None);
         self.verdicts.push(record.outcome());
         self.emit(Record::Conjecture(record.into()))?;
         let is_audited = !(settings.has_checkpoints || settings.only_conjectures);
@@ -59,10 +61,19 @@ impl FileRun<'_, '_> {
     }
 
     fn decide(&mut self, claim: &Claim, name: &str) -> Result<Result<Searched, Diagnostic>, Fatal> {
-        let mut searched = match self.loader.conjecture(claim).and_then(|it| self.hinted(it, claim))
-        {
-            Ok(conjecture) => self.search(conjecture, name, self.limits())?,
+        let read = self.loader.theory(claim);
+        let (conjecture, theory) = match read.and_then(|it| Ok((self.hinted(it.0, claim)?, it.1))) {
+            Ok(read) => read,
             Err(fault) => return Ok(Err(fault)),
+        };
+        let plain = conjecture.clone();
+        let mut searched = match conjecture.interpretations.is_empty() {
+            true => self.search(conjecture, name, self.limits())?,
+            false => {
+                let options = self.options(self.limits());
+                let searcher = &mut ClaimSearcher { file: self, claim, name };
+                interpret::search(searcher, claim, (conjecture, &theory), &options)?
+            }
         };
         for found in searched.findings.counterexamples.iter_mut().take(MAX_SPELLED) {
             found.forms.extend(self.loader.spellings(
@@ -72,7 +83,7 @@ impl FileRun<'_, '_> {
             ));
         }
         let (limits, is_refuted) = (self.limits(), !searched.findings.counterexamples.is_empty());
-        let broken = || broken_constraint(&mut self.loader, &searched.goal.conjecture, &limits);
+        let broken = || self.loader.keeping_model(|it| broken_constraint(it, &plain, &limits));
         Ok(is_refuted.then(broken).flatten().map_or(Ok(searched), Err))
     }
 
@@ -122,21 +133,35 @@ impl FileRun<'_, '_> {
         name: &str,
         limits: Limits,
     ) -> Result<Searched, Fatal> {
-        let (run, started) = (&mut *self.run, Instant::now());
-        let settings = run.settings;
-        let goal = Arc::new(settings.extent.goal(conjecture, settings.extent.seed));
+        let (extent, started) = (&self.run.settings.extent, Instant::now());
+        let goal = Arc::new(extent.goal(conjecture, extent.seed));
+        let findings = self.search_goal(&goal, name, &self.options(limits))?;
+        Ok(Searched { goal, findings, time: started.elapsed() })
+    }
+
+    fn options(&self, limits: Limits) -> Options {
+        let settings = self.run.settings;
         let count = settings.further_counterexamples.saturating_add(1);
-        let options = Options { engine: settings.engine, count, jobs: run.cores, limits };
-        if let Some((findings, fault)) = run.drawer.search(&goal, &options) {
+        Options { engine: settings.engine, count, jobs: self.run.cores, limits }
+    }
+
+    fn search_goal(
+        &mut self,
+        goal: &Arc<Goal>,
+        name: &str,
+        options: &Options,
+    ) -> Result<Findings, Fatal> {
+        let (run, started) = (&mut *self.run, Instant::now());
+        if let Some((findings, fault)) = run.drawer.search(goal, options) {
             if let Some((fault, sources)) = fault {
                 let error =
                     InputError { file: self.name.clone(), fault, outcome: Outcome::Refused };
                 run.emit(Record::Error(error), &sources)?;
             }
-            return Ok(Searched { goal, findings, time: started.elapsed() });
+            return Ok(findings);
         }
-        let progress = &mut |it: &Findings| run.sink.progress(name, &goal, it, started.elapsed());
-        let findings = search_by(run.policy.as_mut(), &goal, &options, progress)
+        let progress = &mut |it: &Findings| run.sink.progress(name, goal, it, started.elapsed());
+        let findings = search_by(run.policy.as_mut(), goal, options, progress)
             .map_err(|cause| Fatal::Usage(format!("the policy failed on {name}: {cause}")))?;
         if let Some(tactic) = findings.failed {
             let cause =
@@ -146,6 +171,34 @@ impl FileRun<'_, '_> {
                 false => self.warn(&Diagnostic::new(cause, None)),
             }
         }
-        Ok(Searched { goal, findings, time: started.elapsed() })
+        Ok(findings)
+    }
+}
+
+struct ClaimSearcher<'f, 'r, 'a> {
+    file: &'f mut FileRun<'r, 'a>,
+    claim: &'f Claim,
+    name: &'f str,
+}
+
+impl Searcher for ClaimSearcher<'_, '_, '_> {
+    type Error = Fatal;
+
+    fn loader(&mut self) -> &mut Loader {
+        &mut self.file.loader
+    }
+
+    /// Any fault in the hints has shown under the stand-ins.
+    fn hinted(&mut self, conjecture: Conjecture) -> Conjecture {
+        self.file.hinted(conjecture.clone(), self.claim).unwrap_or(conjecture)
+    }
+
+    fn goal(&self, conjecture: Conjecture) -> Goal {
+        let extent = &self.file.run.settings.extent;
+        extent.goal(conjecture, extent.seed)
+    }
+
+    fn search(&mut self, goal: &Arc<Goal>, options: &Options) -> Result<Findings, Fatal> {
+        self.file.search_goal(goal, self.name, options)
     }
 }

@@ -19,7 +19,10 @@ impl FileRun<'_, '_> {
         name: &str,
     ) -> Result<Vec<SearchedPart>, Fatal> {
         let parts = whole.goal.conjecture.parts();
-        if parts.len() < 2 {
+        // Parts are searched under one reading of open functions, so only that of a counterexample serves.
+        let has_readings =
+            !whole.goal.conjecture.interpretations.is_empty() || whole.findings.models.is_some();
+        if parts.len() < 2 || has_readings && whole.findings.counterexamples.is_empty() {
             return Ok(Vec::new());
         }
         let (count, started, all) = (parts.len(), Instant::now(), self.limits());

@@ -109,7 +109,12 @@ impl<'a> Compiler<'a> {
         self.code.starts.insert(id, start);
         match function.body() {
             Some(body) => self.emit_term(body, ValueUse::Return),
-            None => _ = self.emit(Op::Undefined { function: id }),
+            None => {
+                self.emit(Op::Undefined { function: id });
+                // Reached if it seeks objects, and the machine has put its value here.
+                self.allocate();
+                self.emit(Op::Return { a: 0 });
+            }
         }
         start
     }

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::code::{Address, Code};
 use super::compile::compile;
 use super::run::Thread;
+use super::seek::Seeker;
 use super::{Heap, MachineValue, Stuck};
 use crate::budget::Meter;
 use crate::lisp::{Object, Symbol};
-use crate::logic::{Term, World};
+use crate::logic::{FunctionId, Term, World};
 
 /// A compiled term. It belongs to the machine that compiled it.
 #[derive(Clone, Copy, Debug)]
@@ -21,12 +24,14 @@ pub struct Machine {
     pub(super) meter: Meter,
     pub(super) code: Code,
     pub(super) thread: Thread,
+    calls: FxHashMap<FunctionId, EntryPoint>,
+    pub(super) seeker: Option<Box<Seeker>>,
 }
 
 impl Machine {
     pub fn new(world: Arc<World>, meter: Meter) -> Machine {
-        let (heap, code, thread) = Default::default();
-        Machine { heap, world, meter, code, thread }
+        let (heap, code, thread, calls) = Default::default();
+        Machine { heap, world, meter, code, thread, calls, seeker: None }
     }
 
     pub fn meter(&self) -> &Meter {
@@ -80,6 +85,24 @@ impl Machine {
     ) -> Result<Object, Stuck> {
         let entry = self.compile(term, variables);
         self.run(entry, values, fuel)
+    }
+
+    /// The value of a function, which is compiled only once.
+    pub fn call(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Object],
+        fuel: u64,
+    ) -> Result<Object, Stuck> {
+        let entry = self.calls.get(&id).copied().unwrap_or_else(|| {
+            let formals = self.world.function(id).formals.clone();
+            self.compile(
+                &Term::call(id, formals.iter().copied().map(Term::var).collect::<Vec<_>>()),
+                &formals,
+            )
+        });
+        self.calls.insert(id, entry);
+        self.run(entry, arguments, fuel)
     }
 
     /// Frees what the run made once `export` has read the value.

@@ -17,8 +17,10 @@ mod memo;
 mod native;
 mod primitive;
 mod probe;
+mod quantifier;
 mod question;
 mod run;
+mod seek;
 pub mod surcharge;
 #[cfg(test)]
 mod tests;
@@ -29,6 +31,7 @@ pub use machine::{EntryPoint, Machine};
 pub use native::apply_native;
 pub use primitive::apply_primitive;
 pub use probe::{Probe, RunObserver};
+pub use quantifier::{CallPattern, Decider, Decision, GroundCall};
 pub use question::HoleQuestion;
 pub use run::{FUEL_PER_UNIT, Snapshot};
 pub use value::{InputHole, MachineValue, ValueView};
@@ -45,6 +48,8 @@ pub enum Stuck {
     TooLarge,
     /// The function has no definition to run.
     Undefined(FunctionId),
+    /// Nothing that this function seeks was found, and it was not shown that nothing exists.
+    Unsettled(FunctionId),
     /// The logic does not fix this value, as for `pkg-witness` of an unknown package.
     Unspecified,
     /// The run needs to know what is in this hole, and can be resumed once it is filled.
@@ -63,6 +68,7 @@ impl Stuck {
                 format!("{} is called outside its contract", name(id))
             }
             Stuck::Undefined(id) => format!("the logic does not determine {}", name(id)),
+            Stuck::Unsettled(id) => format!("the quantifier of {} was not decided", name(id)),
             Stuck::Unspecified | Stuck::Demands(_) => "the logic leaves a value open".to_owned(),
             Stuck::Stopped(stop) => stop.to_string(),
         }

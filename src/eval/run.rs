@@ -7,7 +7,7 @@ use super::primitive::{apply_primitive, cost};
 use super::probe::RunObserver;
 use super::{Heap, HeapMark, Machine, MachineValue, Stuck, ValueView};
 use crate::lisp::{Object, Packages};
-use crate::logic::{Native, Primitive};
+use crate::logic::{Meaning, Native, Primitive};
 
 pub const FUEL_PER_UNIT: u64 = 8;
 
@@ -100,6 +100,10 @@ impl Machine {
                     }
                 }
                 Ok(None) | Err(Stuck::OutOfFuel(_)) => return Err(self.out_of_fuel()),
+                Err(Stuck::Undefined(id)) => match self.world.clone().function(id).meaning.get() {
+                    Some(Meaning::Sought(bound, condition)) => self.seek(id, bound, condition)?,
+                    _ => return Err(Stuck::Undefined(id)),
+                },
                 Err(stuck) => return Err(stuck),
             }
         }

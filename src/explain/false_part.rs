@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::budget::Meter;
 use crate::eval::{FUEL_PER_UNIT, Machine};
 use crate::lisp::{Object, Symbol};
-use crate::logic::{Bindings, Conjecture, FunctionId, Primitive, Term, TermKind, World};
+use crate::logic::{Bindings, Conjecture, FunctionId, Primitive, Role, Term, TermKind, World};
 
 /// Explaining evaluates parts again and again, and must stay quick beside the search.
 const UNITS: u64 = 2_000_000;
@@ -101,6 +101,9 @@ impl<'a> BlameWalker<'a> {
                 Some(if applies && self.value(second)?.is_nil() { first } else { second })
             }
             TermKind::Or([_, second]) if !self.value(second)?.is_nil() => Some(second),
+            TermKind::Let(bindings, _) if let Some(matrix) = self.enter_quantifier(bindings) => {
+                Some(matrix)
+            }
             TermKind::Let(bindings, body) => {
                 let values: Vec<_> =
                     bindings.iter().map(|(_, v)| self.value(v)).collect::<Option<_>>()?;
@@ -121,6 +124,18 @@ impl<'a> BlameWalker<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The body of a quantifier, at the values that were found for it, if `bindings` seek those.
+    fn enter_quantifier(&mut self, bindings: &[(Symbol, Term)]) -> Option<&'a Term> {
+        let (world, [(_, search)]) = (self.world, bindings) else { return None };
+        let Role::Search(name) = world.function(search.callees().next()?).role else { return None };
+        let functions = world.reachable(search).into_iter().map(|id| world.function(id));
+        let matrix = { functions }.find(|it| it.role == Role::Matrix(name))?;
+        let found = self.value(search).filter(Object::is_cons)?;
+        let bound = matrix.formals.iter().copied().zip(found.iter().cloned());
+        Rc::make_mut(&mut self.frame).bindings.enter(bound);
+        matrix.body()
     }
 
     fn describe(&mut self, term: &Term, frame: Rc<BlameFrame>) -> Option<FalsePart> {

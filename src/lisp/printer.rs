@@ -82,7 +82,11 @@ impl Printer {
                 let start = parts.by_ref().take(2 + usize::from(is_named));
                 format!("({}", start.map(|part| self.print(part)).join(" "))
             }
-            "DEFTHM" | "DEFTHMD" | "LET" | "LET*" => {
+            "DEFUN" | "DEFUN-SK" | "DEFUN-NX" => {
+                format!("({}", parts.by_ref().take(3).map(|part| self.print(part)).join(" "))
+            }
+            "LOCAL" | "PROGN" => format!("({}", self.print(parts.next().unwrap_or(form))),
+            "DEFTHM" | "DEFTHMD" | "LET" | "LET*" | "CASE" | "ENCAPSULATE" => {
                 format!("({}", parts.by_ref().take(2).map(|part| self.print(part)).join(" "))
             }
             _ if form.car().is_cons() => "(".to_owned(),

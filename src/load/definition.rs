@@ -9,7 +9,7 @@ use super::names::Time;
 use super::syntax::{self, Body};
 use super::unread::Unread;
 use crate::lisp::{Object, Symbol};
-use crate::logic::FunctionId;
+use crate::logic::{FunctionId, Role};
 use crate::source::{Diagnostic, Place};
 
 pub struct Definition {
@@ -42,6 +42,7 @@ pub struct Defun {
     pub is_program: Cell<bool>,
     /// Its mode as defined. A later event may bring it into the logic, with a measure of its own.
     pub was_program: bool,
+    pub role: Cell<Role>,
     /// One for each epoch in which it was called.
     pub ids: RefCell<Vec<(Epoch, FunctionId)>>,
 }
@@ -94,6 +95,7 @@ impl Kind {
             contract: None,
             is_program,
             was_program,
+            role: Cell::default(),
             ids: RefCell::default(),
         }))
     }

@@ -1,5 +1,6 @@
 //! What a call means at one point of the load, once attachments and redefinitions are counted.
 
+use super::model::LayerId;
 use super::names::{Names, Time};
 use super::open::OpenFunctions;
 
@@ -23,6 +24,7 @@ pub struct Epoch {
     pub since: Time,
     /// Which of the bodies that were tried is in force; 0 for none.
     pub trial: u32,
+    pub layer: LayerId,
 }
 
 /// The events so far, to be read but not changed.

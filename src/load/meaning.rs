@@ -17,7 +17,7 @@ use super::{Loader, Result};
 use crate::budget::{Limits, Meter, Stop, deep};
 use crate::eval::{EntryPoint, Machine, Stuck};
 use crate::lisp::{Object, Packages, ReadContext, Symbol, Version, sym};
-use crate::logic::{Function, FunctionId, Meaning, Native, Term, TermKind, World};
+use crate::logic::{Function, FunctionId, Meaning, Native, Role, Term, TermKind, World};
 use crate::source::{Diagnostic, Place};
 
 /// For one constant or one expansion: a fraction of a second.
@@ -34,12 +34,14 @@ pub struct MacroEvaluator {
     /// For a function that `:program` mode calls, its twin that runs as raw Lisp does.
     raw_twins: FxHashMap<FunctionId, FunctionId>,
     raw: FxHashSet<FunctionId>,
+    /// The functions whose bodies are being translated.
+    unfinished: Vec<FunctionId>,
 }
 
 /// A function without formals that no file defines.
 pub fn internal(name: Symbol, place: Option<Place>, meaning: OnceLock<Meaning>) -> Function {
-    let (formals, is_outside_contract) = (Vec::new(), false);
-    Function { name, formals, place, built_in: true, native: None, is_outside_contract, meaning }
+    let (formals, native, is_outside_contract, role) = Default::default();
+    Function { name, formals, place, built_in: true, native, is_outside_contract, role, meaning }
 }
 
 impl MacroEvaluator {
@@ -47,8 +49,8 @@ impl MacroEvaluator {
         let abort = world.add(internal(sym!("HARD-ERROR"), None, OnceLock::new()));
         let meter = Meter::new(Limits { units: None, ..limits.clone() });
         let machine = Machine::new(world.clone(), meter.clone());
-        let (stop, raw_twins, raw) = Default::default();
-        MacroEvaluator { machine, meter, limits, stop, abort, raw_twins, raw }
+        let (stop, raw_twins, raw, unfinished) = Default::default();
+        MacroEvaluator { machine, meter, limits, stop, abort, raw_twins, raw, unfinished }
     }
 
     /// Why no more work may be done. It lasts, since what was cut short has been remembered.
@@ -89,14 +91,15 @@ impl Loader {
     pub(super) fn move_to(&mut self, time: Time, purpose: Purpose) -> Epoch {
         let attached = self.open.last_attached(time).filter(|_| purpose != Purpose::Define);
         let since = attached.max(self.redefinitions.last(time)).unwrap_or_default();
-        std::mem::replace(&mut self.epoch, Epoch { purpose, since, trial: 0 })
+        std::mem::replace(&mut self.epoch, Epoch { purpose, since, trial: 0, layer: 0 })
     }
 
     /// The function's place in the world. `definition` is the one that holds `defun`.
     pub(super) fn function_id(&mut self, definition: &Rc<Definition>, defun: &Defun) -> FunctionId {
         let built_in = definition.time == Time::PRELUDE;
         let trial = self.trial.affecting(definition.time);
-        let epoch = if built_in { Epoch::default() } else { Epoch { trial, ..self.epoch } };
+        let layer = self.open.layers.affecting(definition.time);
+        let epoch = if built_in { Epoch::default() } else { Epoch { trial, layer, ..self.epoch } };
         if let Some((_, id)) = defun.ids.borrow().iter().rfind(|(known, _)| *known == epoch) {
             return *id;
         }
@@ -108,13 +111,18 @@ impl Loader {
             }
             _ => OnceLock::new(),
         };
+        let (name, role) = match (defun.role.get(), self.open.group_of(definition)) {
+            (role @ (Role::Matrix(name) | Role::Search(name)), _) => (name, role),
+            (_, Some(group)) if group.quantifier.is_none() => (definition.name, Role::Open),
+            (role, _) => (definition.name, role),
+        };
         let id = self.world.add(Function {
-            name: definition.name,
+            name,
             formals: defun.formals.clone(),
             place: (!built_in).then_some(definition.place),
-            built_in,
-            native: Native::from_name(definition.name.name())
-                .filter(|_| built_in && defun.contract.is_none()),
+            built_in: built_in || role == Role::Search(name),
+            role,
+            native: Native::from_name(name.name()).filter(|_| built_in && defun.contract.is_none()),
             is_outside_contract: false,
             meaning,
         });
@@ -154,13 +162,18 @@ impl Loader {
     }
 
     /// Unless `is_strict`, a fault is left for a run to meet.
-    fn translate_reached(&mut self, term: &Term, is_strict: bool) -> Result<Vec<FunctionId>> {
+    pub(super) fn translate_reached(
+        &mut self,
+        term: &Term,
+        is_strict: bool,
+    ) -> Result<Vec<FunctionId>> {
         let (world, abort) = (self.world.clone(), self.evaluator.abort);
-        // No cycle: the macros and constants in a body need only earlier functions.
         let mut reached = world.reach(term.callees(), |id| {
             self.evaluator.require_running(None)?;
             let meaning = &world.function(id).meaning;
-            match (id != abort).then(|| meaning.get_or_init(|| self.translate_function(id))) {
+            // A body needs only earlier functions, but a redefinition can make a cycle of that.
+            let is_due = id != abort && !self.evaluator.unfinished.contains(&id);
+            match is_due.then(|| meaning.get_or_init(|| self.translate_function(id))) {
                 Some(Meaning::Faulty(fault)) if is_strict => Err(fault.clone()),
                 _ => Ok(()),
             }
@@ -182,15 +195,23 @@ impl Loader {
     }
 
     fn translate_function(&mut self, id: FunctionId) -> Meaning {
-        let own = self.names.of_function(id).expect("only a defun is given an id");
-        let definition = match self.timeline().stand_in(own) {
-            Ok(definition) => definition.clone(),
-            Err(fault) => return Meaning::Faulty(fault),
-        };
+        self.evaluator.unfinished.push(id);
+        let body = self.function_body(id);
+        self.evaluator.unfinished.pop();
+        body.map_or_else(Meaning::Faulty, Meaning::Defined)
+    }
+
+    fn function_body(&mut self, id: FunctionId) -> Result<Term> {
+        let own = self.names.of_function(id).expect("only a defun is given an id").clone();
+        if self.epoch.purpose == Purpose::Refute
+            && let Some(body) = self.adopted_body(&own)
+        {
+            return body;
+        }
+        let definition = self.timeline().stand_in(&own)?.clone();
         let defun = definition.defun().expect("it is a defun");
         let is_raw = defun.is_program.get() || self.evaluator.raw.contains(&id);
         self.translate_body(&definition, defun, &defun.body.form, is_raw)
-            .map_or_else(Meaning::Faulty, Meaning::Defined)
     }
 
     /// Outside its input contract a function has no value, so no counterexample can rest on one.

@@ -106,7 +106,7 @@ impl Loader {
         self.move_to(time, Purpose::Refute);
         let id = self.function_id(own, own.defun()?);
         let reached = self.complete(&Term::call(id, [])).ok()?;
-        self.interpretations(&reached, time).ok()?;
+        self.open_reached(&reached, time, false).ok()?;
         self.world.recursion_of(id)?;
         let mut together: Vec<Rc<Definition>> = self.names.defined_at(time).cloned().collect();
         together.retain(|it| it.defun().is_some());
@@ -167,7 +167,7 @@ impl Loader {
         let context = Context::function(&definition, definition.place, formals);
         let term = self.translate(form, context).ok()?;
         let reached = self.complete(&term).ok()?;
-        self.interpretations(&reached, definition.time).ok().map(|_| term)
+        self.open_reached(&reached, definition.time, false).ok().map(|_| term)
     }
 
     fn member(&mut self, own: &Rc<Definition>, guesses: bool, is_program: bool) -> Option<Member> {

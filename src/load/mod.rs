@@ -26,6 +26,7 @@ mod macros;
 mod meaning;
 mod measure;
 mod mentions;
+mod model;
 mod names;
 mod open;
 mod own;
@@ -34,11 +35,12 @@ mod recovery;
 mod redefinition;
 mod submission;
 mod syntax;
-mod template;
+pub mod template;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod theory;
 mod translate;
 mod unknown;
 mod unread;
@@ -66,10 +68,13 @@ use events::LocalScope;
 pub use guards::{Demand, Mark, MarkedTerm, Marks, Site, instantiate};
 use meaning::MacroEvaluator;
 pub use measure::{Clique, Measure, Member};
+pub use model::Model;
 use names::{Names, Time};
 use open::OpenFunctions;
+pub use open::StandIn;
 pub use own::{OwnFunction, Test, Truth};
 use redefinition::Redefinitions;
+pub use theory::{Group, Quantifier, Theory};
 use translate::Context;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -217,6 +222,15 @@ impl Loader {
 
     /// Translates `claim` and all that it reaches, against the definitions before it.
     pub fn conjecture(&mut self, claim: &Claim) -> Result<Conjecture> {
+        self.conjecture_and_axioms(claim, self.open.layers.meets_axioms).map(|it| it.0)
+    }
+
+    /// Unless it `allows_axioms` about open functions, one is a fault.
+    fn conjecture_and_axioms(
+        &mut self,
+        claim: &Claim,
+        allows_axioms: bool,
+    ) -> Result<(Conjecture, Vec<Term>)> {
         if let Some(fault) = &claim.fault {
             return Err(fault.clone());
         }
@@ -227,11 +241,10 @@ impl Loader {
             self.require_logic_mode(&reached)?;
         }
         warrants::require_warrants(&self.world, &formula, &reached, claim.place)?;
-        let interpretations = self.interpretations(&reached, claim.time)?;
-        Ok(Conjecture {
-            interpretations,
-            ..Conjecture::new(self.world.clone(), claim.package.clone(), formula)
-        })
+        let (open, axioms) = self.open_reached(&reached, claim.time, allows_axioms)?;
+        let interpretations = self.interpretations(open, [&formula].into_iter().chain(&axioms));
+        let conjecture = Conjecture::new(self.world.clone(), claim.package.clone(), formula);
+        Ok((Conjecture { interpretations, ..conjecture }, axioms))
     }
 
     /// Reads one form and translates it, with all that it reaches, at the end of what was loaded.

@@ -12,12 +12,14 @@ use rustc_hash::FxHashMap;
 use super::definition::{Definition, Kind};
 use super::epoch::{Purpose, Timeline};
 use super::mentions::Mentions;
+use super::model::Layers;
 use super::names::Time;
+use super::theory::Quantifier;
 use super::translate::Context;
 use super::unread::Effect;
 use super::{Claim, Loader, Result, syntax};
-use crate::lisp::Object;
-use crate::logic::{Conjecture, FunctionId, Interpretation};
+use crate::lisp::{Object, Symbol};
+use crate::logic::{Conjecture, FunctionId, Interpretation, Reading, Term};
 use crate::source::{Diagnostic, Place};
 
 /// What is run in an open function's place.
@@ -26,11 +28,9 @@ pub enum StandIn {
     LocalWitness,
     /// Nothing constrains a stub, so any definition will do.
     Arbitrary,
-    /// Likewise, but the value must be a true list.
-    ArbitraryValues,
-    /// A search for a value that the choice may have; without one, there is no value.
+    /// The first value that the choice may have.
     Search,
-    /// Likewise, but every choice gives the same value, so no axiom can change it.
+    /// Its truth is the same for every choice, and only its value may not be.
     Quantifier,
 }
 
@@ -43,7 +43,19 @@ pub struct OpenGroup {
     pub since: Time,
     pub members: Vec<Rc<Definition>>,
     /// What the `encapsulate` claims of its witnesses.
-    pub constraints: Vec<Claim>,
+    pub claims: Vec<Claim>,
+    /// `None` unless all are known.
+    pub constraints: Option<Constraints>,
+    pub quantifier: Option<Quantifier>,
+    /// Of a choice: its variables, and the condition on them.
+    pub choice: Option<(Vec<Symbol>, Object)>,
+}
+
+/// What outlasts an `encapsulate`.
+#[derive(Default)]
+pub struct Constraints {
+    pub claims: Vec<Claim>,
+    pub functions: Vec<Rc<Definition>>,
 }
 
 type DefinitionKey = *const Definition;
@@ -72,6 +84,7 @@ impl Attaching {
 pub struct OpenFunctions {
     groups: FxHashMap<DefinitionKey, Rc<OpenGroup>>,
     attachings: Vec<Attaching>,
+    pub layers: Layers,
     /// Whether ACL2 has been told to prove nothing, which makes each theorem an axiom.
     pub skips_proofs: bool,
     /// `defaxiom` and `skip-proofs` events, each with the time just after it.
@@ -169,27 +182,36 @@ impl<'a> Timeline<'a> {
             .filter(|_| attaching.is_sound && attaching.pairs.iter().all(stands))
     }
 
-    fn interpretation(&self, function: &Rc<Definition>, group: &OpenGroup) -> Interpretation {
-        let attachment = self.attachment(function);
-        let stand_in = attachment.unwrap_or(function);
-        let definition = match &stand_in.kind {
-            Kind::Function(defun)
-                if !matches!(group.stand_in, StandIn::Search | StandIn::Quantifier) =>
-            {
-                let call =
-                    Object::form(function.name, defun.formals.iter().copied().map(Object::from));
-                Some((call, defun.body.form.clone()))
+    fn interpretation(
+        &self,
+        OpenFunction { id, definition: function, group }: &OpenFunction,
+    ) -> Interpretation {
+        let (attachment, found) = (self.attachment(function), self.open.layers.reading(function));
+        let stand_in = attachment.filter(|_| found.is_none()).unwrap_or(function);
+        let definition = stand_in.defun().and_then(|defun| {
+            let call = Object::form(function.name, defun.formals.iter().copied().map(Object::from));
+            match (found, group.stand_in) {
+                (Some(Reading::Everywhere(body)), _) => Some((call, body.clone())),
+                (Some(Reading::At(_)), _) | (_, StandIn::Search | StandIn::Quantifier) => None,
+                _ => Some((call, defun.body.form.clone())),
             }
-            _ => None,
-        };
+        });
         let source = match group.stand_in {
-            _ if attachment.is_some() => "its attachment",
+            _ if found.is_some() => "a definition found by search",
+            _ if attachment.is_some() => Interpretation::BY_ATTACHMENT,
             StandIn::LocalWitness => "its local witness",
-            StandIn::Arbitrary | StandIn::ArbitraryValues => "an arbitrary definition",
+            StandIn::Arbitrary => "an arbitrary definition",
             StandIn::Search | StandIn::Quantifier => "a witness found by search",
         };
-        Interpretation { name: function.name, source, place: stand_in.place, definition }
+        let (name, place, found) = (function.name, stand_in.place, found.cloned());
+        Interpretation { function: *id, name, source, place, definition, found }
     }
+}
+
+pub struct OpenFunction {
+    id: FunctionId,
+    definition: Rc<Definition>,
+    group: Rc<OpenGroup>,
 }
 
 impl Loader {
@@ -224,59 +246,100 @@ impl Loader {
             names.any(|name| group.members.iter().any(|it| it.name == name))
         };
         let groups = groups.filter(is_read).unique_by(|it| Rc::as_ptr(it));
-        groups.sorted_by_key(|it| it.since).flat_map(|it| it.constraints.clone()).collect()
+        groups.sorted_by_key(|it| it.since).flat_map(|it| it.claims.clone()).collect()
     }
 
-    /// How a conjecture at `time` reads the open functions among those that it reaches.
-    pub(super) fn interpretations(
+    /// How `formulas` read the `open` functions. A quantifier counts only if its value may be seen.
+    pub(super) fn interpretations<'a>(
+        &self,
+        mut open: Vec<OpenFunction>,
+        formulas: impl Iterator<Item = &'a Term>,
+    ) -> Vec<Interpretation> {
+        let is_quantifier = |it: &OpenFunction| it.group.quantifier.is_some();
+        open.retain(|it| !(is_quantifier(it) && self.world.is_boolean(&Term::call(it.id, []))));
+        if open.iter().any(is_quantifier) {
+            let observed = self.world.observed(formulas);
+            open.retain(|it| !is_quantifier(it) || observed.contains(&it.id));
+        }
+        let open = open.iter().unique_by(|it| Rc::as_ptr(&it.definition));
+        open.map(|it| self.timeline().interpretation(it)).collect()
+    }
+
+    /// The open functions among those that a formula at `time` reaches. If it `allows_axioms`, also
+    /// the formulas of those about them, and the open functions that these reach in turn.
+    pub(super) fn open_reached(
         &mut self,
         reached: &[FunctionId],
         time: Time,
-    ) -> Result<Vec<Interpretation>> {
-        let definitions = reached.iter().filter_map(|id| self.names.of_function(*id));
-        let open = definitions.filter_map(|it| Some((it.clone(), self.open.group_of(it)?.clone())));
-        let open: Vec<_> = open.filter(|(_, group)| group.since <= time).collect();
-        // A submission's axioms end with it, but for its own functions.
-        let submitted = self.submission.as_ref().map(|it| it.times.clone());
-        let is_submitted = |time: Time| submitted.as_ref().is_some_and(|it| it.contains(&time));
-        let could_mention = |function: &Definition, since: Time| {
-            (function.time..=time).contains(&since)
-                && (is_submitted(function.time) || !is_submitted(since))
-        };
-        let assumptions = self.open.assumptions.iter();
-        let assumptions = assumptions.filter(|(.., since)| {
-            open.iter().flat_map(|(_, group)| &group.members).any(|it| could_mention(it, *since))
-        });
-        for (event, place, since) in &assumptions.cloned().collect::<Vec<_>>() {
-            let mentioned = self.assumed_about(event, *place, *since);
-            let is_mentioned = |member: &Rc<Definition>| {
-                could_mention(member, *since)
-                    && mentioned.as_ref().is_none_or(|it| it.holds(member))
+        allows_axioms: bool,
+    ) -> Result<(Vec<OpenFunction>, Vec<Term>)> {
+        let (mut reached, mut axioms, mut taken) = (reached.to_vec(), Vec::new(), Vec::new());
+        loop {
+            let open = reached.iter().unique().filter_map(|id| {
+                let definition = self.names.of_function(*id)?.clone();
+                let group = self.open.group_of(&definition).filter(|it| it.since <= time)?.clone();
+                Some(OpenFunction { id: *id, definition, group })
+            });
+            let open = open.collect_vec();
+            let free = open.iter().filter(|it| it.group.quantifier.is_none()).collect_vec();
+            let Some((function, (event, place, since))) =
+                self.assumption_about(&free, time, &taken)
+            else {
+                free.iter().try_for_each(|it| self.require_no_unread_axiom(it, time))?;
+                return Ok((open, axioms));
             };
-            if let Some((function, group)) =
-                open.iter().find(|(_, group)| group.members.iter().any(is_mentioned))
-            {
-                let (name, at) = (function.name, self.world.sources.locate(*place));
+            if !(allows_axioms && syntax::head(&event) == "DEFAXIOM") {
+                let (name, at) = (function.definition.name, self.world.sources.locate(place));
                 let message = format!(
                     "{name} is constrained, and the {} at {at} leaves no known model of it",
                     event.car()
                 );
-                return Err(Diagnostic::new(message, group.place)
-                    .with_related(Some(*place), "assumed here"));
+                return Err(Diagnostic::new(message, function.group.place)
+                    .with_related(Some(place), "assumed here"));
             }
+            let axiom = self.translate(event.nth(2), Context::open(since, place))?;
+            reached.extend(self.complete(&axiom)?);
+            axioms.push(axiom);
+            taken.push(since);
         }
-        for (function, group) in open.iter().filter(|it| it.1.stand_in != StandIn::Quantifier) {
-            let subject = || format!("what is assumed of {} is not known", function.name);
-            let effect = Effect::Axiom(&group.members);
-            let own_end =
-                submitted.iter().filter(|it| it.contains(&function.time)).map(|it| *it.end());
-            for end in own_end.filter(|it| *it < time).chain([time]) {
-                self.timeline().doubt(subject, &effect, function.time, end).map_or(Ok(()), Err)?;
-            }
-        }
-        Ok(open
-            .iter()
-            .map(|(function, group)| self.timeline().interpretation(function, group))
-            .collect())
+    }
+
+    /// A submission's axioms end with it, but for its own functions.
+    fn could_mention(&self, function: &Definition, since: Time, time: Time) -> bool {
+        let is_submitted = |time| self.submission.iter().any(|it| it.times.contains(&time));
+        (function.time..=time).contains(&since)
+            && (is_submitted(function.time) || !is_submitted(since))
+    }
+
+    /// The first that may be about one of `open` or its kin, other than those of the times `taken`.
+    fn assumption_about<'a>(
+        &mut self,
+        open: &[&'a OpenFunction],
+        time: Time,
+        taken: &[Time],
+    ) -> Option<(&'a OpenFunction, (Object, Place, Time))> {
+        let members = || open.iter().flat_map(|it| &it.group.members);
+        let assumptions = self.open.assumptions.iter().filter(|(.., since)| {
+            !taken.contains(since) && members().any(|it| self.could_mention(it, *since, time))
+        });
+        assumptions.cloned().collect_vec().into_iter().find_map(|(event, place, since)| {
+            let mentioned = self.assumed_about(&event, place, since);
+            let is_mentioned = |member: &Rc<Definition>| {
+                self.could_mention(member, since, time)
+                    && mentioned.as_ref().is_none_or(|it| it.holds(member))
+            };
+            let function = open.iter().find(|it| it.group.members.iter().any(is_mentioned))?;
+            Some((*function, (event, place, since)))
+        })
+    }
+
+    fn require_no_unread_axiom(&self, function: &OpenFunction, time: Time) -> Result<()> {
+        let Definition { name, time: start, .. } = *function.definition;
+        let subject = || format!("what is assumed of {name} is not known");
+        let effect = Effect::Axiom(&function.group.members);
+        let submitted = self.submission.iter().map(|it| &it.times);
+        let own_end = submitted.filter(|it| it.contains(&start)).map(|it| *it.end());
+        let mut ends = own_end.filter(|it| *it < time).chain([time]);
+        ends.find_map(|end| self.timeline().doubt(subject, &effect, start, end)).map_or(Ok(()), Err)
     }
 }

@@ -20,7 +20,7 @@ macro_rules! form {
         ])
     }};
 }
-pub(in crate::load) use form;
+pub(crate) use form;
 
 /// What can be put into a template.
 pub trait Filling {

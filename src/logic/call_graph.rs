@@ -23,6 +23,19 @@ impl World {
         self.closure(self.outline(id).callees.iter().copied())
     }
 
+    /// Those that `terms` can reach other than through an open function, nearest first.
+    pub fn reachable_outside_open<'a>(
+        &self,
+        terms: impl Iterator<Item = &'a Term>,
+    ) -> Vec<FunctionId> {
+        let (mut found, mut next) = (Functions::from_iter(terms.flat_map(Term::callees)), 0);
+        while let Some(&id) = found.get_index(next) {
+            found.extend(self.outline(id).callees.iter().filter(|_| !self.function(id).is_open()));
+            next += 1;
+        }
+        found.into_iter().collect()
+    }
+
     fn closure(&self, roots: impl Iterator<Item = FunctionId>) -> Vec<FunctionId> {
         let Ok(reached) = self.reach(roots, |_| Ok::<_, Infallible>(()));
         reached

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bindings, Hints, Term, TermKind, World};
+use super::{Bindings, FunctionId, Hints, Term, TermKind, World};
 use crate::budget::deep;
 use crate::lisp::{Object, Package, Symbol};
 use crate::source::Place;
@@ -26,15 +26,41 @@ pub struct Conjecture {
 /// One legal reading of a function that no definition fixes.
 #[derive(Clone, Debug)]
 pub struct Interpretation {
+    pub function: FunctionId,
     pub name: Symbol,
     /// Where the reading comes from, as in "its local witness".
     pub source: &'static str,
     pub place: Place,
     /// A call on the formals, and what that is taken to be.
     pub definition: Option<(Object, Object)>,
+    /// If a search chose it.
+    pub found: Option<Reading>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Reading {
+    /// A form over the function's formals.
+    Everywhere(Object),
+    /// Its value on some arguments. Elsewhere any that its constraints allow will do.
+    At(Vec<(Vec<Object>, Object)>),
+}
+
+impl Interpretation {
+    pub const BY_ATTACHMENT: &str = "its attachment";
+
+    pub fn is_attached(&self) -> bool {
+        self.source == Self::BY_ATTACHMENT
+    }
 }
 
 impl Conjecture {
+    /// Terms that all hold exactly when `term` does.
+    pub fn conjuncts(term: &Term) -> Vec<Term> {
+        let mut conjuncts = Vec::new();
+        collect_conjuncts(term, &mut conjuncts);
+        conjuncts
+    }
+
     pub fn new(world: Arc<World>, package: Package, formula: Term) -> Conjecture {
         let (hypotheses, conclusion) = split(&formula);
         let variables = formula.free_variables();

@@ -14,10 +14,11 @@ mod records;
 mod rewiring;
 mod term;
 mod trusting;
+mod truth;
 mod world;
 
 pub use bindings::Bindings;
-pub use conjecture::{Conjecture, Interpretation};
+pub use conjecture::{Conjecture, Interpretation, Reading};
 pub use outline::Outline;
 pub use parts::ConjecturePart;
 pub use primitive::{Native, Primitive};
@@ -25,4 +26,4 @@ pub use recast::{Hints, Recast, RecastKind, Steps};
 pub use records::{RecordType, RecordTypes};
 pub use rewiring::Rewiring;
 pub use term::{Term, TermKind};
-pub use world::{Function, FunctionId, Meaning, World};
+pub use world::{Function, FunctionId, Meaning, Role, World};

@@ -22,8 +22,21 @@ pub struct Function {
     pub native: Option<Native>,
     /// Whether it stands for what the ACL2s function of this name gives outside its contract.
     pub is_outside_contract: bool,
+    pub role: Role,
     /// Set once, when something first needs the function.
     pub meaning: OnceLock<Meaning>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Ordinary,
+    /// No definition fixes it, so its body is only one of those that it may have.
+    Open,
+    /// The body of the quantifier or choice of this name. The bound variables are its first formals.
+    Matrix(Symbol),
+    /// It seeks a list of values for them.
+    Search(Symbol),
 }
 
 #[derive(Debug)]
@@ -38,6 +51,10 @@ pub enum Meaning {
 }
 
 impl Function {
+    pub fn is_open(&self) -> bool {
+        self.role == Role::Open
+    }
+
     pub fn body(&self) -> Option<&Term> {
         if let Some(Meaning::Defined(body)) = self.meaning.get() { Some(body) } else { None }
     }
@@ -87,6 +104,7 @@ impl World {
             built_in: true,
             native: None,
             is_outside_contract: false,
+            role: Role::Ordinary,
             meaning: OnceLock::new(),
         })
     }

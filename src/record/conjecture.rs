@@ -40,6 +40,8 @@ pub struct Advice {
     pub generalisation: Vec<FailingValues>,
     /// `None` if none was asked for.
     pub diagnosis: Option<Diagnosis>,
+    /// An event that ACL2 accepts only if the first counterexample is one.
+    pub replay: Option<Object>,
     /// In ACL2s, a `check=` that fails on the first counterexample, and breaks no contract.
     pub test: Option<Object>,
     /// Hypotheses that nothing in scope satisfies together, none of which could be left out.

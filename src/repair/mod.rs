@@ -45,6 +45,9 @@ const LATER_CHECK_UNITS: u64 = 200_000;
 const LEAST_CHECK_UNITS: u64 = 20_000;
 
 /// Nor does one that covered no real scope, and met the hypotheses less often than this.
+/// For seeking another reading of open functions under which a repair fails.
+const OTHER_READINGS_UNITS: u64 = 600_000;
+
 const LEAST_TESTS: u64 = 20;
 
 /// A suggestion that costs this much more than the best is not worth reading.
@@ -142,7 +145,9 @@ impl Repairer {
             findings.stop.is_none() || findings.units >= LEAST_CHECK_UNITS.max(self.units);
         let is_tested = findings.tally.satisfying >= LEAST_TESTS
             || findings.coverage.as_ref().is_some_and(|it| it.is_telling());
-        (is_searched && is_tested).then_some(Suggestion {
+        let holds =
+            is_searched && is_tested && !variations.fails_otherwise(&theorem, OTHER_READINGS_UNITS);
+        holds.then_some(Suggestion {
             added,
             edit,
             theorem,

@@ -1,11 +1,13 @@
 //! Where variations of one conjecture are translated and searched, on one budget.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Instant;
 
 use crate::audit::Auditor;
 use crate::budget::{Limits, Meter};
 use crate::concrete::{ConcreteProblem, Example, examples};
+use crate::interpret::{self, Searcher};
 use crate::lisp::Object;
 use crate::load::{Claim, Loader};
 use crate::logic::Conjecture;
@@ -126,6 +128,25 @@ impl<'a> VariationSearch<'a> {
         findings
     }
 
+    /// Whether `form` fails under some other reading of its open functions.
+    pub fn fails_otherwise(&mut self, form: &Object, units: u64) -> bool {
+        if self.original.conjecture.interpretations.is_empty() {
+            return false;
+        }
+        let (mut claim, limits) = (self.claim.clone(), self.limits_for(units));
+        claim.form = form.clone();
+        let (options, original) =
+            (Options { engine: Engine::Auto, count: 1, jobs: self.jobs, limits }, self.original);
+        let searched = self.loader.keeping_model(|loader| {
+            let (conjecture, theory) = loader.theory(&claim).ok()?;
+            let searcher = &mut PlainSearcher { loader, original };
+            interpret::search(searcher, &claim, (conjecture, &theory), &options).ok()
+        });
+        searched.is_none_or(|it| {
+            self.meter.spend(it.findings.units).is_err() || !it.findings.counterexamples.is_empty()
+        })
+    }
+
     /// Up to `count` inputs on which `goal` holds and as many on which it fails.
     pub fn examples(&self, goal: &Goal, count: usize, units: u64) -> Vec<Example> {
         if self.has_stopped() {
@@ -145,5 +166,31 @@ impl<'a> VariationSearch<'a> {
             },
             count,
         )
+    }
+}
+
+struct PlainSearcher<'a> {
+    loader: &'a mut Loader,
+    original: &'a Goal,
+}
+
+impl Searcher for PlainSearcher<'_> {
+    type Error = Infallible;
+
+    fn loader(&mut self) -> &mut Loader {
+        self.loader
+    }
+
+    fn hinted(&mut self, conjecture: Conjecture) -> Conjecture {
+        conjecture
+    }
+
+    fn goal(&self, conjecture: Conjecture) -> Goal {
+        let bounds = Bounds::none(conjecture.variables.len());
+        Goal::new(conjecture, bounds, self.original.seed).on(self.original.backend)
+    }
+
+    fn search(&mut self, goal: &Arc<Goal>, options: &Options) -> Result<Findings, Infallible> {
+        Ok(search(goal, options))
     }
 }

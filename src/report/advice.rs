@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::text::printer;
 use super::{Wording, diagnosis, scope};
 use crate::diagnosis::{Blame, Diagnosis};
-use crate::explain::{FailingValues, replay};
+use crate::explain::FailingValues;
 use crate::lisp::{Object, sym};
 use crate::load::restate;
 use crate::logic::Conjecture;
@@ -30,9 +30,7 @@ pub fn lines(record: &CheckedConjecture, in_full: bool) -> Vec<String> {
     lines.extend(advice.test.iter().flat_map(|it| titled("as a test", it, conjecture)));
     if in_full {
         lines.extend(
-            replay_form(record)
-                .iter()
-                .flat_map(|form| titled("replay: ACL2 proves", form, conjecture)),
+            advice.replay.iter().flat_map(|form| titled("replay: ACL2 proves", form, conjecture)),
         );
     }
     if let Some(found) = &advice.diagnosis {
@@ -71,17 +69,6 @@ fn titled(title: &str, form: &Object, conjecture: &Conjecture) -> Vec<String> {
         .into_iter()
         .chain(laid_out.into_iter().map(|line| format!("  {line}")))
         .collect()
-}
-
-/// For the first counterexample. ACL2 cannot evaluate an open function, so then there is none.
-pub fn replay_form(record: &CheckedConjecture) -> Option<Object> {
-    let searched = record.result.as_ref().ok()?;
-    let conjecture = Some(&searched.goal.conjecture).filter(|it| it.interpretations.is_empty())?;
-    Some(replay(
-        &record.heading.formula,
-        &conjecture.variables,
-        &searched.findings.counterexamples.first()?.values,
-    ))
 }
 
 /// The conjecture's event as repaired, ready to paste.

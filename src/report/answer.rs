@@ -85,7 +85,7 @@ fn flaw(searched: &Searched) -> Option<&'static str> {
         Verdict::NoneInScope(coverage) => Some(coverage),
         _ => None,
     };
-    if !searched.goal.conjecture.interpretations.is_empty() {
+    if !searched.goal.conjecture.interpretations.is_empty() && coverage.is_none() {
         Some("only one of the definitions that the axioms allow was tried")
     } else if let Some(whole) = coverage.filter(|it| it.complete) {
         whole.vacuous.then_some("nothing satisfies the hypotheses")

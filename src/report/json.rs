@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::text;
-use crate::lisp::Object;
-use crate::logic::Conjecture;
+use crate::lisp::{Object, Symbol};
+use crate::logic::{Conjecture, Reading};
 use crate::record::{Assignment, CheckedConjecture, Label, VerdictName};
-use crate::search::{Coverage, Goal, Searched, Verdict};
+use crate::search::{Coverage, ModelScope, Searched, Verdict};
 
 pub(super) fn details(record: &CheckedConjecture) -> Value {
     let Ok(searched) = &record.result else { return json!({"units": 0}) };
@@ -41,8 +41,8 @@ fn advice(record: &CheckedConjecture, conjecture: &Conjecture) -> Value {
         });
         keys["suggestions"] = each.collect();
     }
-    if let Some(form) = super::advice::replay_form(record) {
-        keys["replay"] = printer.print(&form).into();
+    if let Some(form) = &record.advice.replay {
+        keys["replay"] = printer.print(form).into();
     }
     if let Some(form) = &record.advice.test {
         keys["test"] = printer.print(form).into();
@@ -93,14 +93,14 @@ fn search_details(searched: &Searched) -> Value {
     match searched.verdict() {
         Verdict::False(found) => line["engine"] = found[0].engine.name().into(),
         Verdict::NoneInScope(coverage) => {
-            line["scope"] = scope(goal, coverage);
+            line["scope"] = scope(searched, coverage);
             if coverage.vacuous {
                 line["vacuous"] = true.into();
             }
         }
         Verdict::Unknown(_) => {}
     }
-    if !goal.conjecture.interpretations.is_empty() {
+    if !goal.conjecture.interpretations.is_empty() && findings.models.is_none() {
         line["interpretations"] = interpretations(&goal.conjecture);
     }
     if findings.counterexamples.is_empty() {
@@ -114,12 +114,20 @@ fn interpretations(conjecture: &Conjecture) -> Value {
     let printer = conjecture.package.printer();
     let each = conjecture.interpretations.iter().map(|open| {
         let location = conjecture.world.sources.locate(open.place);
-        json!({
+        let mut keys = json!({
             "function": printer.print(&open.name.into()), "by": open.source,
             "call": open.definition.as_ref().map(|(call, _)| printer.print(call)),
             "value": open.definition.as_ref().map(|(_, body)| printer.print(body)),
             "file": location.file.name, "line": location.line,
-        })
+        });
+        if let Some(Reading::At(points)) = &open.found {
+            let point = |(arguments, value): &(Vec<Object>, Object)| {
+                let call = Object::form(open.name, arguments.iter().map(Object::as_constant_form));
+                json!({"call": printer.print(&call), "value": printer.print(value)})
+            };
+            keys["points"] = points.iter().map(point).collect();
+        }
+        keys
     });
     each.collect()
 }
@@ -132,16 +140,36 @@ pub fn assignment(conjecture: &Conjecture, values: &[Object]) -> Assignment {
     Assignment { bindings: pairs.collect() }
 }
 
-fn scope(goal: &Goal, coverage: &Coverage) -> Value {
+fn scope(Searched { goal, findings, .. }: &Searched, coverage: &Coverage) -> Value {
     let printer = goal.conjecture.package.printer();
     let mut scope = json!({
         "conses": coverage.conses(), "bitwidth": coverage.scope.bitwidth, "complete": coverage.complete,
     });
+    let names =
+        |all: &[Symbol]| all.iter().map(|it| printer.print(&(*it).into())).collect::<Value>();
+    match &findings.models {
+        Some(ModelScope::Tables { constants, tables }) => {
+            scope["functions"] = names(&[&constants[..], tables].concat())
+        }
+        Some(ModelScope::Carriers { elements, functions }) => {
+            let length = coverage.scope.conses.iter().max().filter(|it| **it > 0);
+            merge(
+                &mut scope,
+                json!({"functions": names(functions), "elements": elements, "length": length}),
+            );
+            return scope;
+        }
+        None => {}
+    }
     if coverage.complete {
         return scope;
     }
     if coverage.scope.conses.iter().any(|conses| *conses != coverage.conses()) {
-        let names = goal.conjecture.variables.iter().map(|name| printer.print(&(*name).into()));
+        let names = goal
+            .conjecture
+            .variables
+            .iter()
+            .map(|name| super::scope::subject(*name, |it| printer.print(&it.into())));
         scope["conses_by_variable"] = names.zip(coverage.scope.conses.iter().copied()).collect();
     }
     if super::scope::has_sparse_arrays(goal) {

@@ -16,6 +16,7 @@ pub mod parts;
 pub mod patch;
 pub mod picture;
 pub mod prose;
+mod reading;
 pub mod scope;
 pub mod spread;
 pub mod summary;

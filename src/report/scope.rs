@@ -6,13 +6,56 @@ use num_bigint::BigInt;
 
 use super::Wording;
 use crate::budget::Meter;
-use crate::lisp::Object;
+use crate::lisp::{Object, Symbol};
+use crate::load::template::PRIVATE;
 use crate::logic::RecastKind;
-use crate::search::{Coverage, Goal};
+use crate::search::{Coverage, Goal, ModelScope, Searched};
 use crate::shape::{AtomKind, ShapeId, Shapes};
 
 /// Wider ranges are easier to read in bits.
 const MAX_SPELLED_BITWIDTH: u32 = 32;
+
+/// As [`words`], with the readings of open functions that it holds for.
+pub fn of_search(Searched { goal, findings, .. }: &Searched, coverage: &Coverage) -> String {
+    let Some(ModelScope::Carriers { elements, .. }) = findings.models else {
+        return words(goal, coverage);
+    };
+    match coverage.scope.conses.iter().max() {
+        None | Some(0) => format!("in models of up to {elements} elements"),
+        Some(most) => format!("in models of up to {elements} elements, with lists of up to {most}"),
+    }
+}
+
+/// What became of open functions in a scope.
+pub fn models(Searched { goal, findings, .. }: &Searched, coverage: &Coverage) -> Vec<String> {
+    let wording = Wording::of(&goal.conjecture);
+    let names = |all: &[Symbol]| all.iter().map(|it| wording.name(*it)).join(", ");
+    match &findings.models {
+        None => Vec::new(),
+        Some(ModelScope::Carriers { functions, .. }) => vec![format!(
+            "{} ranged over all legal tables on those elements that treat every other object alike",
+            names(functions)
+        )],
+        Some(ModelScope::Tables { constants, tables }) => {
+            let each = constants.iter().map(|it| wording.call(*it, &[])).join(", ");
+            let size = if coverage.complete {
+                ""
+            } else {
+                ": 1 cons for the default, and 2 for each entry"
+            };
+            let lines = [
+                (constants, format!("{each} ranged over all legal values, as a variable does")),
+                (tables, format!("{} ranged over all legal tables{size}", names(tables))),
+            ];
+            lines.into_iter().filter(|it| !it.0.is_empty()).map(|it| it.1).collect()
+        }
+    }
+}
+
+/// A variable that stands for an open function has words for a name.
+pub fn subject(name: Symbol, otherwise: impl FnOnce(Symbol) -> String) -> String {
+    if name.package_name() == PRIVATE { name.name().to_owned() } else { otherwise(name) }
+}
 
 /// How far a claim reaches, as in "with up to 3 conses and 4-bit integers".
 pub fn words(goal: &Goal, coverage: &Coverage) -> String {
@@ -27,8 +70,10 @@ pub fn words(goal: &Goal, coverage: &Coverage) -> String {
         Ok(count) => conses(*count),
         Err(_) => {
             let each = goal.conjecture.variables.iter().zip(&coverage.scope.conses);
-            each.map(|(name, count)| format!("{} in {}", conses(*count), wording.name(*name)))
-                .join(", ")
+            each.map(|(name, count)| {
+                format!("{} in {}", conses(*count), subject(*name, |it| wording.name(it)))
+            })
+            .join(", ")
         }
     };
     format!("with up to {sizes} and {}-bit integers", coverage.scope.bitwidth)
@@ -88,7 +133,7 @@ fn in_lengths(goal: &Goal, coverage: &Coverage, wording: &Wording) -> String {
     let variables = goal.conjecture.variables.iter().zip(&shapes.variables);
     for ((name, shape), most) in variables.zip(&coverage.scope.conses) {
         if let Some(size) = size(shapes, *shape, *most) {
-            groups.entry(size).or_default().push(wording.name(*name));
+            groups.entry(size).or_default().push(subject(*name, |it| wording.name(it)));
         }
     }
     let has_several = groups.len() > 1;

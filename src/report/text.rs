@@ -9,7 +9,7 @@ use crate::explain::{FalsePart, completions, false_parts, first_difference};
 use crate::lisp::{Object, Printer, Symbol, form_length};
 use crate::logic::Conjecture;
 use crate::record::CheckedConjecture;
-use crate::search::{Counterexample, Doubt, Searched, Verdict};
+use crate::search::{Counterexample, Doubt, ModelScope, Searched, Verdict};
 use crate::source::{Location, Sources, printable};
 
 /// A form longer than this does not push the other values out of sight.
@@ -64,16 +64,20 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
             [format!("{heading} is false.")].into_iter().chain(each).collect()
         }
         Verdict::NoneInScope(coverage) => {
-            let mut lines =
-                vec![format!("{heading}: no counterexample {}.", scope::words(goal, coverage))];
-            if !coverage.complete {
+            let mut lines = vec![format!(
+                "{heading}: no counterexample {}.",
+                scope::of_search(searched, coverage)
+            )];
+            lines.extend(scope::models(searched, coverage).iter().map(|line| format!("  {line}")));
+            let is_carried = matches!(findings.models, Some(ModelScope::Carriers { .. }));
+            if !coverage.complete && !is_carried {
                 lines.extend(scope::other_atoms(goal).map(|line| format!("  {line}")));
             }
             lines.extend(scope::arrays(goal, coverage).map(|line| format!("  {line}")));
             // Where the scope is slight, the tests are most of what is known.
             let tells_tests =
                 goal.conjecture.package.is_acl2s() || !coverage.is_telling() || tally.undecided > 0;
-            if tells_tests && !coverage.complete && tally.satisfying > 0 {
+            if tells_tests && !is_carried && !coverage.complete && tally.satisfying > 0 {
                 lines.push(format!("  {} tests that meet the hypotheses passed", tally.satisfying));
             }
             if coverage.vacuous && tally.satisfying > 0 && !coverage.complete {
@@ -112,6 +116,12 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
 
 pub fn reason(Searched { goal, findings, .. }: &Searched, doubt: &Doubt) -> String {
     match doubt {
+        Doubt::OpenFunction(open) if findings.tally.tested == 0 => {
+            format!(
+                "no definition fixes {}, and none that is known to be legal was tested",
+                open.name
+            )
+        }
         Doubt::OpenFunction(open) => {
             format!("no definition fixes {}, and nothing fails with {}", open.name, open.source)
         }
@@ -170,17 +180,9 @@ pub fn inputs(conjecture: &Conjecture, found: &Counterexample) -> Vec<String> {
 
 pub fn reasons(conjecture: &Conjecture, values: &[Object], in_full: bool) -> Vec<String> {
     let (wording, printer, mut lines) = (Wording::of(conjecture), printer(conjecture), Vec::new());
-    for open in &conjecture.interpretations {
-        let what = match &open.definition {
-            Some((call, body)) => format!("{} = {}", printer.print(call), printer.print(body)),
-            None => printer.print(&open.name.into()),
-        };
-        lines.push(format!(
-            "    with {what}, by {}, at {}",
-            open.source,
-            conjecture.world.sources.locate(open.place)
-        ));
-    }
+    lines.extend(
+        conjecture.interpretations.iter().flat_map(|it| super::reading::lines(it, &wording)),
+    );
     for part in false_parts(conjecture, values, &Meter::unlimited()) {
         let mut indent = "  ";
         if let Some((id, arguments)) = &part.within {

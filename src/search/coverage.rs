@@ -1,5 +1,6 @@
 //! The claim that a scope holds no counterexample beyond those reported.
 
+use crate::lisp::Symbol;
 use crate::shape::{Bounds, Scope};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,6 +10,15 @@ pub struct Coverage {
     pub complete: bool,
     /// Nothing in the scope satisfies the hypotheses.
     pub vacuous: bool,
+}
+
+/// The readings of open functions that a scope was covered for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ModelScope {
+    /// Each was a variable of the goal, under its constraints.
+    Tables { constants: Vec<Symbol>, tables: Vec<Symbol> },
+    /// Variables were the elements, or lists of as many of them as the scope has conses.
+    Carriers { elements: usize, functions: Vec<Symbol> },
 }
 
 impl Coverage {

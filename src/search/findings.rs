@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::output::Event;
 use super::recast::RecastGoal;
 use super::worker::Slice;
-use super::{Coverage, Engine, Goal, Options, Tactic, concrete, symbolic};
+use super::{Coverage, Engine, Goal, ModelScope, Options, Tactic, concrete, symbolic};
 use crate::budget::{Limits, Meter, Stop};
 use crate::concrete::{Size, Tally, TestResult, Tester, shrink};
 use crate::eval::{FUEL_PER_UNIT, Stuck, surcharge};
@@ -40,6 +40,8 @@ pub struct Findings {
     pub counterexamples: Vec<Counterexample>,
     /// The best claim of any tactic.
     pub coverage: Option<Coverage>,
+    /// If open functions had more readings than one.
+    pub models: Option<ModelScope>,
     pub tally: Tally,
     /// Why an input had no value, where that kept a tactic from going through a scope.
     pub obstacle: Option<Stuck>,
@@ -53,7 +55,7 @@ pub struct Findings {
     /// Inputs came from a user's terms or Alloy predicates, so nothing could be covered.
     pub is_drawn: bool,
     /// Counterexamples as they were before shrinking. They make up the number if it falls short.
-    pub(super) unshrunk: Vec<Counterexample>,
+    pub unshrunk: Vec<Counterexample>,
 }
 
 impl Counterexample {
@@ -63,6 +65,13 @@ impl Counterexample {
 }
 
 impl Findings {
+    /// Requires values that refute the goal, within its bounds.
+    pub fn shrunk(values: Vec<Object>, engine: Engine, goal: &Goal, options: &Options) -> Findings {
+        let mut findings = Findings::default();
+        findings.shrink_and_add(values, (engine, false), goal, options);
+        findings.conclude(options)
+    }
+
     /// Whether more searching could add nothing that was asked for.
     pub(super) fn are_final(&self, goal: &Goal, options: &Options) -> bool {
         self.counterexamples.len() >= options.count
@@ -170,7 +179,16 @@ impl Findings {
     }
 
     fn add(&mut self, values: Vec<Object>, tactic: Tactic, goal: &Goal, options: &Options) {
-        let engine = tactic.engine();
+        self.shrink_and_add(values, (tactic.engine(), tactic == Tactic::OPENING), goal, options)
+    }
+
+    fn shrink_and_add(
+        &mut self,
+        values: Vec<Object>,
+        (engine, came_by_size): (Engine, bool),
+        goal: &Goal,
+        options: &Options,
+    ) {
         if self.has(&values) || !goal.bounds.admit(&values) {
             return;
         }
@@ -204,7 +222,7 @@ impl Findings {
             };
             narrowed.flatten().or_else(solve)
         };
-        while (tactic != Tactic::OPENING || Size::of(&values).conses > SURELY_SMALLEST)
+        while (!came_by_size || Size::of(&values).conses > SURELY_SMALLEST)
             && let Some(fewer) = smaller(&values)
             && fails(&fewer) == Ok(true)
         {

@@ -49,7 +49,7 @@ mod tests;
 mod verdict;
 mod worker;
 
-pub use coverage::Coverage;
+pub use coverage::{Coverage, ModelScope};
 pub use drawn::search_drawn;
 pub use episode::{Episode, Options, Plan};
 pub use features::Features;

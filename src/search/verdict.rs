@@ -45,7 +45,9 @@ impl Searched {
         };
         match coverage {
             _ if !counterexamples.is_empty() => Verdict::False(counterexamples),
-            _ if let Some(open) = self.goal.conjecture.interpretations.first() => {
+            _ if let Some(open) = self.goal.conjecture.interpretations.first()
+                && self.findings.models.is_none() =>
+            {
                 Verdict::Unknown(Doubt::OpenFunction(open))
             }
             Some(coverage) if is_worth_claiming(coverage) => Verdict::NoneInScope(coverage),

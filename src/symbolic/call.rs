@@ -14,7 +14,7 @@ use super::instantiate::ValueOrigin;
 use super::node::{Alternatives, GraphNode, NodeArguments, NodeId, NodeState};
 use crate::budget::{Meter, Stop, deep};
 use crate::circuit::Bit;
-use crate::eval::{EntryPoint, Machine, Stuck, surcharge};
+use crate::eval::{Machine, Stuck, surcharge};
 use crate::lisp::Object;
 use crate::logic::{FunctionId, Primitive, Term, World};
 
@@ -57,7 +57,6 @@ pub struct CallSite {
 pub struct Calls {
     world: Arc<World>,
     machine: Machine,
-    entries: FxHashMap<FunctionId, EntryPoint>,
     inlined: FxHashMap<FunctionId, bool>,
     sites: FxHashMap<NodeId, CallSite>,
     unrolling: u32,
@@ -66,8 +65,8 @@ pub struct Calls {
 impl Calls {
     pub fn new(world: Arc<World>, meter: &Meter, unrolling: u32) -> Calls {
         let machine = Machine::new(world.clone(), meter.clone());
-        let (entries, inlined, sites) = Default::default();
-        Calls { world, machine, entries, inlined, sites, unrolling }
+        let (inlined, sites) = Default::default();
+        Calls { world, machine, inlined, sites, unrolling }
     }
 
     /// Small functions are part of their callers, so that a part of an argument is seen to be one.
@@ -130,12 +129,7 @@ impl Calls {
 
     /// `None` if the evaluator gives no value.
     fn evaluate(&mut self, id: FunctionId, arguments: &[Object]) -> Result<Option<Object>, Stop> {
-        let entry = *self.entries.entry(id).or_insert_with(|| {
-            let formals = &self.world.function(id).formals;
-            let call = Term::call(id, formals.iter().copied().map(Term::var).collect_vec());
-            self.machine.compile(&call, formals)
-        });
-        match self.machine.run(entry, arguments, FUEL) {
+        match self.machine.call(id, arguments, FUEL) {
             Err(Stuck::Stopped(stop)) => Err(stop),
             result => Ok(result.ok()),
         }

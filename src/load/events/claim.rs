@@ -64,9 +64,24 @@ impl Events<'_> {
         form: &Object,
         fault: Option<Diagnostic>,
     ) -> &mut Claim {
+        let claim = self.new_claim(name, form, fault);
+        match self.gathered() {
+            Some(_) if claim.fault.is_some() => self.lose_constraints(),
+            Some(constraints) if name.is_some() => constraints.claims.push(claim.clone()),
+            _ => {}
+        }
+        self.loaded.claims.push_mut(claim)
+    }
+
+    pub(super) fn new_claim(
+        &self,
+        name: Option<Symbol>,
+        form: &Object,
+        fault: Option<Diagnostic>,
+    ) -> Claim {
         let (package, time) = (self.loader.package(), self.loader.names.now());
         let form = form.clone();
-        self.loaded.claims.push_mut(Claim {
+        Claim {
             name,
             place: self.place,
             package,
@@ -77,6 +92,6 @@ impl Events<'_> {
             is_only_tested: false,
             time,
             fault,
-        })
+        }
     }
 }

@@ -154,6 +154,13 @@ impl Events<'_> {
             let (package, definition) = (self.loader.package(), definition.clone());
             self.loaded.functions.push(OwnFunction { name, place, package, definition });
         }
+        match (&definition.kind, self.gathered()) {
+            (Kind::Function(it), Some(constraints)) if !it.is_program.get() => {
+                constraints.functions.push(definition.clone())
+            }
+            (Kind::Faulty(_), _) => self.lose_constraints(),
+            _ => {}
+        }
         self.bind(definition.clone());
         definition
     }

@@ -5,11 +5,14 @@ use std::iter::repeat_n;
 use itertools::Itertools;
 
 use super::{open, wrappers};
-use crate::lisp::Object;
+use crate::lisp::{Object, Symbol};
 use crate::load::syntax::head;
 use crate::load::template::form;
 use crate::load::translate;
 use crate::logic::Primitive;
+
+/// The head of an event that stands for the theorems about an evaluator. No file can spell it.
+pub const UNLISTED_CONSTRAINTS: &str = "unlisted constraints";
 
 pub fn is_evaluator(event: &Object) -> bool {
     event
@@ -37,7 +40,9 @@ pub fn expand(event: &Object) -> Object {
                      ((consp (car x)) ($one (caddar x) (pairlis$ (cadar x) ($many (cdr x) a))))
                      @clauses))
              (defun $many (x a)
-               (and (consp x) (cons ($one (car x) a) ($many (cdr x) a)))))))",
+               (and (consp x) (cons ($one (car x) a) ($many (cdr x) a))))))
+           ($unlisted))",
+        unlisted = Symbol::acl2(UNLISTED_CONSTRAINTS),
         one,
         many,
         clauses

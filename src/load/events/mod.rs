@@ -4,6 +4,7 @@ mod acl2s;
 mod assertion;
 mod claim;
 pub mod command;
+mod constraints;
 mod define;
 mod elided;
 mod evaluator;
@@ -12,6 +13,7 @@ pub mod inert;
 mod made;
 mod open;
 mod package;
+mod quantifier;
 mod redefine;
 mod redundancy;
 mod relations;
@@ -22,6 +24,7 @@ mod wrappers;
 use std::mem;
 use std::path::PathBuf;
 
+use self::constraints::Gathering;
 use super::books::Role;
 use super::definition::Kind;
 use super::dialects::acl2s::prose;
@@ -74,6 +77,7 @@ struct Events<'a> {
     effort: Effort,
     /// What a certificate says that the current event was expanded from.
     written: Option<Object>,
+    gathering: Option<Gathering>,
 }
 
 impl Loader {
@@ -98,6 +102,7 @@ impl Loader {
             is_fault_noted: false,
             effort: Effort::default(),
             written: None,
+            gathering: None,
         };
         if let Err(fault) = events.run(form) {
             // What follows a runaway expansion is abandoned with it.
@@ -134,6 +139,9 @@ impl Events<'_> {
             let is_noted = self.is_fault_noted || self.effort.is_exhausted;
             if is_noted { fault } else { self.leave_unread(event, fault) }
         });
+        if outcome.is_err() {
+            self.lose_constraints();
+        }
         self.is_fault_noted = outcome.is_err();
         self.place = outer;
         outcome
@@ -182,17 +190,22 @@ impl Events<'_> {
         if self.loader.open.skips_proofs && !self.is_assumed && head.name() != "INCLUDE-BOOK" {
             return self.assume(event, &Object::list([event.clone()]));
         }
-        if is_included && inert::defines_nothing(head.name().as_bytes()) {
+        if is_included
+            && inert::defines_nothing(head.name().as_bytes())
+            && !self.note_for_constraints(head.name())
+        {
             return Ok(());
         }
         self.note_setting(event);
         self.loader.guard_requests.note(head, event);
         if let Some(expansion) = self.loader.dialect_event(head, event, self.place) {
+            self.note_for_constraints(head.name());
             return self.run(&expansion?);
         }
         let now = self.loader.names.now();
         if self.loader.is_library_name(head, now, ACL2S) && self.acl2s_event(head, event).is_some()
         {
+            self.lose_constraints();
             return Ok(());
         }
         let built_in =
@@ -220,6 +233,7 @@ impl Events<'_> {
         if let Some(events) = wrappers::wrapped(head.name(), event) {
             return self.run_all(&events);
         }
+        self.note_for_constraints(head.name());
         if self.change_setting(head.name(), event.nth(1)) || self.assertion(head.name(), event) {
             return Ok(());
         }
@@ -275,7 +289,7 @@ impl Events<'_> {
             }
             "LOCAL" => {
                 let outer = mem::replace(&mut self.is_local, true);
-                let outcome = self.run_all(event.cdr());
+                let outcome = self.in_local(|it| it.run_all(event.cdr()));
                 self.is_local = outer;
                 return outcome;
             }
@@ -283,6 +297,7 @@ impl Events<'_> {
                 let events = self.encapsulated(event);
                 return self.encapsulate(event.nth(1), &events, false);
             }
+            evaluator::UNLISTED_CONSTRAINTS => {}
             name if inert::is_inert(name) => {}
             name if inert::is_command(name) || prelude::is_built_in(head) => {
                 return self.call(event);
@@ -306,6 +321,9 @@ impl Events<'_> {
 
     /// Runs `events` in a scope of their own. With `all_local`, nothing outlasts it.
     fn encapsulate(&mut self, signatures: &Object, events: &Object, all_local: bool) -> Result<()> {
+        if signatures.is_cons() {
+            self.lose_constraints();
+        }
         if signatures.is_cons()
             && signatures.iter().all(|it| self.is_open_already(open::signature_name(it)))
         {
@@ -319,7 +337,10 @@ impl Events<'_> {
             (mem::replace(&mut self.is_local, all_local), self.loader.names.mark());
         signatures.iter().for_each(|signature| self.constrain(signature));
         let first_claim = self.loaded.claims.len();
+        let own = Gathering { constraints: Some(Default::default()), is_in_local: false };
+        let around = signatures.is_cons().then(|| self.gathering.replace(own));
         let outcome = self.run_all(events);
+        let gathered = around.and_then(|it| mem::replace(&mut self.gathering, it)?.constraints);
         self.is_local = is_local;
         if is_local {
             outer.locals.extend(self.loader.names.bound_since(first));
@@ -328,9 +349,8 @@ impl Events<'_> {
         self.loader.end_scope(outer);
         if let Some(witnesses) = witnesses.filter(|witnesses| !witnesses.is_empty()) {
             let is_proved = self.loader.books.is_certified();
-            let constraints =
-                if is_proved { &[] } else { &self.loaded.claims[first_claim..] }.to_vec();
-            self.export_witnesses(events, witnesses, constraints);
+            let claims = if is_proved { &[] } else { &self.loaded.claims[first_claim..] }.to_vec();
+            self.export_witnesses(events, witnesses, claims, gathered);
         }
         outcome
     }

@@ -159,8 +159,18 @@ impl Loader {
         self.names.bind(definition.clone());
         if let Some((_, stand_in)) = reading {
             // The writer has seen ACL2 prove the constraints.
-            let (members, constraints) = (vec![definition], Vec::new());
-            self.open.add(OpenGroup { stand_in, event: defun, place, since, members, constraints });
+            let (members, claims) = (vec![definition], Vec::new());
+            self.open.add(OpenGroup {
+                stand_in,
+                event: defun,
+                place,
+                since,
+                members,
+                claims,
+                constraints: None,
+                quantifier: None,
+                choice: None,
+            });
         }
         if keyword_value(keys, "PRIMITIVE").is_some_and(|it| !it.is_nil()) {
             self.spellings.primitives.insert(name);

@@ -1,24 +1,7 @@
-; Candidates for the bound variables of a DEFCHOOSE or a DEFUN-SK.
+; For the values that a quantifier or a choice has to try.
 
-(defun %naturals-below (n rest)
-  (if (zp n) rest (%naturals-below (- n 1) (cons (- n 1) rest))))
+; Every integer that is less than X is less than this.
+(defun %above (x) (if (integerp x) x (+ 1 (floor (realpart x) 1))))
 
-; Every part of X, and the neighbours of its integers.
-(defun %parts (x rest)
-  (cond ((consp x) (cons x (%parts (car x) (%parts (cdr x) rest))))
-        ((integerp x) (list* x (+ x 1) (- x 1) rest))
-        (t (cons x rest))))
-
-(defun %cons-each (first tuples rest)
-  (if (atom tuples) rest (cons (cons first (car tuples)) (%cons-each first (cdr tuples) rest))))
-
-(defun %extend-tuples (firsts tuples)
-  (if (atom firsts) nil (%cons-each (car firsts) tuples (%extend-tuples (cdr firsts) tuples))))
-
-(defun %tuples (count objects)
-  (if (zp count) '(nil) (%extend-tuples objects (%tuples (- count 1) objects))))
-
-(defun %witness-candidates (count arguments)
-  (if (equal count 1)
-      (%naturals-below 12 (%parts arguments '(-1 t (0))))
-    (%tuples count (remove-duplicates-equal (%naturals-below 4 (%parts arguments nil))))))
+(defun %integers-below (from limit)
+  (if (< from limit) (cons from (%integers-below (+ from 1) limit)) nil))

@@ -7,6 +7,8 @@ mod borrowed;
 mod checking;
 mod flet;
 mod operators;
+mod quantifier;
+mod range;
 mod special;
 mod state;
 pub mod tables;
@@ -109,6 +111,13 @@ impl Loader {
     pub(super) fn translate(&mut self, form: &Object, context: Context) -> Result<Term> {
         let (effort, flets) = (Effort::default(), Vec::new());
         FormTranslator { loader: self, context, effort, flets, checker: None }.term(form)
+    }
+
+    /// A call of the prelude's function `name`.
+    pub(super) fn call_built_in(&mut self, name: Symbol, arguments: impl Into<Vec<Term>>) -> Term {
+        let definition = self.built_in(name).expect("the prelude defines it");
+        let Kind::Function(defun) = &definition.kind else { unreachable!("it is a function") };
+        Term::call(self.function_id(&definition, defun), arguments)
     }
 }
 
@@ -256,8 +265,15 @@ impl FormTranslator<'_> {
             };
             return Err(self.fault(format!("{} is not a function", show(head))).with_help(help));
         };
-        if (name.package_name(), name.name()) == (PRIVATE, "UNDETERMINED") {
-            return Ok(self.loader.undetermined_term(arguments.car().as_symbol().unwrap_or(name)));
+        match name.name() {
+            _ if name.package_name() != PRIVATE => {}
+            "UNDETERMINED" => {
+                let subject = arguments.car().as_symbol().unwrap_or(name);
+                return Ok(self.loader.undetermined_term(subject));
+            }
+            "SEEK" => return self.seek(arguments),
+            "TRUE-VALUE" => return self.true_value(arguments),
+            _ => {}
         }
         if let Some(term) = self.local_call(name, arguments)? {
             return Ok(term);
@@ -349,10 +365,7 @@ impl FormTranslator<'_> {
         }
     }
 
-    /// A call of the prelude's function `name`.
     fn call_built_in(&mut self, name: Symbol, arguments: impl Into<Vec<Term>>) -> Term {
-        let definition = self.loader.built_in(name).expect("the prelude defines it");
-        let Kind::Function(defun) = &definition.kind else { unreachable!("it is a function") };
-        Term::call(self.loader.function_id(&definition, defun), arguments)
+        self.loader.call_built_in(name, arguments)
     }
 }

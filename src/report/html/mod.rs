@@ -134,10 +134,10 @@ fn gist(record: &CheckedConjecture, sources: &Sources) -> String {
             text::bindings(&searched.goal.conjecture, &found[0].values).join(", ")
         }
         Verdict::NoneInScope(it) if it.vacuous => {
-            format!("no input {} satisfies the hypotheses", scope::words(&searched.goal, it))
+            format!("no input {} satisfies the hypotheses", scope::of_search(searched, it))
         }
         Verdict::NoneInScope(it) => {
-            format!("no counterexample {}", scope::words(&searched.goal, it))
+            format!("no counterexample {}", scope::of_search(searched, it))
         }
         Verdict::Unknown(doubt) => text::reason(searched, &doubt),
     }

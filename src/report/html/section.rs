@@ -37,7 +37,7 @@ pub fn body(record: &CheckedConjecture, sources: &Sources) -> String {
         html += &heading("What matters");
         html += &paragraph(&format!("It {}.", note.trim_start_matches("note: ")));
     }
-    if let Some(form) = advice::replay_form(record) {
+    if let Some(form) = record.advice.replay.clone() {
         html += &heading("Replay");
         html += &paragraph("ACL2 confirms the counterexample by proving this:");
         html += &block(&laid_out(conjecture, &form));

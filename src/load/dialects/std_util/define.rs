@@ -146,9 +146,11 @@ pub fn define_sk(known: &mut Signatures, naming: Naming, arguments: &Object) -> 
         several => Formal::parse_all(several)?,
     };
     let witness = naming.affixed("", function.name, "-WITNESS");
+    let suffix = if name_of(body.car()) == "FORALL" { "-NECC" } else { "-SUFF" };
+    let theorem = naming.affixed("", function.name, suffix);
     let definition = form!(
         "(defun-sk $name $formals $declaration ($quantifier $bound @matrix)
-           :skolem-name $witness @options)",
+           :skolem-name $witness :thm-name $theorem @options)",
         name = function.inner,
         formals = formals::names(&function.parameters.formals),
         declaration = function.declaration(&[]),
@@ -156,6 +158,7 @@ pub fn define_sk(known: &mut Signatures, naming: Naming, arguments: &Object) -> 
         bound = formals::names(&bound),
         matrix = body.cdr().cdr(),
         witness = function.arguments.name_or("SKOLEM-NAME", witness)?,
+        theorem = function.arguments.name_or("THM-NAME", theorem)?,
         options = function.arguments.pass_on(&["QUANT-OK", "STRENGTHEN"]),
     );
     function.events(known, naming, definition)

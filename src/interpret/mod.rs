@@ -1,0 +1,306 @@
+//! Searches for readings of open functions, along with the values of variables.
+//!
+//! **Invariant.** A reading counts only once it has been loaded from the forms that are shown, and
+//! [meets every constraint](legality) for all objects. A scope is claimed only with the readings
+//! that it was covered for.
+//!
+//! Four ways take turns, each turn on four times the units of the last:
+//!
+//! | way | tries | covers |
+//! | --- | --- | --- |
+//! | the stand-ins | local witnesses, attachments and first choices | nothing |
+//! | [`tables`] | constants and tables as further variables, for every engine | tables up to a size |
+//! | [`carrier`] | all functions on a few elements, with the relational finder | carriers up to a size |
+//! | other models | [simple terms](terms), sampled constants and the finder's examples, each searched as the stand-ins are | nothing |
+
+mod carrier;
+mod cases;
+mod finite;
+mod legality;
+mod proof;
+mod replay;
+mod tables;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use self::carrier::{Carriers, Progress};
+use self::legality::adopt_if_legal;
+pub use self::replay::replay;
+use self::tables::Tables;
+use self::trace::Trace;
+use crate::budget::{Limits, Meter, Stop};
+use crate::concrete::{TestResult, Tester};
+use crate::lisp::Object;
+use crate::load::{Claim, Loader, Model, StandIn, Theory};
+use crate::logic::{Conjecture, Reading};
+use crate::search::{Coverage, Engine, Findings, Goal, Options, Searched};
+
+const FIRST_TURN_UNITS: u64 = 20_000;
+
+/// For checking what was found. Like shrinking, it may pass the search's limits.
+const CONFIRMING_UNITS: u64 = 5_000_000;
+
+/// Whoever runs the searches, under one reading each.
+pub trait Searcher {
+    type Error;
+
+    fn loader(&mut self) -> &mut Loader;
+
+    /// With what the file says of its inputs.
+    fn hinted(&mut self, conjecture: Conjecture) -> Conjecture;
+
+    fn goal(&self, conjecture: Conjecture) -> Goal;
+
+    fn search(&mut self, goal: &Arc<Goal>, options: &Options) -> Result<Findings, Self::Error>;
+}
+
+struct Inquiry<'a, S> {
+    searcher: &'a mut S,
+    claim: &'a Claim,
+    theory: &'a Theory,
+    options: &'a Options,
+    /// Under the stand-ins.
+    plain: Arc<Goal>,
+    /// The units and tests of all turns.
+    total: Findings,
+}
+
+/// A goal, and what was found of it.
+type Found = (Arc<Goal>, Findings);
+
+/// If the conjecture is refuted, the loader is left with that reading. Requires that it has none now.
+pub fn search<S: Searcher>(
+    searcher: &mut S,
+    claim: &Claim,
+    (conjecture, theory): (Conjecture, &Theory),
+    options: &Options,
+) -> Result<Searched, S::Error> {
+    let (started, plain) = (Instant::now(), Arc::new(searcher.goal(conjecture)));
+    let mut inquiry =
+        Inquiry { searcher, claim, theory, options, plain, total: Findings::default() };
+    let (goal, own) = inquiry.run()?;
+    if own.counterexamples.is_empty() {
+        inquiry.searcher.loader().adopt(None);
+    }
+    let Findings { units, shrinking, failed, .. } = inquiry.total;
+    let stop = inquiry.stop().filter(|_| own.counterexamples.is_empty()).or(own.stop);
+    let findings = Findings { units, shrinking, failed, stop, ..own };
+    Ok(Searched { goal, findings, time: started.elapsed() })
+}
+
+impl<S: Searcher> Inquiry<'_, S> {
+    fn run(&mut self) -> Result<Found, S::Error> {
+        let (plain, theory) = (self.plain.clone(), self.theory);
+        let tables = Tables::of(&plain.conjecture, theory);
+        let uses_finder = matches!(self.options.engine, Engine::Auto | Engine::Relational);
+        let mut carriers = Carriers::of(&plain, theory).filter(|_| uses_finder);
+        let is_tabled = tables.as_ref().is_some_and(|it| it.is_whole);
+        let steps_on = plain.conjecture.hints.as_ref().is_some_and(|it| it.reached.is_some());
+        let mut models: Vec<(Model, Arc<Goal>)> = Vec::new();
+        if theory.axioms.is_empty() {
+            models.push((Model::new(), plain.clone()));
+        } else {
+            self.offer(Model::new(), &mut models);
+        }
+        let mut seeks_terms = !is_tabled && terms::has_functions(theory, &plain.conjecture.world);
+        let mut table_goal =
+            tables.as_ref().map(|it| Arc::new(self.searcher.goal(it.conjecture.clone())));
+        let (mut tabled, mut carried) = (None::<Found>, None::<Findings>);
+        let mut unknown = (plain.clone(), Findings::default());
+        for turn in 0.. {
+            let others = usize::from(carriers.is_some() || seeks_terms || steps_on && turn == 0);
+            let is_alone = models.len() + usize::from(table_goal.is_some()) + others == 1;
+            let units = if is_alone { u64::MAX } else { FIRST_TURN_UNITS << (2 * turn.min(20)) };
+            let mut is_open = Vec::new();
+            for (rank, (model, goal)) in models.iter().enumerate() {
+                let findings = self.search(goal, units / (rank as u64 + 1), self.options.count)?;
+                if !findings.counterexamples.is_empty() {
+                    return Ok(self.with_choices(model, (goal.clone(), findings)));
+                }
+                // A table can agree with any reading on the calls of one run.
+                is_open.push(findings.stop.is_some() && (!is_tabled || steps_on));
+                if findings.tally.satisfying >= unknown.1.tally.satisfying {
+                    unknown = (goal.clone(), findings);
+                }
+            }
+            let mut is_open = is_open.into_iter();
+            models.retain(|_| is_open.next() == Some(true));
+            if let Some((tables, goal)) = tables.as_ref().zip(table_goal.take()) {
+                let units = if models.is_empty() && others == 0 { u64::MAX } else { units };
+                let mut findings = self.search(&goal, units, 1)?;
+                if let Some(found) = findings.counterexamples.first() {
+                    let values = &found.values[..plain.conjecture.variables.len()];
+                    for model in tables.models(&found.values, &self.confirming()) {
+                        if let Some(refuted) = self.confirmed(&model, values, found.engine)? {
+                            return Ok(refuted);
+                        }
+                    }
+                    // It is false under some table, so no scope with that table in it may be claimed.
+                    (findings.coverage, tabled) = (None, None);
+                } else if findings.stop.is_some() {
+                    table_goal = Some(goal.clone());
+                }
+                if tables.is_whole {
+                    tabled = Some((goal, tables.summed_up(findings, tabled.map(|it| it.1))));
+                }
+                // The scope that was asked for, or every input, has been covered.
+                if tabled.as_ref().is_some_and(|(goal, it)| it.prove_target(goal)) {
+                    break;
+                }
+            }
+            let meter = self.meter(if is_tabled { units / 2 } else { units.saturating_mul(2) });
+            while let Some(finder) = &mut carriers {
+                match finder.advance(self.searcher.loader(), self.claim, &meter) {
+                    Ok(Progress::Refuted(model, values)) => {
+                        if let Some(refuted) =
+                            self.confirmed(&model, &values, Engine::Relational)?
+                        {
+                            self.total.units += meter.spent();
+                            return Ok(refuted);
+                        }
+                    }
+                    Ok(Progress::Covered(claim, example)) => {
+                        carried = claim.or(carried);
+                        example
+                            .into_iter()
+                            .filter(|_| !is_tabled)
+                            .for_each(|it| self.offer(it, &mut models));
+                    }
+                    Ok(Progress::Ended) | Err(Stop::Memory) => carriers = None,
+                    Err(_) => break,
+                }
+            }
+            let sampled =
+                tables.iter().filter(|_| steps_on && turn == 0).flat_map(|it| it.constants(&meter));
+            let mut further = sampled.collect_vec();
+            self.total.units += meter.spent();
+            if seeks_terms {
+                let meter = self.meter(units / 2);
+                further.extend(terms::models(
+                    self.searcher.loader(),
+                    theory,
+                    self.claim.place,
+                    turn,
+                    &meter,
+                ));
+                (seeks_terms, self.total.units) =
+                    (turn < terms::LAST_TURN, self.total.units + meter.spent());
+            }
+            further.into_iter().for_each(|it| self.offer(it, &mut models));
+            let is_idle =
+                models.is_empty() && table_goal.is_none() && carriers.is_none() && !seeks_terms;
+            if is_idle || self.stop().is_some() {
+                break;
+            }
+        }
+        let is_telling = |it: &Findings| it.coverage.as_ref().is_some_and(Coverage::is_telling);
+        Ok(match (tabled, carried) {
+            (Some(tabled), carried) if is_telling(&tabled.1) || carried.is_none() => tabled,
+            (_, Some(carried)) => (plain, Findings { tally: unknown.1.tally, ..carried }),
+            _ => unknown,
+        })
+    }
+
+    fn stop(&self) -> Option<Stop> {
+        let limits = &self.options.limits;
+        let is_spent = limits.units.is_some_and(|all| self.total.units >= all);
+        limits.check_clock().err().or(is_spent.then_some(Stop::Units))
+    }
+
+    fn limits(&self, units: u64) -> Limits {
+        let limits = &self.options.limits;
+        let left = limits.units.map_or(units, |all| all.saturating_sub(self.total.units));
+        Limits { units: Some(units.min(left)), ..limits.clone() }
+    }
+
+    fn meter(&self, units: u64) -> Meter {
+        Meter::new(self.limits(units))
+    }
+
+    fn confirming(&self) -> Meter {
+        Meter::new(Limits { units: Some(CONFIRMING_UNITS), ..self.options.limits.only_cancel() })
+    }
+
+    fn search(&mut self, goal: &Arc<Goal>, units: u64, count: usize) -> Result<Findings, S::Error> {
+        let options = Options { limits: self.limits(units), count, ..self.options.clone() };
+        let mut findings = self.searcher.search(goal, &options)?;
+        // A short turn leaves little for shrinking.
+        if let [found] = &mut findings.counterexamples[..]
+            && found.forms.is_empty()
+            && goal.replacement().is_none()
+            && options.limits.units != self.options.limits.units
+        {
+            let mut again =
+                Findings::shrunk(found.values.clone(), found.engine, goal, self.options);
+            again.counterexamples.pop().into_iter().for_each(|it| *found = it);
+            (findings.units, findings.shrinking) =
+                (findings.units + again.units, findings.shrinking + again.units);
+        }
+        self.total.units += findings.units;
+        self.total.shrinking += findings.shrinking;
+        self.total.failed = self.total.failed.or(findings.failed);
+        Ok(findings)
+    }
+
+    /// The goal under `model`, if that is legal. The loader is left with it.
+    fn goal_under(&mut self, model: &Model, meter: &Meter) -> Option<Arc<Goal>> {
+        let conjecture = adopt_if_legal(self.searcher.loader(), self.claim, model, meter).ok()?;
+        let conjecture = self.searcher.hinted(conjecture);
+        Some(Arc::new(self.searcher.goal(conjecture)))
+    }
+
+    fn offer(&mut self, model: Model, models: &mut Vec<(Model, Arc<Goal>)>) {
+        if models.iter().all(|it| it.0 != model) {
+            let meter = self.meter(CONFIRMING_UNITS);
+            models.extend(self.goal_under(&model, &meter).map(|goal| (model, goal)));
+            self.total.units += meter.spent();
+        }
+    }
+
+    fn confirmed(
+        &mut self,
+        model: &Model,
+        values: &[Object],
+        engine: Engine,
+    ) -> Result<Option<Found>, S::Error> {
+        let meter = self.confirming();
+        let Some(goal) = self.goal_under(model, &meter) else { return Ok(None) };
+        let outcome = Tester::new(&goal.conjecture, &meter).test_thoroughly(values);
+        if outcome != Ok(TestResult::Refutes) || !goal.bounds.admit(values) {
+            return Ok(None);
+        }
+        let mut findings = Findings::shrunk(values.to_vec(), engine, &goal, self.options);
+        self.total.units += findings.units;
+        self.total.shrinking += findings.shrinking;
+        if self.options.count > 1 {
+            let more = self.search(&goal, u64::MAX, self.options.count)?;
+            findings = if more.counterexamples.is_empty() { findings } else { more };
+        }
+        Ok(Some(self.with_choices(model, (goal, findings))))
+    }
+
+    /// The same, with the values that choices take in the counterexamples made part of the model.
+    fn with_choices(&mut self, model: &Model, (goal, findings): Found) -> Found {
+        let (world, meter) = (&goal.conjecture.world, self.confirming());
+        let mut trace = Trace::new(world, &meter);
+        findings.counterexamples.iter().for_each(|it| _ = trace.run(&goal.conjecture, &it.values));
+        let choices = self.theory.groups.iter().filter(|it| it.stand_in == StandIn::Search);
+        let unread =
+            choices.flat_map(|it| &it.members).filter(|id| model.iter().all(|it| it.0 != **id));
+        let points = unread.map(|id| (*id, trace.points(*id))).filter(|it| !it.1.is_empty());
+        let whole =
+            model.iter().cloned().chain(points.map(|(id, it)| (id, Reading::At(it)))).collect_vec();
+        let read = (whole.len() > model.len()).then(|| self.goal_under(&whole, &meter)).flatten();
+        if read.is_none() {
+            self.searcher.loader().adopt(Some(model));
+        }
+        (read.unwrap_or(goal), findings)
+    }
+}
