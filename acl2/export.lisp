@@ -42,21 +42,20 @@
 (defun pythia-callees (terms found)
   (let ((term (car terms)))
     (cond ((endp terms) found)
+          ((and (quotep term) (pythia-lambda-object-p (unquote term)))
+           (pythia-callees (cons (pythia-logical (car (last (unquote term)))) (cdr terms)) found))
           ((or (atom term) (eq (car term) 'quote)) (pythia-callees (cdr terms) found))
           ((consp (car term)) (pythia-callees (cons (caddar term) (append (cdr term) (cdr terms))) found))
           (t (let ((object (pythia-applied term))
                    (others (append (cdr term) (cdr terms)))
                    (found (add-to-set-eq (car term) found)))
-               (cond ((pythia-lambda-object-p object) (pythia-callees (append (last object) others) found))
-                     ((and object (symbolp object)) (pythia-callees others (add-to-set-eq object found)))
-                     (t (pythia-callees others found))))))))
+               (pythia-callees others (if (and object (symbolp object)) (add-to-set-eq object found) found)))))))
 
 ; Functions.
 
 (defun pythia-built-in-p (fn wrld)
   (let ((entry (assoc-eq fn *pythia-built-ins*)))
-    (and entry
-         (eql (cdr entry) (arity fn wrld))
+    (and (if entry (eql (cdr entry) (arity fn wrld)) (member-eq fn *pythia-appliers*))
          (getpropc fn 'predefined nil wrld))))
 
 ; What an export depends on. It is NIL once FN is gone. A warrant is taken to hold, and witness.lisp
@@ -106,7 +105,8 @@
                   (definition (pythia-definition fn wrld))
                   (body (and (cdr definition) (pythia-logical (cdr definition)))))
              (pythia-closure
-              (pythia-callees (list body) (cdr fns))
+              (pythia-callees (list body)
+                              (if (warrant-function-namep fn wrld) (cons (warrant-name-inverse fn) (cdr fns)) (cdr fns)))
               (acons fn definition known)
               (cons `(:function ,fn :formals ,(car definition) ,@(pythia-function-keys fn body wrld))
                     records)

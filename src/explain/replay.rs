@@ -11,10 +11,19 @@ const MAX_WALKED_CONSES: usize = 100_000;
 
 /// The theorem that `formula` is false at these values. A proof evaluates it without regard to
 /// guards, multiple values or stobjs, any of which could stop it at the prompt.
-pub fn replay(formula: &Object, variables: &[Symbol], values: &[Object]) -> Object {
+pub fn replay(
+    formula: &Object,
+    variables: &[Symbol],
+    values: &[Object],
+    warrants: Vec<Object>,
+) -> Object {
     let plain = RecordTypes::default();
     let pairs = variables.iter().copied().zip(values.iter().map(|value| plain.form_of(value)));
-    Object::form(sym!("THM"), [Object::form(sym!("NOT"), [bound(formula, pairs.collect())])])
+    let mut fails = Object::form(sym!("NOT"), [bound(formula, pairs.collect())]);
+    if !warrants.is_empty() {
+        fails = Object::form(sym!("IMPLIES"), [Object::form(sym!("WARRANT"), warrants), fails]);
+    }
+    Object::form(sym!("THM"), [fails])
 }
 
 /// A `check=` that fails for as long as the conclusion is false at these values.

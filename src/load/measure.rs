@@ -20,7 +20,7 @@ const SETTINGS: &[&str] = &[
 ];
 
 /// These can turn into calls that ACL2 does not count as recursive.
-const INDIRECT_CALLS: &[&str] = &["APPLY$", "LOOP$"];
+const INDIRECT_CALLS: &[&str] = &["APPLY$", "LOOP$", "DO$", "LAMBDA$"];
 
 /// Outside the logic these act, or end the run, in ways that translation drops.
 const EFFECTS: &[&str] = &[

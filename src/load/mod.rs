@@ -9,6 +9,7 @@
 //! `books/expansion.rs` tries the source first. A running ACL2 is the second front door: its export
 //! loads as ordinary definitions, so everything after the loader is shared.
 
+mod applications;
 mod books;
 mod course;
 mod definition;
@@ -54,6 +55,7 @@ use crate::budget::{Limits, Stop};
 use crate::lisp::{Object, Package, Reader, Symbol};
 use crate::logic::{Conjecture, Term, World};
 use crate::source::{Diagnostic, Files, Place};
+use applications::Dispatched;
 use books::Books;
 #[cfg(any(test, fuzzing))]
 pub use books::certificate::Certificate;
@@ -71,6 +73,7 @@ use open::OpenFunctions;
 pub use own::{OwnFunction, Test, Truth};
 use redefinition::Redefinitions;
 use translate::Context;
+pub use warrants::needed_warrants;
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -222,16 +225,16 @@ impl Loader {
         }
         self.move_to(claim.time, Purpose::Refute);
         let formula = self.translate(&claim.form, Context::open(claim.time, claim.place))?;
-        let reached = self.complete(&formula)?;
+        let assumed = self.complete(&formula).map(|_| warrants::assumed(&self.world, &formula))?;
+        let Dispatched { term: formula, reached, menus } =
+            self.dispatched(formula, Some(assumed.clone()), claim.time, claim.place)?;
         if !claim.is_only_tested {
             self.require_logic_mode(&reached)?;
         }
-        warrants::require_warrants(&self.world, &formula, &reached, claim.place)?;
+        warrants::require_warrants(&self.world, &assumed, &formula, &reached, claim.place)?;
         let interpretations = self.interpretations(&reached, claim.time)?;
-        Ok(Conjecture {
-            interpretations,
-            ..Conjecture::new(self.world.clone(), claim.package.clone(), formula)
-        })
+        let conjecture = Conjecture::new(self.world.clone(), claim.package.clone(), formula);
+        Ok(applications::over_menus(Conjecture { interpretations, ..conjecture }, menus))
     }
 
     /// Reads one form and translates it, with all that it reaches, at the end of what was loaded.
@@ -257,7 +260,6 @@ impl Loader {
         self.move_to(self.names.now(), purpose);
         self.release.host_dependence(&form, place).map_or(Ok(()), Err)?;
         let term = self.translate(&form, Context::open(self.names.now(), place))?;
-        self.complete(&term)?;
-        Ok(term)
+        Ok(self.dispatched(term, None, self.names.now(), place)?.term)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::applications::Dispatched;
 use super::definition::{Definition, Kind};
 use super::epoch::Purpose;
 use super::events::unfinished::Placeholder;
@@ -96,7 +97,8 @@ impl Loader {
             let fault = Diagnostic::new(message, form.place().unwrap_or(test.place));
             return Err(fault.with_help("quote a symbol to mean the symbol itself"));
         }
-        let reached = self.complete(&term)?;
+        let Dispatched { term, reached, .. } =
+            self.dispatched(term, None, test.time, test.place)?;
         self.timeline().require_known_attachments(&reached, test.time)?;
         if let Some(stub) = reached.iter().find(|it| self.is_stub_for_raw_lisp(**it)) {
             let name = self.world.function(*stub).name;

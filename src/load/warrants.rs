@@ -3,27 +3,57 @@
 //! A warrant is translated as true. That is exact once it is a hypothesis: the conjecture holds
 //! wherever it is false, and ACL2 has a model in which all warrants are true together.
 
+use itertools::Itertools;
+
 use super::Result;
-use crate::lisp::{Object, sym};
-use crate::logic::{FunctionId, Term, TermKind, World};
+use super::syntax::name_of;
+use super::translate::SCIONS;
+use crate::lisp::{Object, Symbol, sym};
+use crate::logic::{Conjecture, FunctionId, Term, TermKind, World};
 use crate::source::{Diagnostic, Place};
 
-/// `reached` are the functions that `formula` reaches.
+/// The functions whose warrants are hypotheses of `formula`.
+pub fn assumed(world: &World, formula: &Term) -> Vec<Object> {
+    let definition = |hypothesis: &Term| match hypothesis.kind() {
+        TermKind::Call(id, arguments) if arguments.is_empty() => world.function(*id).body(),
+        _ => None,
+    };
+    let bodies = hypotheses(formula).into_iter().rev().filter_map(definition);
+    bodies.filter_map(|it| warranted(world, it)).cloned().collect()
+}
+
+/// The functions whose warrants ACL2 needs, to evaluate `conjecture` in a proof.
+pub fn needed_warrants(conjecture: &Conjecture) -> Vec<Object> {
+    let Conjecture { world, formula, .. } = conjecture;
+    let reached = world.reachable(formula);
+    let names = marks(world, formula, &reached).flat_map(|name| match name_of(name) {
+        "APPLY$" => Vec::new(),
+        // Every loop with FOR is translated as this one.
+        "COLLECT$" => SCIONS[1..].iter().map(|it| Symbol::acl2(it).into()).collect(),
+        _ => vec![name.clone()],
+    });
+    names.unique().collect()
+}
+
+fn marks<'a>(
+    world: &'a World,
+    formula: &'a Term,
+    reached: &[FunctionId],
+) -> impl Iterator<Item = &'a Object> {
+    let bodies = reached.iter().filter_map(|id| world.function(*id).body());
+    bodies.chain([formula]).flat_map(Term::subterms).filter_map(|it| warranted(world, it))
+}
+
+/// `reached` are the functions that `formula` reaches. The warrants of ACL2's loops are taken to hold.
 pub fn require_warrants(
     world: &World,
+    assumed: &[Object],
     formula: &Term,
     reached: &[FunctionId],
     place: Place,
 ) -> Result<()> {
-    let body = |id: &FunctionId| world.function(*id).body();
-    let definition = |hypothesis: &Term| match hypothesis.kind() {
-        TermKind::Call(id, arguments) if arguments.is_empty() => body(id),
-        _ => None,
-    };
-    let assumed = hypotheses(formula).into_iter().filter_map(definition);
-    let assumed: Vec<&Object> = assumed.filter_map(|it| warranted(world, it)).collect();
-    let terms = reached.iter().filter_map(body).chain([formula]).flat_map(Term::subterms);
-    match terms.filter_map(|it| warranted(world, it)).find(|it| !assumed.contains(it)) {
+    let is_built_in = |name: &Object| name_of(name) == "APPLY$" || SCIONS.contains(&name_of(name));
+    match marks(world, formula, reached).find(|it| !assumed.contains(it) && !is_built_in(it)) {
         Some(name) => {
             let message = format!("APPLY$ of {name} is determined only under its warrant");
             let help = format!("add the hypothesis (warrant {name})");
@@ -34,7 +64,7 @@ pub fn require_warrants(
 }
 
 /// The name of the function whose warrant `term` stands for.
-fn warranted<'a>(world: &World, term: &'a Term) -> Option<&'a Object> {
+pub fn warranted<'a>(world: &World, term: &'a Term) -> Option<&'a Object> {
     let TermKind::Call(id, arguments) = term.kind() else { return None };
     let function = world.function(*id);
     let is_mark = function.built_in && function.name == sym!("%WARRANTED");

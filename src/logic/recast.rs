@@ -41,6 +41,8 @@ pub enum RecastKind {
     Sparse { arrays: Vec<Object>, is_exact: bool, initial: Vec<Term> },
     /// ACL2's state has only the globals that it must have.
     PlainState,
+    /// Each of these variables is one of its function objects.
+    Functions(Vec<(Symbol, Vec<Object>)>),
     /// The user gave these forms for `values`.
     Drawn(Vec<Object>),
     /// The one of `values` comes of steps.
@@ -122,9 +124,10 @@ impl Recast {
         };
         let binding = |name: Symbol, form| Object::form(name, [form]);
         match &self.kind {
-            RecastKind::Typed { .. } | RecastKind::Sparse { .. } | RecastKind::PlainState => {
-                Vec::new()
-            }
+            RecastKind::Typed { .. }
+            | RecastKind::Sparse { .. }
+            | RecastKind::PlainState
+            | RecastKind::Functions(_) => Vec::new(),
             RecastKind::Drawn(forms) => {
                 let mut made: Vec<(Symbol, Object)> = Vec::new();
                 for ((name, term), form) in self.values.iter().zip(forms) {

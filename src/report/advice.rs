@@ -81,6 +81,7 @@ pub fn replay_form(record: &CheckedConjecture) -> Option<Object> {
         &record.heading.formula,
         &conjecture.variables,
         &searched.findings.counterexamples.first()?.values,
+        crate::load::needed_warrants(conjecture),
     ))
 }
 

@@ -147,6 +147,10 @@ fn scope(goal: &Goal, coverage: &Coverage) -> Value {
     if super::scope::has_sparse_arrays(goal) {
         scope["sparse_arrays"] = true.into();
     }
+    for (name, menu) in super::scope::functions(goal) {
+        scope["functions"][printer.print(&(*name).into())] =
+            menu.iter().map(|it| printer.print(it)).collect();
+    }
     for kind in &goal.alphabet.kinds {
         scope[kind.name()] = kind.samples().iter().map(|atom| printer.print(atom)).collect();
     }

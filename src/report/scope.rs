@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 
 use super::Wording;
 use crate::budget::Meter;
-use crate::lisp::Object;
+use crate::lisp::{Object, Symbol};
 use crate::logic::RecastKind;
 use crate::search::{Coverage, Goal};
 use crate::shape::{AtomKind, ShapeId, Shapes};
@@ -16,6 +16,28 @@ const MAX_SPELLED_BITWIDTH: u32 = 32;
 
 /// How far a claim reaches, as in "with up to 3 conses and 4-bit integers".
 pub fn words(goal: &Goal, coverage: &Coverage) -> String {
+    let (wording, menus) = (Wording::of(&goal.conjecture), functions(goal));
+    let mut each = menus.iter().map(|(name, menu)| {
+        format!("{} is one of {} small functions", wording.name(*name), menu.len())
+    });
+    match menus.len() {
+        0 => sizes(goal, coverage),
+        all if all == goal.conjecture.variables.len() || coverage.complete => {
+            format!("where {}", each.join(" and "))
+        }
+        _ => format!("{}, where {}", sizes(goal, coverage), each.join(" and ")),
+    }
+}
+
+/// The variables that are applied, each with the functions that it ranged over.
+pub fn functions(goal: &Goal) -> &[(Symbol, Vec<Object>)] {
+    match goal.conjecture.hints.as_ref().and_then(|it| it.replacement.as_ref()).map(|it| &it.kind) {
+        Some(RecastKind::Functions(menus)) => menus,
+        _ => &[],
+    }
+}
+
+fn sizes(goal: &Goal, coverage: &Coverage) -> String {
     let wording = Wording::of(&goal.conjecture);
     if coverage.complete {
         return "of any size".to_owned();

@@ -4,16 +4,20 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Counterexample, Findings, Goal};
+use super::{Counterexample, Coverage, Findings, Goal};
 use crate::budget::{Limits, Meter};
 use crate::concrete::{TestResult, Tester};
 use crate::eval::{Machine, Stuck};
 use crate::lisp::Symbol;
 use crate::logic::{Conjecture, Recast, RecastKind, Term};
-use crate::shape::{Bounds, ShapeId, Shapes, types_by_use};
+use crate::shape::{Bounds, Scope, ShapeId, Shapes, types_by_use};
 
 const USE_UNITS: u64 = 100_000;
 const BUILDING_FUEL: u64 = 500_000_000;
+
+/// The scope that is claimed where only the choice of functions was bounded.
+const AMPLE_CONSES: usize = 100;
+const AMPLE_BITWIDTH: u32 = 64;
 
 /// What a tactic supposes about the inputs, beyond the hypotheses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -150,9 +154,31 @@ impl RecastGoal {
             }
         }
         findings.is_drawn = matches!(self.recast.kind, RecastKind::Drawn(_));
+        findings.coverage = findings.coverage.take().and_then(|it| match self.recast.kind {
+            RecastKind::Sparse { is_exact: true, .. } => Some(it),
+            RecastKind::Functions(_) => Some(self.over_functions(it, original)),
+            _ => None,
+        });
         findings
-            .coverage
-            .take_if(|_| !matches!(self.recast.kind, RecastKind::Sparse { is_exact: true, .. }));
-        findings
+    }
+
+    /// Only some functions were tried, so it is never complete. They count as no larger than the
+    /// other values.
+    fn over_functions(&self, covered: Coverage, original: &Goal) -> Coverage {
+        let (variables, bounds) = (&original.conjecture.variables, &original.bounds);
+        let own = |name| self.goal.conjecture.variables.iter().position(|it| it == name);
+        let conses =
+            variables.iter().zip(&bounds.conses).map(|(name, most)| match covered.complete {
+                true => Some(most.unwrap_or(AMPLE_CONSES)),
+                false => covered.scope.conses.get(own(name)?).copied(),
+            });
+        let conses = conses.collect_vec();
+        let least = conses.iter().flatten().min().or(covered.scope.conses.first()).copied();
+        let conses = conses.into_iter().map(|it| it.or(least).unwrap_or(0)).collect();
+        let bitwidth = match covered.complete {
+            true => bounds.bitwidth.unwrap_or(AMPLE_BITWIDTH),
+            false => covered.scope.bitwidth,
+        };
+        Coverage { scope: Scope { conses, bitwidth }, complete: false, ..covered }
     }
 }

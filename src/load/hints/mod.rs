@@ -34,8 +34,13 @@ impl Loader {
         drawn: &[(Symbol, &str)],
     ) -> Result<Conjecture> {
         let hints = |hints| Some(Arc::new(Hints { seeds: seeds.clone(), ..hints }));
+        let over_functions = conjecture.hints.as_ref().and_then(|it| it.replacement.clone());
         let conjecture = Conjecture { hints: hints(Hints::default()), ..conjecture };
         let replacement = match drawn {
+            [] if let Some(mut recast) = over_functions.as_deref().cloned() => {
+                recast.conjecture.hints = hints(Hints::default());
+                Some(recast)
+            }
             [] => self.sparse(&conjecture, claim).or_else(|| self.plain_state(&conjecture, claim)),
             _ => Some(self.drawn(&conjecture, claim, drawn)?),
         };

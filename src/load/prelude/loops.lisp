@@ -4,6 +4,23 @@
 ; Stands for the warrant of F. The loader requires it among a conjecture's hypotheses.
 (defun %warranted (f) t)
 
+; APPLY$, TAMEP-FUNCTIONP and BADGE. The loader gives them values on the functions that a term may apply.
+(defun %apply (fn args) (%undetermined apply$))
+(defun %tame (fn) (%undetermined tamep-functionp))
+(defun %badge (fn) (%undetermined badge))
+
+; For loops with DO.
+(defun %decreases (new old) (l< (lex-fix new) (lex-fix old)))
+(defun %returned (exit) (and (eq (car exit) :return) (cadr exit)))
+
+(defun %latest-values (kinds alist)
+  (and (consp kinds)
+       (cons (if (eq (car kinds) :df) 0 (and (car kinds) (cdr (hons-assoc-equal (car kinds) alist))))
+             (%latest-values (cdr kinds) alist))))
+
+(defun %default-values (kinds alist)
+  (if (cdr kinds) (%latest-values kinds alist) (car (%latest-values kinds alist))))
+
 (defun %warrant-name (f) (packn-pos (list "APPLY$-WARRANT-" f) f))
 (defun %warrants (names)
   (and (consp names) (cons (list (%warrant-name (car names))) (%warrants (cdr names)))))
@@ -64,8 +81,8 @@
 ; The values of FORM as VARIABLES go through %ITEMS, which are tuples if there are several.
 (defun %loop-values (variables form)
   (if (cdr variables)
-      `(%map %item %items (mv-let ,variables %item ,form))
-    `(%map ,(car variables) %items ,form)))
+      `(%map %item %items (mv-let ,variables %item (%applied ,form)))
+    `(%map ,(car variables) %items (%applied ,form))))
 
 ; WORDS are what follows the ranges. Each clause is a word, perhaps :guard and a term, and a term.
 (defun %loop-clauses (variables words)
@@ -99,6 +116,7 @@
                 ,(%loop-clauses variables (cdr parsed)))))))
 
 (defmacro loop$ (&rest words)
-  (if (eq (%loop-word words) :for)
-      (%loop-ranges (cdr words) nil nil)
-    '(%refuse "only a LOOP$ that begins with FOR is supported")))
+  (case (%loop-word words)
+    (:for (%loop-ranges (cdr words) nil nil))
+    ((:with :do) (cons '%do-loop words))
+    (otherwise '(%refuse "a LOOP$ begins with FOR or WITH"))))

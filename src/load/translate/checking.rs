@@ -59,7 +59,8 @@ impl Loader {
         let origin = CallOrigin { written: body.clone(), place, is_ours: false };
         let checker = Some(CallMarker { rules, marks, origin });
         let (effort, flets) = (Effort::default(), Vec::new());
-        let mut translator = FormTranslator { loader: self, context, effort, flets, checker };
+        let mut translator =
+            FormTranslator { loader: self, context, effort, flets, checker, block: None };
         let (guard, mut term) = (translator.term(guard).ok()?, translator.term(body).ok()?);
         if let Some((call, conjuncts)) = promise {
             term = translator.promising(term, call, conjuncts).ok()?;
@@ -146,7 +147,7 @@ impl FormTranslator<'_> {
             }
             (
                 "MBE" | "MBT" | "NON-EXEC" | "MUST-BE-EQUAL" | "LET-MBE" | "RETURN-LAST" | "APPLY$"
-                | "%MAP" | "LOOP$" | "STOBJ-LET",
+                | "%MAP" | "LOOP$" | "DO$" | "STOBJ-LET",
                 _,
             ) => Vec::new(),
             _ if rules == Rules::Values => return Ok(None),

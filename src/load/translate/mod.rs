@@ -5,10 +5,12 @@ mod apply;
 mod binding;
 mod borrowed;
 mod checking;
+mod do_loop;
 mod flet;
 mod operators;
 mod special;
 mod state;
+mod statement;
 pub mod tables;
 
 use std::rc::Rc;
@@ -23,7 +25,7 @@ use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
 use crate::logic::{Primitive, Term};
 use crate::source::{Diagnostic, Place};
-pub(super) use apply::CORE_FUNCTIONS;
+pub(super) use apply::{CORE_FUNCTIONS, SCIONS, is_written_lambda};
 pub(super) use operators::path;
 
 /// No limit on the number of arguments.
@@ -108,7 +110,8 @@ impl Loader {
     /// The functions that the term calls may still lack their bodies.
     pub(super) fn translate(&mut self, form: &Object, context: Context) -> Result<Term> {
         let (effort, flets) = (Effort::default(), Vec::new());
-        FormTranslator { loader: self, context, effort, flets, checker: None }.term(form)
+        FormTranslator { loader: self, context, effort, flets, checker: None, block: None }
+            .term(form)
     }
 }
 
@@ -120,6 +123,8 @@ struct FormTranslator<'a> {
     flets: Vec<flet::LocalFunction>,
     /// Present if calls are to be marked with what they require.
     checker: Option<checking::CallMarker>,
+    /// Present within the statements of a loop.
+    block: Option<statement::Block>,
 }
 
 impl FormTranslator<'_> {
@@ -262,6 +267,9 @@ impl FormTranslator<'_> {
         if let Some(term) = self.local_call(name, arguments)? {
             return Ok(term);
         }
+        if let Some(term) = self.statement(name, arguments)? {
+            return Ok(term);
+        }
         let Context { time, place, .. } = self.context;
         if let Some(expansion) =
             self.loader.dialect_term(name, form, (time, place), &mut self.effort)
@@ -331,6 +339,9 @@ impl FormTranslator<'_> {
             self.check_arity(name, 1, 1, arguments)?;
             let step = |term, primitive| Term::primitive(primitive, [term]);
             path.into_iter().fold(self.first(arguments)?, step)
+        } else if let Some(warrant) = self.scion_warrant(text) {
+            self.check_arity(name, 0, 0, arguments)?;
+            warrant
         } else {
             return Ok(None);
         }))

@@ -18,6 +18,12 @@ const SPECIAL: &[Special] = &[
     ("MV-LET", 3, MANY, |it, rest| it.mv_let(rest)),
     ("FLET", 2, MANY, |it, rest| it.flet(rest)),
     ("APPLY$", 2, 2, |it, rest| it.apply(rest)),
+    ("LAMBDA$", 2, MANY, |it, rest| Ok(it.written_lambda(rest))),
+    ("TAMEP-FUNCTIONP", 1, 1, |it, rest| it.helper_call(sym!("%TAME"), rest)),
+    ("BADGE", 1, 1, |it, rest| it.helper_call(sym!("%BADGE"), rest)),
+    ("DO$", 6, 7, |it, rest| it.do_call(rest)),
+    ("%DO-LOOP", 0, MANY, |it, rest| it.do_loop(rest)),
+    ("%APPLIED", 1, 1, |it, rest| it.first(rest).and_then(|body| it.warranted(body))),
     ("%MAP", 3, 3, |it, rest| it.map(rest)),
     ("%REFUSE", 1, 1, |it, rest| Err(it.fault(rest.car().as_text().unwrap_or_default()))),
     ("%UNDETERMINED", 1, 1, |it, rest| {
@@ -131,7 +137,13 @@ impl FormTranslator<'_> {
 
     /// The earlier forms have no logical meaning, and may loop or fail.
     fn last(&mut self, forms: &Object) -> Result<Term> {
-        self.first(forms.tails().last().unwrap_or(forms))
+        let term = self.first(forms.tails().last().unwrap_or(forms))?;
+        Ok(if forms.cdr().is_cons() { self.after_effect(term) } else { term })
+    }
+
+    fn helper_call(&mut self, name: Symbol, arguments: &Object) -> Result<Term> {
+        let arguments = self.terms(arguments)?;
+        Ok(self.call_built_in(name, arguments))
     }
 
     fn er(&mut self, rest: &Object) -> Result<Term> {
