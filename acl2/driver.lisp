@@ -49,11 +49,11 @@
               ((pythia-occurs-p part (pop form)) (return t)))))
 
 ; A macro may try a formula just to choose its expansion, so then only the user's own text counts.
-; Likewise with badges, of which DEFWARRANT states what a warrant means.
+; Likewise with badges and FN-EQUAL, by which DEFWARRANT states what a warrant means.
 (defun pythia-wanted-p (form state)
   (and *pythia-checked*
        (pythia-first-pass-p state)
-       (or (not (or *pythia-expanding* (pythia-occurs-p 'badge form) (pythia-occurs-p 'badge-userfn form)))
+       (or (not (or *pythia-expanding* (some (lambda (it) (pythia-occurs-p it form)) '(badge badge-userfn fn-equal))))
            (pythia-occurs-p form *pythia-command*))))
 
 (defun pythia-export (name form term state &rest keys)

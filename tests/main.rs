@@ -10,6 +10,7 @@ mod env;
 mod everyday_events;
 mod explanations;
 mod exports;
+mod functions_as_objects;
 mod guards;
 mod large_runs;
 mod layers;

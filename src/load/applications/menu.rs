@@ -11,13 +11,13 @@ use crate::logic::{Conjecture, Recast, RecastKind, Term};
 /// By arity, simplest first. Lambda objects are translated, as `apply$` needs them.
 const STOCK: [&str; 3] = [
     "((lambda () 'nil) (lambda () 't) (lambda () '0) (lambda () '1))",
-    "(identity not unary-- car cdr consp len natp evenp reverse
+    "(identity not unary-- car cdr consp len natp evenp
       (lambda (x) 'nil) (lambda (x) 't) (lambda (x) '0) (lambda (x) (binary-+ '1 x))
-      (lambda (x) (binary-+ x x)) (lambda (x) (cons x 'nil)))",
-    "(cons binary-+ equal < binary-* binary-append max lexorder
+      (lambda (x) (binary-+ x x)) (lambda (x) (cons x 'nil)) (lambda (x) (revappend x 'nil)))",
+    "(cons binary-+ equal < binary-* binary-append max
       (lambda (x y) x) (lambda (x y) y) (lambda (x y) 'nil) (lambda (x y) 't)
       (lambda (x y) (cons y x)) (lambda (x y) (binary-+ '1 y)) (lambda (x y) (not (equal x y)))
-      (lambda (x y) (binary-+ x (unary-- y))))",
+      (lambda (x y) (binary-+ x (unary-- y))) (lambda (x y) (not (< y x))))",
 ];
 
 /// What is tried where the number of arguments cannot be seen.
@@ -43,12 +43,16 @@ pub fn stock(arity: usize) -> Vec<Object> {
 pub fn recast(conjecture: &Conjecture, menus: Vec<(Symbol, Vec<Object>)>) -> Recast {
     let (mut types, mut values) = (Vec::new(), Vec::new());
     for (number, (name, menu)) in menus.iter().enumerate() {
-        let bit = |at| Term::var(Symbol::with_home(PRIVATE, &format!("CHOICE-{number}-{at}")));
-        let bits = (0..menu.len().next_power_of_two().ilog2()).map(bit).collect_vec();
+        let bit = |at| Symbol::with_home(PRIVATE, &format!("CHOICE-{number}-{at}"));
+        let formals = (0..menu.len().next_power_of_two().ilog2()).map(bit).collect_vec();
+        let bits = formals.iter().copied().map(Term::var).collect_vec();
         let is_boolean =
             |bit: &Term| Term::or([false, true].map(|it| bit.clone().equal(Term::quote(it))));
         types.extend(bits.iter().map(is_boolean));
-        values.push((*name, choice(&bits, menu)));
+        // In the formula itself, the menu's symbols would count among the atoms of every scope.
+        let chosen = conjecture.world.declare("CHOSEN", &formals);
+        conjecture.world.define(chosen, choice(&bits, menu));
+        values.push((*name, Term::call(chosen, bits)));
     }
     conjecture.recast(types, values, RecastKind::Functions(menus))
 }

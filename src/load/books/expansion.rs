@@ -29,6 +29,24 @@ fn contradicts(expansion: &Object, form: &Object) -> bool {
     !written.is_empty() && plain_definitions(expansion).iter().any(differs)
 }
 
+/// Whether `form` gives a badge or a warrant. ACL2's expansion states what that means by quantifiers
+/// over `apply$`, in which no warrant can be recognised.
+fn badges(form: &Object) -> bool {
+    matches!(syntax::head(form), "DEFWARRANT" | "DEFBADGE" | "DEFUN$")
+}
+
+/// `expansion`, with the events within it that give badges as they were written.
+fn keeping_badges(expansion: &Object) -> Object {
+    match syntax::head(expansion) {
+        "RECORD-EXPANSION" if badges(expansion.nth(1)) => expansion.nth(1).clone(),
+        "RECORD-EXPANSION" | "ENCAPSULATE" | "PROGN" | "WITH-OUTPUT" | "LOCAL" => {
+            let parts: Vec<_> = expansion.iter().map(|it| deep(|| keeping_badges(it))).collect();
+            if expansion.iter().eq(&parts) { expansion.clone() } else { Object::list(parts) }
+        }
+        _ => expansion.clone(),
+    }
+}
+
 impl Loader {
     /// Whether the open book's expansions are used without a look at its forms. Those of the system
     /// books are, since that is quicker and they are not where users work.
@@ -56,6 +74,10 @@ impl Loader {
         place: Place,
         loaded: &mut Loaded,
     ) {
+        if badges(form) || syntax::head(form) == "LOCAL" && badges(form.nth(1)) {
+            return self.load_event(form, place, loaded);
+        }
+        let expansion = &keeping_badges(expansion);
         if !self.prefers_expansions() {
             let before = self.landmark(place, loaded);
             let (skipped, warnings) = (self.gaps.skipped.len(), loaded.warnings.len());

@@ -16,6 +16,8 @@ fn outcome(formula: &str) -> String {
 fn a_warrant_among_the_hypotheses_determines_an_application() {
     for formula in [
         "(equal (apply$ 'len '((1 2))) 2)",
+        "(equal (call 'len '(1 2)) 2)",
+        "(implies (warrant twice do$) (equal (call (lambda$ (x) (twice x)) 1) '(1 1)))",
         "(implies (warrant twice) (equal (apply$ 'twice '(1)) '(1 1)))",
         "(implies (and (natp 1) (apply$-warrant-twice)) (equal (each-twice '(1)) '((1 1))))",
         "(implies (natp 1) (implies (warrant twice each-twice) (apply$ 'each-twice '((1)))))",
@@ -34,7 +36,10 @@ fn undetermined_applications_are_refused() {
         ("(implies (or x (warrant twice)) (apply$ 'twice x))", "only under its warrant"),
         ("(implies (warrant each-twice) (apply$ 'each-twice x))", "only under its warrant"),
         ("(implies (warrant bare) (apply$ 'bare x))", "unknown function"),
-        ("(implies (warrant call) (call 'len x))", "no constant"),
+        ("(implies (warrant call) (apply$ 'call (list 'len x)))", "not tame"),
+        ("(loop$ for f in x collect (apply$ f nil))", "not tame"),
+        ("(call 'twice x)", "only under its warrant"),
+        ("(equal (lambda$ (x) x) y)", "used as data"),
         ("(apply$ 'append x)", "is not known"),
         ("(apply$ '%sum x)", "is not known"),
         ("(apply$ 'synp x)", "is not known"),
@@ -42,7 +47,14 @@ fn undetermined_applications_are_refused() {
         ("(apply$ '(lambda (x) y) x)", "is not known"),
         ("(apply$ (lambda$ (x) y) x)", "is free"),
         ("(flet ((f (x) y)) (f 1))", "is free"),
-        ("(loop$ with x = 1 do (return x))", "begins with FOR"),
+        ("(loop$ while x do (return x))", "begins with FOR or WITH"),
+        ("(loop$ with x = 1 until x)", "WITH or DO was expected"),
+        ("(loop$ with x = 1 do (return (twice x)))", "only under its warrant"),
+        ("(loop$ with x = 1 do (setq x (+ 1 x)))", "no measure"),
+        ("(loop$ with x = 1 do (setq y x))", "may not set Y"),
+        ("(loop$ with x = 1 do (return (setq x 2)))", "have no value"),
+        ("(loop$ with x = 1 do (let ((x 2)) (return x)))", "binds X again"),
+        ("(loop$ with x = 1 do (loop-finish) finally (loop-finish))", "not stand in FINALLY"),
     ] {
         let outcome = outcome(formula);
         assert!(outcome.contains(cause), "{formula}: {outcome}");

@@ -138,7 +138,7 @@ impl FormTranslator<'_> {
     /// The earlier forms have no logical meaning, and may loop or fail.
     fn last(&mut self, forms: &Object) -> Result<Term> {
         let term = self.first(forms.tails().last().unwrap_or(forms))?;
-        Ok(if forms.cdr().is_cons() { self.after_effect(term) } else { term })
+        if forms.cdr().is_cons() { self.valued(term) } else { Ok(term) }
     }
 
     fn helper_call(&mut self, name: Symbol, arguments: &Object) -> Result<Term> {

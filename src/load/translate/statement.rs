@@ -30,8 +30,6 @@ pub enum Statement {
     If(Term, Box<[Statement; 2]>),
     Let(Vec<(Symbol, Term)>, Box<Statement>),
     Sequence(Box<[Statement; 2]>),
-    /// It comes last in a `prog2$`, where ACL2 does not look for a measure.
-    AfterEffect(Box<Statement>),
 }
 
 impl FormTranslator<'_> {
@@ -93,13 +91,13 @@ impl FormTranslator<'_> {
         Ok(marked(marker, "SETQ", parts.collect()))
     }
 
-    /// `term` as the last of several forms, of which the others were dropped.
-    pub(super) fn after_effect(&self, term: Term) -> Term {
+    /// `term`, unless it holds a statement.
+    pub(super) fn valued(&self, term: Term) -> Result<Term> {
         match self.block {
             Some(Block { marker, .. }) if term.callees().contains(&marker) => {
-                marked(marker, "PROG2$", vec![term])
+                Err(self.fault(MISPLACED))
             }
-            _ => term,
+            _ => Ok(term),
         }
     }
 }
@@ -136,7 +134,6 @@ impl Statement {
                     ("PROG2", [first, later]) => {
                         Statement::Sequence([read(first)?, read(later)?].into())
                     }
-                    ("PROG2$", [last]) => Statement::AfterEffect(read(last)?.into()),
                     _ => Statement::Finish,
                 }
             }
@@ -149,7 +146,7 @@ impl Statement {
         deep(|| match self {
             Statement::If(_, arms) => arms[0].paths().saturating_add(arms[1].paths()),
             Statement::Sequence(parts) => parts[0].paths().saturating_mul(parts[1].paths()),
-            Statement::Let(_, inner) | Statement::AfterEffect(inner) => inner.paths(),
+            Statement::Let(_, inner) => inner.paths(),
             _ => 1,
         })
     }
@@ -190,7 +187,6 @@ impl Statement {
                 }
             }
             Statement::Sequence(parts) => before(&parts[0], &before(&parts[1], next)?)?,
-            Statement::AfterEffect(inner) => before(inner, next)?,
         })
     }
 
@@ -231,7 +227,7 @@ impl Statement {
             Statement::Return(_) | Statement::Finish => None,
             Statement::Let(nearer, body) => body.driving(None, tested, nearer),
             Statement::Sequence(parts) => parts[0].driving(Some(&parts[1]), tested, bindings),
-            Statement::Nothing | Statement::AfterEffect(_) => Some(Vec::new()),
+            Statement::Nothing => Some(Vec::new()),
         })?;
         match later.filter(|_| !matches!(self, Statement::If(..))) {
             Some(next) => {
