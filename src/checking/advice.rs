@@ -12,7 +12,7 @@ use crate::diagnosis::{Blame, Diagnosis, Statement, diagnose};
 use crate::explain::{conflict, failing_test, generalise, replay};
 use crate::interpret;
 use crate::lisp::{Object, Symbol};
-use crate::load::Claim;
+use crate::load::{Claim, needed_warrants};
 use crate::record::Advice;
 use crate::repair::VariationSearch;
 use crate::search::{Goal, Searched};
@@ -37,7 +37,12 @@ impl FileRun<'_, '_> {
         let (Searched { goal, findings, .. }, settings) = (searched, self.run.settings);
         let mut advice = Advice { test: self.failing_test(searched, claim), ..Advice::default() };
         advice.replay = findings.counterexamples.first().and_then(|first| {
-            let plain = replay(&claim.form, &goal.conjecture.variables, &first.values);
+            let plain = replay(
+                &claim.form,
+                &goal.conjecture.variables,
+                &first.values,
+                needed_warrants(&goal.conjecture),
+            );
             interpret::replay(&mut self.loader, claim, &goal.conjecture, (&first.values, plain))
         });
         let diagnoses = settings.advising == Advising::Repairs && !self.is_at_checkpoint();

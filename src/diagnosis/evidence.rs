@@ -104,7 +104,8 @@ impl Specification {
                 .extend(found.into_iter().map(|it| Example { values: it.values, refutes: true }));
         }
         let examples: Rc<[_]> = examples.into();
-        if !search.has_stopped() {
+        // The next diagnosis may read open functions otherwise.
+        if !search.has_stopped() && conjecture.interpretations.is_empty() {
             self.samples.insert(index, (examples.clone(), search.meter.spent() - before));
         }
         examples

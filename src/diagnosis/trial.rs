@@ -153,7 +153,8 @@ impl Inquiry<'_, '_> {
                     (index > 0 && held == Some(false)).then_some(())?;
                 }
                 None if index == 0 => {
-                    own = Some((goal, findings)).filter(|it| it.1.tally.satisfying > 0)
+                    let tested = Some((goal, findings)).filter(|it| it.1.tally.satisfying > 0);
+                    own = self.search.under_all_readings(&statement.claim, tested?);
                 }
                 None if was_false => mended.push(statement.name),
                 None => kept += usize::from(!statement.is_contract),

@@ -26,12 +26,14 @@ pub struct Machine {
     pub(super) thread: Thread,
     calls: FxHashMap<FunctionId, EntryPoint>,
     pub(super) seeker: Option<Box<Seeker>>,
+    /// The quantifiers that wait for this machine.
+    pub(super) nesting: usize,
 }
 
 impl Machine {
     pub fn new(world: Arc<World>, meter: Meter) -> Machine {
         let (heap, code, thread, calls) = Default::default();
-        Machine { heap, world, meter, code, thread, calls, seeker: None }
+        Machine { heap, world, meter, code, thread, calls, seeker: None, nesting: 0 }
     }
 
     pub fn meter(&self) -> &Meter {

@@ -10,6 +10,9 @@ use crate::logic::{FunctionId, Term};
 /// The steps of one decision, whatever fuel its run has. The most take about 20 ms.
 const STEPS: [u64; 2] = [10_000, 400_000];
 
+/// Only a redefinition or a damaged export can make quantifiers nest without end.
+const MAX_NESTING: usize = 32;
+
 const MAX_REMEMBERED: usize = 4_096;
 
 pub struct Seeker {
@@ -26,13 +29,17 @@ impl Machine {
         bound: &[Symbol],
         condition: &Term,
     ) -> Result<(), Stuck> {
+        if self.nesting > MAX_NESTING {
+            return Err(Stuck::Unsettled(id));
+        }
         let formals = &self.world.function(id).formals;
         let arguments =
             (0..formals.len() as u32).map(|at| self.heap.export(self.thread.register(at)));
         let call = (id, arguments.collect::<Result<Vec<_>, _>>()?);
         self.meter.spend(4 + call.1.iter().map(Object::conses).sum::<usize>() as u64 / 4)?;
         let Seeker { decider, decided } = &mut **self.seeker.get_or_insert_with(|| {
-            let decider = Decider::new(self.world.clone(), self.meter.clone());
+            let mut decider = Decider::new(self.world.clone(), self.meter.clone());
+            decider.machine.nesting = self.nesting + 1;
             Box::new(Seeker { decider, decided: FxHashMap::default() })
         });
         let steps = (self.thread.fuel.max(0) as u64).clamp(STEPS[0], STEPS[1]);

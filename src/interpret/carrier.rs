@@ -24,11 +24,11 @@ const MAX_SIZE: usize = 8;
 const MAX_MENTIONED: usize = 3;
 const MAX_OTHERS: usize = 6;
 const MAX_ROWS: usize = 1_500;
-const MAX_LENGTH: usize = 6;
 const MEMORY: usize = 200 << 20;
 
-/// The most inputs, and instances of one constraint, in each pass over the sizes.
-const PASSES: [usize; 2] = [1_500, 24_000];
+/// The most inputs and the longest lists in each pass over the sizes.
+const PASSES: [(usize, usize); 3] = [(250, 3), (2_000, 4), (24_000, 6)];
+const MAX_INSTANCES: usize = 24_000;
 
 pub enum Progress {
     /// It is yet to be confirmed.
@@ -52,7 +52,7 @@ pub struct Carriers {
     has_example: bool,
     pass: usize,
     size: usize,
-    best: (usize, usize),
+    best: (usize, usize, usize),
 }
 
 fn stop_of(error: FinderError) -> Stop {
@@ -125,7 +125,7 @@ impl Carriers {
         let is_stray = |it: &Object| {
             it.conses() > 100 || it.leaves().any(|it| it.is_integer() && !mentioned.contains(it))
         };
-        let is_whole = groups.len() == visible().count();
+        let is_whole = groups.len() == visible().count() && !theory.has_fixed_reading;
         let is_list = |name: &Symbol| {
             is_taken_apart(*name, &conjecture.formula, world, &mut FxHashSet::default())
         };
@@ -144,7 +144,7 @@ impl Carriers {
             has_example: false,
             pass: 0,
             size: 1,
-            best: (0, 0),
+            best: (0, 0, 0),
         })
     }
 
@@ -168,7 +168,8 @@ impl Carriers {
                 .map(|it| if *it { lists } else { elements })
                 .fold(1, usize::saturating_mul)
         };
-        (1..=MAX_LENGTH).take_while(|it| count(*it) <= PASSES[self.pass]).last()
+        let (inputs, longest) = PASSES[self.pass];
+        (1..=longest).take_while(|it| count(*it) <= inputs).last()
     }
 
     /// Goes through one size. If the meter stops, the next call starts it again.
@@ -187,21 +188,25 @@ impl Carriers {
             self.constraints.iter().map(|it| power(places, it.free_variables().len()));
         let fits = self.size <= MAX_SIZE
             && rows.fold(0, usize::saturating_add) <= MAX_ROWS
-            && instances.all(|it| it <= PASSES[PASSES.len() - 1]);
+            && instances.all(|it| it <= MAX_INSTANCES);
         let tables = fits.then(|| {
             FiniteTables::new(self.size, &self.mentioned, &self.others, &self.functions, &world)
         });
         let Some((length, tables)) =
             tables.and_then(|it| Some((self.length(it.elements.len())?, it)))
         else {
-            (self.pass, self.size) = (self.pass + 1, 1);
-            let has_more = self.pass < PASSES.len() && self.is_list.contains(&true);
+            // Without lists, more room only lets the sizes go on.
+            let has_lists = self.is_list.contains(&true);
+            (self.pass, self.size) = (self.pass + 1, if has_lists { 1 } else { self.size });
+            let has_more = self.pass < PASSES.len();
             return Ok(if has_more { Progress::Covered(None, None) } else { Progress::Ended });
         };
         let mut problem = CarrierProblem::new(self, &tables, length, meter)?;
         let wanted = [(problem.fails, true), (problem.meets, false)];
         let mut example = None;
-        for (assumption, is_refutation) in wanted.into_iter().filter(|it| it.1 || self.pass == 0) {
+        for (assumption, is_refutation) in
+            wanted.into_iter().filter(|it| it.1 || self.pass == 0 || !self.has_example)
+        {
             let Some(choices) = problem.solve(&[assumption])? else { continue };
             let choices = if is_refutation { problem.plainer(choices) } else { choices };
             let model = tables.model(&choices, &world);
@@ -233,8 +238,8 @@ impl Carriers {
     }
 
     fn claim(&mut self, elements: usize, length: usize) -> Option<Findings> {
-        // Longer lists say more than further elements, until they have three.
-        let merit = (length.min(3), elements * MAX_LENGTH + length);
+        // A balanced scope says most.
+        let merit = (length.min(elements).min(3), elements, length);
         (self.is_exact && self.has_example && elements > 1 && merit > self.best).then_some(())?;
         self.best = merit;
         let conses = self.is_list.iter().map(|it| if *it { length } else { 0 }).collect();

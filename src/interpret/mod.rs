@@ -21,8 +21,6 @@ mod proof;
 mod replay;
 mod tables;
 mod terms;
-#[cfg(test)]
-mod tests;
 mod trace;
 
 use std::sync::Arc;

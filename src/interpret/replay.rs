@@ -276,7 +276,10 @@ impl<'a> ModelBuilder<'a> {
                     && !world.function(*id).is_open()
                     && world.reachable_from(*id).iter().any(|it| self.replaced.contains(it))
             });
-        let between = between.sorted_by_key(|id| self.loader.time_of(*id)).collect_vec();
+        // A function reaches more than any that it calls.
+        let between = between
+            .sorted_by_key(|id| world.reachable_from(*id).iter().filter(|it| *it != id).count())
+            .collect_vec();
         let mut pairs =
             self.replaced.iter().chain(&between).map(|id| world.function(*id).name).collect_vec();
         for id in between {

@@ -186,7 +186,7 @@ impl Tables {
         let conjecture = restated(original, &first, &extra, &mut rewired);
         Some(Tables {
             conjecture,
-            is_whole: groups.len() == visible.count(),
+            is_whole: groups.len() == visible.count() && !theory.has_fixed_reading,
             functions,
             constraints: first,
         })

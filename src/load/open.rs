@@ -251,10 +251,17 @@ impl Loader {
 
     /// How `formulas` read the `open` functions. A quantifier counts only if its value may be seen.
     pub(super) fn interpretations<'a>(
-        &self,
+        &mut self,
         mut open: Vec<OpenFunction>,
         formulas: impl Iterator<Item = &'a Term>,
     ) -> Vec<Interpretation> {
+        for group in open.iter().map(|it| it.group.clone()).unique_by(Rc::as_ptr).collect_vec() {
+            let read = group.members.iter().filter(|it| self.open.layers.reading(it).is_some());
+            for definition in read.cloned().collect_vec() {
+                let id = self.function_id(&definition, definition.defun().expect("it is a defun"));
+                open.push(OpenFunction { id, definition, group: group.clone() });
+            }
+        }
         let is_quantifier = |it: &OpenFunction| it.group.quantifier.is_some();
         open.retain(|it| !(is_quantifier(it) && self.world.is_boolean(&Term::call(it.id, []))));
         if open.iter().any(is_quantifier) {

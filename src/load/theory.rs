@@ -22,6 +22,8 @@ pub struct Theory {
     pub groups: Vec<Group>,
     /// No stand-in is known to meet these.
     pub axioms: Vec<Term>,
+    /// Whether the conjecture rests on a reading that no group can vary.
+    pub has_fixed_reading: bool,
 }
 
 /// Open functions that one event introduces.
@@ -110,7 +112,7 @@ impl Loader {
         if conjecture.interpretations.is_empty() {
             return Ok((conjecture, Theory::default()));
         }
-        let mut theory = Theory { groups: Vec::new(), axioms };
+        let mut theory = Theory { axioms, ..Theory::default() };
         let mut formulas = [&[conjecture.formula.clone()], &theory.axioms[..]].concat();
         let mut groups: Vec<(Rc<OpenGroup>, Group)> = Vec::new();
         let world = self.world.clone();
@@ -142,6 +144,15 @@ impl Loader {
             }
         }
         theory.groups = groups.into_iter().sorted_by_key(|it| it.0.since).map(|it| it.1).collect();
+        // A quantifier's value, or an open function that was copied to apply a function.
+        let is_stray = |id: &FunctionId| {
+            self.group_of_function(*id).is_some_and(|it| it.since <= claim.time)
+                && !theory.groups.iter().any(|it| it.members.contains(id))
+        };
+        let mut open = world.reachable_outside_open(formulas.iter());
+        open.retain(|id| world.function(*id).is_open());
+        theory.has_fixed_reading = open.iter().any(is_stray)
+            || conjecture.interpretations.iter().any(|it| self.quantifier(it.function).is_some());
         // An axiom about a function that only a constraint mentions would be missed.
         let reached = formulas.iter().flat_map(|it| world.reachable(it)).unique().collect_vec();
         if !self
@@ -204,10 +215,6 @@ impl Loader {
     pub fn is_named_in_acl2(&self, id: FunctionId) -> bool {
         let own = self.names.of_function(id).filter(|it| it.time != Time::PRELUDE);
         own.is_some_and(|it| it.name.package_name() != PRIVATE)
-    }
-
-    pub fn time_of(&self, id: FunctionId) -> Option<impl Ord + use<>> {
-        self.names.of_function(id).map(|it| it.time)
     }
 
     /// `name`, or one like it that no definition has.

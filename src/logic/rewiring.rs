@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Conjecture, Function, FunctionId, Meaning, Term, TermKind, World};
+use super::{Function, FunctionId, Meaning, Term, TermKind, World};
 use crate::lisp::Symbol;
 
 pub struct Rewiring {
@@ -38,7 +38,7 @@ impl Rewiring {
         self.targets.insert(id, id);
     }
 
-    pub fn target(&self, id: FunctionId) -> FunctionId {
+    fn target(&self, id: FunctionId) -> FunctionId {
         self.targets.get(&id).copied().unwrap_or(id)
     }
 
@@ -82,16 +82,6 @@ impl Rewiring {
             world.function(copy).meaning.get_or_init(|| meaning);
         }
         self.redirected(term)
-    }
-
-    /// Its variables stay as they are, so those of `extra` are yet to be added.
-    pub fn apply_to(&mut self, conjecture: &Conjecture) -> Conjecture {
-        Conjecture {
-            formula: self.apply(&conjecture.formula),
-            hypotheses: conjecture.hypotheses.iter().map(|it| self.apply(it)).collect(),
-            conclusion: self.apply(&conjecture.conclusion),
-            ..conjecture.clone()
-        }
     }
 
     fn redirected(&self, term: &Term) -> Term {

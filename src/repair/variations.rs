@@ -11,13 +11,16 @@ use crate::interpret::{self, Searcher};
 use crate::lisp::Object;
 use crate::load::{Claim, Loader};
 use crate::logic::Conjecture;
-use crate::search::{Engine, Findings, Goal, Options, search};
+use crate::search::{Engine, Findings, Goal, ModelScope, Options, search};
 use crate::shape::Bounds;
 
 /// Whoever asks for a variation goes on to compile all that it reaches. The units for a translation
 /// cover this many subterms.
 const EVERYDAY_SUBTERMS: usize = 2_000;
 const SUBTERMS_PER_UNIT: usize = 4;
+
+/// For seeking another reading of open functions, under which a repair fails.
+const OTHER_READINGS_UNITS: u64 = 500_000;
 
 pub struct VariationSearch<'a> {
     pub loader: &'a mut Loader,
@@ -128,23 +131,33 @@ impl<'a> VariationSearch<'a> {
         findings
     }
 
-    /// Whether `form` fails under some other reading of its open functions.
-    pub fn fails_otherwise(&mut self, form: &Object, units: u64) -> bool {
-        if self.original.conjecture.interpretations.is_empty() {
-            return false;
+    /// Requires that `goal` is the claim's, and that `findings` do not refute it. What is known of it
+    /// under all readings of its open functions; `None` if one of them refutes it.
+    pub fn under_all_readings(
+        &mut self,
+        claim: &Claim,
+        (goal, findings): (Arc<Goal>, Findings),
+    ) -> Option<(Arc<Goal>, Findings)> {
+        if goal.conjecture.interpretations.is_empty() {
+            return Some((goal, findings));
         }
-        let (mut claim, limits) = (self.claim.clone(), self.limits_for(units));
-        claim.form = form.clone();
+        let limits = self.limits_for(OTHER_READINGS_UNITS);
         let (options, original) =
             (Options { engine: Engine::Auto, count: 1, jobs: self.jobs, limits }, self.original);
         let searched = self.loader.keeping_model(|loader| {
-            let (conjecture, theory) = loader.theory(&claim).ok()?;
-            let searcher = &mut PlainSearcher { loader, original };
-            interpret::search(searcher, &claim, (conjecture, &theory), &options).ok()
-        });
-        searched.is_none_or(|it| {
-            self.meter.spend(it.findings.units).is_err() || !it.findings.counterexamples.is_empty()
-        })
+            let (conjecture, theory) = loader.theory(claim).ok()?;
+            interpret::search(
+                &mut PlainSearcher { loader, original },
+                claim,
+                (conjecture, &theory),
+                &options,
+            )
+            .ok()
+        })?;
+        _ = self.meter.spend(searched.findings.units);
+        (searched.findings.counterexamples.is_empty() && !self.has_stopped()).then_some(())?;
+        let says_more = matches!(searched.findings.models, Some(ModelScope::Tables { .. }));
+        Some(if says_more { (searched.goal, searched.findings) } else { (goal, findings) })
     }
 
     /// Up to `count` inputs on which `goal` holds and as many on which it fails.

@@ -187,7 +187,8 @@ pub fn difference(edit: &Edit, wording: &Wording) -> Vec<String> {
 /// How far an edit was checked.
 pub fn checked(Edit { goal, findings, mended, kept, unseen, .. }: &Edit) -> String {
     let own = match goal.conjecture.variables.is_empty() {
-        true => "then it holds".to_owned(),
+        true if goal.conjecture.interpretations.is_empty() => "then it holds".to_owned(),
+        true => "then it holds under the readings that were tried".to_owned(),
         false => format!("then there is {}", advice::checked(goal, findings)),
     };
     let more = mended.len().checked_sub(MAX_NAMED + 1).map(|it| format!("{} more", it + 1));

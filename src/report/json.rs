@@ -149,13 +149,13 @@ fn scope(Searched { goal, findings, .. }: &Searched, coverage: &Coverage) -> Val
         |all: &[Symbol]| all.iter().map(|it| printer.print(&(*it).into())).collect::<Value>();
     match &findings.models {
         Some(ModelScope::Tables { constants, tables }) => {
-            scope["functions"] = names(&[&constants[..], tables].concat())
+            scope["open_functions"] = names(&[&constants[..], tables].concat())
         }
         Some(ModelScope::Carriers { elements, functions }) => {
             let length = coverage.scope.conses.iter().max().filter(|it| **it > 0);
             merge(
                 &mut scope,
-                json!({"functions": names(functions), "elements": elements, "length": length}),
+                json!({"open_functions": names(functions), "elements": elements, "length": length}),
             );
             return scope;
         }
@@ -174,6 +174,10 @@ fn scope(Searched { goal, findings, .. }: &Searched, coverage: &Coverage) -> Val
     }
     if super::scope::has_sparse_arrays(goal) {
         scope["sparse_arrays"] = true.into();
+    }
+    for (name, menu) in super::scope::functions(goal) {
+        scope["functions"][printer.print(&(*name).into())] =
+            menu.iter().map(|it| printer.print(it)).collect();
     }
     for kind in &goal.alphabet.kinds {
         scope[kind.name()] = kind.samples().iter().map(|atom| printer.print(atom)).collect();

@@ -24,7 +24,10 @@ pub fn lines(open: &Interpretation, wording: &Wording) -> Vec<String> {
             let event =
                 Object::form(sym!("DEFUN"), [call.car(), call.cdr(), body].map(Object::clone));
             let starts = ["with"].into_iter().chain(std::iter::repeat(""));
-            let lines = starts.zip(wording.lay_out(&event, WIDTH));
+            let mut lines = wording.lay_out(&event, WIDTH);
+            lines[0] =
+                lines[0].replacen(&format!("(defun {name} nil"), &format!("(defun {name} ()"), 1);
+            let lines = starts.zip(lines);
             lines.map(|(start, line)| format!("    {start:4} {line}")).collect()
         }
         (_, definition) => {

@@ -105,8 +105,10 @@ impl Findings {
     pub(super) fn absorb(&mut self, slice: Slice, before: u64, goal: &Goal, options: &Options) {
         let (limit, mut counted) = (options.limits.units.unwrap_or(u64::MAX), before);
         // A large sample that was cut off says nothing about small inputs.
-        let is_cut_off =
-            matches!(slice.log.tally.stuck, Some(Stuck::OutOfFuel(_) | Stuck::TooLarge));
+        let is_cut_off = matches!(
+            slice.log.tally.stuck,
+            Some(Stuck::OutOfFuel(_) | Stuck::TooLarge | Stuck::Unsettled(_))
+        );
         let covers = slice.tactic.is_systematic() && slice.tactic != Tactic::OPENING;
         let obstacle = slice.log.tally.stuck.filter(|_| covers || !is_cut_off);
         self.obstacle = self.obstacle.or(obstacle);

@@ -54,7 +54,7 @@ impl Searched {
             _ => Verdict::Unknown(match (tally.stuck, *stop) {
                 _ if *is_drawn && tally.satisfying > 0 => Doubt::Drawn,
                 // Tests that were cut off are not the reason while most of them passed.
-                (Some(Stuck::OutOfFuel(_) | Stuck::TooLarge), Some(stop))
+                (Some(Stuck::OutOfFuel(_) | Stuck::TooLarge | Stuck::Unsettled(_)), Some(stop))
                     if self.findings.obstacle.is_none() && tally.satisfying > tally.undecided =>
                 {
                     Doubt::Stopped(stop)

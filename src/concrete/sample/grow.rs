@@ -148,6 +148,17 @@ impl<'a> Sampler<'a> {
                 self.parse(*id, &seed, input);
                 continue;
             }
+            // What nothing types is often a key, an element or a node of another variable.
+            if *id == Shapes::ANY && input.len() > at && self.atoms.bias(1 << 41).is_multiple_of(3)
+            {
+                let part = &input[self.atoms.rng.usize(..input.len())..];
+                if let Some(atom) =
+                    part.iter().filter_map(|it| it.atom.clone()).find(|it| !it.is_nil())
+                {
+                    input.push(InputNode { shape: *id, atom: Some(atom) });
+                    continue;
+                }
+            }
             let size =
                 if self.style.is_even { even } else { self.atoms.rng.usize(..=self.style.size) };
             let size = if is_lean && self.atoms.rng.u8(..3) > 0 { 0 } else { size };

@@ -43,7 +43,7 @@ pub type GroundCall = (FunctionId, Vec<Object>);
 
 pub struct Decider {
     world: Arc<World>,
-    machine: Machine,
+    pub(super) machine: Machine,
     steps_left: u64,
     /// The calls that the last decision left to the machine.
     calls: IndexMap<GroundCall, Object, FxBuildHasher>,
