@@ -8,7 +8,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const SUITES: [&str; 4] = ["novice", "deep", "acl2s", "puzzles"];
+const SUITES: [&str; 5] = ["novice", "deep", "acl2s", "puzzles", "abstract"];
 
 #[derive(Default)]
 struct Totals {

@@ -50,3 +50,38 @@ fn acl2_confirms_each_replay() {
          (defthm whole (equal (cons (mv-nth 0 (split x)) (mv-nth 1 (split x))) x))",
     );
 }
+
+#[test]
+#[ignore = "needs ACL2"]
+fn acl2_accepts_a_replay_of_each_kind_of_reading_and_no_forged_one() {
+    let file = "tests/data/open/readings.lisp";
+    let lines =
+        crate::common::pythia(&format!("check {file} --format json --no-repair --rlimit 2000000"))
+            .json();
+    let text =
+        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/open/readings.lisp"))
+            .unwrap();
+    let definitions = text
+        .replace("(defthm false-", "(skipped false-")
+        .replace("(defthm true-", "(skipped true-");
+    let replay = |name: &str| {
+        lines.iter().find(|it| it["name"] == name).unwrap()["replay"].as_str().unwrap()
+    };
+    let mut events: Vec<(String, bool)> =
+        lines.iter().filter_map(|it| Some((it["replay"].as_str()?.into(), true))).collect();
+    // A model that breaks its constraint, and one in which the conjecture holds.
+    for value in ["300", "0"] {
+        let forged = replay("FALSE-CONSTANT")
+            .replace("(DEFUN WIDTH-MODEL NIL 200)", &format!("(DEFUN WIDTH-MODEL NIL {value})"));
+        events.push((forged, false));
+    }
+    let mut script =
+        format!("(defmacro skipped (&rest parts) (list 'quote (len parts))) {definitions}");
+    for (at, (event, _)) in events.iter().enumerate() {
+        script += &format!("\n(er-progn {event} (value (cw \"~%accepted ~x0.~%\" {at})))");
+    }
+    let output = crate::common::run("acl2", &[], script.as_bytes()).stdout;
+    for (at, (event, is_sound)) in events.iter().enumerate() {
+        assert_eq!(output.contains(&format!("accepted {at}.")), *is_sound, "{event}");
+    }
+}

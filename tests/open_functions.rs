@@ -1,6 +1,6 @@
 //! Constrained functions and quantifiers: a counterexample needs a legal interpretation.
 
-use crate::common::check;
+use crate::common::{check, pythia};
 
 const GENERIC: &str = "
 (encapsulate (((f *) => *) ((g *) => *))
@@ -17,16 +17,66 @@ fn verdicts(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_witness_refutes_but_never_covers() {
-    let text = format!("{GENERIC}(thm (equal (f x) x))\n(thm (natp (twice x)))");
-    assert_eq!(verdicts(&text), ["none-in-scope", "counterexample", "unknown"]);
+fn a_witness_refutes_and_only_a_search_of_readings_covers() {
+    let text = format!(
+        "{GENERIC}(thm (equal (f x) x))\n(thm (< (twice x) (g (f x))))\n(thm (natp (twice x)))"
+    );
     insta::assert_snapshot!(
-        check(&text, "--only 8 --only 9 --scope 1")
-            .stdout
-            .lines()
-            .filter(|line| !line.contains("inputs tested"))
-            .collect::<Vec<_>>()
-            .join("\n")
+        check(&text, "--only 8 --only 9 --only 10 --rlimit 100000 --no-repair").stdout
+    );
+}
+
+#[test]
+fn constants_orders_and_hashes_get_models_that_can_be_pasted() {
+    let run = pythia("check tests/data/open/constrained.lisp --rlimit 300000");
+    insta::assert_snapshot!(run.stdout);
+}
+
+#[test]
+fn an_axiom_is_a_constraint() {
+    insta::assert_snapshot!(pythia("check tests/data/open/defaxiom.lisp --rlimit 100000").stdout);
+}
+
+#[test]
+fn each_kind_of_reading_refutes_what_is_false_and_nothing_that_is_true() {
+    let lines =
+        pythia("check tests/data/open/readings.lisp --format json --no-repair --rlimit 2000000")
+            .json();
+    let named = |prefix: &'static str| {
+        lines.iter().filter(move |it| it["name"].as_str().unwrap().starts_with(prefix))
+    };
+    assert_eq!((named("FALSE-").count(), named("TRUE-").count()), (14, 10));
+    named("FALSE-").for_each(|line| assert_eq!(line["verdict"], "counterexample", "{line}"));
+    named("TRUE-").for_each(|line| assert_ne!(line["verdict"], "counterexample", "{line}"));
+}
+
+#[test]
+fn what_may_hide_a_constraint_leaves_only_the_witness() {
+    for hidden in [
+        // No function meets this equation where F is the identity.
+        "(defun depth (x) (if (zp x) 0 (+ 1 (depth (f x)))))",
+        "(include-book \"std/util/define\" :dir :system) (define h (x) :returns (y natp) (f x))",
+        "(encapsulate (((h *) => *)) (local (defun h (x) (f x))) (defthm h-is (equal (h x) (f x))))
+         (defthm h-is-0 (equal (h x) (h 1)))",
+    ] {
+        let text = format!(
+            "(encapsulate (((f *) => *)) (local (defun f (x) (* 0 x))) {hidden}) (thm (equal (f x) 0))"
+        );
+        assert!(["unknown", "unsupported"].contains(&&*verdicts(&text).pop().unwrap()), "{hidden}");
+    }
+}
+
+#[test]
+fn an_included_book_keeps_its_constraints() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = "(in-package \"ACL2\")
+        (encapsulate (((k) => *)) (local (defun k () 1)) (local (defthm odd (oddp (k))))
+          (progn (defthmd small (and (posp (k)) (< (k) 3)))))";
+    std::fs::write(folder.path().join("k.lisp"), book).unwrap();
+    let include = format!("(include-book {:?})", folder.path().join("k"));
+    assert_eq!(
+        verdicts(&format!("{include} (thm (oddp (k))) (thm (< (k) 3))")),
+        ["counterexample", "none-in-scope"]
     );
 }
 
@@ -34,14 +84,14 @@ fn a_witness_refutes_but_never_covers() {
 fn an_assumption_about_the_group_or_a_caller_rules_the_witness_out() {
     for assumption in [
         "(defaxiom a (equal (f x) x))",
-        "(defaxiom a (integerp (g x)))",
-        "(skip-proofs (defthm a (equal (twice x) x)))",
-        "(defmacro m (x) `(twice ,x)) (defaxiom a (equal (m x) x))",
+        "(skip-proofs (defthm a (equal (f x) x)))",
+        "(defmacro m (x) `(f ,x)) (defaxiom a (equal (m x) x))",
+        "(defaxiom a (equal (g x) x)) (defaxiom b (equal (f x) (g x)))",
         "(encapsulate (((h *) => *)) (local (defun h (x) (f x))) (defthm e (equal (h x) (f x))))
          (defaxiom a (equal (h x) x))",
     ] {
         let verdicts = verdicts(&format!("{GENERIC}{assumption}(thm (equal (f x) x))"));
-        assert_eq!(verdicts.last().unwrap(), "unsupported", "{assumption}");
+        assert_ne!(verdicts.last().unwrap(), "counterexample", "{assumption}");
     }
     let unrelated = format!("{GENERIC}(defaxiom a (equal (len x) (len x))) (thm (equal (f x) x))");
     assert_eq!(verdicts(&unrelated)[1], "counterexample");
@@ -49,27 +99,28 @@ fn an_assumption_about_the_group_or_a_caller_rules_the_witness_out() {
 
 #[test]
 fn an_attachment_whose_constraints_nobody_proved_is_no_model() {
-    let last = |attachment: &str| {
+    for attachment in [
+        "(defattach (f hi) (g lo))",
+        "(defattach (f hi) (g lo) :skip-checks t)",
+        "(defattach f hi)",
+    ] {
         let text = format!(
-            "{GENERIC}(defun lo (x) (- (len x))) (defun hi (x) (+ 1 (len x))) {attachment} (thm (natp (f x)))"
+            "{GENERIC}(defun lo (x) (- (len x))) (defun hi (x) (+ 1 (len x))) {attachment} (thm (< (f x) (g x)))"
         );
-        verdicts(&text).pop().unwrap()
-    };
-    assert_eq!(last("(defattach (f lo) (g hi))"), "unknown");
-    assert_eq!(last("(defattach (f lo) (g hi) :skip-checks t)"), "unknown");
-    assert_eq!(last("(defattach f lo)"), "unknown");
+        assert_ne!(verdicts(&text).pop().unwrap(), "counterexample", "{attachment}");
+    }
 }
 
 #[test]
 fn stubs_are_arbitrary_and_partial_encapsulates_unsupported() {
     let stub = "(defstub p (x) t) (defstub q (* *) => *) (thm (p x)) (thm (equal (q x y) (q y x))) (thm (equal (p x) (p x)))";
-    assert_eq!(verdicts(stub), ["counterexample", "counterexample", "unknown"]);
+    assert_eq!(verdicts(stub), ["counterexample", "counterexample", "none-in-scope"]);
     let partial = "(partial-encapsulate (((f *) => *)) () (local (defun f (x) x))) (thm (f x))";
     assert_eq!(verdicts(partial), ["unsupported"]);
 }
 
 #[test]
-fn a_quantifier_has_a_value_only_at_an_exhibited_witness() {
+fn a_quantifier_is_decided_or_its_input_is_not() {
     let text = "
 (defun-sk all-small (x) (forall e (implies (member e x) (< e 3))))
 (defun-sk has-sum (x) (exists (a b) (and (member a x) (member b x) (equal (+ a b) 5))))
@@ -78,11 +129,10 @@ fn a_quantifier_has_a_value_only_at_an_exhibited_witness() {
 (thm (implies (nat-listp x) (not (has-sum x))))
 (thm (implies (natp n) (equal (root n) n)))
 (thm (not (all-small x)))
-(thm (implies (equal n 10000) (equal (root n) 100)))";
-    assert_eq!(
-        verdicts(text),
-        ["counterexample", "counterexample", "counterexample", "unknown", "unknown"]
-    );
+(thm (implies (equal n 10000) (equal (root n) 100)))
+(defun-sk square (n) (exists r (and (rationalp r) (equal (* r r) n))))
+(thm (square 2))";
+    assert_eq!(verdicts(text), [["counterexample"; 4].as_slice(), &["unknown"; 2]].concat());
 }
 
 #[test]
@@ -101,7 +151,9 @@ fn a_defattach_counts_whole_and_only_after_it() {
 (thm (null (f)))
 (defattach g two)
 (thm (null (f)))";
-    assert_eq!(verdicts(text), ["unknown", "counterexample", "unknown"]);
+    let lines = check(text, "--format json --rlimit 100000").json();
+    let is_attached = lines.iter().map(|it| it["interpretations"][0]["by"] == "its attachment");
+    assert_eq!(is_attached.collect::<Vec<_>>(), [false, true, false]);
 }
 
 #[test]
@@ -111,6 +163,6 @@ fn an_axiom_is_seen_through_constants_and_computed_names() {
         "(defmacro m (x) (list (intern \"S\" \"ACL2\") x)) (skip-proofs (defthm a (equal (m x) 7)))",
     ] {
         let verdicts = verdicts(&format!("(defstub s (x) t) {assumption} (thm (equal (s x) 7))"));
-        assert_eq!(verdicts.last().unwrap(), "unsupported", "{assumption}");
+        assert_ne!(verdicts.last().unwrap(), "counterexample", "{assumption}");
     }
 }

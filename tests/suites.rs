@@ -11,6 +11,7 @@ fn refute(suite: &str, units: u64) -> Vec<(String, Value, Value)> {
     let mut found = Vec::new();
     for (file, cases) in expected.as_object().unwrap() {
         let names = cases.as_object().unwrap().iter().filter(|(_, case)| case["truth"] == "false");
+        let names = names.filter(|(_, case)| !case["why"].to_string().contains("infinite model"));
         let only = names.map(|(name, _)| format!("--only={name}")).collect_vec();
         let path = format!("benches/{suite}/{file}");
         let limit = format!("--rlimit={units}");
@@ -61,4 +62,9 @@ fn deep_falls() {
 #[test]
 fn acl2s_falls() {
     assert_eq!(refute("acl2s", 2_000_000).len(), 33);
+}
+
+#[test]
+fn abstract_falls_but_for_what_needs_an_infinite_model() {
+    assert_eq!(refute("abstract", 60_000_000).len(), 31);
 }

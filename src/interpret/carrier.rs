@@ -1,8 +1,8 @@
 //! Asks the relational finder for functions on ever larger carriers, and an input on which they fail.
 //!
-//! Constraints are stated of the elements and of a few other objects. That is less than they say, so
-//! "no instance" is exact, and an instance is yet to be checked. Objects on which one fails join the
-//! others. Inputs are the elements, or lists of them for a variable that is taken apart.
+//! Constraints are stated of the elements and of one other object. That is less than they say, so
+//! "no instance" is exact, and an instance is yet to be checked. Where it fails, they are stated too.
+//! Inputs are the elements, or lists of them for a variable that is taken apart.
 
 use std::sync::Arc;
 
@@ -22,13 +22,19 @@ use crate::shape::Scope;
 
 const MAX_SIZE: usize = 8;
 const MAX_MENTIONED: usize = 3;
-const MAX_OTHERS: usize = 6;
+const MAX_REFINEMENTS: usize = 40;
 const MAX_ROWS: usize = 1_500;
 const MEMORY: usize = 200 << 20;
 
 /// The most inputs and the longest lists in each pass over the sizes.
 const PASSES: [(usize, usize); 3] = [(250, 3), (2_000, 4), (24_000, 6)];
 const MAX_INSTANCES: usize = 24_000;
+
+/// Models of these sizes are also searched with inputs of every kind.
+const EXAMPLE_SIZES: std::ops::RangeInclusive<usize> = 2..=4;
+
+/// Values for the variables of a constraint. `None` stands for each element.
+type Pattern = Vec<Option<Object>>;
 
 pub enum Progress {
     /// It is yet to be confirmed.
@@ -45,8 +51,12 @@ pub struct Carriers {
     functions: Vec<(FunctionId, bool)>,
     is_list: Vec<bool>,
     mentioned: Vec<Object>,
-    others: Vec<Object>,
+    other: Object,
+    /// Where models were found to break a constraint.
+    patterns: Vec<Pattern>,
     is_symmetric: bool,
+    /// Whether functions are constant outside the carrier. That covers nothing, but reaches further.
+    is_plain: bool,
     /// Whether all sizes so far are known to hold no counterexample.
     is_exact: bool,
     has_example: bool,
@@ -86,7 +96,7 @@ fn is_taken_apart(
 
 impl Carriers {
     /// `None` unless some function takes arguments.
-    pub fn of(goal: &Arc<Goal>, theory: &Theory) -> Option<Carriers> {
+    pub fn of(goal: &Arc<Goal>, theory: &Theory, is_plain: bool) -> Option<Carriers> {
         let (conjecture, world) = (&goal.conjecture, &goal.conjecture.world);
         let visible = || theory.groups.iter().filter(|it| !it.is_hidden);
         // A choice has its values among those of its body, which a carrier lacks.
@@ -100,6 +110,8 @@ impl Carriers {
             (world.reachable_outside_open(formulas()), world.observed(formulas()));
         let members = groups.iter().flat_map(|it| &it.members).filter(|id| reached.contains(id));
         let functions = members.map(|id| (*id, !observed.contains(id))).collect_vec();
+        // Without constraints there is little to choose outside it.
+        (!(is_plain && constraints.is_empty())).then_some(())?;
         let is_redirected = conjecture.hints.as_ref().is_some_and(|it| it.replacement.is_some());
         (!is_redirected && functions.iter().any(|it| !world.function(it.0).formals.is_empty()))
             .then_some(())?;
@@ -136,11 +148,13 @@ impl Carriers {
                 && outlines().all(|it| {
                     it.primitives.iter().all(is_blind) && !it.constants.iter().any(is_stray)
                 }),
-            others: goal.alphabet.fresh_symbols().take(1).map(Object::from).collect(),
+            other: goal.alphabet.fresh_symbols().next()?.into(),
+            patterns: Vec::new(),
             constraints,
             functions,
             mentioned,
-            is_exact: is_whole,
+            is_exact: is_whole && !is_plain,
+            is_plain,
             has_example: false,
             pass: 0,
             size: 1,
@@ -190,7 +204,13 @@ impl Carriers {
             && rows.fold(0, usize::saturating_add) <= MAX_ROWS
             && instances.all(|it| it <= MAX_INSTANCES);
         let tables = fits.then(|| {
-            FiniteTables::new(self.size, &self.mentioned, &self.others, &self.functions, &world)
+            FiniteTables::new(
+                self.size,
+                &self.mentioned,
+                (&self.other, self.is_plain),
+                &self.functions,
+                &world,
+            )
         });
         let Some((length, tables)) =
             tables.and_then(|it| Some((self.length(it.elements.len())?, it)))
@@ -202,39 +222,59 @@ impl Carriers {
             return Ok(if has_more { Progress::Covered(None, None) } else { Progress::Ended });
         };
         let mut problem = CarrierProblem::new(self, &tables, length, meter)?;
-        let wanted = [(problem.fails, true), (problem.meets, false)];
-        let mut example = None;
-        for (assumption, is_refutation) in
-            wanted.into_iter().filter(|it| it.1 || self.pass == 0 || !self.has_example)
-        {
-            let Some(choices) = problem.solve(&[assumption])? else { continue };
-            let choices = if is_refutation { problem.plainer(choices) } else { choices };
-            let model = tables.model(&choices, &world);
-            match adopt_if_legal(loader, claim, &model, meter) {
-                Err(Flaw::FailsOn(mut values))
-                    if values.iter().any(|it| !tables.objects().contains(it))
-                        && self.others.len() < MAX_OTHERS =>
-                {
-                    values.retain(|it| !tables.objects().contains(it));
-                    self.others.extend(values.into_iter().unique());
-                    return Ok(Progress::Covered(None, None));
-                }
-                Ok(_) if is_refutation => {
-                    let values = problem.failing_input(&choices)?;
-                    (self.size, self.is_exact) = (self.size + 1, false);
-                    return Ok(Progress::Refuted(model, values));
-                }
-                Ok(_) => example = Some(model),
-                Err(_) => {
-                    meter.spend(0)?;
-                    self.is_exact &= !is_refutation;
-                }
-            }
+        if let Some(choices) = self.legal_model(&mut problem, true, loader, claim, meter)? {
+            let values = problem.failing_input(&choices)?;
+            (self.size, self.is_exact) = (self.size + 1, false);
+            return Ok(Progress::Refuted(tables.model(&choices, &world), values));
         }
-        self.is_exact &= problem.is_exact;
+        let wants_example = !self.is_plain
+            && (!self.has_example || self.pass == 0 && EXAMPLE_SIZES.contains(&self.size));
+        let example =
+            wants_example.then(|| self.legal_model(&mut problem, false, loader, claim, meter));
+        let example = example.transpose()?.flatten().map(|it| tables.model(&it, &world));
+        self.is_exact &= problem.translator.is_exact;
         self.has_example |= example.is_some();
         self.size += 1;
         Ok(Progress::Covered(self.claim(tables.elements.len(), length), example))
+    }
+
+    /// One in which some input fails, or else only meets the hypotheses.
+    fn legal_model(
+        &mut self,
+        problem: &mut CarrierProblem,
+        must_fail: bool,
+        loader: &mut Loader,
+        claim: &Claim,
+        meter: &Meter,
+    ) -> Result<Option<Vec<usize>>, Stop> {
+        let (wanted, tables) =
+            (if must_fail { problem.fails } else { problem.meets }, problem.tables);
+        // A model that is plain outside its carrier is the likeliest to be legal.
+        let outer = tables.rows.values().filter(|it| it.is_for_others);
+        let plain =
+            outer.map(|it| problem.finder.membership(&it.relation, &it.tuples[0])).collect_vec();
+        for _ in 0..MAX_REFINEMENTS {
+            let Some(any) = problem.solve(&[wanted])? else { return Ok(None) };
+            let choices = problem.solve(&[&plain[..], &[wanted]].concat())?.unwrap_or(any);
+            let choices = if must_fail { problem.plainer(choices) } else { choices };
+            let model = tables.model(&choices, &self.goal.conjecture.world);
+            let values = match adopt_if_legal(loader, claim, &model, meter) {
+                Ok(_) => return Ok(Some(choices)),
+                Err(Flaw::FailsOn(values)) => values,
+                Err(Flaw::NotShown) => break,
+            };
+            let pattern =
+                values.into_iter().map(|it| Some(it).filter(|it| !tables.elements.contains(it)));
+            let pattern = pattern.collect_vec();
+            if self.patterns.contains(&pattern) {
+                break;
+            }
+            problem.require(&self.constraints, &pattern)?;
+            self.patterns.push(pattern);
+        }
+        meter.spend(0)?;
+        self.is_exact &= !must_fail;
+        Ok(None)
     }
 
     fn claim(&mut self, elements: usize, length: usize) -> Option<Findings> {
@@ -255,6 +295,25 @@ impl Carriers {
     }
 }
 
+/// That the constraint holds wherever each variable has one of its `values`.
+fn instances(
+    constraint: &Term,
+    values: Vec<Vec<Object>>,
+    translator: &mut CaseTranslator<FiniteTables>,
+) -> Result<Formula, Stop> {
+    let names = constraint.free_variables();
+    let holds = |values: Vec<Object>| {
+        let cases =
+            translator.cases(constraint, &mut names.iter().copied().zip(values).collect())?;
+        Ok(when(&cases, false).not())
+    };
+    values
+        .into_iter()
+        .multi_cartesian_product()
+        .map(holds)
+        .process_results(|all| Formula::and_all(all))
+}
+
 /// One size, on one solver.
 struct CarrierProblem<'a> {
     tables: &'a FiniteTables,
@@ -264,7 +323,7 @@ struct CarrierProblem<'a> {
     fails: Assumption,
     /// That some input meets the hypotheses.
     meets: Assumption,
-    is_exact: bool,
+    translator: CaseTranslator<'a, FiniteTables>,
 }
 
 impl<'a> CarrierProblem<'a> {
@@ -278,12 +337,8 @@ impl<'a> CarrierProblem<'a> {
         let mut translator = CaseTranslator::new(&conjecture.world, tables, meter);
         let mut required = vec![tables.are_functions()];
         for constraint in &carriers.constraints {
-            let names = constraint.free_variables();
-            for values in names.iter().map(|_| tables.objects()).multi_cartesian_product() {
-                let cases = translator
-                    .cases(constraint, &mut names.iter().copied().zip(values).collect())?;
-                required.push(when(&cases, false).not());
-            }
+            let objects = vec![tables.objects(); constraint.free_variables().len()];
+            required.push(instances(constraint, objects, &mut translator)?);
         }
         let (hypotheses, mut met, mut inputs) =
             (Term::and(conjecture.hypotheses.clone()), Vec::new(), Vec::new());
@@ -317,7 +372,22 @@ impl<'a> CarrierProblem<'a> {
             .assumption(&Formula::or_all(inputs.iter().map(|it| it.1.clone())))
             .map_err(stop_of)?;
         let meets = finder.assumption(&Formula::or_all(met)).map_err(stop_of)?;
-        Ok(CarrierProblem { tables, finder, inputs, fails, meets, is_exact: translator.is_exact })
+        let mut problem = CarrierProblem { tables, finder, inputs, fails, meets, translator };
+        carriers.patterns.iter().try_for_each(|it| problem.require(&carriers.constraints, it))?;
+        Ok(problem)
+    }
+
+    /// Each constraint that has as many variables as `pattern`.
+    fn require(&mut self, constraints: &[Term], pattern: &Pattern) -> Result<(), Stop> {
+        let values =
+            |it: &Option<Object>| it.clone().map_or(self.tables.elements.clone(), |it| vec![it]);
+        for constraint in constraints.iter().filter(|it| it.free_variables().len() == pattern.len())
+        {
+            let holds =
+                instances(constraint, pattern.iter().map(values).collect(), &mut self.translator)?;
+            self.finder.require(&holds).map_err(stop_of)?;
+        }
+        Ok(())
     }
 
     fn solve(&mut self, assumptions: &[Assumption]) -> Result<Option<Vec<usize>>, Stop> {

@@ -34,8 +34,8 @@ pub struct Row {
 
 pub struct FiniteTables {
     pub elements: Vec<Object>,
-    /// Objects outside the carrier, on which constraints are tried too.
-    pub others: Vec<Object>,
+    /// An object outside the carrier.
+    other: Object,
     pub bounds: RelationBounds,
     /// By the arguments' places among the elements; one more stands for any other object.
     pub rows: IndexMap<(FunctionId, Vec<usize>), Row>,
@@ -43,11 +43,11 @@ pub struct FiniteTables {
 }
 
 impl FiniteTables {
-    /// With each function, whether only its truth matters.
+    /// With each function, whether only its truth matters. Plain tables are constant on other objects.
     pub fn new(
         size: usize,
         mentioned: &[Object],
-        others: &[Object],
+        (other, is_plain): (&Object, bool),
         functions: &[(FunctionId, bool)],
         world: &World,
     ) -> Self {
@@ -90,8 +90,9 @@ impl FiniteTables {
                             .subset_of(&relation.expr());
                         (tuple, (entry.clone(), holds))
                     });
-                let (tuples, entries) = possible.unzip();
                 let is_for_others = (0..arity).any(is_other);
+                let (tuples, entries) =
+                    possible.take(if is_plain && is_for_others { 1 } else { usize::MAX }).unzip();
                 rows.insert(
                     (id, places),
                     Row { relation: relation.clone(), tuples, entries, is_for_others },
@@ -100,10 +101,10 @@ impl FiniteTables {
             let all = rows[first..].values().flat_map(|it: &Row| &it.tuples);
             bounds.bound_above(&relation, TupleSet::of_tuples(arity + 1, all));
         }
-        let others = others.iter().filter(|it| !elements.contains(it)).cloned().collect();
+        let other = other.clone();
         FiniteTables {
             elements,
-            others,
+            other,
             bounds,
             rows,
             functions: functions.iter().map(|it| it.0).collect(),
@@ -193,7 +194,7 @@ impl Relations for FiniteTables {
                 Entry::Argument(at) => arguments[*at].clone(),
                 Entry::AreEqual => (arguments[0] == arguments[1]).into(),
             };
-            (value, Some(holds.clone()))
+            (value, (row.entries.len() > 1).then(|| holds.clone()))
         };
         Some(Rc::new(row.entries.iter().map(case).collect()))
     }
@@ -203,6 +204,6 @@ impl Relations for FiniteTables {
     }
 
     fn objects(&self) -> Vec<Object> {
-        [&self.elements[..], &self.others].concat()
+        self.elements.iter().chain([&self.other]).cloned().collect()
     }
 }

@@ -98,7 +98,8 @@ impl<S: Searcher> Inquiry<'_, S> {
         let (plain, theory) = (self.plain.clone(), self.theory);
         let tables = Tables::of(&plain.conjecture, theory);
         let uses_finder = matches!(self.options.engine, Engine::Auto | Engine::Relational);
-        let mut carriers = Carriers::of(&plain, theory).filter(|_| uses_finder);
+        let mut carriers =
+            [true, false].map(|it| Carriers::of(&plain, theory, it).filter(|_| uses_finder));
         let is_tabled = tables.as_ref().is_some_and(|it| it.is_whole);
         let steps_on = plain.conjecture.hints.as_ref().is_some_and(|it| it.reached.is_some());
         let mut models: Vec<(Model, Arc<Goal>)> = Vec::new();
@@ -113,12 +114,18 @@ impl<S: Searcher> Inquiry<'_, S> {
         let (mut tabled, mut carried) = (None::<Found>, None::<Findings>);
         let mut unknown = (plain.clone(), Findings::default());
         for turn in 0.. {
-            let others = usize::from(carriers.is_some() || seeks_terms || steps_on && turn == 0);
+            let others = usize::from(
+                carriers.iter().any(Option::is_some) || seeks_terms || steps_on && turn == 0,
+            );
             let is_alone = models.len() + usize::from(table_goal.is_some()) + others == 1;
             let units = if is_alone { u64::MAX } else { FIRST_TURN_UNITS << (2 * turn.min(20)) };
             let mut is_open = Vec::new();
             for (rank, (model, goal)) in models.iter().enumerate() {
-                let findings = self.search(goal, units / (rank as u64 + 1), self.options.count)?;
+                let findings = self.search(
+                    goal,
+                    if rank == 0 { units } else { units / models.len() as u64 },
+                    self.options.count,
+                )?;
                 if !findings.counterexamples.is_empty() {
                     return Ok(self.with_choices(model, (goal.clone(), findings)));
                 }
@@ -153,28 +160,32 @@ impl<S: Searcher> Inquiry<'_, S> {
                     break;
                 }
             }
-            let meter = self.meter(if is_tabled { units / 2 } else { units.saturating_mul(2) });
-            while let Some(finder) = &mut carriers {
-                match finder.advance(self.searcher.loader(), self.claim, &meter) {
-                    Ok(Progress::Refuted(model, values)) => {
-                        if let Some(refuted) =
-                            self.confirmed(&model, &values, Engine::Relational)?
-                        {
-                            self.total.units += meter.spent();
-                            return Ok(refuted);
+            for carriers in &mut carriers {
+                let meter = self.meter(if is_tabled { units / 2 } else { units.saturating_mul(2) });
+                while let Some(finder) = carriers {
+                    match finder.advance(self.searcher.loader(), self.claim, &meter) {
+                        Ok(Progress::Refuted(model, values)) => {
+                            if let Some(refuted) =
+                                self.confirmed(&model, &values, Engine::Relational)?
+                            {
+                                self.total.units += meter.spent();
+                                return Ok(refuted);
+                            }
                         }
+                        Ok(Progress::Covered(claim, example)) => {
+                            carried = claim.or(carried);
+                            example
+                                .into_iter()
+                                .filter(|_| !is_tabled)
+                                .for_each(|it| self.offer(it, &mut models));
+                        }
+                        Ok(Progress::Ended) | Err(Stop::Memory) => *carriers = None,
+                        Err(_) => break,
                     }
-                    Ok(Progress::Covered(claim, example)) => {
-                        carried = claim.or(carried);
-                        example
-                            .into_iter()
-                            .filter(|_| !is_tabled)
-                            .for_each(|it| self.offer(it, &mut models));
-                    }
-                    Ok(Progress::Ended) | Err(Stop::Memory) => carriers = None,
-                    Err(_) => break,
                 }
+                self.total.units += meter.spent();
             }
+            let meter = self.meter(units);
             let sampled =
                 tables.iter().filter(|_| steps_on && turn == 0).flat_map(|it| it.constants(&meter));
             let mut further = sampled.collect_vec();
@@ -192,8 +203,10 @@ impl<S: Searcher> Inquiry<'_, S> {
                     (turn < terms::LAST_TURN, self.total.units + meter.spent());
             }
             further.into_iter().for_each(|it| self.offer(it, &mut models));
-            let is_idle =
-                models.is_empty() && table_goal.is_none() && carriers.is_none() && !seeks_terms;
+            let is_idle = models.is_empty()
+                && table_goal.is_none()
+                && carriers.iter().all(Option::is_none)
+                && !seeks_terms;
             if is_idle || self.stop().is_some() {
                 break;
             }

@@ -131,8 +131,13 @@ impl Prover<'_> {
                 .enumerate()
                 .flat_map(|(at, it)| tests(part(at), &CallPattern::Is(it.clone()))))
         };
-        let cases =
-            calls(Role::Matrix(function.name)).map(|it| case(&it.0.1[..bound.len()])).collect_vec();
+        let tried = calls(Role::Matrix(function.name)).map(|it| case(&it.0.1[..bound.len()]));
+        let floors = self.trace.floors.iter().filter(|((id, given), _)| {
+            self.world().function(*id).name == function.name && given.starts_with(arguments)
+        });
+        let sides = floors.map(|it| &it.1).unique().cartesian_product(0..bound.len());
+        let sides = sides.map(|(floor, at)| form!("(<= $part $floor)", part = part(at), floor));
+        let cases = tried.chain(sides).collect_vec();
         let cases = (1..=MAX_CASES).contains(&cases.len()).then(|| form!("(:cases $cases)", cases));
         form!("(:expand ($call) @cases)", call = ground_call(function.name, arguments), cases)
     }

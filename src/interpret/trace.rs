@@ -21,13 +21,15 @@ pub struct Trace {
     pub calls: IndexMap<GroundCall, Object>,
     /// With the number of calls that came before each.
     pub lemmas: IndexMap<(FunctionId, Vec<CallPattern>), usize>,
+    /// The [floors](Decider::floors) of each search that has any.
+    pub floors: Vec<(GroundCall, Object)>,
 }
 
 impl Trace {
     pub fn new(world: &Arc<World>, meter: &Meter) -> Trace {
         let machine = Machine::new(world.clone(), meter.clone());
-        let (leads, calls, lemmas) = Default::default();
-        Trace { world: world.clone(), machine, leads, calls, lemmas }
+        let (leads, calls, lemmas, floors) = Default::default();
+        Trace { world: world.clone(), machine, leads, calls, lemmas, floors }
     }
 
     /// `None` if it was cut short.
@@ -117,6 +119,7 @@ impl Trace {
                         for lemma in decider.lemmas() {
                             self.lemmas.entry(lemma.clone()).or_insert(self.calls.len());
                         }
+                        self.floors.extend(decider.floors().map(|it| (call.clone(), it.clone())));
                         Object::NIL
                     }
                     Decision::Unsettled => return None,

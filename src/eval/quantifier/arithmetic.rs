@@ -149,6 +149,10 @@ impl Path<'_> {
         }
         match self.operands(a, b)?.and_then(|[a, b]| a.minus(&b)) {
             Some(gap) if gap.is_constant() => Ok(gap.offset == ZERO),
+            Some(gap) if self.domains[gap.unknown].kinds == INTEGER && !gap.root().is_integer() => {
+                self.decider.floors.push(number::floor(&gap.root(), &Object::Int(1)).into());
+                Ok(false)
+            }
             Some(gap) => self.equal(&Partial::Unknown(gap.unknown), &Partial::Known(gap.root())),
             None => self.guess_test(Primitive::Equal, vec![a.clone(), b.clone()]),
         }

@@ -50,6 +50,8 @@ pub struct Decider {
     /// Whether all calls of each form give `nil`.
     lemmas: IndexMap<(FunctionId, Vec<CallPattern>), bool, FxBuildHasher>,
     open_lemmas: usize,
+    /// The integers just below the ratios that an equation asked of one.
+    floors: Vec<Object>,
 }
 
 /// What the paths of one round left open.
@@ -71,8 +73,8 @@ pub enum Decision {
 impl Decider {
     pub fn new(world: Arc<World>, meter: Meter) -> Decider {
         let machine = Machine::new(world.clone(), meter);
-        let (calls, lemmas) = Default::default();
-        Decider { world, machine, steps_left: 0, calls, lemmas, open_lemmas: 0 }
+        let (calls, lemmas, floors) = Default::default();
+        Decider { world, machine, steps_left: 0, calls, lemmas, open_lemmas: 0, floors }
     }
 
     /// Seeks values of `bound` at which `condition` holds; its other variables are `given`.
@@ -86,6 +88,7 @@ impl Decider {
     ) -> Result<Decision, Stop> {
         self.calls.clear();
         self.lemmas.clear();
+        self.floors.clear();
         (self.steps_left, self.open_lemmas) = (steps, 0);
         let holds = |path: &mut Path, values: &[Partial]| {
             let known = given.iter().map(|(name, it)| (*name, Partial::Known(it.clone())));
@@ -123,6 +126,11 @@ impl Decider {
     /// The forms of call that it showed to give `nil`, by one induction.
     pub fn lemmas(&self) -> impl Iterator<Item = &(FunctionId, Vec<CallPattern>)> {
         self.lemmas.iter().filter(|(_, holds)| **holds).map(|(call, _)| call)
+    }
+
+    /// Where to divide the integers, to see that an equation has no solution among them.
+    pub fn floors(&self) -> impl Iterator<Item = &Object> {
+        self.floors.iter().unique()
     }
 
     fn step(&mut self) -> Result<(), PathEnd> {

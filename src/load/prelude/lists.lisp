@@ -151,3 +151,7 @@
 (defmacro search (part whole &key from-end (test ''equal) (start1 '0) (start2 '0)
                        (end1 'nil has-end1) (end2 'nil has-end2))
   `(search-fn ,part ,whole ,from-end ,test ,start1 ,start2 ,end1 ,end2 ,has-end1 ,has-end2))
+
+(defun mempos (item x) (if (or (atom x) (equal item (car x))) 0 (+ 1 (mempos item (cdr x)))))
+
+(defun first-keyword (x) (and (consp x) (if (keywordp (car x)) (car x) (first-keyword (cdr x)))))

@@ -100,3 +100,6 @@
                 (mfc-relieve-hyp-fn term a b c (nth 5 request) mfc state nil))
            (sublis-var a term))
           (t *t*))))
+
+; Its tag, and the conses that hold eleven fields.
+(defun weak-rewrite-rule-p (x) (and (eq (car x) 'rewrite-rule) (consp (nthcdr 10 x))))

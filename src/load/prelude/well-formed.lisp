@@ -36,6 +36,8 @@
 (defun legal-constantp (x)
   (or (booleanp x) (and (%is-starred x) (not (keywordp x)) (not (%is-from-lisp x)))))
 
+(defun legal-constantp1 (x) (or (booleanp x) (%is-starred x)))
+
 (defun lambda-keywordp (x) (and (symbolp x) (eql (char (symbol-name x) 0) #\&)))
 
 (defun legal-variablep (x)
