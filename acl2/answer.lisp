@@ -11,7 +11,7 @@
 (defrec pythia-goal (name title origin form term marked measures drawn) t)
 
 ; What the binary says of one goal; src/report/answer.rs writes it.
-(defrec pythia-result (verdict summary counterexamples lines worth) t)
+(defrec pythia-result (verdict summary counterexamples lines worth replays) t)
 
 (defun pythia-under (drawn term)
   (if (endp drawn)
@@ -93,11 +93,11 @@
                         (pythia-print-counterexamples (cdr counterexamples) goal model state))
               state))))
 
-; Prints that GOAL is false, unless ACL2 disagrees. Returns :FALSE, :UNCONFIRMED or :BUG.
-(defun pythia-print-refutation (goal result model state)
-  (let* ((found (access pythia-result result :counterexamples))
-         (check (pythia-confirm (pythia-whole-term goal) (strip-cars found) model state))
-         (form (access pythia-goal goal :form)))
+; Prints that GOAL is false, unless ACL2 disagrees. CHECK is what PYTHIA-CONFIRM or PYTHIA-REPLAY said.
+; Returns :FALSE, :UNCONFIRMED or :BUG.
+(defun pythia-print-refutation (goal result check model state)
+  (let ((found (access pythia-result result :counterexamples))
+        (form (access pythia-goal goal :form)))
     (if (eq check :wrong)
         (pprogn (pythia-say "*** THIS IS A BUG IN PYTHIA. ***~|It offered ~X01 against ~X21, but ACL2 ~
                              does not get NIL.  Nothing is known of the conjecture.  Please report this."
@@ -112,15 +112,29 @@
        (if (access pythia-goal goal :measures)
            (pythia-add "Either the recursion may not end, or it needs another measure." state)
          state)
-       (if (eq check :confirmed)
-           (pprogn (pythia-add (msg "Confirmed: ACL2 evaluates it to NIL on these values~#0~[~/, given ~
-                                     that reading of ~&1~]."
-                                    (if (access pythia-model model :readings) 1 0)
-                                    (access pythia-model model :readings))
-                               state)
-                   (value :false))
-         (pprogn (pythia-say "not confirmed, since ~@0" check)
-                 (value :unconfirmed)))))))
+       (case check
+         (:confirmed
+          (pprogn (pythia-add (msg "Confirmed: ACL2 evaluates it to NIL on these values~#0~[~/, given ~
+                                    that reading of ~&1~]."
+                                   (if (access pythia-model model :readings) 1 0)
+                                   (access pythia-model model :readings))
+                              state)
+                  (value :false)))
+         (:proved (pprogn (pythia-add "Confirmed: ACL2 proved that it fails as shown." state) (value :false)))
+         (otherwise (pprogn (pythia-say "not confirmed, since ~@0" check) (value :unconfirmed))))))))
+
+; WITNESSED is WORLD with local witnesses. Where replays come, the readings may be others, so neither
+; those nor attachments are run.
+(defun pythia-refute (goal result world witnessed is-patient state)
+  (let* ((replays (access pythia-result result :replays))
+         (model (pythia-new-model (pythia-goal-callees (list goal)) (if replays world witnessed)
+                                  (and is-patient (not replays)) state)))
+    (er-let* ((check (if replays
+                         (pythia-replay replays world is-patient state)
+                       (value (pythia-confirm (pythia-whole-term goal)
+                                              (strip-cars (access pythia-result result :counterexamples))
+                                              model state)))))
+      (pythia-print-refutation goal result check model state))))
 
 ; No counterexample
 
@@ -160,19 +174,17 @@
                   (if (or (equal own goals) (pythia-flaw goals results)) 0 1)))))
 
 ; The binary stops at the first false goal, so only the last result can be one.
-(defun pythia-print-results (goals results after-failure world is-patient state)
+(defun pythia-print-results (goals results after-failure world witnessed is-patient state)
   (let* ((own (pythia-own-goals goals))
          (last-goal (nth (1- (length results)) goals))
          (last-result (car (last results)))
-         (is-false (eq (access pythia-result last-result :verdict) :false))
-         (model (and is-false
-                     (pythia-new-model (pythia-goal-callees (list last-goal)) world is-patient state))))
+         (is-false (eq (access pythia-result last-result :verdict) :false)))
     (if (and is-false (access pythia-goal last-goal :title))
-        (pythia-print-refutation last-goal last-result model state)
+        (pythia-refute last-goal last-result world witnessed is-patient state)
       (pprogn
        (pythia-print-summaries own results state)
        (if is-false
-           (er-let* ((outcome (pythia-print-refutation last-goal last-result model state)))
+           (er-let* ((outcome (pythia-refute last-goal last-result world witnessed is-patient state)))
              (value (if (eq outcome :bug) :bug :false-checkpoint)))
          (pprogn (if after-failure (pythia-print-outlook goals results state) state)
                  (value (pythia-weakest own results))))))))

@@ -1,4 +1,4 @@
-; Evaluates Pythia's counterexamples again.
+; Checks Pythia's counterexamples again: by evaluation, or else by the proofs that come with them.
 
 (in-package "ACL2")
 (include-book "witness" :load-compiled-file nil)
@@ -24,7 +24,7 @@
 
 (defun pythia-readings (fns world)
   (cond ((endp fns) nil)
-        ((getpropc (car fns) 'pythia-reading nil world) (cons (car fns) (pythia-readings (cdr fns) world)))
+        ((getpropc (car fns) 'pythia-witness nil world) (cons (car fns) (pythia-readings (cdr fns) world)))
         (t (pythia-readings (cdr fns) world))))
 
 (defun pythia-new-model (fns world is-patient state)
@@ -113,3 +113,31 @@
       (let ((others (pythia-confirm term (cdr alists) model state)))
         (cond ((or (eq others :wrong) (and value (not obstacle))) :wrong)
               (t (or obstacle others)))))))
+
+; Proofs
+
+; Whether ACL2 accepts EVENT within these limits. It prints nothing, and leaves the world as it was.
+; watch.lsp keeps it from counting as the user's last proof.
+(defun pythia-prove (event steps seconds state)
+  (mv-let (erp result state)
+    (revert-world
+     (state-global-let*
+      ((inhibit-output-lst *valid-output-names*) (gag-mode nil) (print-clause-ids nil) (ld-skip-proofsp nil))
+      (trans-eval-no-warning
+       `(with-prover-time-limit ,seconds (with-prover-step-limit! ,steps (encapsulate () (logic) ,event)))
+       'pythia state t)))
+    (value (and (not erp) (not (cadr result))))))
+
+; :PROVED if ACL2 accepts each of REPLAYS, and otherwise a message. They speak of WORLD.
+(defun pythia-replay (replays world is-patient state)
+  (cond ((endp replays) (value :proved))
+        ((not (equal world (w state))) (value "a proof would need definitions that have been undone."))
+        ((null (car replays)) (value "Pythia has no proof of it to offer ACL2."))
+        (t (er-let* ((is-proved (if is-patient
+                                    (pythia-prove (car replays) 20000000 60 state)
+                                  (pythia-prove (car replays) 500000 2 state))))
+             (if is-proved
+                 (pythia-replay (cdr replays) world is-patient state)
+               (value (if is-patient
+                          "ACL2 did not find the proof that it fails on these values."
+                        "ACL2 found no quick proof of it.  (PYTHIA-LAST) tries for longer.")))))))

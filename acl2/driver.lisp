@@ -106,6 +106,10 @@
 (defparameter *pythia-idle-rule*
   '((:rewrite :corollary (equal (hide (cons 'pythia x)) (cons 'pythia x)))))
 
+; Whether these are the hints by which DEFUN-SK proves its own theorem.
+(defun pythia-skolem-hints-p (hints)
+  (case-match hints ((("Goal" ':use (& &) ':in-theory ('theory ''minimal-theory))) t)))
+
 ; The event succeeds whatever its hints and rule classes, lest it take an ENCAPSULATE down with it.
 (pythia-wrap defthm-fn (name form state classes instructions hints otf-flg event &rest more)
   (flet ((admit (classes)
@@ -119,7 +123,9 @@
                               (apply #'original name form state classes instructions hints otf-flg event
                                      more))))
              (progn (pythia-state name form nil state) (value result))))
-          ((not (pythia-state name form nil state)) (value nil))
+          ((not (let ((*pythia-expanding* (or *pythia-expanding* (pythia-skolem-hints-p hints))))
+                  (pythia-state name form nil state)))
+           (value nil))
           (t (pythia-state-corollaries name form classes state)
              (mv-let (erp result state)
                (if (member (cons name form) *pythia-demoted* :test #'equal)
@@ -234,6 +240,8 @@
     (let ((stream (get-input-stream-from-channel *pythia-input*)))
       (pythia-close-command stream state)
       (f-put-global 'ld-skip-proofsp t state)
+      ; So ACL2 marks only the events under the user's own SKIP-PROOFS.
+      (f-put-global 'skip-proofs-by-system t state)
       (f-put-global 'ld-error-action :continue state)
       (setq *pythia-stage* :reading
             *pythia-index* (let ((at (file-position stream)))

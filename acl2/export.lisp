@@ -2,54 +2,9 @@
 ; docs/acl2.md describes it.
 
 (in-package "ACL2")
-(include-book "names" :load-compiled-file nil)
+(include-book "open" :load-compiled-file nil)
 (program)
 (set-state-ok t)
-
-; Terms.
-
-(defun pythia-lambda-object-p (object)
-  (and (true-listp object)
-       (eq (car object) 'lambda)
-       (member (length object) '(3 4))
-       (pseudo-termp (car (last object)))))
-
-; The object that TERM applies, if it is a call of APPLY$ or of a loop on a constant.
-(defun pythia-applied (term)
-  (and (member-eq (car term) *pythia-appliers*) (quotep (cadr term)) (unquote (cadr term))))
-
-(mutual-recursion
- ; TERM without what has no logical meaning and may reach much: the first arguments of RETURN-LAST, and
- ; the declarations of a lambda object that is applied.
- (defun pythia-logical (term)
-   (cond ((or (atom term) (eq (car term) 'quote)) term)
-         ((eq (car term) 'return-last) (pythia-logical (cadddr term)))
-         ((consp (car term))
-          (cons (list 'lambda (cadar term) (pythia-logical (caddar term)))
-                (pythia-logical-list (cdr term) nil)))
-         ((pythia-lambda-object-p (pythia-applied term))
-          (let ((object (pythia-applied term)))
-            (list* (car term)
-                   (kwote (list 'lambda (cadr object) (pythia-logical (car (last object)))))
-                   (pythia-logical-list (cddr term) nil))))
-         (t (cons (car term) (pythia-logical-list (cdr term) nil)))))
- (defun pythia-logical-list (terms done)
-   (if terms
-       (pythia-logical-list (cdr terms) (cons (pythia-logical (car terms)) done))
-     (revappend done nil))))
-
-; Adds the names that TERMS call or apply to FOUND.
-(defun pythia-callees (terms found)
-  (let ((term (car terms)))
-    (cond ((endp terms) found)
-          ((and (quotep term) (pythia-lambda-object-p (unquote term)))
-           (pythia-callees (cons (pythia-logical (car (last (unquote term)))) (cdr terms)) found))
-          ((or (atom term) (eq (car term) 'quote)) (pythia-callees (cdr terms) found))
-          ((consp (car term)) (pythia-callees (cons (caddar term) (append (cdr term) (cdr terms))) found))
-          (t (let ((object (pythia-applied term))
-                   (others (append (cdr term) (cdr terms)))
-                   (found (add-to-set-eq (car term) found)))
-               (pythia-callees others (if (and object (symbolp object)) (add-to-set-eq object found) found)))))))
 
 ; Functions.
 
@@ -58,25 +13,33 @@
     (and (if entry (eql (cdr entry) (arity fn wrld)) (member-eq fn *pythia-appliers*))
          (getpropc fn 'predefined nil wrld))))
 
-; What an export depends on. It is NIL once FN is gone. A warrant is taken to hold, and witness.lisp
-; gives other open functions a reading.
+; It is NIL once FN is gone. A warrant is taken to hold, and witness.lisp adds local witnesses.
 (defun pythia-definition (fn wrld)
   (and (function-symbolp fn wrld)
        (cons (formals fn wrld)
              (or (and (warrant-function-namep fn wrld) *t*)
                  (getpropc fn 'unnormalized-body nil wrld)
-                 (cadr (getpropc fn 'pythia-reading nil wrld))))))
+                 (getpropc fn 'pythia-witness nil wrld)))))
 
-; KNOWN maps the functions and packages that were written to their definitions. A local function
-; that is gone is forgotten. If one has changed, so may have its callers, and all is written again.
+; What an export of FN depends on.
+(defun pythia-stamp (fn wrld)
+  (let ((definition (pythia-definition fn wrld)))
+    (if (or (null definition) (getpropc fn 'unnormalized-body nil wrld))
+        definition
+      (cons definition (mv-list 2 (constraint-info fn wrld))))))
+
+; KNOWN maps what was written: functions to their stamps, packages to nil, and the numbers of unproved
+; events to those. A local function that is gone is forgotten. If anything has changed, so may have what
+; rests on it, and all is written again.
 (defun pythia-still-known (known kept wrld)
-  (cond ((atom known) kept)
-        ((stringp (caar known)) (pythia-still-known (cdr known) (cons (car known) kept) wrld))
-        (t (let ((now (pythia-definition (caar known) wrld)))
-             (cond ((null now) (pythia-still-known (cdr known) kept wrld))
-                   ((equal now (cdar known))
-                    (pythia-still-known (cdr known) (cons (car known) kept) wrld))
-                   (t nil))))))
+  (let ((key (caar known)))
+    (cond ((atom known) kept)
+          ((and (symbolp key) (not (function-symbolp key wrld))) (pythia-still-known (cdr known) kept wrld))
+          ((equal (cdar known)
+                  (cond ((symbolp key) (pythia-stamp key wrld))
+                        ((natp key) (and (<= key (max-absolute-event-number wrld)) (pythia-event key wrld)))))
+           (pythia-still-known (cdr known) (cons (car known) kept) wrld))
+          (t nil))))
 
 (defun pythia-guard (fn wrld)
   (if (getpropc fn 'predefined nil wrld)
@@ -88,35 +51,172 @@
   (and fns
        (pythia-callees (list (pythia-guard (car fns) wrld)) (pythia-guard-callees (cdr fns) wrld))))
 
-(defun pythia-function-keys (fn body wrld)
-  (let ((reading (getpropc fn 'pythia-reading nil wrld)))
-    (cond ((warrant-function-namep fn wrld) `(:warrant ,(warrant-name-inverse fn)))
-          (reading (list (car reading) body))
-          (body `(:guard ,(pythia-guard fn wrld) :body ,body ,@(and (apply$-primp fn) '(:primitive t))))
-          (t nil))))
+; The RECORDS that introduce the functions NAMES, and the TERMS in those. START is the number of the first
+; event behind them if they are open.
+(defrec pythia-unit (start names records terms) t)
 
-(defun pythia-closure (fns known records wrld)
-  (cond ((atom fns) (mv known records))
-        ((or (assoc-equal (car fns) known)
-             (not (function-symbolp (car fns) wrld))
-             (pythia-built-in-p (car fns) wrld))
-         (pythia-closure (cdr fns) known records wrld))
-        (t (let* ((fn (car fns))
-                  (definition (pythia-definition fn wrld))
-                  (body (and (cdr definition) (pythia-logical (cdr definition)))))
-             (pythia-closure
-              (pythia-callees (list body)
-                              (if (warrant-function-namep fn wrld) (cons (warrant-name-inverse fn) (cdr fns)) (cdr fns)))
-              (acons fn definition known)
-              (cons `(:function ,fn :formals ,(car definition) ,@(pythia-function-keys fn body wrld))
-                    records)
-              wrld)))))
+(defun pythia-function-unit (fn wrld)
+  (let* ((definition (pythia-definition fn wrld))
+         (body (and (cdr definition) (pythia-logical (cdr definition))))
+         (warranted (and (warrant-function-namep fn wrld) (warrant-name-inverse fn)))
+         (keys (cond (warranted `(:warrant ,warranted))
+                     ((getpropc fn 'pythia-witness nil wrld) `(:witness ,body))
+                     (body `(:guard ,(pythia-guard fn wrld) :body ,body
+                                    ,@(and (apply$-primp fn) '(:primitive t)))))))
+    (make pythia-unit
+          :names (list fn)
+          :records `((:function ,fn :formals ,(car definition) ,@keys))
+          :terms (list (if warranted (list warranted) body)))))
 
-; Maps the functions that FNS reach to their definitions.
+(defun pythia-quantifier-unit (quantifier wrld)
+  (let* ((name (access pythia-quantifier quantifier :name))
+         (witness (access pythia-quantifier quantifier :witness))
+         (matrix (access pythia-quantifier quantifier :matrix))
+         (is-strengthened (and (access pythia-quantifier quantifier :is-strengthened) t)))
+    (make pythia-unit
+          :start (pythia-start witness wrld)
+          :names (list name witness)
+          :records `(,@(and is-strengthened `((:function ,witness :formals ,(formals witness wrld))))
+                     (,(if (eq (access pythia-quantifier quantifier :kind) 'exists) :exists :forall) ,name
+                      :formals ,(formals name wrld) :bound ,(access pythia-quantifier quantifier :bound)
+                      :matrix ,matrix :skolem-name ,witness
+                      :thm-name ,(access pythia-quantifier quantifier :theorem)
+                      :constrain ,(access pythia-quantifier quantifier :rule) :strengthen ,is-strengthened))
+          :terms (list matrix))))
+
+(defun pythia-choice-unit (fn choice wrld)
+  (make pythia-unit
+        :start (pythia-start fn wrld)
+        :names (list fn)
+        :records `((:choice ,fn :formals ,(formals fn wrld) :bound ,(car choice) :matrix ,(cdr choice)))
+        :terms (list (cdr choice))))
+
+(defun pythia-witnesses (fns wrld)
+  (and (consp fns)
+       (cons (pythia-logical (getpropc (car fns) 'pythia-witness nil wrld)) (pythia-witnesses (cdr fns) wrld))))
+
+(defun pythia-member-records (fns witnesses wrld)
+  (and (consp fns)
+       (cons `(:function ,(car fns) :formals ,(formals (car fns) wrld)
+                         ,@(and witnesses `(:witness ,(car witnesses))))
+             (pythia-member-records (cdr fns) (cdr witnesses) wrld))))
+
+; A witness is legal only beside those of the whole group.
+(defun pythia-group-unit (group wrld)
+  (let* ((members (access pythia-group group :members))
+         (constraints (access pythia-group group :constraints))
+         (witnesses (pythia-witnesses members wrld))
+         (witnesses (and (not (member-eq nil witnesses)) witnesses)))
+    (make pythia-unit
+          :start (- (access pythia-group group :start) 1/2)
+          :names members
+          :records `(,@(pythia-member-records members witnesses wrld)
+                     (:group ,members ,@(and (listp constraints) `(:constraints ,constraints))))
+          :terms (append witnesses (and (listp constraints) (strip-cadrs constraints))))))
+
+; ACL2's own open functions have axioms of their own, and so get no value.
+(defun pythia-unit-of (fn wrld)
+  (if (or (getpropc fn 'predefined nil wrld) (warrant-function-namep fn wrld))
+      (pythia-function-unit fn wrld)
+    (let* ((quantifier (pythia-quantifier-of fn wrld))
+           (choice (pythia-choice fn wrld))
+           (group (and (not (or quantifier choice (getpropc fn 'unnormalized-body nil wrld)))
+                       (pythia-group-of fn wrld))))
+      (cond (quantifier (pythia-quantifier-unit quantifier wrld))
+            (choice (pythia-choice-unit fn choice wrld))
+            (group (pythia-group-unit group wrld))
+            (t (pythia-function-unit fn wrld))))))
+
+(defun pythia-is-settled-p (fn known wrld)
+  (or (assoc-equal fn known) (not (function-symbolp fn wrld)) (pythia-built-in-p fn wrld)))
+
+(defun pythia-stamp-all (fns known wrld)
+  (if (endp fns) known (pythia-stamp-all (cdr fns) (acons (car fns) (pythia-stamp (car fns) wrld) known) wrld)))
+
+; Adds to KNOWN and UNITS what FNS need, constraints included.
+(defun pythia-closure (fns known units wrld)
+  (cond ((atom fns) (mv known units))
+        ((pythia-is-settled-p (car fns) known wrld) (pythia-closure (cdr fns) known units wrld))
+        (t (let ((unit (pythia-unit-of (car fns) wrld)))
+             (pythia-closure (pythia-callees (access pythia-unit unit :terms) (cdr fns))
+                             (pythia-stamp-all (access pythia-unit unit :names) known wrld)
+                             (cons unit units)
+                             wrld)))))
+
+; Adds to FOUND the functions that running FNS may reach, with their definitions.
+(defun pythia-reach (fns found wrld)
+  (cond ((atom fns) found)
+        ((pythia-is-settled-p (car fns) found wrld) (pythia-reach (cdr fns) found wrld))
+        (t (pythia-reach (pythia-callees (access pythia-unit (pythia-function-unit (car fns) wrld) :terms) (cdr fns))
+                         (acons (car fns) (pythia-definition (car fns) wrld) found)
+                         wrld))))
+
 (defun pythia-reached (fns wrld)
-  (mv-let (known records) (pythia-closure fns nil nil wrld)
-    (declare (ignore records))
-    known))
+  (pythia-reach fns nil wrld))
+
+; Adds the records of UNITS, those of open functions last and in the order of their events.
+(defun pythia-records (units plain open)
+  (let ((start (access pythia-unit (car units) :start))
+        (records (access pythia-unit (car units) :records)))
+    (cond ((endp units) (append plain (append-lst (strip-cdrs (merge-sort-car-< open)))))
+          (start (pythia-records (cdr units) plain (acons start records open)))
+          (t (pythia-records (cdr units) (append records plain) open)))))
+
+; Assumptions.
+
+; The number of the first event that may assume something of an open function in KNOWN, if below LEAST.
+(defun pythia-first-open (known least wrld)
+  (let ((fn (caar known)))
+    (if (endp known)
+        least
+      (pythia-first-open (cdr known)
+                         (if (and (symbolp fn)
+                                  (not (getpropc fn 'predefined nil wrld))
+                                  (not (warrant-function-namep fn wrld))
+                                  (or (getpropc fn 'constrainedp nil wrld) (getpropc fn 'defchoose-axiom nil wrld))
+                                  (getpropc fn 'absolute-event-number nil wrld))
+                             (min least (pythia-start fn wrld))
+                           least)
+                         wrld))))
+
+; For each of NAMES its formula, or a call of it.
+(defun pythia-subjects (names wrld)
+  (and (consp names)
+       (let ((term (if (function-symbolp (car names) wrld)
+                       (cons (car names) (formals (car names) wrld))
+                     (getpropc (car names) 'theorem nil wrld))))
+         (append (and term (list (pythia-logical term))) (pythia-subjects (cdr names) wrld)))))
+
+; Adds those of EVENTS that KNOWN lacks to it, and to RECORDS.
+(defun pythia-assumptions (events known records wrld)
+  (if (endp events)
+      (mv known records)
+    (let* ((event (car events))
+           (number (access-event-tuple-number event))
+           (names (pythia-event-names event))
+           (terms (and (not (assoc number known)) (pythia-subjects names wrld))))
+      (pythia-assumptions (cdr events)
+                          (if terms (acons number event known) known)
+                          (if terms
+                              (cons `(,(if (eq (access-event-tuple-type event) 'defaxiom) :axiom :skipped)
+                                      ,(car names) :formula ,(conjoin terms))
+                                    records)
+                            records)
+                          wrld))))
+
+(defun pythia-formulas (records)
+  (and (consp records) (cons (cadr (assoc-keyword :formula (car records))) (pythia-formulas (cdr records)))))
+
+; Returns KNOWN, and the records that FNS need. An assumption may bring in further open functions.
+(defun pythia-needs (fns known units assumed wrld)
+  (mv-let (known units) (pythia-closure fns known units wrld)
+    (mv-let (known more)
+      (pythia-assumptions
+       (pythia-unproved-since (pythia-first-open known (1+ (max-absolute-event-number wrld)) wrld) wrld)
+       known nil wrld)
+      (if more
+          (pythia-needs (pythia-callees (pythia-formulas more) nil) known units (revappend more assumed) wrld)
+        (mv known (append (pythia-records units nil nil) assumed))))))
 
 ; The user's spelling.
 
@@ -191,7 +291,7 @@
     state))
 
 (defun pythia-export-begin (channel state)
-  (pythia-write `((:pythia-export 1 :pythia ,*pythia-version* :acl2 ,(f-get-global 'acl2-version state)))
+  (pythia-write `((:pythia-export 2 :pythia ,*pythia-version* :acl2 ,(f-get-global 'acl2-version state)))
                 channel state))
 
 ; Writes the conjecture FORM, whose translation is TERM, after all that it needs and KNOWN lacks.
@@ -201,13 +301,13 @@
          (known (pythia-still-known known nil wrld))
          (is-new (not (or (equal package "ACL2") (assoc-equal package known))))
          (callees (pythia-callees (list (pythia-logical term)) nil)))
-    (mv-let (known functions)
-      (pythia-closure (append callees (pythia-guard-callees callees wrld))
-                      (if is-new (acons package nil known) known)
-                      nil wrld)
+    (mv-let (known records)
+      (pythia-needs (append callees (pythia-guard-callees callees wrld))
+                    (if is-new (acons package nil known) known)
+                    nil nil wrld)
       (pprogn
        (pythia-write `(,@(and is-new `((:package ,package :imports ,(pkg-imports package))))
-                       ,@(reverse functions)
+                       ,@records
                        (:conjecture ,name :package ,package :form ,form
                                     :spellings ,(pythia-all-spellings form term wrld (w state)) ,@origin))
                      channel state)

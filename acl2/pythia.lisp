@@ -140,7 +140,7 @@
            (msg "cannot find the program ~x0.  Set the environment variable PYTHIA to its path, or run ~
                  `pythia install-book' again." binary))
           ((eq status :no-folder) "cannot make a temporary folder.  Check the environment variable TMPDIR.")
-          ((and is-answer (not (and (eql (cadr answer) 1) (equal (caddr answer) *pythia-version*))))
+          ((and is-answer (not (and (eql (cadr answer) 2) (equal (caddr answer) *pythia-version*))))
            (msg "this book is of version ~s0, but ~x1 is of version ~s2.  Run `pythia install-book' ~
                  again, and restart ACL2." *pythia-version* binary (caddr answer)))
           ((eql status 124) (msg "~x0 gave no answer in ~x1 seconds, and was stopped." binary seconds))
@@ -166,15 +166,15 @@
                              (pythia-drawn-goals goals options world ctx state)))
             (flags (pythia-flags (pythia-options-for (car goals) options) ctx state)))
     (mv-let (encapsulates state) (pythia-encapsulates state)
-      (let ((world (pythia-interpret (pythia-goal-callees goals) world encapsulates))
+      (let ((witnessed (pythia-interpret (pythia-goal-callees goals) world encapsulates))
             (seconds (pythia-patience options goals)))
-        (mv-let (reply state) (pythia-exchange goals world flags seconds state)
+        (mv-let (reply state) (pythia-exchange goals witnessed flags seconds state)
           (let ((fault (pythia-fault (car reply) (cadr reply) (caddr reply) seconds)))
             (if fault
                 (pprogn (pythia-say "~@0" fault) (mv t nil state))
               (with-guard-checking-error-triple
                nil
-               (pythia-print-results goals (cdddr (caddr reply)) after-failure world
+               (pythia-print-results goals (cdddr (caddr reply)) after-failure world witnessed
                                      (not (eq ctx 'pythia-auto)) state)))))))))
 
 (defun pythia-fn (form options state)

@@ -185,3 +185,20 @@
              (mv erp value state)))))
 
 (pythia-wrap 'process-embedded-events 'pythia-watch-pass)
+
+; Replays
+
+; What :PSO and the like show of the user's last proof, and what an event around this one counts on.
+(defparameter *pythia-kept-globals*
+  '(saved-output-reversed saved-output-p gag-state gag-state-saved proof-tree accumulated-ttree
+    accumulated-warnings last-event-data last-step-limit ld-redefinition-action))
+
+(defun pythia-watch-own-proof (original arguments)
+  (let ((symbols (remove-if-not #'boundp (mapcar (lambda (it) (global-symbol it)) *pythia-kept-globals*)))
+        (*pythia-encapsulates* *pythia-encapsulates*)
+        (*pythia-inside* nil))
+    (progv symbols (mapcar #'symbol-value symbols)
+      (f-put-global 'ld-redefinition-action nil *the-live-state*)
+      (pythia-watch-replay original arguments))))
+
+(pythia-wrap 'pythia-prove 'pythia-watch-own-proof)

@@ -21,9 +21,9 @@ fn version_1_is_explained_in_the_users_words() {
 
 #[test]
 fn another_version_is_refused() {
-    let run = check(&RECORDED.replacen("EXPORT 1", "EXPORT 2", 1), "");
+    let run = check(&RECORDED.replacen("EXPORT 1", "EXPORT 3", 1), "");
     assert!(
-        run.status == 2 && run.stdout.is_empty() && run.stderr.contains("has version 2"),
+        run.status == 2 && run.stdout.is_empty() && run.stderr.contains("has version 3"),
         "{run}"
     );
 }
@@ -36,6 +36,17 @@ fn what_precedes_damage_still_counts() {
         "(:CONJECTURE JOIN-NIL :PACK",
         "(:CONJECTURE A)",
         "(:FUNCTION F :FORMALS (1))",
+        "(:FORALL Q :FORMALS (X) :BOUND (X) :MATRIX X)",
+        "(:EXISTS Q :FORMALS (X) :BOUND (Y))",
+        "(:CHOICE C :FORMALS 1 :BOUND (2) :MATRIX X)",
+        "(:GROUP ())",
+        "(:GROUP (ABSENT))",
+        "(:GROUP (TWICE))",
+        "(:FUNCTION F :FORMALS () :BODY '1) (:GROUP (F))",
+        "(:FUNCTION F :FORMALS () :WITNESS '1) (:FUNCTION G :FORMALS ()) (:GROUP (F G))",
+        "(:FUNCTION F :FORMALS ()) (:GROUP (F) :CONSTRAINTS (7))",
+        "(:FUNCTION F :FORMALS ()) (:GROUP (F) :CONSTRAINTS 7)",
+        "(:AXIOM A)",
         "(:OTHER 1)",
         "7",
     ] {
@@ -71,6 +82,76 @@ fn a_witness_refutes_but_covers_nothing() {
     let run = check(text, "--rlimit 20000");
     assert!(run.stdout.contains("with (f x) = (nfix x), by its local witness"), "{run}");
     assert!(run.stdout.contains("SAME is unknown"), "{run}");
+}
+
+#[test]
+fn a_choice_of_version_1_still_refutes() {
+    let text = "(:pythia-export 1) (:function pick :formals (l) :choice (car l))
+        (:conjecture c :package \"ACL2\" :form (not (pick l)) :spellings ())";
+    let run = check(text, "--rlimit 20000");
+    assert!(run.status == 1 && run.stdout.contains("with pick, by a witness found"), "{run}");
+}
+
+/// The lines for `forms`, as conjectures after `records`.
+fn after(records: &str, forms: &[&str]) -> Vec<serde_json::Value> {
+    let conjecture = |it| format!("(:conjecture nil :package \"ACL2\" :form {it} :spellings ())");
+    let conjectures: String = forms.iter().map(conjecture).collect();
+    let text = format!("(:pythia-export 2) {records} {conjectures}");
+    check(&text, "--rlimit 300000 --no-repair --format json").json()
+}
+
+fn outcomes(records: &str, forms: &[&str]) -> String {
+    let lines = after(records, forms);
+    lines.iter().map(|it| it["verdict"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+const NATURAL: &str = "(:function f :formals (x)) (:group (f) :constraints ((f-nat (natp (f x)))))";
+
+#[test]
+fn quantifiers_and_choices_are_decided() {
+    let records = "(:forall sub :formals (a b) :bound (x)
+                    :matrix (implies (member-equal x a) (member-equal x b)))
+                   (:choice pick :formals (l) :bound (x) :matrix (member-equal x l))";
+    let forms = [
+        "(implies (sub a b) (sub b a))",
+        "(sub a a)",
+        "(implies (consp l) (equal (pick l) (car l)))",
+        "(implies (consp l) (member-equal (pick l) l))",
+    ];
+    assert_eq!(
+        outcomes(records, &forms),
+        "counterexample none-in-scope counterexample none-in-scope"
+    );
+}
+
+#[test]
+fn a_group_without_witnesses_is_read_by_its_constraints() {
+    let forms = ["(equal (f x) (f y))", "(<= 0 (f x))"];
+    assert_eq!(outcomes(NATURAL, &forms), "counterexample none-in-scope");
+    assert_eq!(outcomes("(:function f :formals (x)) (:group (f))", &forms), "unknown unknown");
+}
+
+#[test]
+fn a_function_without_a_value_is_shown_with_no_reading() {
+    let lines = after("(:function f :formals (x)) (:group (f))", &["(and x (f x))"]);
+    assert!(lines[0]["verdict"] == "counterexample" && lines[0]["interpretations"].is_null());
+}
+
+#[test]
+fn assumptions_limit_the_readings() {
+    let axioms = "(:axiom a :formula (equal (f '0) '1)) (:axiom b :formula (equal (f '1) '2))";
+    let forms = ["(< (f 0) (f 1))", "(< (f 1) (f 2))"];
+    assert_eq!(outcomes(&format!("{NATURAL} {axioms}"), &forms), "none-in-scope counterexample");
+    let skipped = format!("{NATURAL} (:skipped a :formula (equal (f '0) '1))");
+    assert_eq!(outcomes(&skipped, &forms), "unsupported unsupported");
+}
+
+#[test]
+fn circular_quantifiers_come_to_an_end() {
+    let records = "(:forall p :formals (a) :bound (x) :matrix (q (cons x a)))
+                   (:exists q :formals (a) :bound (x) :matrix (if (q x) (p a) 'nil))
+                   (:choice c :formals (a) :bound (x) :matrix (equal x (c a)))";
+    assert!(!outcomes(records, &["(p a)", "(q a)", "(c a)"]).contains("counterexample"));
 }
 
 #[test]
@@ -113,10 +194,13 @@ fn acl2_still_writes_what_was_recorded() {
         "check tests/data/exports/source.lisp --acl2 --save-export {} {flags}",
         saved.display()
     ));
-    let recorded = verdicts(&check(RECORDED, "--rlimit 100000 --format json"));
-    assert_eq!(verdicts(&live), recorded);
+    let (live, recorded) = (verdicts(&live), verdicts(&check(RECORDED, flags)));
+    // Version 1 says nothing of the stub in the last conjecture.
+    let last = recorded.len() - 1;
+    assert_eq!(live[..last], recorded[..last]);
+    assert!(live[last].contains("\"counterexample\""), "{live:?}");
     assert_eq!(
         verdicts(&check(&fs::read_to_string(saved).unwrap(), "--rlimit 100000 --format json")),
-        recorded
+        live
     );
 }

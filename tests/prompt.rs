@@ -222,16 +222,40 @@ fn open_functions_are_read_only_as_their_axioms_allow() {
         ("(encapsulate (((f *) => *))
             (local (defun aux (x) (nfix x))) (local (defun f (x) (aux x))) (defthm f-nat (natp (f x))))
           (thm (< 0 (f x)))", &["(f x) = (aux x), by its local witness", "given that reading of F"]),
-        ("(thm (equal (f x) (nfix x)))", &["only one of the definitions"]),
-        ("(defun aux (x) (- x)) (thm (< 0 (f x)))", &["no definition fixes", ":UNKNOWN"]),
-        ("(u) (defaxiom f-one (equal (f 0) 1)) (thm (< 0 (f x)))", &[":UNKNOWN"]),
-        ("(encapsulate (((g *) => *)) (local (defun g (x) x)) (skip-proofs (defthm g-0 (g 0)))) (thm (g x))", &[":UNKNOWN"]),
+        ("(thm (equal (f x) (nfix x)))", &["with (defun f (x)", "ACL2 proved", ":FALSE"]),
+        ("(defun aux (x) (- x)) (thm (< 0 (f x)))", &["with (defun f (x)", "ACL2 proved"]),
+        ("(u) (defaxiom f-one (equal (f 0) 1)) (thm (< 0 (f x)))", &["with (defun f (x)", "ACL2 proved"]),
+        ("(encapsulate (((g *) => *)) (local (defun g (x) x)) (skip-proofs (defthm g-0 (g 0)))) (thm (g x))", &[":UNSUPPORTED"]),
         ("(partial-encapsulate (((h *) => *)) nil (local (defun h (x) x))) (thm (h x))", &[":UNKNOWN"]),
-        ("(defun-sk has-nat (l) (exists x (and (member x l) (natp x)))) (thm (implies (consp l) (has-nat l)))", &["is false", "given that reading of HAS-NAT-WITNESS"]),
-        ("(defun-sk top (n) (forall x (< x n))) (thm (implies (top n) (natp n)))", &[":UNKNOWN"]),
+        ("(defun-sk has-nat (l) (exists x (and (member x l) (natp x)))) (thm (implies (consp l) (has-nat l)))", &["is false", "ACL2 proved"]),
+        ("(encapsulate () (local (defun nats (l) (has-nat l))) (local (defthm gone (nats l))))", &["GONE is false", "have been undone", ":UNCONFIRMED"]),
         ("(thm (implies (and (natp n) (equal (len x) (- -1 n))) (rev x)) :hints ((\"Goal\" :in-theory nil)))", &["does not tell why", "the hypotheses"]),
     ]);
     assert!(!said.contains("probably missing"), "{said}");
+}
+
+#[test]
+#[ignore = "needs ACL2"]
+fn a_replay_is_really_proved_and_leaves_no_trace() {
+    let installed = Installed::new();
+    let version = env!("CARGO_PKG_VERSION");
+    let result =
+        "(:FALSE \"\" ((((X 1)))) NIL T ((ENCAPSULATE () (LOCAL (DEFTHM BAD (CONSP X))))))";
+    let script = format!("echo '(:PYTHIA-ANSWER 2 \"{version}\" {result})' > \"$4\"; exit 1");
+    let lies = installed.stand_in("lies", &script);
+    let said = installed.session(&format!(
+        "(defun-sk sub (a b) (forall x (implies (member x a) (member x b))))
+         (pythia-auto t :timeout 0 :rlimit 50000 :repair nil :count 2)
+         (assign before (max-absolute-event-number (w state)))
+         (defthm sub-sym (implies (sub a b) (sub b a)))
+         (list :same (equal (@ before) (max-absolute-event-number (w state))))
+         {lies} (pythia-last)
+         (program) (set-ld-skip-proofsp t state) (pythia (consp x))"
+    ));
+    let proved = ["SUB-SYM is false", "ACL2 proved", "(:SAME T)"];
+    let unproved = ["SUB-SYM is false", "not confirmed", ":UNCONFIRMED", ":UNCONFIRMED"];
+    assert_in_order(&said, &[&proved[..], &unproved].concat());
+    assert!(!said.contains("BUG") && !said.contains("BAD"), "{said}");
 }
 
 #[test]
@@ -292,7 +316,7 @@ fn the_automatic_mode_keeps_out_of_books() {
 #[ignore = "needs ACL2"]
 fn a_faulty_binary_leaves_a_usable_prompt() {
     let installed = Installed::new();
-    let answers = |text: &str| format!("echo '(:PYTHIA-ANSWER 1 {text})' > \"$4\"; exit 1");
+    let answers = |text: &str| format!("echo '(:PYTHIA-ANSWER 2 {text})' > \"$4\"; exit 1");
     let version = env!("CARGO_PKG_VERSION");
     let lies = answers(&format!("\"{version}\" (:FALSE \"\" ((((X 1)))) NIL)"));
     let settings = [

@@ -277,3 +277,30 @@ fn what_acl2_only_tries_or_skips_is_no_conjecture() {
     let run = site.check("--acl2 book.lisp");
     assert_eq!((verdicts(&run).as_str(), run.stderr.as_str()), ("2:SURE 3:THM-3!", ""));
 }
+
+#[test]
+#[ignore = "needs ACL2"]
+fn quantifiers_and_constraints_come_through() {
+    let site = Site::with(
+        "(defun-sk sub (a b) (forall x (implies (member x a) (member x b))) :constrain t :skolem-name odd)
+        (defthm a (implies (sub a b) (sub b a)))
+        (defchoose halves (x y) (a) (equal (cons x y) a))
+        (defthm b (equal (car (halves '(1 . 2))) 2))
+        (defthm c (equal (car (halves '(1 . 2))) 1))
+        (encapsulate (((f *) => *)) (local (defun f (x) (nfix x)))
+          (defun g (x) (f x)) (defthm d (natp (g x))))
+        (defthm e (equal (f 1) 1))
+        (defthm h (natp (f 1)))
+        (defaxiom one (equal (f 1) 1))
+        (defthm i (posp (f 1)))
+        (skip-proofs (defthm two (equal (f 2) 2)))
+        (defthm j (posp (f 2)))
+        (encapsulate (((down *) => *)) (local (defun down (x) (cdr x)))
+          (defun walk (x) (if (consp x) (walk (down x)) 0)))
+        (defthm k (not (equal (down '(1)) '(1))))",
+    );
+    let mut command = site.command(env!("CARGO_BIN_EXE_pythia"));
+    command.args("check --acl2 book.lisp --rlimit 100000 --no-repair --format json".split(' '));
+    let run = site.finish(command.spawn().unwrap());
+    assert_eq!(verdicts(&run), "2:A! 4:B! 5:C 7:D 8:E! 9:H 11:I 12:TWO! 13:J? 16:K");
+}

@@ -36,15 +36,15 @@ impl FileRun<'_, '_> {
     pub fn advice(&mut self, searched: &Searched, name: &str, claim: &Claim) -> Advice {
         let (Searched { goal, findings, .. }, settings) = (searched, self.run.settings);
         let mut advice = Advice { test: self.failing_test(searched, claim), ..Advice::default() };
-        advice.replay = findings.counterexamples.first().and_then(|first| {
-            let plain = replay(
-                &claim.form,
-                &goal.conjecture.variables,
-                &first.values,
-                needed_warrants(&goal.conjecture),
-            );
-            interpret::replay(&mut self.loader, claim, &goal.conjecture, (&first.values, plain))
+        // At the prompt, ACL2 checks each counterexample.
+        let replayed = if settings.has_checkpoints { usize::MAX } else { 1 };
+        let mut replays = findings.counterexamples.iter().take(replayed).map(|found| {
+            let (conjecture, values) = (&goal.conjecture, &found.values);
+            let plain =
+                replay(&claim.form, &conjecture.variables, values, needed_warrants(conjecture));
+            interpret::replay(&mut self.loader, claim, conjecture, (values, plain))
         });
+        (advice.replay, advice.later_replays) = (replays.next().flatten(), replays.collect());
         let diagnoses = settings.advising == Advising::Repairs && !self.is_at_checkpoint();
         let (limits, is_small) = (self.advice_limits(), claim.form.conses() <= MAX_FORM_CONSES);
         let mut search =

@@ -285,9 +285,11 @@ impl<'a> ModelBuilder<'a> {
         for id in between {
             let name = world.function(id).name;
             if !self.renamed.contains_key(&name) {
-                let witness = self.loader.quantifier(id).map(|it| it.witness);
-                [name].into_iter().chain(witness).for_each(|it| _ = self.rename(it));
-                pairs.extend(witness);
+                let quantifier = self.loader.quantifier(id);
+                let others =
+                    quantifier.iter().flat_map(|it| [it.witness, it.theorem, it.definition]);
+                [name].into_iter().chain(others).for_each(|it| _ = self.rename(it));
+                pairs.extend(quantifier.map(|it| it.witness));
                 self.definitions
                     .extend(self.loader.defining_event(id).map(|it| self.with_new_names(&it)));
             }

@@ -14,7 +14,7 @@ use crate::budget::Meter;
 use crate::concrete::{ConcreteProblem, examples};
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::{Group, Model, StandIn, Theory};
-use crate::logic::Primitive::{Car, Cdr, Consp};
+use crate::logic::Primitive::{Add, Car, Cdr, Consp};
 use crate::logic::{
     Conjecture, Function, FunctionId, Hints, Meaning, Reading, Recast, Rewiring, Term, TermKind,
     World,
@@ -102,6 +102,17 @@ fn allows(constraint: &Term, point: &Pointwise, value: Symbol, world: &World) ->
     test.under(&point.arguments.iter().copied().zip(formals).collect_vec())
 }
 
+/// What is tried in turn where a table's value is illegal and the stand-in has none.
+fn spare_values(group: &Group, formals: &[Symbol]) -> Vec<Term> {
+    let constants =
+        [Object::NIL, Object::T, Object::Int(0), Object::Int(1), Object::list([Object::NIL])];
+    let next = |it: Term| Term::primitive(Add, [Term::quote(Object::Int(1)), it]);
+    let formals = formals.iter().copied().map(Term::var);
+    let all =
+        constants.map(Term::quote).into_iter().chain(formals.clone()).chain(formals.map(next));
+    all.filter(|_| group.stand_in == StandIn::Lacking).collect()
+}
+
 /// Whether tables can stand for all its readings.
 pub fn is_tabular(group: &Group, world: &World) -> bool {
     let is_plain = |it: &Term| {
@@ -164,10 +175,14 @@ impl Tables {
                         },
                     );
                 let test = so_far(Term::and(tests.collect_vec()));
+                let allowed_or = |other: Term, tried: Term| {
+                    Term::branch(test.clone(), Term::var(value), other).under(&[(value, tried)])
+                };
                 let body = match test.is_t() {
                     true => listed,
                     false => {
-                        Term::branch(test, Term::var(value), stand_in).under(&[(value, listed)])
+                        let spares = spare_values(group, &world.function(*id).formals);
+                        [listed].into_iter().chain(spares).rfold(stand_in, allowed_or)
                     }
                 };
                 world.define(rewiring.divert(current), body);

@@ -40,7 +40,7 @@ fn functions<'a>(theory: &'a Theory, world: &'a World) -> impl Iterator<Item = F
     let groups = theory.groups.iter().filter(move |it| {
         it.constraints.is_some()
             && it.stand_in != StandIn::Search
-            && (has_axioms || !is_tabular(it, world))
+            && (has_axioms || it.stand_in == StandIn::Lacking || !is_tabular(it, world))
     });
     groups.flat_map(|it| it.members.iter().copied())
 }

@@ -32,6 +32,7 @@ mod names;
 mod open;
 mod own;
 mod prelude;
+mod quantifier;
 mod recovery;
 mod redefinition;
 mod submission;

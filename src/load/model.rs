@@ -68,7 +68,7 @@ impl Loader {
             Some((self.open.group_of(definition)?, definition, reading))
         });
         let (mut top, mut added) = (0, Vec::new());
-        for (_, read) in &read.sorted_by_key(|it| it.0.since).chunk_by(|it| Rc::as_ptr(it.0)) {
+        for (_, read) in &read.sorted_by_key(|it| it.0.rank).chunk_by(|it| Rc::as_ptr(it.0)) {
             let read = read.collect_vec();
             let reading = |member: &Rc<Definition>| {
                 let own = read.iter().find(|it| Rc::ptr_eq(it.1, member));

@@ -32,6 +32,8 @@ pub enum StandIn {
     Search,
     /// Its truth is the same for every choice, and only its value may not be.
     Quantifier,
+    /// An export has no witness for it, so it has values only by a reading that a search finds.
+    Lacking,
 }
 
 /// The functions that one event introduces.
@@ -41,6 +43,8 @@ pub struct OpenGroup {
     pub place: Place,
     /// Before this, inside its `encapsulate`, a witness is an ordinary function.
     pub since: Time,
+    /// How many groups came before it. Those of an export share their time.
+    pub rank: usize,
     pub members: Vec<Rc<Definition>>,
     /// What the `encapsulate` claims of its witnesses.
     pub claims: Vec<Claim>,
@@ -83,6 +87,7 @@ impl Attaching {
 #[derive(Default)]
 pub struct OpenFunctions {
     groups: FxHashMap<DefinitionKey, Rc<OpenGroup>>,
+    added: usize,
     attachings: Vec<Attaching>,
     pub layers: Layers,
     /// Whether ACL2 has been told to prove nothing, which makes each theorem an axiom.
@@ -94,6 +99,7 @@ pub struct OpenFunctions {
 impl OpenFunctions {
     pub fn add(&mut self, group: OpenGroup) {
         let group = Rc::new(group);
+        self.added += 1;
         self.groups.extend(group.members.iter().map(|member| (Rc::as_ptr(member), group.clone())));
     }
 
@@ -192,7 +198,8 @@ impl<'a> Timeline<'a> {
             let call = Object::form(function.name, defun.formals.iter().copied().map(Object::from));
             match (found, group.stand_in) {
                 (Some(Reading::Everywhere(body)), _) => Some((call, body.clone())),
-                (Some(Reading::At(_)), _) | (_, StandIn::Search | StandIn::Quantifier) => None,
+                (Some(Reading::At(_)), _)
+                | (_, StandIn::Search | StandIn::Quantifier | StandIn::Lacking) => None,
                 _ => Some((call, defun.body.form.clone())),
             }
         });
@@ -202,6 +209,7 @@ impl<'a> Timeline<'a> {
             StandIn::LocalWitness => "its local witness",
             StandIn::Arbitrary => "an arbitrary definition",
             StandIn::Search | StandIn::Quantifier => "a witness found by search",
+            StandIn::Lacking => Interpretation::BY_NOTHING,
         };
         let (name, place, found) = (function.name, stand_in.place, found.cloned());
         Interpretation { function: *id, name, source, place, definition, found }
@@ -215,6 +223,28 @@ pub struct OpenFunction {
 }
 
 impl Loader {
+    /// The group of the function that has just been defined, with nothing known of it.
+    pub(super) fn new_group(
+        &self,
+        stand_in: StandIn,
+        event: &Object,
+        name: Symbol,
+        place: Place,
+    ) -> OpenGroup {
+        OpenGroup {
+            stand_in,
+            event: event.clone(),
+            place,
+            since: self.names.now(),
+            rank: self.open.added,
+            members: self.names.current(name).cloned().into_iter().collect(),
+            claims: Vec::new(),
+            constraints: None,
+            quantifier: None,
+            choice: None,
+        }
+    }
+
     /// What an assumption mentions, by name or once its macros are expanded. `None` if a formula
     /// in it cannot be read, and so might mention anything.
     fn assumed_about(&mut self, event: &Object, place: Place, time: Time) -> Option<Mentions> {
@@ -246,7 +276,7 @@ impl Loader {
             names.any(|name| group.members.iter().any(|it| it.name == name))
         };
         let groups = groups.filter(is_read).unique_by(|it| Rc::as_ptr(it));
-        groups.sorted_by_key(|it| it.since).flat_map(|it| it.claims.clone()).collect()
+        groups.sorted_by_key(|it| it.rank).flat_map(|it| it.claims.clone()).collect()
     }
 
     /// How `formulas` read the `open` functions. A quantifier counts only if its value may be seen.

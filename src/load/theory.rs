@@ -143,7 +143,7 @@ impl Loader {
                 groups.push((group, read));
             }
         }
-        theory.groups = groups.into_iter().sorted_by_key(|it| it.0.since).map(|it| it.1).collect();
+        theory.groups = groups.into_iter().sorted_by_key(|it| it.0.rank).map(|it| it.1).collect();
         // A quantifier's value, or an open function that was copied to apply a function.
         let is_stray = |id: &FunctionId| {
             self.group_of_function(*id).is_some_and(|it| it.since <= claim.time)

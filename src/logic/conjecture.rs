@@ -47,6 +47,12 @@ pub enum Reading {
 
 impl Interpretation {
     pub const BY_ATTACHMENT: &str = "its attachment";
+    pub const BY_NOTHING: &str = "no definition";
+
+    /// False of a function that was given no value, and so has no reading to show.
+    pub fn is_read(&self) -> bool {
+        self.source != Self::BY_NOTHING
+    }
 
     pub fn is_attached(&self) -> bool {
         self.source == Self::BY_ATTACHMENT

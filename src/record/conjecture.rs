@@ -42,6 +42,8 @@ pub struct Advice {
     pub diagnosis: Option<Diagnosis>,
     /// An event that ACL2 accepts only if the first counterexample is one.
     pub replay: Option<Object>,
+    /// Likewise for the others, at the prompt.
+    pub later_replays: Vec<Option<Object>>,
     /// In ACL2s, a `check=` that fails on the first counterexample, and breaks no contract.
     pub test: Option<Object>,
     /// Hypotheses that nothing in scope satisfies together, none of which could be left out.

@@ -1,8 +1,10 @@
 //! Results as one S-expression, for the book that runs Pythia from the ACL2 prompt.
 //!
 //! It is `(:PYTHIA-ANSWER FORMAT VERSION RESULT...)`. A result is
-//! `(VERDICT SUMMARY COUNTEREXAMPLES LINES WORTH)`, and a counterexample is `(ALIST . LINES)`.
+//! `(VERDICT SUMMARY COUNTEREXAMPLES LINES WORTH REPLAYS)`, and a counterexample is `(ALIST . LINES)`.
 //! `WORTH` is `T` if finding nothing would speak for the conjecture, and otherwise says why not.
+//! `REPLAYS` is `NIL` if ACL2 can evaluate the conjecture, with local witnesses at most. Otherwise it has
+//! for each counterexample the event that proves it one, or `NIL`.
 
 use itertools::Itertools;
 
@@ -10,12 +12,14 @@ use super::{advice, text};
 use crate::checking::{Fatal, Sink};
 use crate::eval::Stuck;
 use crate::lisp::{Object, Package};
+use crate::load::template::PRIVATE;
+use crate::logic::{Conjecture, Role};
 use crate::record::CheckedConjecture;
 use crate::record::Record;
 use crate::search::{Searched, Verdict};
 use crate::source::{Sources, printable};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 pub struct Answer {
     results: Vec<String>,
@@ -44,7 +48,7 @@ impl Answer {
             text.strip_prefix(&printable(&record.heading.label.to_string())).unwrap_or(&text);
         let mut lines = text.lines().map(str::to_owned);
         let (summary, mut lines) = (lines.next().unwrap_or_default(), lines.collect_vec());
-        let mut counterexamples = Vec::new();
+        let (mut counterexamples, mut replays) = (Vec::new(), String::new());
         let verdict = match record.result.as_ref().map(|it| (it.verdict(), &it.goal.conjecture)) {
             Err(_) => "UNSUPPORTED",
             Ok((Verdict::Unknown(_), _)) => "UNKNOWN",
@@ -57,6 +61,13 @@ impl Answer {
                     let lines = text::counterexample(conjecture, one, in_full);
                     format!("({}\n{})", printer.print(&Object::list(alist)), quote_all(&lines))
                 }));
+                if needs_proof(conjecture) {
+                    let all =
+                        [&record.advice.replay].into_iter().chain(&record.advice.later_replays);
+                    let event =
+                        |it: &Option<Object>| it.clone().filter(is_readable).unwrap_or(Object::NIL);
+                    replays = all.map(|it| printer.print(&event(it))).join("\n");
+                }
                 lines.clear();
                 "FALSE"
             }
@@ -66,7 +77,8 @@ impl Answer {
             (quote(&summary), counterexamples.join("\n"), quote_all(&lines));
         let flaw = record.result.as_ref().map_or(Some("it could not be run"), flaw);
         let worth = flaw.map_or("T".to_owned(), string);
-        self.results.push(format!("(:{verdict} {summary}\n({found})\n({lines})\n{worth})"));
+        self.results
+            .push(format!("(:{verdict} {summary}\n({found})\n({lines})\n{worth}\n({replays}))"));
     }
 
     /// In Latin-1, which is what ACL2 reads.
@@ -75,6 +87,19 @@ impl Answer {
         let text = format!("(:PYTHIA-ANSWER {FORMAT} \"{version}\"\n{results})\n");
         text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()
     }
+}
+
+/// Whether it reaches a quantifier or a choice, or is read otherwise than by local witnesses.
+fn needs_proof(conjecture: &Conjecture) -> bool {
+    let world = &conjecture.world;
+    let seeks = |id| matches!(world.function(id).role, Role::Search(_));
+    conjecture.interpretations.iter().any(|it| it.found.is_some())
+        || world.reachable(&conjecture.formula).into_iter().any(seeks)
+}
+
+/// One symbol of a package that ACL2 lacks would cost it the whole answer.
+fn is_readable(event: &Object) -> bool {
+    event.leaves().filter_map(Object::as_symbol).all(|it| it.package_name() != PRIVATE)
 }
 
 /// Why a search says little of its conjecture by finding nothing.
@@ -86,7 +111,7 @@ fn flaw(searched: &Searched) -> Option<&'static str> {
         _ => None,
     };
     if !searched.goal.conjecture.interpretations.is_empty() && coverage.is_none() {
-        Some("only one of the definitions that the axioms allow was tried")
+        Some("only some of the definitions that the axioms allow were tried")
     } else if let Some(whole) = coverage.filter(|it| it.complete) {
         whole.vacuous.then_some("nothing satisfies the hypotheses")
     } else if tally.stuck.into_iter().chain(obstacle).any(is_open) {

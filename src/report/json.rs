@@ -100,7 +100,7 @@ fn search_details(searched: &Searched) -> Value {
         }
         Verdict::Unknown(_) => {}
     }
-    if !goal.conjecture.interpretations.is_empty() && findings.models.is_none() {
+    if goal.conjecture.interpretations.iter().any(|it| it.is_read()) && findings.models.is_none() {
         line["interpretations"] = interpretations(&goal.conjecture);
     }
     if findings.counterexamples.is_empty() {
@@ -112,7 +112,7 @@ fn search_details(searched: &Searched) -> Value {
 
 fn interpretations(conjecture: &Conjecture) -> Value {
     let printer = conjecture.package.printer();
-    let each = conjecture.interpretations.iter().map(|open| {
+    let each = conjecture.interpretations.iter().filter(|it| it.is_read()).map(|open| {
         let location = conjecture.world.sources.locate(open.place);
         let mut keys = json!({
             "function": printer.print(&open.name.into()), "by": open.source,

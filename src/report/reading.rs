@@ -12,6 +12,7 @@ const WIDTH: usize = 88;
 pub fn lines(open: &Interpretation, wording: &Wording) -> Vec<String> {
     let (name, at) = (wording.name(open.name), wording.world.sources.locate(open.place));
     match (&open.found, &open.definition) {
+        _ if !open.is_read() => Vec::new(),
         (Some(Reading::At(points)), _) => {
             let point = |(arguments, value): &(Vec<Object>, Object)| {
                 format!("{} = {}", wording.call(open.name, arguments), wording.value(value))

@@ -116,7 +116,7 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
 
 pub fn reason(Searched { goal, findings, .. }: &Searched, doubt: &Doubt) -> String {
     match doubt {
-        Doubt::OpenFunction(open) if findings.tally.tested == 0 => {
+        Doubt::OpenFunction(open) if findings.tally.tested == 0 || !open.is_read() => {
             format!(
                 "no definition fixes {}, and none that is known to be legal was tested",
                 open.name

@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use super::Events;
 use crate::lisp::{Object, Symbol};
+use crate::load::Loader;
 use crate::load::dialects::acl2s::Host;
 use crate::load::{Claim, syntax};
 use crate::source::Diagnostic;
+use crate::source::Place;
 
 impl Events<'_> {
     /// `(defthm name formula option...)`.
@@ -79,19 +81,29 @@ impl Events<'_> {
         form: &Object,
         fault: Option<Diagnostic>,
     ) -> Claim {
-        let (package, time) = (self.loader.package(), self.loader.names.now());
-        let form = form.clone();
+        Claim { fault, ..self.loader.new_claim(name, form, self.place) }
+    }
+}
+
+impl Loader {
+    /// It is stated now, and in the current package.
+    pub(in crate::load) fn new_claim(
+        &self,
+        name: Option<Symbol>,
+        form: &Object,
+        place: Place,
+    ) -> Claim {
         Claim {
             name,
-            place: self.place,
-            package,
-            form,
+            place,
+            package: self.package(),
+            form: form.clone(),
             event: None,
             checks_contracts: false,
             is_unread: false,
             is_only_tested: false,
-            time,
-            fault,
+            time: self.names.now(),
+            fault: None,
         }
     }
 }

@@ -13,7 +13,6 @@ pub mod inert;
 mod made;
 mod open;
 mod package;
-mod quantifier;
 mod redefine;
 mod redundancy;
 mod relations;

@@ -6,10 +6,12 @@ use super::Events;
 use crate::lisp::{Object, Symbol, sym};
 use crate::load::definition::{Definition, Kind};
 use crate::load::open::{Attaching, Constraints, OpenGroup, StandIn};
+use crate::load::quantifier::{self, Definer};
 use crate::load::template::form;
-use crate::load::{Claim, Result, syntax};
+use crate::load::{Claim, Loader, Result, syntax};
+use crate::source::Place;
 
-pub(super) fn defun(name: Symbol, formals: &[Symbol], body: Object) -> Object {
+fn defun(name: Symbol, formals: &[Symbol], body: Object) -> Object {
     form!("(defun $name $formals $body)", name, formals, body)
 }
 
@@ -18,22 +20,33 @@ pub(super) fn signature_name(signature: &Object) -> &Object {
     if signature.car().is_cons() { signature.car().car() } else { signature.car() }
 }
 
+impl Definer for Events<'_> {
+    fn loader(&mut self) -> &mut Loader {
+        self.loader
+    }
+
+    fn place(&self) -> Place {
+        self.place
+    }
+
+    fn define_function(&mut self, name: Symbol, formals: &[Symbol], body: Object) -> Result<()> {
+        self.define_functions([&defun(name, formals, body)]);
+        Ok(())
+    }
+}
+
 impl Events<'_> {
-    /// The group of the function that has just been defined, with nothing known of it.
-    pub(super) fn group_of(&self, stand_in: StandIn, event: &Object, name: Symbol) -> OpenGroup {
-        let (event, place, since) = (event.clone(), self.place, self.loader.names.now());
-        let (members, claims) = (self.current(name).into_iter().collect(), Vec::new());
-        OpenGroup {
-            stand_in,
-            event,
-            place,
-            since,
-            members,
-            claims,
-            constraints: None,
-            quantifier: None,
-            choice: None,
+    pub(super) fn defchoose(&mut self, event: &Object) -> Result<()> {
+        if quantifier::option(event, "STRENGTHEN").is_some() {
+            self.define(event, Ok(Kind::Constrained));
+        } else if !self.is_open_already(event.nth(1)) {
+            quantifier::defchoose(self, event)?;
         }
+        Ok(())
+    }
+
+    pub(super) fn defun_sk(&mut self, event: &Object) -> Result<()> {
+        if self.is_open_already(event.nth(1)) { Ok(()) } else { quantifier::defun_sk(self, event) }
     }
 
     fn open_function(&self, name: &Object) -> Option<Rc<Definition>> {
@@ -62,7 +75,8 @@ impl Events<'_> {
         constraints: Option<Constraints>,
     ) {
         members.iter().for_each(|witness| self.bind(witness.clone()));
-        let group = self.group_of(StandIn::LocalWitness, events, members[0].name);
+        let group =
+            self.loader.new_group(StandIn::LocalWitness, events, members[0].name, self.place);
         self.loader.open.add(OpenGroup { members, claims, constraints, ..group });
     }
 
@@ -88,7 +102,10 @@ impl Events<'_> {
             let is_list = result.map(|_| form!("(true-listp ($name @formals))", name, formals));
             let claims = is_list.iter().map(|it| self.new_claim(None, it, None)).collect();
             let constraints = Some(Constraints { claims, functions: Vec::new() });
-            let group = OpenGroup { constraints, ..self.group_of(StandIn::Arbitrary, event, name) };
+            let group = OpenGroup {
+                constraints,
+                ..self.loader.new_group(StandIn::Arbitrary, event, name, self.place)
+            };
             self.loader.open.add(group);
         }
     }

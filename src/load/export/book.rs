@@ -22,6 +22,8 @@ const TRANSLATED: [(&str, usize); 6] = [
 pub fn book_files() -> Vec<(&'static str, String)> {
     vec![
         ("names.lisp", names()),
+        ("terms.lisp", include_str!("../../../acl2/terms.lisp").to_owned()),
+        ("open.lisp", include_str!("../../../acl2/open.lisp").to_owned()),
         ("export.lisp", include_str!("../../../acl2/export.lisp").to_owned()),
     ]
 }

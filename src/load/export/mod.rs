@@ -1,6 +1,7 @@
 //! Reads what a running ACL2 has exported. It loads as plain definitions, so all else is shared.
 
 mod book;
+mod open;
 mod origin;
 mod sugar;
 
@@ -11,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Definition, Kind};
 use super::names::Time;
-use super::open::{OpenGroup, StandIn};
+use super::open::StandIn;
 use super::syntax::{self, keyword_value, name_of};
 use super::template::form;
 use super::{Claim, Loaded, Loader, Result, Test};
@@ -22,9 +23,10 @@ pub use book::book_files;
 use origin::ExportedFile;
 use sugar::{Spelling, sugar};
 
-const VERSION: i64 = 1;
+/// Every earlier version is read too.
+const VERSION: i64 = 2;
 
-/// The keys that give an open function one legal definition.
+/// The keys that give an open function one legal definition. Only version 1 has the second.
 const READINGS: [(&str, StandIn); 2] =
     [("WITNESS", StandIn::LocalWitness), ("CHOICE", StandIn::Search)];
 
@@ -108,6 +110,14 @@ impl Loader {
                 self.world.packages.define(Package::new(&name, imports));
             }
             "FUNCTION" => self.define_exported(name()?, field("FORMALS")?, keys, place)?,
+            kind @ ("FORALL" | "EXISTS" | "CHOICE") => {
+                let parts = [field("FORMALS")?, field("BOUND")?, field("MATRIX")?];
+                self.define_exported_binder(kind, name()?, parts, keys, place)?
+            }
+            "GROUP" => self.group_exported(subject, keyword_value(keys, "CONSTRAINTS"), place)?,
+            kind @ ("AXIOM" | "SKIPPED") => {
+                self.assume_exported(name()?, field("FORMULA")?, kind == "AXIOM", place)
+            }
             "CONJECTURE" => {
                 let package =
                     field("PACKAGE")?.as_text().and_then(|it| self.world.packages.get(&it));
@@ -134,6 +144,12 @@ impl Loader {
     }
 
     /// The functions before one conjecture appear together, so their order does not matter.
+    fn bind_exported(&mut self, name: Symbol, defun: &Object, place: Place) -> Result<()> {
+        let kind = Kind::function(defun, place, false)?;
+        self.names.bind(Rc::new(Definition { name, place, time: self.names.now(), kind }));
+        Ok(())
+    }
+
     fn define_exported(
         &mut self,
         name: Symbol,
@@ -153,24 +169,10 @@ impl Loader {
         let declaration = form!("(declare (xargs :guard $guard))", guard);
         let defun =
             form!("(defun $name $formals $declaration $body)", name, formals, declaration, body);
-        let kind = Kind::function(&defun, place, false)?;
-        let since = self.names.now();
-        let definition = Rc::new(Definition { name, place, time: since, kind });
-        self.names.bind(definition.clone());
+        self.bind_exported(name, &defun, place)?;
         if let Some((_, stand_in)) = reading {
             // The writer has seen ACL2 prove the constraints.
-            let (members, claims) = (vec![definition], Vec::new());
-            self.open.add(OpenGroup {
-                stand_in,
-                event: defun,
-                place,
-                since,
-                members,
-                claims,
-                constraints: None,
-                quantifier: None,
-                choice: None,
-            });
+            self.open.add(self.new_group(stand_in, &Object::list([defun]), name, place));
         }
         if keyword_value(keys, "PRIMITIVE").is_some_and(|it| !it.is_nil()) {
             self.spellings.primitives.insert(name);
@@ -193,19 +195,10 @@ impl Loader {
         self.spellings
             .meanings
             .insert(time, expansions.filter(|(form, meaning)| form != meaning).collect());
+        let event = name.map(|name| Object::form(sym!("DEFTHM"), [name.into(), form.clone()]));
+        let claim = Claim { event, is_only_tested: true, ..self.new_claim(name, form, place) };
         self.names.tick();
-        Claim {
-            name,
-            place,
-            package: self.package(),
-            form: form.clone(),
-            event: name.map(|name| Object::form(sym!("DEFTHM"), [name.into(), form.clone()])),
-            checks_contracts: false,
-            is_unread: false,
-            is_only_tested: true,
-            time,
-            fault: None,
-        }
+        claim
     }
 }
 
@@ -234,12 +227,13 @@ fn records(
 fn require_header(first: Option<Result<(Object, Place)>>, start: Place) -> Result<Option<Version>> {
     let header = first.transpose()?.map_or(Object::NIL, |(header, _)| header);
     match (header.car().as_symbol() == Some(Symbol::keyword("PYTHIA-EXPORT")), header.nth(1)) {
-        (true, Object::Int(VERSION)) => {
+        (true, Object::Int(1..=VERSION)) => {
             Ok(keyword_value(&header, "ACL2").and_then(|it| Version::named_in(&it.as_text()?)))
         }
         (true, other) => {
-            let message =
-                format!("its format has version {other}, and this Pythia reads version {VERSION}");
+            let message = format!(
+                "its format has version {other}, and this Pythia reads up to version {VERSION}"
+            );
             Err(Diagnostic::new(message, start))
         }
         (false, _) => Err(Diagnostic::new("its header is missing", start)),
