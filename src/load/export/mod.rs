@@ -165,7 +165,7 @@ impl Loader {
         let body = term("BODY")
             .or(reading.as_ref().map(|(body, _)| body.clone()))
             .or(warrant)
-            .unwrap_or_else(|| form!("(%undetermined $name)", name));
+            .unwrap_or_else(|| open::no_value(name));
         let declaration = form!("(declare (xargs :guard $guard))", guard);
         let defun =
             form!("(defun $name $formals $declaration $body)", name, formals, declaration, body);

@@ -9,13 +9,18 @@ use crate::lisp::{Object, Symbol};
 use crate::load::definition::Definition;
 use crate::load::open::{Constraints, OpenGroup, StandIn};
 use crate::load::quantifier::{self, Definer};
-use crate::load::syntax::{self, keyword_value};
+use crate::load::syntax::keyword_value;
 use crate::load::template::form;
 use crate::load::{Loader, Result};
 use crate::source::{Diagnostic, Place};
 
 /// The options of `defun-sk` that a record has as its keys.
 const OPTIONS: [&str; 4] = ["SKOLEM-NAME", "THM-NAME", "CONSTRAIN", "STRENGTHEN"];
+
+/// The body of a function that came without one.
+pub fn no_value(name: Symbol) -> Object {
+    form!("(%undetermined $name)", name)
+}
 
 struct RecordDefiner<'a>(&'a mut Loader, Place);
 
@@ -79,8 +84,7 @@ impl Loader {
         let members = members.ok_or_else(|| fault("a group comes just after its functions"))?;
         let stand_in = |it: &Rc<Definition>| match self.open.group_of(it) {
             Some(own) => (own.stand_in == StandIn::LocalWitness).then_some(own.stand_in),
-            None => (syntax::name_of(it.defun()?.body.form.car()) == "%UNDETERMINED")
-                .then_some(StandIn::Lacking),
+            None => (it.defun()?.body.form == no_value(it.name)).then_some(StandIn::Lacking),
         };
         let stand_in = members.iter().map(stand_in).all_equal_value().ok().flatten();
         let stand_in =
