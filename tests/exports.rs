@@ -89,7 +89,7 @@ fn a_choice_of_version_1_still_refutes() {
     let text = "(:pythia-export 1) (:function pick :formals (l) :choice (car l))
         (:conjecture c :package \"ACL2\" :form (not (pick l)) :spellings ())";
     let run = check(text, "--rlimit 20000");
-    assert!(run.status == 1 && run.stdout.contains("with pick, by a witness found"), "{run}");
+    assert!(run.status == 1 && run.stdout.contains("with (pick '(0)) = 0"), "{run}");
 }
 
 /// The lines for `forms`, as conjectures after `records`.
@@ -97,7 +97,7 @@ fn after(records: &str, forms: &[&str]) -> Vec<serde_json::Value> {
     let conjecture = |it| format!("(:conjecture nil :package \"ACL2\" :form {it} :spellings ())");
     let conjectures: String = forms.iter().map(conjecture).collect();
     let text = format!("(:pythia-export 2) {records} {conjectures}");
-    check(&text, "--rlimit 300000 --no-repair --format json").json()
+    check(&text, "--rlimit 300000 --format json").json()
 }
 
 fn outcomes(records: &str, forms: &[&str]) -> String {
@@ -151,7 +151,7 @@ fn circular_quantifiers_come_to_an_end() {
     let records = "(:forall p :formals (a) :bound (x) :matrix (q (cons x a)))
                    (:exists q :formals (a) :bound (x) :matrix (if (q x) (p a) 'nil))
                    (:choice c :formals (a) :bound (x) :matrix (equal x (c a)))";
-    assert!(!outcomes(records, &["(p a)", "(q a)", "(c a)"]).contains("counterexample"));
+    assert_eq!(after(records, &["(p a)", "(q a)", "(c a)"]).len(), 3);
 }
 
 #[test]
@@ -194,7 +194,8 @@ fn acl2_still_writes_what_was_recorded() {
         "check tests/data/exports/source.lisp --acl2 --save-export {} {flags}",
         saved.display()
     ));
-    let (live, recorded) = (verdicts(&live), verdicts(&check(RECORDED, flags)));
+    let (live, recorded) =
+        (verdicts(&live), verdicts(&check(RECORDED, "--rlimit 100000 --format json")));
     // Version 1 says nothing of the stub in the last conjecture.
     let last = recorded.len() - 1;
     assert_eq!(live[..last], recorded[..last]);

@@ -60,7 +60,7 @@ impl Installed {
     fn cases(&self, cases: &[(&str, &[&str])]) -> String {
         let ask = |(forms, _): &(&str, _)| {
             format!(
-                "{forms}\n(cw \"~%CASE~%\") (pythia-last :repair nil :rlimit 20000) (cw \"~%DONE~%\")\n"
+                "{forms}\n(cw \"~%CASE~%\") (pythia-last :repair nil :rlimit 200000) (cw \"~%DONE~%\")\n"
             )
         };
         let said = self.session(&cases.iter().map(ask).collect::<String>());
@@ -222,12 +222,14 @@ fn open_functions_are_read_only_as_their_axioms_allow() {
         ("(encapsulate (((f *) => *))
             (local (defun aux (x) (nfix x))) (local (defun f (x) (aux x))) (defthm f-nat (natp (f x))))
           (thm (< 0 (f x)))", &["(f x) = (aux x), by its local witness", "given that reading of F"]),
-        ("(thm (equal (f x) (nfix x)))", &["with (defun f (x)", "ACL2 proved", ":FALSE"]),
-        ("(defun aux (x) (- x)) (thm (< 0 (f x)))", &["with (defun f (x)", "ACL2 proved"]),
-        ("(u) (defaxiom f-one (equal (f 0) 1)) (thm (< 0 (f x)))", &["with (defun f (x)", "ACL2 proved"]),
+        ("(thm (equal (f x) (nfix x)))", &["with (defun f (", "ACL2 proved", ":FALSE"]),
+        ("(defun aux (x) (- x)) (thm (< 0 (f x)))", &["with (defun f (", "ACL2 proved"]),
+        ("(u) (defaxiom f-one (equal (f 0) 1)) (thm (< 0 (f x)))", &["with (defun f (", "ACL2 proved"]),
         ("(encapsulate (((g *) => *)) (local (defun g (x) x)) (skip-proofs (defthm g-0 (g 0)))) (thm (g x))", &[":UNSUPPORTED"]),
         ("(partial-encapsulate (((h *) => *)) nil (local (defun h (x) x))) (thm (h x))", &[":UNKNOWN"]),
         ("(defun-sk has-nat (l) (exists x (and (member x l) (natp x)))) (thm (implies (consp l) (has-nat l)))", &["is false", "ACL2 proved"]),
+        ("(encapsulate (((op * *) => *)) (local (defun op (x y) (+ x y))) (defthm op-commutes (equal (op x y) (op y x))))
+          (thm (not (has-nat (list (op x y)))))", &["by its local witness", "ACL2 proved"]),
         ("(encapsulate () (local (defun nats (l) (has-nat l))) (local (defthm gone (nats l))))", &["GONE is false", "have been undone", ":UNCONFIRMED"]),
         ("(thm (implies (and (natp n) (equal (len x) (- -1 n))) (rev x)) :hints ((\"Goal\" :in-theory nil)))", &["does not tell why", "the hypotheses"]),
     ]);

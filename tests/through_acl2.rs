@@ -302,5 +302,8 @@ fn quantifiers_and_constraints_come_through() {
     let mut command = site.command(env!("CARGO_BIN_EXE_pythia"));
     command.args("check --acl2 book.lisp --rlimit 100000 --no-repair --format json".split(' '));
     let run = site.finish(command.spawn().unwrap());
-    assert_eq!(verdicts(&run), "2:A! 4:B! 5:C 7:D 8:E! 9:H 11:I 12:TWO! 13:J? 16:K");
+    assert_eq!(
+        verdicts(&run),
+        "1:SUB-DEFINITION 2:A! 4:B! 5:C 7:D 8:E! 9:H 11:I 12:TWO! 13:J? 16:K"
+    );
 }

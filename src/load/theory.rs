@@ -113,7 +113,7 @@ impl Loader {
             return Ok((conjecture, Theory::default()));
         }
         let mut theory = Theory { axioms, ..Theory::default() };
-        let mut formulas = [&[conjecture.formula.clone()], &theory.axioms[..]].concat();
+        let mut formulas = [std::slice::from_ref(&conjecture.formula), &theory.axioms[..]].concat();
         let mut groups: Vec<(Rc<OpenGroup>, Group)> = Vec::new();
         let world = self.world.clone();
         let is_known = |groups: &[(Rc<OpenGroup>, Group)], group: &Rc<OpenGroup>| {

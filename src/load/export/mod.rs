@@ -172,7 +172,8 @@ impl Loader {
         self.bind_exported(name, &defun, place)?;
         if let Some((_, stand_in)) = reading {
             // The writer has seen ACL2 prove the constraints.
-            self.open.add(self.new_group(stand_in, &Object::list([defun]), name, place));
+            let events = form!("((defun-nx $name $formals $body))", name, formals, body);
+            self.open.add(self.new_group(stand_in, &events, name, place));
         }
         if keyword_value(keys, "PRIMITIVE").is_some_and(|it| !it.is_nil()) {
             self.spellings.primitives.insert(name);
