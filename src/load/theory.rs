@@ -113,7 +113,7 @@ impl Loader {
             return Ok((conjecture, Theory::default()));
         }
         let mut theory = Theory { axioms, ..Theory::default() };
-        let mut formulas = [&[conjecture.formula.clone()], &theory.axioms[..]].concat();
+        let mut formulas = [std::slice::from_ref(&conjecture.formula), &theory.axioms[..]].concat();
         let mut groups: Vec<(Rc<OpenGroup>, Group)> = Vec::new();
         let world = self.world.clone();
         let is_known = |groups: &[(Rc<OpenGroup>, Group)], group: &Rc<OpenGroup>| {
@@ -143,7 +143,7 @@ impl Loader {
                 groups.push((group, read));
             }
         }
-        theory.groups = groups.into_iter().sorted_by_key(|it| it.0.since).map(|it| it.1).collect();
+        theory.groups = groups.into_iter().sorted_by_key(|it| it.0.rank).map(|it| it.1).collect();
         // A quantifier's value, or an open function that was copied to apply a function.
         let is_stray = |id: &FunctionId| {
             self.group_of_function(*id).is_some_and(|it| it.since <= claim.time)
