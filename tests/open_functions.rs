@@ -39,9 +39,14 @@ fn an_axiom_is_a_constraint() {
 
 #[test]
 fn each_kind_of_reading_refutes_what_is_false_and_nothing_that_is_true() {
-    let lines =
-        pythia("check tests/data/open/readings.lisp --format json --no-repair --rlimit 2000000")
-            .json();
+    let run = |flags: &str| {
+        pythia(&format!("check tests/data/open/readings.lisp --format json --no-repair {flags}"))
+            .json()
+    };
+    // A lattice that is not distributive has five elements, which takes longer.
+    let mut lines = run("--rlimit 2000000");
+    lines.retain(|it| it["name"] != "FALSE-DISTRIBUTIVE");
+    lines.extend(run("--rlimit 12000000 --only FALSE-DISTRIBUTIVE"));
     let named = |prefix: &'static str| {
         lines.iter().filter(move |it| it["name"].as_str().unwrap().starts_with(prefix))
     };

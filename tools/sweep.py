@@ -103,6 +103,10 @@ def cause(reason: str) -> str:
     return re.sub(r"(the export of )?\S+:\d+:? ?", "", reason)[:150]
 
 
+def outcome_of(line: Line) -> str:
+    return "vacuous" if line.get("vacuous") else str(line["verdict"])
+
+
 def share(part: int, whole: int) -> str:
     return f"{part} ({100 * part / max(whole, 1):.1f}%)"
 
@@ -144,6 +148,8 @@ def report(runs: list[Run], causes_shown: int) -> bool:
     print(f"{len(runs)} books, {len(crashes)} crashes, {len(hangs)} out of time, {total} theorems")
     print(f"searched {share(total - len(unsupported), total)}")
     print(f"tested on an input that met the hypotheses {share(tested, total)}")
+    for outcome, count in sorted(Counter(outcome_of(line) for _, line in theorems).items()):
+        print(f"  {outcome} {share(count, total)}")
     print(f"counterexamples {len(refuted)}")
     print(f"failed tests {len(failed)}")
     return not (hangs or crashes or refuted or failed)
@@ -155,6 +161,7 @@ def main() -> int:
     parser.add_argument("--bin", default="target/release/pythia")
     parser.add_argument("--count", type=int, default=500, help="books to draw")
     parser.add_argument("--acl2", action="store_true", help="go through ACL2, where it is needed")
+    parser.add_argument("--having", default="", help="only books whose text this pattern is in")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rlimit", type=int, default=2000, help="resource units for each theorem")
     parser.add_argument("--cap", type=float, default=120, help="seconds for each book")
@@ -164,6 +171,8 @@ def main() -> int:
     options = parser.parse_args()
 
     books = certified_books(options.books)
+    having = re.compile(options.having, re.IGNORECASE)
+    books = [book for book in books if having.search(book.read_text(encoding="latin-1"))]
     if not books:
         parser.error(f"there are no certified books in {options.books}")
     random.Random(options.seed).shuffle(books)

@@ -93,130 +93,188 @@ pub fn search<S: Searcher>(
     Ok(Searched { goal, findings, time: started.elapsed() })
 }
 
+/// The ways that have something left to try, and what the others found.
+struct Ways {
+    /// The first gets a whole turn, and the rest share one.
+    models: Vec<(Model, Arc<Goal>)>,
+    tables: Option<Tables>,
+    table_goal: Option<Arc<Goal>>,
+    carriers: Vec<Carriers>,
+    seeks_terms: bool,
+    /// A table can agree with any reading on the calls of one run.
+    is_tabled: bool,
+    /// Inputs are reached by steps, which the tables' goal does not take.
+    steps_on: bool,
+    tabled: Option<Found>,
+    carried: Option<Findings>,
+    /// Under the model in which most inputs met the hypotheses.
+    unknown: Found,
+}
+
+impl Ways {
+    /// Whether one that is no search of a goal has anything to do in this turn.
+    fn has_others(&self, turn: u32) -> bool {
+        !self.carriers.is_empty() || self.seeks_terms || self.steps_on && turn == 0
+    }
+
+    fn count(&self, turn: u32) -> usize {
+        self.models.len()
+            + usize::from(self.table_goal.is_some())
+            + usize::from(self.has_others(turn))
+    }
+
+    fn best_claim(self, plain: Arc<Goal>) -> Found {
+        let is_telling = |it: &Findings| it.coverage.as_ref().is_some_and(Coverage::is_telling);
+        match (self.tabled, self.carried) {
+            (Some(tabled), carried) if is_telling(&tabled.1) || carried.is_none() => tabled,
+            (_, Some(carried)) => (plain, Findings { tally: self.unknown.1.tally, ..carried }),
+            _ => self.unknown,
+        }
+    }
+}
+
 impl<S: Searcher> Inquiry<'_, S> {
     fn run(&mut self) -> Result<Found, S::Error> {
+        let mut ways = self.ways();
+        for turn in 0.. {
+            let units = if ways.count(turn) == 1 {
+                u64::MAX
+            } else {
+                FIRST_TURN_UNITS << (2 * turn.min(20))
+            };
+            if let Some(refuted) = self.try_models(&mut ways, units)? {
+                return Ok(refuted);
+            }
+            let left = if ways.count(turn) == 1 { u64::MAX } else { units };
+            if let Some(refuted) = self.try_tables(&mut ways, left)? {
+                return Ok(refuted);
+            }
+            if ways.tabled.as_ref().is_some_and(|(goal, it)| it.prove_target(goal)) {
+                break;
+            }
+            if let Some(refuted) = self.try_carriers(&mut ways, units)? {
+                return Ok(refuted);
+            }
+            self.add_models(&mut ways, turn, units);
+            if ways.count(turn + 1) == 0 || self.stop().is_some() {
+                break;
+            }
+        }
+        Ok(ways.best_claim(self.plain.clone()))
+    }
+
+    fn ways(&mut self) -> Ways {
         let (plain, theory) = (self.plain.clone(), self.theory);
         let tables = Tables::of(&plain.conjecture, theory);
-        let uses_finder = matches!(self.options.engine, Engine::Auto | Engine::Relational);
-        let mut carriers =
-            [true, false].map(|it| Carriers::of(&plain, theory, it).filter(|_| uses_finder));
         let is_tabled = tables.as_ref().is_some_and(|it| it.is_whole);
-        let steps_on = plain.conjecture.hints.as_ref().is_some_and(|it| it.reached.is_some());
-        let mut models: Vec<(Model, Arc<Goal>)> = Vec::new();
+        let uses_finder = matches!(self.options.engine, Engine::Auto | Engine::Relational);
+        let carriers = [true, false].into_iter().filter(|_| uses_finder);
+        let mut models = Vec::new();
         if theory.axioms.is_empty() {
             models.push((Model::new(), plain.clone()));
         } else {
             self.offer(Model::new(), &mut models);
         }
-        let mut seeks_terms = !is_tabled && terms::has_functions(theory, &plain.conjecture.world);
-        let mut table_goal =
-            tables.as_ref().map(|it| Arc::new(self.searcher.goal(it.conjecture.clone())));
-        let (mut tabled, mut carried) = (None::<Found>, None::<Findings>);
-        let mut unknown = (plain.clone(), Findings::default());
-        for turn in 0.. {
-            let others = usize::from(
-                carriers.iter().any(Option::is_some) || seeks_terms || steps_on && turn == 0,
-            );
-            let is_alone = models.len() + usize::from(table_goal.is_some()) + others == 1;
-            let units = if is_alone { u64::MAX } else { FIRST_TURN_UNITS << (2 * turn.min(20)) };
-            let mut is_open = Vec::new();
-            for (rank, (model, goal)) in models.iter().enumerate() {
-                let findings = self.search(
-                    goal,
-                    if rank == 0 { units } else { units / models.len() as u64 },
-                    self.options.count,
-                )?;
-                if !findings.counterexamples.is_empty() {
-                    return Ok(self.with_choices(model, (goal.clone(), findings)));
-                }
-                // A table can agree with any reading on the calls of one run.
-                is_open.push(findings.stop.is_some() && (!is_tabled || steps_on));
-                if findings.tally.satisfying >= unknown.1.tally.satisfying {
-                    unknown = (goal.clone(), findings);
-                }
+        Ways {
+            models,
+            table_goal: tables
+                .as_ref()
+                .map(|it| Arc::new(self.searcher.goal(it.conjecture.clone()))),
+            tables,
+            carriers: carriers
+                .filter_map(|is_plain| Carriers::of(&plain, theory, is_plain))
+                .collect(),
+            seeks_terms: !is_tabled && terms::has_functions(theory, &plain.conjecture.world),
+            is_tabled,
+            steps_on: plain.conjecture.hints.as_ref().is_some_and(|it| it.reached.is_some()),
+            tabled: None,
+            carried: None,
+            unknown: (plain, Findings::default()),
+        }
+    }
+
+    fn try_models(&mut self, ways: &mut Ways, units: u64) -> Result<Option<Found>, S::Error> {
+        let count = ways.models.len() as u64;
+        for (rank, (model, goal)) in std::mem::take(&mut ways.models).into_iter().enumerate() {
+            let share = if rank == 0 { units } else { units / count };
+            let findings = self.search(&goal, share, self.options.count)?;
+            if !findings.counterexamples.is_empty() {
+                return Ok(Some(self.with_choices(&model, (goal, findings))));
             }
-            let mut is_open = is_open.into_iter();
-            models.retain(|_| is_open.next() == Some(true));
-            if let Some((tables, goal)) = tables.as_ref().zip(table_goal.take()) {
-                let units = if models.is_empty() && others == 0 { u64::MAX } else { units };
-                let mut findings = self.search(&goal, units, 1)?;
-                if let Some(found) = findings.counterexamples.first() {
-                    let values = &found.values[..plain.conjecture.variables.len()];
-                    for model in tables.models(&found.values, &self.confirming()) {
-                        if let Some(refuted) = self.confirmed(&model, values, found.engine)? {
-                            return Ok(refuted);
-                        }
-                    }
-                    // It is false under some table, so no scope with that table in it may be claimed.
-                    (findings.coverage, tabled) = (None, None);
-                } else if findings.stop.is_some() {
-                    table_goal = Some(goal.clone());
-                }
-                if tables.is_whole {
-                    tabled = Some((goal, tables.summed_up(findings, tabled.map(|it| it.1))));
-                }
-                // The scope that was asked for, or every input, has been covered.
-                if tabled.as_ref().is_some_and(|(goal, it)| it.prove_target(goal)) {
-                    break;
-                }
+            if findings.stop.is_some() && (!ways.is_tabled || ways.steps_on) {
+                ways.models.push((model, goal.clone()));
             }
-            for carriers in &mut carriers {
-                let meter = self.meter(if is_tabled { units / 2 } else { units.saturating_mul(2) });
-                while let Some(finder) = carriers {
-                    match finder.advance(self.searcher.loader(), self.claim, &meter) {
-                        Ok(Progress::Refuted(model, values)) => {
-                            if let Some(refuted) =
-                                self.confirmed(&model, &values, Engine::Relational)?
-                            {
-                                self.total.units += meter.spent();
-                                return Ok(refuted);
-                            }
-                        }
-                        Ok(Progress::Covered(claim, example)) => {
-                            carried = claim.or(carried);
-                            example
-                                .into_iter()
-                                .filter(|_| !is_tabled)
-                                .for_each(|it| self.offer(it, &mut models));
-                        }
-                        Ok(Progress::Ended) | Err(Stop::Memory) => *carriers = None,
-                        Err(_) => break,
-                    }
-                }
-                self.total.units += meter.spent();
-            }
-            let meter = self.meter(units);
-            let sampled =
-                tables.iter().filter(|_| steps_on && turn == 0).flat_map(|it| it.constants(&meter));
-            let mut further = sampled.collect_vec();
-            self.total.units += meter.spent();
-            if seeks_terms {
-                let meter = self.meter(units / 2);
-                further.extend(terms::models(
-                    self.searcher.loader(),
-                    theory,
-                    self.claim.place,
-                    turn,
-                    &meter,
-                ));
-                (seeks_terms, self.total.units) =
-                    (turn < terms::LAST_TURN, self.total.units + meter.spent());
-            }
-            further.into_iter().for_each(|it| self.offer(it, &mut models));
-            let is_idle = models.is_empty()
-                && table_goal.is_none()
-                && carriers.iter().all(Option::is_none)
-                && !seeks_terms;
-            if is_idle || self.stop().is_some() {
-                break;
+            if findings.tally.satisfying >= ways.unknown.1.tally.satisfying {
+                ways.unknown = (goal, findings);
             }
         }
-        let is_telling = |it: &Findings| it.coverage.as_ref().is_some_and(Coverage::is_telling);
-        Ok(match (tabled, carried) {
-            (Some(tabled), carried) if is_telling(&tabled.1) || carried.is_none() => tabled,
-            (_, Some(carried)) => (plain, Findings { tally: unknown.1.tally, ..carried }),
-            _ => unknown,
-        })
+        Ok(None)
+    }
+
+    fn try_tables(&mut self, ways: &mut Ways, units: u64) -> Result<Option<Found>, S::Error> {
+        let Some((tables, goal)) = ways.tables.as_ref().zip(ways.table_goal.take()) else {
+            return Ok(None);
+        };
+        let mut findings = self.search(&goal, units, 1)?;
+        if let Some(found) = findings.counterexamples.first() {
+            let values = &found.values[..self.plain.conjecture.variables.len()];
+            for model in tables.models(&found.values, &self.confirming()) {
+                if let Some(refuted) = self.confirmed(&model, values, found.engine)? {
+                    return Ok(Some(refuted));
+                }
+            }
+            // It is false under some table, so no scope with that table in it may be claimed.
+            (findings.coverage, ways.tabled) = (None, None);
+        } else if findings.stop.is_some() {
+            ways.table_goal = Some(goal.clone());
+        }
+        if tables.is_whole {
+            let earlier = ways.tabled.take().map(|it| it.1);
+            ways.tabled = Some((goal, tables.summed_up(findings, earlier)));
+        }
+        Ok(None)
+    }
+
+    fn try_carriers(&mut self, ways: &mut Ways, units: u64) -> Result<Option<Found>, S::Error> {
+        for mut carriers in std::mem::take(&mut ways.carriers) {
+            let meter =
+                self.meter(if ways.is_tabled { units / 2 } else { units.saturating_mul(2) });
+            let goes_on = loop {
+                match carriers.advance(self.searcher.loader(), self.claim, &meter) {
+                    Ok(Progress::Refuted(model, values)) => {
+                        if let Some(found) = self.confirmed(&model, &values, Engine::Relational)? {
+                            self.total.units += meter.spent();
+                            return Ok(Some(found));
+                        }
+                    }
+                    Ok(Progress::Covered(claim, example)) => {
+                        ways.carried = claim.or(ways.carried.take());
+                        if let Some(example) = example.filter(|_| !ways.is_tabled) {
+                            self.offer(example, &mut ways.models);
+                        }
+                    }
+                    Ok(Progress::Ended) | Err(Stop::Memory) => break false,
+                    Err(_) => break true,
+                }
+            };
+            self.total.units += meter.spent();
+            ways.carriers.extend(goes_on.then_some(carriers));
+        }
+        Ok(None)
+    }
+
+    fn add_models(&mut self, ways: &mut Ways, turn: u32, units: u64) {
+        let meter = self.meter(units);
+        let tables = ways.tables.iter().filter(|_| ways.steps_on && turn == 0);
+        let mut further = tables.flat_map(|it| it.constants(&meter)).collect_vec();
+        self.total.units += meter.spent();
+        if ways.seeks_terms {
+            let (meter, place) = (self.meter(units / 2), self.claim.place);
+            further.extend(terms::models(self.searcher.loader(), self.theory, place, turn, &meter));
+            ways.seeks_terms = turn < terms::LAST_TURN;
+            self.total.units += meter.spent();
+        }
+        further.into_iter().for_each(|it| self.offer(it, &mut ways.models));
     }
 
     fn stop(&self) -> Option<Stop> {
@@ -308,7 +366,8 @@ impl<S: Searcher> Inquiry<'_, S> {
         let points = unread.map(|id| (*id, trace.points(*id))).filter(|it| !it.1.is_empty());
         let whole =
             model.iter().cloned().chain(points.map(|(id, it)| (id, Reading::At(it)))).collect_vec();
-        let read = (whole.len() > model.len()).then(|| self.goal_under(&whole, &meter)).flatten();
+        // Loading the model again numbers its functions anew.
+        let read = (!whole.is_empty()).then(|| self.goal_under(&whole, &meter)).flatten();
         if read.is_none() {
             self.searcher.loader().adopt(Some(model));
         }
