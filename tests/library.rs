@@ -4,10 +4,10 @@ use pythia::{Checker, Outcome, Verdict};
 
 #[test]
 fn each_kind_of_verdict_is_told() {
-    let source = "(defstub f (x) t)
+    let source = "(defun-sk has-root () (exists r (and (rationalp r) (equal (* r r) 2))))
         (defthm small (implies (natp n) (< n 3)))
         (thm (equal (len (append x x)) (* 2 (len x))))
-        (thm (equal (f x) (f x)))
+        (thm (has-root))
         (thm (absent x))";
     let checker = Checker::new().rlimit(500_000).scope(2).bitwidth(3).seed(1);
     insta::assert_debug_snapshot!(checker.check_str(source).unwrap());

@@ -21,9 +21,7 @@ fn a_witness_refutes_and_only_a_search_of_readings_covers() {
     let text = format!(
         "{GENERIC}(thm (equal (f x) x))\n(thm (< (twice x) (g (f x))))\n(thm (natp (twice x)))"
     );
-    insta::assert_snapshot!(
-        check(&text, "--only 8 --only 9 --only 10 --rlimit 100000 --no-repair").stdout
-    );
+    insta::assert_snapshot!(check(&text, "--only 8 --only 9 --only 10 --rlimit 100000").stdout);
 }
 
 #[test]
@@ -137,7 +135,10 @@ fn a_quantifier_is_decided_or_its_input_is_not() {
 (thm (implies (equal n 10000) (equal (root n) 100)))
 (defun-sk square (n) (exists r (and (rationalp r) (equal (* r r) n))))
 (thm (square 2))";
-    assert_eq!(verdicts(text), [["counterexample"; 4].as_slice(), &["unknown"; 2]].concat());
+    assert_eq!(
+        verdicts(text),
+        [["counterexample"; 4].as_slice(), &["none-in-scope", "unknown"]].concat()
+    );
 }
 
 #[test]
@@ -170,4 +171,30 @@ fn an_axiom_is_seen_through_constants_and_computed_names() {
         let verdicts = verdicts(&format!("(defstub s (x) t) {assumption} (thm (equal (s x) 7))"));
         assert_ne!(verdicts.last().unwrap(), "counterexample", "{assumption}");
     }
+}
+
+#[test]
+fn the_value_of_a_quantifier_stays_that_of_its_body_at_its_witness() {
+    let some = "(defun-sk some-tail (l) (exists x (member x l)))";
+    for theorem in [
+        "(encapsulate (((c) => *)) (local (defun c () (some-tail '(1 2))))
+           (defthm c-is (equal (c) (some-tail '(1 2)))))
+         (thm (implies (equal (some-tail-witness '(1 2)) 2) (equal (c) '(2))))",
+        "(defaxiom a (equal (some-tail-witness '(1 2)) 2)) (thm (equal (some-tail '(1 2)) '(2)))",
+        "(defaxiom a (equal (some-tail '(1 2)) '(2))) (thm (equal (some-tail '(1 2)) '(2)))",
+        "(defaxiom a (equal (some-tail '(1 2)) '(2))) (thm (not (equal (some-tail-witness '(1 2)) 1)))",
+        "(defun-sk one (l) (exists x (and (member x l) (list x))) :strengthen t)
+         (thm (equal (one '(1 2)) (one '(2 1))))",
+    ] {
+        let verdict = verdicts(&format!("{some} {theorem}")).pop().unwrap();
+        assert_ne!(verdict, "counterexample", "{theorem}");
+    }
+}
+
+#[test]
+fn advice_that_holds_only_under_the_stand_ins_is_not_given() {
+    let text =
+        "(defun-sk e (l) (exists x (member x l))) (thm (equal (car (e '(1 2))) (car (e '(2 1)))))";
+    let said = check(text, "--rlimit 300000").stdout;
+    assert!(said.contains("is false") && !said.contains("no counterexample"), "{said}");
 }

@@ -116,7 +116,7 @@ fn a_conjecture_is_refuted_exactly_if_some_model_breaks_it() {
             axioms.join("\n"),
             conjectures.iter().map(|it| format!("(thm {})", it.text())).join("\n"),
         );
-        let lines = check(&text, "--format json --rlimit 300000 --no-repair").json();
+        let lines = check(&text, "--format json --rlimit 300000").json();
         for (line, conjecture) in lines[lines.len() - conjectures.len()..].iter().zip(&conjectures)
         {
             let is_false = !models.iter().all(|it| conjecture.holds(it));

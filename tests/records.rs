@@ -34,7 +34,10 @@ const EVENTS: [(&str, &[&str]); 11] = [
     ("(defthm t# (consp x))", &["false"]),
     ("(defthm t# (implies (and (consp x) (atom x)) y))", &["vacuous"]),
     ("(defthm t# (missing x))", &["unsupported"]),
-    ("(defstub s# (x) t) (defthm t# (equal (s# x) (s# x)))", &["unknown"]),
+    (
+        "(defun-sk s# () (exists r (and (rationalp r) (equal (* r r) 2)))) (defthm t# (s# ))",
+        &["unknown"],
+    ),
     ("(check= (+ 1 1) 2)", &["test-passed"]),
     ("(check= (+ 1 1) 3)", &["test-failed"]),
     ("(check= (missing) 3)", &["unsupported"]),

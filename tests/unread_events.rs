@@ -61,7 +61,6 @@ fn the_tables_of_acl2_are_unknown() {
 fn an_axiom_that_may_have_been_added_leaves_no_model() {
     for axiom in [
         "(make-event (if (function-symbolp 'p (w state)) '(defaxiom a (natp (p x))) '(value-triple nil)))",
-        "(er-progn (defaxiom a (natp (p x))))",
         "(assume-it p)",
         "(set-ld-skip-proofsp t state) (defthm a (natp (p x)))",
         "(ld '((defthm a (natp (p x)))) :ld-skip-proofsp t)",
@@ -72,6 +71,8 @@ fn an_axiom_that_may_have_been_added_leaves_no_model() {
         let text = format!("(defstub p (x) t) {axiom} (thm (natp (p x)))");
         assert_eq!(last(&text), "unsupported", "{axiom}");
     }
+    let read = "(defstub p (x) t) (er-progn (defaxiom a (natp (p x)))) (thm (natp (p x)))";
+    assert_eq!(last(read), "none-in-scope");
     assert_eq!(last("(assume-it) (defstub p (x) t) (thm (natp (p x)))"), "counterexample");
 }
 
@@ -83,10 +84,10 @@ fn only_a_legal_reading_refutes() {
         )
     };
     let refused = "(defun g (x) (declare (xargs :guard t)) x) (defattach f g) (thm (natp (f x)))";
-    assert_eq!(last(&format!("{}{refused}", constrained("(nfix x)"))), "unknown");
+    assert_eq!(last(&format!("{}{refused}", constrained("(nfix x)"))), "none-in-scope");
     assert_eq!(last(&format!("{}(thm (natp (f x)))", constrained("x"))), "unsupported");
-    assert_eq!(last("(defstub f (*) => (mv * *)) (thm (true-listp (f x)))"), "unknown");
-    assert_eq!(last("(defstub f (x) (mv t t)) (thm (true-listp (f x)))"), "unknown");
+    assert_eq!(last("(defstub f (*) => (mv * *)) (thm (true-listp (f x)))"), "none-in-scope");
+    assert_eq!(last("(defstub f (x) (mv t t)) (thm (true-listp (f x)))"), "none-in-scope");
 }
 
 #[test]

@@ -288,7 +288,14 @@ impl<'a> ModelBuilder<'a> {
                 let quantifier = self.loader.quantifier(id);
                 let others =
                     quantifier.iter().flat_map(|it| [it.witness, it.theorem, it.definition]);
-                [name].into_iter().chain(others).for_each(|it| _ = self.rename(it));
+                let new = self.rename(name);
+                for other in others {
+                    // By default ACL2 names these after the quantifier.
+                    match other.name().strip_prefix(name.name()) {
+                        Some(suffix) => _ = self.renamed.insert(other, self.beside(new, suffix)),
+                        None => _ = self.rename(other),
+                    }
+                }
                 pairs.extend(quantifier.map(|it| it.witness));
                 self.definitions
                     .extend(self.loader.defining_event(id).map(|it| self.with_new_names(&it)));

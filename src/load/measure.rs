@@ -105,8 +105,9 @@ impl Loader {
         let (own, time) = (&function.definition, function.definition.time);
         self.move_to(time, Purpose::Refute);
         let id = self.function_id(own, own.defun()?);
-        let reached = self.complete(&Term::call(id, [])).ok()?;
-        self.open_reached(&reached, time, false).ok()?;
+        let call = Term::call(id, []);
+        let reached = self.complete(&call).ok()?;
+        self.open_reached((&call, &reached), time, false).ok()?;
         self.world.recursion_of(id)?;
         let mut together: Vec<Rc<Definition>> = self.names.defined_at(time).cloned().collect();
         together.retain(|it| it.defun().is_some());
@@ -167,7 +168,7 @@ impl Loader {
         let context = Context::function(&definition, definition.place, formals);
         let term = self.translate(form, context).ok()?;
         let reached = self.complete(&term).ok()?;
-        self.open_reached(&reached, definition.time, false).ok().map(|_| term)
+        self.open_reached((&term, &reached), definition.time, false).ok().map(|_| term)
     }
 
     fn member(&mut self, own: &Rc<Definition>, guesses: bool, is_program: bool) -> Option<Member> {

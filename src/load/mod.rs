@@ -247,7 +247,7 @@ impl Loader {
             self.require_logic_mode(&reached)?;
         }
         warrants::require_warrants(&self.world, &assumed, &formula, &reached, claim.place)?;
-        let (open, axioms) = self.open_reached(&reached, claim.time, allows_axioms)?;
+        let (open, axioms) = self.open_reached((&formula, &reached), claim.time, allows_axioms)?;
         let interpretations = self.interpretations(open, [&formula].into_iter().chain(&axioms));
         let conjecture = Conjecture::new(self.world.clone(), claim.package.clone(), formula);
         Ok((applications::over_menus(Conjecture { interpretations, ..conjecture }, menus), axioms))

@@ -17,9 +17,9 @@ use super::names::Time;
 use super::theory::Quantifier;
 use super::translate::Context;
 use super::unread::Effect;
-use super::{Claim, Loader, Result, syntax};
+use super::{Claim, Loader, Result, quantifier, syntax};
 use crate::lisp::{Object, Symbol};
-use crate::logic::{Conjecture, FunctionId, Interpretation, Reading, Term};
+use crate::logic::{Conjecture, FunctionId, Interpretation, Primitive, Reading, Term};
 use crate::source::{Diagnostic, Place};
 
 /// What is run in an open function's place.
@@ -105,6 +105,13 @@ impl OpenFunctions {
 
     pub fn group_of(&self, definition: &Rc<Definition>) -> Option<&Rc<OpenGroup>> {
         self.groups.get(&Rc::as_ptr(definition))
+    }
+
+    /// A quantifier and its witness are groups of one event.
+    fn kin<'a>(&'a self, group: &'a OpenGroup) -> impl Iterator<Item = &'a Rc<Definition>> {
+        let has_kin = group.quantifier.is_some() || group.choice.is_some();
+        let all = has_kin.then(|| self.groups.values()).into_iter().flatten();
+        all.filter(|it| it.event == group.event).flat_map(|it| &it.members)
     }
 
     pub fn attach(&mut self, attaching: Attaching) {
@@ -255,10 +262,15 @@ impl Loader {
                 continue;
             }
             let formula = self.translate(part.nth(2), Context::open(time, place)).ok()?;
-            for id in self.complete(&formula).ok()? {
+            let reached = self.complete(&formula).ok()?;
+            let valued = self.valued_quantifiers(&reached, [&formula].into_iter());
+            for id in reached {
                 let Some(definition) = self.names.of_function(id) else { continue };
                 found.add(definition);
                 if let Some(group) = self.open.group_of(definition) {
+                    if group.quantifier.is_none() || valued.contains(&id) {
+                        self.open.kin(group).for_each(|it| _ = found.add(it));
+                    }
                     found.absorb(self.timeline().mentions(&group.event, group.since));
                 }
             }
@@ -292,21 +304,52 @@ impl Loader {
                 open.push(OpenFunction { id, definition, group: group.clone() });
             }
         }
-        let is_quantifier = |it: &OpenFunction| it.group.quantifier.is_some();
-        open.retain(|it| !(is_quantifier(it) && self.world.is_boolean(&Term::call(it.id, []))));
-        if open.iter().any(is_quantifier) {
-            let observed = self.world.observed(formulas);
-            open.retain(|it| !is_quantifier(it) || observed.contains(&it.id));
-        }
+        let valued = self.valued_quantifiers(&open.iter().map(|it| it.id).collect_vec(), formulas);
+        open.retain(|it| it.group.quantifier.is_none() || valued.contains(&it.id));
         let open = open.iter().unique_by(|it| Rc::as_ptr(&it.definition));
         open.map(|it| self.timeline().interpretation(it)).collect()
     }
 
-    /// The open functions among those that a formula at `time` reaches. If it `allows_axioms`, also
+    /// Those among `reached` whose value may depend on their witness, and may matter to `formulas`.
+    pub(super) fn valued_quantifiers<'a>(
+        &self,
+        reached: &[FunctionId],
+        formulas: impl Iterator<Item = &'a Term>,
+    ) -> Vec<FunctionId> {
+        let mut valued = reached.to_vec();
+        valued.retain(|id| {
+            self.quantifier(*id).is_some() && !self.world.is_boolean(&Term::call(*id, []))
+        });
+        if !valued.is_empty() {
+            let observed = self.world.observed(formulas);
+            valued.retain(|id| observed.contains(id));
+        }
+        valued
+    }
+
+    /// A strengthened choice is a particular one, which need not be the first that will do.
+    fn require_plain_choices(&self, reached: &[FunctionId], formulas: &[Term]) -> Result<()> {
+        let strengthened = |id: &FunctionId| {
+            let group = self.open.group_of(self.names.of_function(*id)?)?;
+            quantifier::option(&group.event, "STRENGTHEN").map(|_| group)
+        };
+        let suspects =
+            reached.iter().copied().filter(|id| strengthened(id).is_some()).collect_vec();
+        let open = reached.iter().map(|id| self.world.function(*id)).filter(|it| it.is_open());
+        let stand_ins = open.filter_map(|it| Some(it.body()?.to(Primitive::Car))).collect_vec();
+        let valued = self.valued_quantifiers(&suspects, formulas.iter().chain(&stand_ins));
+        valued.first().and_then(strengthened).map_or(Ok(()), |group| {
+            let name = group.event.nth(1);
+            let message = format!("the value of {name} depends on a witness with :STRENGTHEN");
+            Err(Diagnostic::new(message, group.place))
+        })
+    }
+
+    /// The open functions among those that `formula`, at `time`, reaches. If it `allows_axioms`, also
     /// the formulas of those about them, and the open functions that these reach in turn.
     pub(super) fn open_reached(
         &mut self,
-        reached: &[FunctionId],
+        (formula, reached): (&Term, &[FunctionId]),
         time: Time,
         allows_axioms: bool,
     ) -> Result<(Vec<OpenFunction>, Vec<Term>)> {
@@ -318,11 +361,16 @@ impl Loader {
                 Some(OpenFunction { id: *id, definition, group })
             });
             let open = open.collect_vec();
-            let free = open.iter().filter(|it| it.group.quantifier.is_none()).collect_vec();
+            let formulas = [std::slice::from_ref(formula), &axioms[..]].concat();
+            let valued = self.valued_quantifiers(&reached, formulas.iter());
+            let is_free =
+                |it: &&OpenFunction| it.group.quantifier.is_none() || valued.contains(&it.id);
+            let free = open.iter().filter(is_free).collect_vec();
             let Some((function, (event, place, since))) =
                 self.assumption_about(&free, time, &taken)
             else {
                 free.iter().try_for_each(|it| self.require_no_unread_axiom(it, time))?;
+                self.require_plain_choices(&reached, &formulas)?;
                 return Ok((open, axioms));
             };
             if !(allows_axioms && syntax::head(&event) == "DEFAXIOM") {

@@ -131,32 +131,30 @@ impl Loader {
                 }) else {
                     break;
                 };
-                let mut read = self.group(&group, is_hidden)?;
-                // The value of a quantifier may be that of its body at the choice.
-                let mut open = conjecture.interpretations.iter().map(|it| it.function);
-                let is_valued = |it: &Rc<OpenGroup>| {
-                    it.stand_in == StandIn::Quantifier && it.event == group.event
-                };
-                read.constraints
-                    .take_if(|_| open.any(|id| self.group_of_function(id).is_some_and(is_valued)));
+                let read = self.group(&group, is_hidden)?;
                 formulas.extend(read.constraints.iter().flatten().cloned());
                 groups.push((group, read));
             }
         }
+        // The value of a quantifier is that of its body at the first choice, so no other will do.
+        let reached = formulas.iter().flat_map(|it| world.reachable(it)).unique().collect_vec();
+        let valued = self.valued_quantifiers(&reached, formulas.iter());
+        for quantifier in valued.iter().filter_map(|id| self.group_of_function(*id)) {
+            let witnesses = groups.iter_mut().filter(|it| it.0.event == quantifier.event);
+            witnesses.for_each(|it| it.1.constraints = None);
+        }
         theory.groups = groups.into_iter().sorted_by_key(|it| it.0.rank).map(|it| it.1).collect();
-        // A quantifier's value, or an open function that was copied to apply a function.
+        // An open function may have been copied, to apply a function.
         let is_stray = |id: &FunctionId| {
             self.group_of_function(*id).is_some_and(|it| it.since <= claim.time)
                 && !theory.groups.iter().any(|it| it.members.contains(id))
         };
         let mut open = world.reachable_outside_open(formulas.iter());
         open.retain(|id| world.function(*id).is_open());
-        theory.has_fixed_reading = open.iter().any(is_stray)
-            || conjecture.interpretations.iter().any(|it| self.quantifier(it.function).is_some());
+        theory.has_fixed_reading = open.iter().any(is_stray) || !valued.is_empty();
         // An axiom about a function that only a constraint mentions would be missed.
-        let reached = formulas.iter().flat_map(|it| world.reachable(it)).unique().collect_vec();
         if !self
-            .open_reached(&reached, claim.time, true)
+            .open_reached((&Term::and(formulas), &reached), claim.time, true)
             .is_ok_and(|it| it.1.len() == theory.axioms.len())
         {
             theory.groups.iter_mut().for_each(|it| it.constraints = None);

@@ -132,7 +132,7 @@ impl<'a> VariationSearch<'a> {
     }
 
     /// Requires that `goal` is the claim's, and that `findings` do not refute it. What is known of it
-    /// under all readings of its open functions; `None` if one of them refutes it.
+    /// under all readings of its open functions; `None` if one refutes it, or none was covered.
     pub fn under_all_readings(
         &mut self,
         claim: &Claim,
@@ -156,6 +156,9 @@ impl<'a> VariationSearch<'a> {
         })?;
         _ = self.meter.spend(searched.findings.units);
         (searched.findings.counterexamples.is_empty() && !self.has_stopped()).then_some(())?;
+        // Under a stand-in alone, wrong advice passes too.
+        let coverage = searched.findings.models.as_ref().and(searched.findings.coverage.as_ref());
+        coverage.filter(|it| !it.vacuous)?;
         let says_more = matches!(searched.findings.models, Some(ModelScope::Tables { .. }));
         Some(if says_more { (searched.goal, searched.findings) } else { (goal, findings) })
     }

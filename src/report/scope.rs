@@ -32,10 +32,13 @@ pub fn models(Searched { goal, findings, .. }: &Searched, coverage: &Coverage) -
     let names = |all: &[Symbol]| all.iter().map(|it| wording.name(*it)).join(", ");
     match &findings.models {
         None => Vec::new(),
-        Some(ModelScope::Carriers { functions, .. }) => vec![format!(
-            "{} ranged over all legal tables on those elements that treat every other object alike",
-            names(functions)
-        )],
+        Some(ModelScope::Carriers { functions, .. }) => vec![
+            format!(
+                "{} ranged over all legal tables on those elements that treat every other object alike",
+                names(functions)
+            ),
+            "the elements were the integers from 0, and atoms that it mentions".to_owned(),
+        ],
         Some(ModelScope::Tables { constants, tables }) => {
             let each = constants.iter().map(|it| wording.call(*it, &[])).join(", ");
             let size = if coverage.complete {

@@ -88,6 +88,7 @@ fn findings(heading: String, searched: &Searched, in_full: bool) -> Vec<String> 
             } else if coverage.vacuous {
                 lines.push(match coverage.complete {
                     true => "  warning: nothing satisfies the hypotheses.".to_owned(),
+                    false if !scope::functions(goal).is_empty() => "  warning: nothing in this scope meets the hypotheses, and no other functions are tried.".to_owned(),
                     false => "  warning: nothing this small meets the hypotheses; a longer search looks at larger inputs.".to_owned(),
                 });
             }

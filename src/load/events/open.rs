@@ -46,7 +46,18 @@ impl Events<'_> {
     }
 
     pub(super) fn defun_sk(&mut self, event: &Object) -> Result<()> {
-        if self.is_open_already(event.nth(1)) { Ok(()) } else { quantifier::defun_sk(self, event) }
+        if self.is_open_already(event.nth(1)) {
+            return Ok(());
+        }
+        quantifier::defun_sk(self, event)?;
+        if quantifier::option(event, "STRENGTHEN").is_some() {
+            let group = self
+                .open_function(event.nth(1))
+                .and_then(|it| self.loader.open.group_of(&it).cloned());
+            let witness = group.and_then(|it| Some(it.quantifier.as_ref()?.witness));
+            witness.into_iter().for_each(|it| self.constrain(&Object::form(it, [Object::NIL])));
+        }
+        Ok(())
     }
 
     fn open_function(&self, name: &Object) -> Option<Rc<Definition>> {

@@ -68,7 +68,7 @@ impl Loader {
         let marks = translator.checker?.marks;
         let term = if guard.is_t() { term } else { Term::implies(guard, term) };
         let reached = self.complete(&term).ok()?;
-        self.open_reached(&reached, time, false).ok()?;
+        self.open_reached((&term, &reached), time, false).ok()?;
         let variables = formals.into_iter().chain(term.free_variables()).unique().collect();
         Some(MarkedTerm { world: self.world.clone(), variables, term, marks })
     }
