@@ -198,3 +198,14 @@ fn advice_that_holds_only_under_the_stand_ins_is_not_given() {
     let said = check(text, "--rlimit 300000").stdout;
     assert!(said.contains("is false") && !said.contains("no counterexample"), "{said}");
 }
+
+#[test]
+fn a_constraint_may_call_a_function_that_the_witness_does_not() {
+    let text = "(defstub p (x) t)
+        (encapsulate (((f *) => *)) (local (defun f (x) (list x)))
+          (defthm f-keeps (implies (p x) (consp (f x)))))
+        (defun twice (x) (f (f x)))
+        (thm (implies (p (f x)) (consp (twice x))))
+        (thm (implies (p x) (consp (twice x))))";
+    assert_eq!(verdicts(text)[1..], ["none-in-scope", "counterexample"]);
+}

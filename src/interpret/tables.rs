@@ -154,6 +154,10 @@ impl Tables {
             };
             let tabled = members.map(tabled).collect_vec();
             let mut rewiring = Rewiring::new(world, tabled.iter().map(|it| it.variable).collect());
+            // A constraint may need earlier tables that the stand-ins do not.
+            if group.constraints.iter().flatten().any(|it| !is_ground(&it)) {
+                steps.iter_mut().fold(group.members.clone(), |ids, it| it.include(&ids));
+            }
             let mut so_far = |term: Term| steps.iter_mut().fold(term, |term, it| it.apply(&term));
             for id in &group.members {
                 let formals = world.function(*id).formals.iter().copied().map(Term::var);

@@ -33,6 +33,19 @@ impl Rewiring {
         copy
     }
 
+    /// Gives these the further parameters too, whether they need them or not. Their copies.
+    pub fn include(&mut self, ids: &[FunctionId]) -> Vec<FunctionId> {
+        let world = self.world.clone();
+        let new = ids.iter().copied().filter(|id| !self.targets.contains_key(id)).collect_vec();
+        for (id, copy) in new.iter().map(|id| (*id, self.divert(*id))).collect_vec() {
+            let function = world.function(id);
+            let formals = function.formals.iter().copied().map(Term::var).collect_vec();
+            world
+                .define(copy, function.body().map_or(Term::call(id, formals), |it| self.apply(it)));
+        }
+        ids.iter().map(|id| self.target(*id)).collect()
+    }
+
     /// Calls of `id` stay as they are, whatever it leads to.
     pub fn keep(&mut self, id: FunctionId) {
         self.targets.insert(id, id);
