@@ -8,7 +8,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const SUITES: [&str; 5] = ["novice", "deep", "acl2s", "puzzles", "abstract"];
+const SUITES: [&str; 8] =
+    ["novice", "deep", "acl2s", "puzzles", "abstract", "frontier", "held-out", "words"];
 
 #[derive(Default)]
 struct Totals {
