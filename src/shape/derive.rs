@@ -6,7 +6,7 @@
 //! [`super::minimise`] tidies the result.
 //!
 //! The work is capped by [`MAX_STATES`] and [`MAX_UNITS`]; past them, what remains allows any
-//! object. If the units run out, a second attempt uses the variables' types alone.
+//! object. If either runs out, a second attempt uses the variables' types alone.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -37,7 +37,9 @@ const MAX_IGNORED: usize = 2;
 pub fn derive(conjecture: &Conjecture, meter: &Meter) -> (Vec<GrammarState>, Vec<usize>) {
     let attempt = |conjecture: &Conjecture| {
         let meter = meter.portion(MAX_UNITS);
-        (derive_on(conjecture, &meter), meter.spend(0).is_ok())
+        let grammar = derive_on(conjecture, &meter);
+        let is_finished = meter.spend(0).is_ok() && grammar.0.len() <= MAX_STATES;
+        (grammar, is_finished)
     };
     let (whole, is_finished) = attempt(conjecture);
     // One hard hypothesis must not cost the variables their types.
