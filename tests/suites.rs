@@ -1,6 +1,6 @@
 //! The false conjectures of the benchmark suites, with the clock off.
 
-use crate::common::pythia_with;
+use crate::common::{pythia, pythia_with};
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -67,4 +67,27 @@ fn acl2s_falls() {
 #[test]
 fn abstract_falls_but_for_what_needs_an_infinite_model() {
     assert_eq!(refute("abstract", 60_000_000).len(), 31);
+}
+
+fn frontier(file: &str, name: &str, jobs: usize) -> Value {
+    let flags = format!("--only {name} --rlimit 20000000 --jobs {jobs} --format json --no-repair");
+    let line = pythia(&format!("check benches/frontier/{file}.lisp {flags}")).json().remove(0);
+    assert_eq!(line["verdict"], "counterexample", "{name}");
+    line
+}
+
+#[test]
+fn large_valid_inputs_are_grown_the_same_on_any_number_of_cores() {
+    for (file, name) in [("fsub", "FSUB-STEP-04"), ("ifc", "IFC-END-TO-END-04")] {
+        let [one, two] = [1, 2].map(|jobs| frontier(file, name, jobs));
+        assert_eq!(one["counterexamples"], two["counterexamples"], "{name}");
+        assert_eq!(one["units"], two["units"], "{name}");
+    }
+}
+
+#[test]
+fn like_states_are_found_and_shrunk_together() {
+    let line = frontier("ifc", "IFC-ANY-START-02", 1);
+    // Each is a counter, two empty lists, and `push secret; halt`.
+    assert_eq!(conses(&line["counterexamples"][0]["bindings"]), 22, "{line}");
 }

@@ -12,14 +12,17 @@
 //! | `narrow` | deepens an input with holes | small, exact structures: terms, regular expressions |
 //! | `sample` | draws random inputs, and narrows at random | boundary values, long lists, sparse invariants |
 //! | `mutate` | edits inputs that did something new | protocols, interpreters |
+//! | `evolve` | grows inputs that met the hypotheses and did something rare | typed terms, programs, pairs of like states |
 //! | `breed` | crosses inputs that each meet some hypotheses | several independent hypotheses |
 //! | `explore` | steps from states that were reached | invariants that random states seldom meet |
 //! | `narrow-cover` | narrows through all of a scope | `none-in-scope` |
 
 mod enumerate;
+mod evolve;
 mod examples;
 mod interval;
 mod narrow;
+mod order;
 mod problem;
 mod sample;
 mod shrink;
@@ -29,6 +32,7 @@ mod tester;
 mod tests;
 
 pub use enumerate::enumerate;
+pub use evolve::{Taste, evolve};
 pub use examples::{Example, examples};
 pub use narrow::{CoverClaim, Coverer, deepen};
 pub use problem::{ConcreteProblem, TestSink};

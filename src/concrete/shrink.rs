@@ -12,6 +12,9 @@ use crate::lisp::{Complex, Object, Symbol, number};
 /// Past this many conses, trying edits two at a time takes too long.
 const MAX_CONSES_FOR_PAIRS: usize = 60;
 
+/// Below this, edits two at a time do as much.
+const CONSES_IN_STEP: std::ops::Range<usize> = 12..300;
+
 const MAX_SYMBOLS: usize = 12;
 
 /// Only this many parts are searched for repeats.
@@ -46,7 +49,8 @@ impl Shrinker<'_> {
         Ok(self.edit_each_part()? | self.edit_repeated_parts()?
             || self.shift_integers()?
             || self.edit_pairs()?
-            || self.prune_terms()?)
+            || self.prune_terms()?
+            || self.edit_in_step()?)
     }
 
     fn accept(&mut self, candidate: Vec<Object>) -> Result<bool, Stop> {
@@ -115,6 +119,39 @@ impl Shrinker<'_> {
         let ranked = map(&|n| integers.partition_point(|other| *other < n).into());
         let shifted = integers.iter().take(2).map(|origin| map(&|n| n - origin));
         self.accept_any([ranked, map(&|n| n / 2)].into_iter().chain(shifted))
+    }
+
+    /// Makes one edit at the same place of every value, which keeps like things alike. Where items
+    /// leave a list, the integers that may point past them fall too.
+    fn edit_in_step(&mut self) -> Result<bool, Stop> {
+        if !CONSES_IN_STEP.contains(&self.size.conses) {
+            return Ok(false);
+        }
+        let (values, mut improved) = (self.values.clone(), false);
+        // From the back, an edit moves no part that is yet to be edited.
+        for path in values.iter().flat_map(paths).sorted().rev().dedup() {
+            let (values, path) = (&self.values.clone(), &path);
+            let edited = move |change: &dyn Fn(&Object) -> Option<Object>| {
+                values
+                    .iter()
+                    .map(|it| edit_at(it, path, change).unwrap_or(it.clone()))
+                    .collect_vec()
+            };
+            let index = path.iter().rev().take_while(|is_cdr| **is_cdr).count() as i64;
+            let cuts = (1..=3).flat_map(|count| {
+                let cut = edited(&|old| old.tails().nth(count - 1).map(|it| it.cdr().clone()));
+                let lowered = rewrite(&cut, &|part, _| match part {
+                    Object::Int(n) if *n >= index + count as i64 => {
+                        Some(Object::Int(n - count as i64))
+                    }
+                    _ => None,
+                });
+                [cut, lowered]
+            });
+            let zeroed = edited(&|old| old.is_integer().then_some(Object::Int(0)));
+            improved |= self.accept_any(cuts.chain([zeroed]))?;
+        }
+        Ok(improved)
     }
 
     /// Takes a step in two places at once, as when an index must follow the list that it is into.
@@ -285,6 +322,29 @@ fn replace(values: &[Object], position: PartIndex, new: &Object) -> Vec<Object> 
     values
 }
 
+/// The ways down to all parts, in which `cdr` is true.
+fn paths(object: &Object) -> Vec<Vec<bool>> {
+    let below =
+        [(false, object.car()), (true, object.cdr())].into_iter().filter(|_| object.is_cons());
+    let below = below.flat_map(|(step, part)| {
+        deep(|| paths(part)).into_iter().map(move |path| [&[step], &path[..]].concat())
+    });
+    below.chain([Vec::new()]).collect()
+}
+
+fn edit_at(
+    old: &Object,
+    path: &[bool],
+    change: &dyn Fn(&Object) -> Option<Object>,
+) -> Option<Object> {
+    let Some((is_cdr, rest)) = path.split_first() else { return change(old) };
+    let Object::Cons(pair) = old else { return None };
+    Some(match is_cdr {
+        true => Object::cons(pair.car.clone(), deep(|| edit_at(&pair.cdr, rest, change))?),
+        false => Object::cons(deep(|| edit_at(&pair.car, rest, change))?, pair.cdr.clone()),
+    })
+}
+
 /// Replaces the outermost parts for which `change` gives something. It is told if a part is a `cdr`.
 fn rewrite(values: &[Object], change: &dyn Fn(&Object, bool) -> Option<Object>) -> Vec<Object> {
     fn within(
@@ -334,6 +394,17 @@ mod tests {
         let is_failing =
             |v: &[Object]| ["(F (G (H (F 0))))", "(F 0)"].contains(&&*v[0].to_string());
         assert_eq!(shrunk("(f (g (h (f 0))))", is_failing), "(F 0)");
+    }
+
+    #[test]
+    fn like_programs_lose_a_step_together_and_their_jumps_follow() {
+        let lands = |code: &Object, on: &str| {
+            let target = code.car().as_integer().and_then(|it| usize::try_from(it).ok());
+            target.is_some_and(|at| code.nth(at).to_string() == on)
+        };
+        let part_ways =
+            |v: &[Object]| v[0].cdr() == v[1].cdr() && lands(&v[0], "X") && lands(&v[1], "Y");
+        assert_eq!(shrunk("(4 a a a x a a y) (7 a a a x a a y)", part_ways), "(1 X Y) (2 X Y)");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use crate::budget::{Meter, Stop};
 use crate::eval::{EntryPoint, Heap, Machine, MachineValue, Stuck, surcharge};
 use crate::lisp::Object;
-use crate::logic::{Conjecture, Term};
+use crate::logic::{Conjecture, Term, TermKind, share_calls};
 
 /// The fuel of an ordinary test.
 const BASE_FUEL: u64 = 10_000;
@@ -67,15 +67,20 @@ impl Tally {
 
 /// A term whose value is 0 if a hypothesis fails, and else whether the conclusion holds. The `late`
 /// hypotheses are looked at only if it does not.
-pub(super) fn verdict(early: Term, conclusion: Term, late: Term) -> Term {
+pub(super) fn verdict(early: Vec<Term>, conclusion: Term, late: Term) -> Term {
     let irrelevant = || Term::quote(Object::Int(0));
     let failure = Term::branch(late, Term::quote(false), irrelevant());
-    Term::branch(early, Term::branch(conclusion, Term::quote(true), failure), irrelevant())
+    let last = Term::branch(conclusion, Term::quote(true), failure);
+    let parts = share_calls([early, vec![last]].concat()).into_iter().rev();
+    let whole = parts.fold(None, |rest, (calls, part)| {
+        let body = rest.map_or(part.clone(), |rest| Term::branch(part, rest, irrelevant()));
+        Some(calls.into_iter().rfold(body, |body, it| Term::new(TermKind::Let(vec![it], body))))
+    });
+    whole.unwrap_or_else(irrelevant)
 }
 
 pub(super) fn strict_verdict(conjecture: &Conjecture) -> Term {
-    let hypotheses = Term::and(conjecture.hypotheses.iter().cloned());
-    verdict(hypotheses, conjecture.conclusion.clone(), Term::quote(true))
+    verdict(conjecture.hypotheses.clone(), conjecture.conclusion.clone(), Term::quote(true))
 }
 
 /// The fuel of ordinary tests. It follows Luby's sequence as tests run out of it, so that inputs

@@ -160,3 +160,26 @@ fn mutation_follows_new_states() {
                 (thm (implies (digitsp x) (not (equal (lock x 0) '(30)))))";
     assert!(finds(mutate, text));
 }
+
+#[test]
+fn evolving_grows_twins_that_differ_only_where_they_may() {
+    let text = "(defun cellp (x) (and (consp x) (natp (car x)) (booleanp (cdr x))))
+        (defun cellsp (x) (if (consp x) (and (cellp (car x)) (cellsp (cdr x))) (null x)))
+        (defun alike (x y)
+          (if (consp x)
+              (and (consp y) (equal (cdar x) (cdar y)) (or (cdar x) (equal (caar x) (caar y)))
+                   (alike (cdr x) (cdr y)))
+            (atom y)))
+        (defun chase (n at x) (if (zp n) at (chase (- n 1) (car (nth at x)) x)))
+        (thm (implies (and (cellsp x) (cellsp y) (alike x y) (< 7 (len x)) (not (cdar x)))
+                      (equal (chase 3 0 x) (chase 3 0 y))))";
+    assert!(finds(|problem, sink| evolve(problem, Taste::Large, sink), text));
+}
+
+#[test]
+fn evolving_ends_where_nothing_new_turns_up() {
+    let text = "(thm (implies (nat-listp x) (true-listp x)))";
+    for taste in [Taste::Small, Taste::Large] {
+        assert_eq!(with_problem(text, |problem, judge| evolve(problem, taste, judge)), Ok(()));
+    }
+}

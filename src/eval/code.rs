@@ -1,6 +1,7 @@
 //! The machine's instructions.
 
 use super::MachineValue;
+use super::lists::ListWalk;
 use super::memo::CallMemo;
 use crate::logic::{FunctionId, Native, Primitive};
 
@@ -74,6 +75,11 @@ pub enum Op {
     },
     /// Likewise for `lexorder`, if they are symbols or small integers.
     Order {
+        at: Register,
+    },
+    /// Likewise for a walk down a list.
+    Walk {
+        walk: ListWalk,
         at: Register,
     },
     /// `count` arguments, a spare register and the frame of the call that follows start at `at`. If the

@@ -5,6 +5,7 @@
 use std::mem;
 
 use super::code::{Address, Code, Op, Register};
+use super::lists::ListWalk;
 use super::memo::is_remembered;
 use super::{Heap, MachineValue};
 use crate::budget::deep;
@@ -342,7 +343,8 @@ impl<'a> Compiler<'a> {
             self.scope = outer;
             return;
         }
-        if is_remembered(id, self.code.owners.last().and_then(|it| it.1), self.world) {
+        let caller = self.code.owners.last().and_then(|it| it.1);
+        if is_remembered(id, caller, self.world) {
             return self.remembered_call(id, arguments, usage);
         }
         // A destination on top of the frame is dead until the value arrives, so the callee's
@@ -357,6 +359,8 @@ impl<'a> Compiler<'a> {
             self.emit(Op::Native { native, at });
         } else if is_order(function) {
             self.emit(Op::Order { at });
+        } else if let Some(walk) = ListWalk::of(function).filter(|_| caller != Some(id)) {
+            self.emit(Op::Walk { walk, at });
         } else if let ValueUse::Return = usage {
             let site = self.emit(Op::TailCall { at, count: arguments.len() as u32, target: 0 });
             return self.calls.push((site, id));

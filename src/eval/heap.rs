@@ -35,12 +35,19 @@ pub struct Heap {
 }
 
 /// A state of the heap to go back to.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct HeapMark {
     cells: usize,
     boxes: usize,
     boxed_weight: usize,
     holes: usize,
+}
+
+impl HeapMark {
+    /// Whether `value` is a cons that was made before it.
+    pub fn holds(self, value: MachineValue) -> bool {
+        value.as_cons().is_some_and(|cell| cell < self.cells)
+    }
 }
 
 impl Heap {
@@ -71,6 +78,15 @@ impl Heap {
     pub fn cons(&mut self, car: MachineValue, cdr: MachineValue) -> MachineValue {
         self.cells.push([car, cdr]);
         MachineValue::cons(self.cells.len() - 1)
+    }
+
+    #[inline]
+    pub fn parts(&self, value: MachineValue) -> Option<[MachineValue; 2]> {
+        value.as_cons().map(|cell| self.cells[cell])
+    }
+
+    pub fn cells(&self) -> usize {
+        self.cells.len()
     }
 
     pub fn new_hole(&mut self) -> InputHole {

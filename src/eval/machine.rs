@@ -125,6 +125,11 @@ impl Machine {
         result
     }
 
+    /// Those that were compiled, by rising address.
+    pub fn functions(&self) -> impl Iterator<Item = (Address, FunctionId)> {
+        self.code.owners.iter().filter_map(|(start, id)| Some((*start, (*id)?)))
+    }
+
     /// Of the latest run.
     pub fn fuel_left(&self) -> u64 {
         self.thread.fuel.max(0) as u64

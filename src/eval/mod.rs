@@ -12,6 +12,7 @@
 mod code;
 mod compile;
 mod heap;
+mod lists;
 mod machine;
 mod memo;
 mod native;

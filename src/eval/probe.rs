@@ -19,9 +19,16 @@ const PARTS_HASHED: usize = 600;
 
 /// The machine's loop is compiled once for each observer, so `()` costs nothing.
 pub trait RunObserver {
+    /// Whether `len`, `member` and the like must run by their definitions.
+    fn watches_walks(&self) -> bool {
+        false
+    }
+
     fn branch(&mut self, _site: usize, _taken: bool) {}
     fn comparison(&mut self, _site: usize, _a: MachineValue, _b: MachineValue) {}
     fn native(&mut self, _native: Native, _a: MachineValue, _b: MachineValue) {}
+    /// `frame` starts with the arguments. A tail call has the depth of its caller.
+    fn call(&mut self, _target: Address, _depth: usize, _frame: &[MachineValue]) {}
     fn result(&mut self, _site: Address, _depth: usize, _value: MachineValue) {}
 }
 
@@ -39,6 +46,10 @@ pub struct Probe {
 }
 
 impl RunObserver for Probe {
+    fn watches_walks(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn branch(&mut self, site: usize, taken: bool) {
         let edge = 2 * site + usize::from(taken);

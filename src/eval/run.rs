@@ -200,6 +200,7 @@ impl Machine {
             }
             macro_rules! enter {
                 ($target:expr) => {{
+                    observer.call($target, callers.len(), &registers[base..]);
                     next = $target as usize;
                     fuel -= 1;
                     if fuel <= pause_at {
@@ -249,6 +250,15 @@ impl Machine {
                     if let Some(holds) = is_ordered(at!(at), at!(at + 1), heap) {
                         at!(at) = MachineValue::boolean(holds);
                         (fuel, next) = (fuel - 2, next + 1);
+                    }
+                }
+                Op::Walk { walk, at } => {
+                    if !observer.watches_walks()
+                        && let Some((value, cost)) =
+                            walk.apply(&registers[base + at as usize..], heap)
+                    {
+                        at!(at) = value;
+                        (fuel, next) = (fuel - cost, next + 1);
                     }
                 }
                 Op::Recall { table, at, count } if memos[table as usize].is_in_use() => {

@@ -93,6 +93,11 @@ impl MachineValue {
         (self.0 & TAG_MASK == CONS).then_some((self.0 >> TAG_BITS) as usize)
     }
 
+    /// For hashing.
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     pub fn is_cons(self) -> bool {
         self.as_cons().is_some()
     }

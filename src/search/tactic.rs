@@ -6,7 +6,7 @@ use super::output::TacticOutput;
 use super::recast::{Guess, RecastGoal};
 use super::{Goal, concrete, constree, symbolic};
 use crate::budget::Stop;
-use crate::concrete::{breed, deepen, mutate, sample};
+use crate::concrete::{Taste, breed, deepen, evolve, mutate, sample};
 
 /// A family of tactics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +72,8 @@ const TABLE: &[Row] = {
         Row("typed-sample", Concrete, 3, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
         Row("typed-mutate", Concrete, 6, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
         Row("explore", Concrete, 18, Assumed, Some(Reached), concrete::explore),
+        Row("evolve-small", Concrete, 20, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| evolve(it, Taste::Small, out))),
+        Row("evolve-large", Concrete, 48, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| evolve(it, Taste::Large, out))),
     ]
 };
 

@@ -34,4 +34,5 @@ def only_flags(file: Path) -> list[str] | None:
     if not listing.exists():
         return []
     cases = json.loads(listing.read_text(encoding="utf-8")).get(file.name, {})
-    return [f"--only={name}" for name, case in cases.items() if case["truth"] == "false"] or None
+    names = cases.get("false") or [name for name, it in cases.items() if it["truth"] == "false"]
+    return [f"--only={name}" for name in names] or None

@@ -7,6 +7,7 @@ and always running the best score keeps the work in those proportions.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +25,7 @@ LOG_RANGE = math.log1p(1e5)
 # The moments of a search, in units, at which the shares are learned.
 MOMENTS = [1_000 * 4**step for step in range(9)]
 
-# The weight of the built-in shares at each moment. It keeps every tactic alive, and so keeps scopes
+# The weight of even shares at each moment. It keeps every tactic alive, and so keeps scopes
 # being covered when the conjecture is true, which no training problem is.
 CAUTION = 0.15
 
@@ -33,7 +34,10 @@ CAUTION = 0.15
 CREDIT = 500_000
 DOUBT = 2
 
-REGULARISATION = 0.1
+# The mutants of one workload are much alike, so a file counts for at most so many searches.
+FILE_WEIGHT = 6
+
+REGULARISATION = 0.03
 ROUNDS = 3
 
 
@@ -52,12 +56,17 @@ def train(all_costs: Sequence[Costs], greeting: Message) -> Message:
     speeds = np.array([[1 / it.units.get(one, math.inf) for one in tactics] for it, _ in moments])
     is_open = np.array([[units == MOMENTS[0] or units < REACH * it.best] for it, units in moments])
 
+    in_file = Counter(costs.file for costs in hard)
+    counts = np.array([[min(1, FILE_WEIGHT / in_file[it.file])] for it, _ in moments])
+
+    even = np.full_like(prior, 1 / len(prior))
+
     # Who wins depends on the shares, so the two are estimated in turn.
     model = LogisticRegression(C=REGULARISATION, max_iter=1000)
     predicted = np.tile(prior, (len(moments), 1))
     for _ in range(ROUNDS):
         wins = predicted * speeds
-        weights = is_open * wins / wins.sum(axis=1, keepdims=True) + CAUTION * prior
+        weights = counts * (is_open * wins / wins.sum(axis=1, keepdims=True) + CAUTION * even)
         labels = np.tile(np.arange(len(tactics)), len(moments))
         model.fit(np.repeat(inputs, len(tactics), axis=0), labels, sample_weight=weights.ravel())
         predicted = model.predict_proba(inputs)

@@ -8,7 +8,7 @@
 //! hole lost a value to a bound on conses, integers or kinds. An input on which the evaluator gives
 //! no value ends the tactic without a claim for that scope.
 
-use super::{Domain, HoleChoice, Narrower, Strategy, integer_choice, order};
+use super::{Domain, HoleChoice, Narrower, Strategy, integer_choice, lazy_verdict};
 use crate::budget::Stop;
 use crate::concrete::interval::{Interval, word};
 use crate::concrete::tester::verdict;
@@ -77,12 +77,7 @@ pub struct Coverer<'a> {
 impl<'a> Coverer<'a> {
     pub fn new(problem: &'a ConcreteProblem) -> Result<Self, Stop> {
         let leaves = problem.alphabet.leaves(problem.bounds);
-        Ok(Coverer {
-            problem,
-            leaves,
-            lazy_verdict: order::lazy_verdict(problem)?,
-            has_witness: false,
-        })
+        Ok(Coverer { problem, leaves, lazy_verdict: lazy_verdict(problem)?, has_witness: false })
     }
 
     /// Reports the counterexamples in `scope`, which includes the scopes covered before. `None` if
@@ -97,8 +92,9 @@ impl<'a> Coverer<'a> {
         let mut machine = self.problem.machine();
         let hypotheses = Term::and(conjecture.hypotheses.iter().cloned());
         let truth = || Term::quote(true);
-        let [satisfies, refutes] = [&verdict(hypotheses, truth(), truth()), &self.lazy_verdict]
-            .map(|term| (machine.compile(term, &conjecture.variables), FUEL));
+        let [satisfies, refutes] =
+            [&verdict(vec![hypotheses], truth(), truth()), &self.lazy_verdict]
+                .map(|term| (machine.compile(term, &conjecture.variables), FUEL));
         let mut narrower = Narrower::new(self.problem, machine, &self.leaves, scope.leaves());
         let mut strategy = Exhaustive {
             integers: Interval::of_width(scope.bitwidth),

@@ -10,7 +10,6 @@
 mod cover;
 mod deepen;
 mod domain;
-mod order;
 mod wander;
 
 pub use cover::{CoverClaim, Coverer};
@@ -18,6 +17,7 @@ pub use deepen::deepen;
 pub use wander::Wanderer;
 
 use super::interval::Interval;
+use super::order::lazy_verdict;
 use super::{ConcreteProblem, TestResult, TestSink};
 use crate::budget::{Stop, deep};
 use crate::eval::{EntryPoint, HoleQuestion, InputHole, Machine, MachineValue, Snapshot, Stuck};
@@ -424,7 +424,7 @@ fn integer_choice(domain: &Domain, n: i128) -> HoleChoice {
 /// A narrower for finding, whose leaves go beyond those of a scope.
 fn finder<'a>(problem: &'a ConcreteProblem) -> Result<(Narrower<'a>, EntryPoint), Stop> {
     let mut machine = problem.machine();
-    let entry = machine.compile(&order::lazy_verdict(problem)?, &problem.conjecture.variables);
+    let entry = machine.compile(&lazy_verdict(problem)?, &problem.conjecture.variables);
     let mut leaves = problem.alphabet.leaves(problem.bounds);
     leaves.truncate(200);
     leaves.extend(problem.alphabet.built_in.iter().take(8).cloned());

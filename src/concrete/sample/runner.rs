@@ -5,12 +5,7 @@ use crate::budget::Stop;
 use crate::concrete::tester::{FuelAllowance, strict_verdict};
 use crate::concrete::{ConcreteProblem, TestResult, TestSink};
 use crate::eval::{EntryPoint, HeapMark, Machine, MachineValue, RunObserver, Stuck};
-use crate::lisp::Object;
 use crate::logic::Term;
-
-/// A hypothesis may equate a variable to a value that shares its parts. With more conses than this,
-/// it could be neither shrunk nor shown.
-const MAX_REPORTED_CONSES: usize = 1 << 22;
 
 pub struct InputRunner<'a> {
     problem: &'a ConcreteProblem<'a>,
@@ -115,15 +110,7 @@ impl<'a> InputRunner<'a> {
             sink.count(outcome);
             return Ok(outcome);
         }
-        let values = self.values.iter().map(|value| self.machine.heap.export(*value));
         self.problem.meter.spend(input.len() as u64)?;
-        match values.collect::<Result<Vec<Object>, _>>() {
-            Ok(values) if values.iter().any(|it| it.conses() > MAX_REPORTED_CONSES) => {
-                sink.count(TestResult::Undecided(Stuck::TooLarge));
-                Ok(TestResult::Undecided(Stuck::TooLarge))
-            }
-            Ok(values) if self.problem.bounds.admit(&values) => sink.suspect(&values),
-            _ => Ok(outcome),
-        }
+        self.problem.report(&self.values, &self.machine.heap, sink)
     }
 }

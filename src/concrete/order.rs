@@ -45,7 +45,9 @@ pub fn lazy_verdict(problem: &ConcreteProblem) -> Result<Term, Stop> {
     }
     let those = |wanted: bool| {
         let all = conjecture.hypotheses.iter().zip(&hypotheses);
-        Term::and(all.filter(|(_, (_, is_ensured))| *is_ensured == wanted).map(|(h, _)| h.clone()))
+        all.filter(|(_, (_, is_ensured))| *is_ensured == wanted)
+            .map(|(h, _)| h.clone())
+            .collect_vec()
     };
-    Ok(verdict(those(false), conjecture.conclusion.clone(), those(true)))
+    Ok(verdict(those(false), conjecture.conclusion.clone(), Term::and(those(true))))
 }
