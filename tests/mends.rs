@@ -121,7 +121,9 @@ fn slips_of_each_kind_are_mended_as_the_suite_mends_them() {
         let read = |folder| fs::read_to_string(format!("{suite}/{folder}/{name}.lisp")).unwrap();
         let lines = check(&read("."), "--repair --format json --rlimit 200000").json();
         let line = lines.iter().find(|it| it["verdict"] == "counterexample").unwrap();
-        assert_eq!(line["blame"], "definition", "{name}");
+        // Quicksort's slip shows only on duplicates, so assuming none is a rival repair.
+        let blame = if name == "quicksort" { "unclear" } else { "definition" };
+        assert_eq!(line["blame"], blame, "{name}");
         let definition = line["edits"][0]["definition"].as_str().unwrap();
         assert!(read("fixed").contains(definition), "{name}: {definition}");
     }

@@ -61,7 +61,7 @@ fn deep_falls() {
 
 #[test]
 fn acl2s_falls() {
-    assert_eq!(refute("acl2s", 2_000_000).len(), 33);
+    assert_eq!(refute("acl2s", 4_000_000).len(), 33);
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl FileRun<'_, '_> {
             None if is_small && !settings.only_conjectures && findings.models.is_none() => {
                 let is_vacuous =
                     findings.coverage.as_ref().is_some_and(|it| it.vacuous && it.complete);
-                if is_vacuous {
+                if is_vacuous && goal.conjecture.interpretations.is_empty() {
                     advice.conflict = conflict(&search);
                 }
             }

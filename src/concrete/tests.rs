@@ -171,8 +171,8 @@ fn evolving_grows_twins_that_differ_only_where_they_may() {
                    (alike (cdr x) (cdr y)))
             (atom y)))
         (defun chase (n at x) (if (zp n) at (chase (- n 1) (car (nth at x)) x)))
-        (thm (implies (and (cellsp x) (cellsp y) (alike x y) (< 7 (len x)) (not (cdar x)))
-                      (equal (chase 3 0 x) (chase 3 0 y))))";
+        (thm (implies (and (cellsp x) (cellsp y) (alike x y))
+                      (or (< (chase 2 0 x) 4) (equal (chase 3 0 x) (chase 3 0 y)))))";
     assert!(finds(|problem, sink| evolve(problem, Taste::Large, sink), text));
 }
 

@@ -12,7 +12,7 @@ use crate::eval::{Heap, MachineValue};
 use crate::shape::ShapeId;
 
 /// Past so many new conses, parts are as small as they can be.
-const AMPLE_CELLS: usize = 2_000;
+const AMPLE_CONSES: usize = 2_000;
 
 #[derive(Clone, Copy)]
 enum Edit {
@@ -49,7 +49,8 @@ pub struct Editor<'a> {
     pub spares: &'a Spares,
     pub heap: &'a mut Heap,
     pub rng: &'a mut Rng,
-    ample_cells: usize,
+    /// Those that have been begun.
+    pub conses: usize,
 }
 
 impl<'a> Editor<'a> {
@@ -60,11 +61,11 @@ impl<'a> Editor<'a> {
         heap: &'a mut Heap,
         rng: &'a mut Rng,
     ) -> Self {
-        Editor { ample_cells: heap.cells() + AMPLE_CELLS, grammar, sites, spares, heap, rng }
+        Editor { grammar, sites, spares, heap, rng, conses: 0 }
     }
 
     pub fn is_ample(&self) -> bool {
-        self.heap.cells() > self.ample_cells
+        self.conses > AMPLE_CONSES
     }
 
     pub fn atom(&mut self, shape: ShapeId) -> MachineValue {

@@ -107,6 +107,7 @@ impl Editor<'_> {
     }
 
     fn cons_template(&mut self, parts: (ShapeId, ShapeId), slots: &mut Slots) -> MachineValue {
+        self.conses += 1;
         let (car, cdr) = (self.template(parts.0, slots), self.template(parts.1, slots));
         self.heap.cons(car, cdr)
     }
