@@ -57,7 +57,7 @@ const TABLE: &[Row] = {
     use Engine::{Concrete, Relational, Symbolic};
     &[
         Row("enumerate", Concrete, 1, Tested, None, concrete::enumerate),
-        Row("narrow", Concrete, 6, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
+        Row("narrow", Concrete, 24, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
         Row("sample", Concrete, 4, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
         Row("mutate", Concrete, 12, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
         Row("breed", Concrete, 4, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| breed(it, out))),

@@ -25,8 +25,8 @@ LOG_RANGE = math.log1p(1e5)
 # The moments of a search, in units, at which the shares are learned.
 MOMENTS = [1_000 * 4**step for step in range(9)]
 
-# The weight of even shares at each moment. It keeps every tactic alive, and so keeps scopes
-# being covered when the conjecture is true, which no training problem is.
+# The weight of the built-in shares, flattened, at each moment. It keeps every tactic alive, and so
+# keeps scopes being covered when the conjecture is true, which no training problem is.
 CAUTION = 0.15
 
 # Past its built-in share of CREDIT units, a tactic's score falls 1 + DOUBT times as fast. So a long
@@ -59,14 +59,15 @@ def train(all_costs: Sequence[Costs], greeting: Message) -> Message:
     in_file = Counter(costs.file for costs in hard)
     counts = np.array([[min(1, FILE_WEIGHT / in_file[it.file])] for it, _ in moments])
 
-    even = np.full_like(prior, 1 / len(prior))
+    flattened = np.sqrt(prior) / np.sqrt(prior).sum()
 
     # Who wins depends on the shares, so the two are estimated in turn.
     model = LogisticRegression(C=REGULARISATION, max_iter=1000)
     predicted = np.tile(prior, (len(moments), 1))
     for _ in range(ROUNDS):
         wins = predicted * speeds
-        weights = counts * (is_open * wins / wins.sum(axis=1, keepdims=True) + CAUTION * even)
+        chances = is_open * wins / wins.sum(axis=1, keepdims=True)
+        weights = counts * (chances + CAUTION * flattened)
         labels = np.tile(np.arange(len(tactics)), len(moments))
         model.fit(np.repeat(inputs, len(tactics), axis=0), labels, sample_weight=weights.ravel())
         predicted = model.predict_proba(inputs)
