@@ -117,13 +117,11 @@ fn a_repair_may_speak_of_what_a_function_returns() {
 #[test]
 fn slips_of_each_kind_are_mended_as_the_suite_mends_them() {
     let suite = format!("{}/benches/diagnosis", env!("CARGO_MANIFEST_DIR"));
-    for name in ["calendar", "euclid", "mirror", "polynomials", "queue", "quicksort"] {
+    for name in ["binary-search", "calendar", "euclid", "mirror", "polynomials", "queue"] {
         let read = |folder| fs::read_to_string(format!("{suite}/{folder}/{name}.lisp")).unwrap();
         let lines = check(&read("."), "--repair --format json --rlimit 200000").json();
         let line = lines.iter().find(|it| it["verdict"] == "counterexample").unwrap();
-        // Quicksort's slip shows only on duplicates, so assuming none is a rival repair.
-        let blame = if name == "quicksort" { "unclear" } else { "definition" };
-        assert_eq!(line["blame"], blame, "{name}");
+        assert_eq!(line["blame"], "definition", "{name}");
         let definition = line["edits"][0]["definition"].as_str().unwrap();
         assert!(read("fixed").contains(definition), "{name}: {definition}");
     }

@@ -207,5 +207,6 @@ fn a_constraint_may_call_a_function_that_the_witness_does_not() {
         (defun twice (x) (f (f x)))
         (thm (implies (p (f x)) (consp (twice x))))
         (thm (implies (p x) (consp (twice x))))";
-    assert_eq!(verdicts(text)[1..], ["none-in-scope", "counterexample"]);
+    let lines = check(text, "--format json --rlimit 1000000").json();
+    assert_eq!([&lines[1]["verdict"], &lines[2]["verdict"]], ["none-in-scope", "counterexample"]);
 }

@@ -2,8 +2,8 @@
 """Run `pythia check` on certified books drawn at random, whose theorems ACL2 has proved.
 
 A counterexample is therefore a bug in Pythia, unless the book states something false under
-skip-proofs, in a test?, after a defaxiom or through an unsound trust tag. So is a test, such
-as an assert-event, that Pythia says fails.
+skip-proofs, in a test?, in :program mode, after a defaxiom or through an unsound trust tag. So is
+a test, such as an assert-event, that Pythia says fails.
 Exit status: 1 on a counterexample, a failed test, a crash or a hang.
 
 With --acl2, books are drawn until enough are found in which Pythia's own loader leaves a theorem
