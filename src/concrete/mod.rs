@@ -18,6 +18,7 @@
 //! | `narrow-cover` | narrows through all of a scope | `none-in-scope` |
 
 mod enumerate;
+mod equated;
 mod evolve;
 mod examples;
 mod interval;

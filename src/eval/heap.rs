@@ -48,6 +48,17 @@ impl HeapMark {
     pub fn holds(self, value: MachineValue) -> bool {
         value.as_cons().is_some_and(|cell| cell < self.cells)
     }
+
+    /// How many conses were made between it and `value`, if that is a later cons.
+    #[inline]
+    pub fn conses_until(self, value: MachineValue) -> Option<usize> {
+        value.as_cons()?.checked_sub(self.cells)
+    }
+
+    #[inline]
+    pub fn conses_since(self, heap: &Heap) -> usize {
+        heap.cells() - self.cells
+    }
 }
 
 impl Heap {

@@ -28,8 +28,8 @@ pub trait RunObserver {
     fn comparison(&mut self, _site: usize, _a: MachineValue, _b: MachineValue) {}
     fn native(&mut self, _native: Native, _a: MachineValue, _b: MachineValue) {}
     /// `frame` starts with the arguments. A tail call has the depth of its caller.
-    fn call(&mut self, _target: Address, _depth: usize, _frame: &[MachineValue]) {}
-    fn result(&mut self, _site: Address, _depth: usize, _value: MachineValue) {}
+    fn call(&mut self, _target: Address, _depth: usize, _frame: &[MachineValue], _: &Heap) {}
+    fn result(&mut self, _site: Address, _depth: usize, _value: MachineValue, _: &Heap) {}
 }
 
 impl RunObserver for () {}
@@ -70,7 +70,7 @@ impl RunObserver for Probe {
     }
 
     #[inline]
-    fn result(&mut self, site: Address, depth: usize, value: MachineValue) {
+    fn result(&mut self, site: Address, depth: usize, value: MachineValue, _: &Heap) {
         if depth < MAX_RESULT_DEPTH && (value.as_cons().is_some() || value.as_int().is_some()) {
             match self.results.iter().position(|(other, _)| *other == site) {
                 Some(at) => self.results[at].1 = value,

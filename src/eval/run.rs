@@ -200,7 +200,7 @@ impl Machine {
             }
             macro_rules! enter {
                 ($target:expr) => {{
-                    observer.call($target, callers.len(), &registers[base..]);
+                    observer.call($target, callers.len(), &registers[base..], heap);
                     next = $target as usize;
                     fuel -= 1;
                     if fuel <= pause_at {
@@ -342,7 +342,7 @@ impl Machine {
                         break Ok(Some(known!(a)));
                     };
                     at!(0) = at!(a);
-                    observer.result(address, callers.len(), at!(0));
+                    observer.result(address, callers.len(), at!(0), heap);
                     (next, base) = (address as usize, caller_base as usize);
                     // Work done on the way back from a recursion is paid for here.
                     if fuel <= pause_at {

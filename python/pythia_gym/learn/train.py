@@ -37,6 +37,7 @@ DOUBT = 2
 # The mutants of one workload are much alike, so a file counts for at most so many searches.
 FILE_WEIGHT = 6
 
+EARLY = 1
 REGULARISATION = 0.03
 ROUNDS = 3
 
@@ -54,7 +55,7 @@ def train(all_costs: Sequence[Costs], greeting: Message) -> Message:
     moments = [(costs, units) for costs in hard for units in MOMENTS]
     inputs = np.array([[*map(it.features.get, names), _scaled(units)] for it, units in moments])
     speeds = np.array([[1 / it.units.get(one, math.inf) for one in tactics] for it, _ in moments])
-    is_open = np.array([[units == MOMENTS[0] or units < REACH * it.best] for it, units in moments])
+    may_end = np.array([[_may_end(it, units)] for it, units in moments])
 
     in_file = Counter(costs.file for costs in hard)
     counts = np.array([[min(1, FILE_WEIGHT / in_file[it.file])] for it, _ in moments])
@@ -66,7 +67,7 @@ def train(all_costs: Sequence[Costs], greeting: Message) -> Message:
     predicted = np.tile(prior, (len(moments), 1))
     for _ in range(ROUNDS):
         wins = predicted * speeds
-        chances = is_open * wins / wins.sum(axis=1, keepdims=True)
+        chances = may_end * wins / wins.sum(axis=1, keepdims=True)
         weights = counts * (chances + CAUTION * flattened)
         labels = np.tile(np.arange(len(tactics)), len(moments))
         model.fit(np.repeat(inputs, len(tactics), axis=0), labels, sample_weight=weights.ravel())
@@ -75,6 +76,12 @@ def train(all_costs: Sequence[Costs], greeting: Message) -> Message:
     features = [*names, "units", *(f"spent:{tactic}" for tactic in tactics)]
     layers = _layers(model.coef_, model.intercept_, prior)
     return {"pythia-policy": 1, "features": features, "actions": tactics, "layers": layers}
+
+
+def _may_end(costs: Costs, units: int) -> bool:
+    """Shares are of all the work so far, so a search feels only those near its end."""
+    is_soon_enough = units == MOMENTS[0] or units < REACH * costs.best
+    return is_soon_enough and (units == MOMENTS[-1] or EARLY * units >= costs.best)
 
 
 def _layers(slopes: Array, intercepts: Array, prior: Array) -> list[Message]:

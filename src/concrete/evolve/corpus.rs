@@ -18,7 +18,7 @@ const PATIENCE: u32 = 20_000;
 /// Which inputs are mutated most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Taste {
-    /// Small ones with unusual results, such as a term of an odd type.
+    /// Small ones whose values take unusual ways, such as through a cell and a closure.
     Small,
     /// Those on which two runs part ways, or that take rare paths, even if they are large.
     Large,
@@ -115,10 +115,14 @@ impl Corpus {
         let wear = u64::from(niche.runs) + 50 * u64::from(niche.turns) + 50;
         let (kin, size) = (self.families[niche.family.number] + 30, niche.size + 4);
         let price = match (self.taste, niche.family.kind) {
-            (_, TraitKind::Difference) => 2,
-            (Taste::Large, TraitKind::Result) => 12,
+            (Taste::Small, TraitKind::Flow) => 1,
+            (Taste::Small, TraitKind::Difference) => 8,
+            (Taste::Small, _) => 24,
+            (Taste::Large, TraitKind::Difference) => 2,
+            (Taste::Large, TraitKind::Flow) => 3,
+            (Taste::Large, TraitKind::Path | TraitKind::Tags) => 4,
             (Taste::Large, TraitKind::Outcome | TraitKind::FailingPath) => 6,
-            _ => 4,
+            (Taste::Large, TraitKind::Result) => 12,
         };
         let factors = [kin, price, size, if self.taste == Taste::Small { size } else { 1 }];
         factors.into_iter().map(u64::from).fold(wear, u64::saturating_mul)

@@ -122,10 +122,23 @@ impl<'a> Editor<'a> {
             values[side] = old[side];
         }
         self.put(site, values, input)?;
+        if self.rng.u8(..if self.grammar.shapes[site.shape].is_list_like { 8 } else { 2 }) == 0 {
+            self.put_in_likes(at, values, input);
+        }
         if added != 0 {
             self.adjust_integers(site, added, input);
         }
         Some(())
+    }
+
+    /// Equal parts may have to stay so, as what is written and what was there must have one type.
+    fn put_in_likes(&mut self, at: usize, values: Pair, input: &mut Values) {
+        let site = &self.sites.all[at];
+        for other in &self.sites.all[site.end..] {
+            if other.shape == site.shape && are_equal(other.values[0], site.values[0], self.heap) {
+                self.put(other, values, input);
+            }
+        }
     }
 
     /// What takes the place of `old`, and how much further down its rest then lies.
@@ -202,4 +215,11 @@ impl<'a> Editor<'a> {
         }
         Some(())
     }
+}
+
+fn are_equal(a: MachineValue, b: MachineValue, heap: &Heap) -> bool {
+    a == b
+        || heap.parts(a).zip(heap.parts(b)).is_some_and(|(a, b)| {
+            are_equal(a[0], b[0], heap) && are_equal(a[1], b[1], heap)
+        })
 }

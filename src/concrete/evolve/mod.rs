@@ -24,12 +24,12 @@ use self::edit::Editor;
 use self::grammar::Grammar;
 use self::sites::{Sites, Spares};
 use self::traits::{Watcher, mix};
+use super::equated::EquatedVariables;
 use super::order::lazy_verdict;
 use super::tester::FuelAllowance;
 use super::{ConcreteProblem, TestResult, TestSink};
 use crate::budget::Stop;
-use crate::eval::{EntryPoint, Heap, HeapMark, Machine, MachineValue, Stuck};
-use crate::logic::Term;
+use crate::eval::{EntryPoint, Heap, HeapMark, Machine, MachineValue};
 
 /// Beyond those that the shapes force.
 const MAX_CONSES: usize = 200;
@@ -61,8 +61,7 @@ pub fn evolve(
     }
     let mut machine = problem.machine();
     let verdict = machine.compile(&lazy_verdict(problem)?, variables);
-    let compile = |(at, term): &(usize, Term)| (*at, machine.compile(term, variables));
-    let equalities = shapes.equalities.iter().map(compile).collect();
+    let equated = EquatedVariables::compile(problem, &mut machine);
     let grammar = Grammar::new(problem, &mut machine.heap);
     problem.meter.spend(4 * shapes.len() as u64)?;
     let empty = machine.heap.mark();
@@ -74,7 +73,7 @@ pub fn evolve(
         kept: empty,
         machine,
         verdict,
-        equalities,
+        equated,
         most_conses: forced + MAX_CONSES,
         allowance: FuelAllowance::default(),
         rng: Rng::with_seed(mix(problem.seed, taste as u64)),
@@ -100,7 +99,7 @@ struct Breeder<'a> {
     grammar: &'a Grammar<'a>,
     machine: Machine,
     verdict: EntryPoint,
-    equalities: Vec<(usize, EntryPoint)>,
+    equated: EquatedVariables,
     watcher: Watcher,
     corpus: Corpus,
     /// The heap that the corpus needs.
@@ -185,7 +184,7 @@ impl Breeder<'_> {
         let (mut candidate, calls) = (Candidate::new(input, size), self.watcher.calls() as u64);
         let note = |family, hash| self.corpus.note(family, hash, &mut candidate);
         match outcome {
-            TestResult::Holds => self.watcher.traits(&self.machine.heap, made, note),
+            TestResult::Holds => self.watcher.traits(&self.machine.heap, note),
             TestResult::FailsHypotheses => self.watcher.failing_traits(note),
             _ => {}
         }
@@ -199,15 +198,8 @@ impl Breeder<'_> {
     fn run(&mut self, input: &[MachineValue], sink: &mut dyn TestSink) -> Result<TestResult, Stop> {
         let (machine, mut values, fuel) =
             (&mut self.machine, Values::from(input), self.allowance.fuel());
-        for &(variable, entry) in &self.equalities {
-            machine.start(entry, &values, fuel);
-            match machine.resume() {
-                Ok(value) => values[variable] = value,
-                Err(Stuck::Stopped(stop)) => return Err(stop),
-                Err(_) => {}
-            }
-        }
-        self.watcher.clear();
+        self.equated.compute(machine, &mut values, fuel)?;
+        self.watcher.begin(&machine.heap);
         machine.start(self.verdict, &values, fuel);
         let outcome = TestResult::of(machine.resume_watched(&mut self.watcher))?;
         self.allowance.note(outcome, machine);

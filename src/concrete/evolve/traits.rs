@@ -19,10 +19,11 @@ pub enum TraitKind {
     FailingPath,
     /// The same on one that meets them, and about how often it was taken.
     Path,
-    /// A path, and the one before it in that function.
-    Succession,
     /// A path, with the tags of its arguments and its result.
     Tags,
+    /// A path, with the paths that made its arguments and its result, or that made theirs. This
+    /// tells a chain of events, such as a read after a write.
+    Flow,
     /// The top of one part of a result.
     Result,
     /// Two such parts, of the results of two of the conjecture's own calls.
@@ -72,15 +73,15 @@ struct Frame {
     depth: usize,
     /// `None` in a built-in.
     call: Option<usize>,
-    /// That of the caller.
+    /// Those of the caller.
     path: u64,
+    maker: u32,
 }
 
 #[derive(Default)]
 pub struct Watcher {
     /// By address, the number and arity of the user's function that starts there.
     functions: Vec<Option<(u32, u32)>>,
-    function_count: usize,
     names: [Option<MachineValue>; NAMES],
     calls: Vec<Call>,
     arguments: Vec<MachineValue>,
@@ -88,9 +89,14 @@ pub struct Watcher {
     path: u64,
     history: u64,
     counts: FxHashMap<u64, u32>,
-    previous: Vec<u64>,
     /// The heap that held the input.
     given: HeapMark,
+    /// For each cons since, the call that made it.
+    makers: Vec<u32>,
+    /// The innermost call that is running.
+    maker: u32,
+    /// For each call, its path and those of the calls that made its arguments.
+    flows: Vec<u64>,
 }
 
 /// Requires that `hash` is no small number, unless it is always the same one.
@@ -106,7 +112,7 @@ impl RunObserver for Watcher {
     }
 
     #[inline]
-    fn call(&mut self, target: u32, depth: usize, frame: &[MachineValue]) {
+    fn call(&mut self, target: u32, depth: usize, frame: &[MachineValue], heap: &Heap) {
         let is_tail = self.frames.last().is_some_and(|it| it.depth == depth);
         let is_outermost = self.frames.is_empty();
         self.history = if is_outermost { 0 } else { self.history.rotate_left(7) ^ self.path };
@@ -114,6 +120,7 @@ impl RunObserver for Watcher {
         if function.is_none() && is_tail {
             return;
         }
+        self.makers.resize(self.given.conses_since(heap), self.maker);
         let call = function.map(|(function, arity)| {
             let start = self.arguments.len() as u32;
             self.arguments.extend_from_slice(&frame[..arity as usize]);
@@ -127,16 +134,19 @@ impl RunObserver for Watcher {
             });
             self.calls.len() - 1
         });
-        self.frames.push(Frame { depth, call, path: std::mem::take(&mut self.path) });
+        let path = std::mem::take(&mut self.path);
+        self.frames.push(Frame { depth, call, path, maker: self.maker });
+        self.maker = call.map_or(self.maker, |it| it as u32);
     }
 
     #[inline]
-    fn result(&mut self, _: u32, depth: usize, value: MachineValue) {
+    fn result(&mut self, _: u32, depth: usize, value: MachineValue, heap: &Heap) {
+        self.makers.resize(self.given.conses_since(heap), self.maker);
         while let Some(frame) = self.frames.pop_if(|it| it.depth > depth) {
             if let Some(call) = frame.call {
                 (self.calls[call].result, self.calls[call].path) = (value, self.path);
             }
-            self.path = frame.path;
+            (self.path, self.maker) = (frame.path, frame.maker);
         }
     }
 }
@@ -145,17 +155,21 @@ impl Watcher {
     /// Requires that the machine compiles no more.
     pub fn new(machine: &Machine, world: &World, names: [MachineValue; NAMES]) -> Watcher {
         let mut watcher = Watcher { names: names.map(Some), ..Watcher::default() };
+        let mut number = 0;
         for (start, id) in machine.functions() {
-            let (function, number) = (world.function(id), watcher.function_count as u32);
+            let function = world.function(id);
             let arity = function.formals.len().min(MAX_ARGUMENTS) as u32;
             watcher.functions.resize(start as usize, None);
             watcher.functions.push((!function.built_in).then_some((number, arity)));
-            watcher.function_count += usize::from(!function.built_in);
+            number += u32::from(!function.built_in);
         }
         watcher
     }
 
-    pub fn clear(&mut self) {
+    /// Requires that the input is on the heap.
+    pub fn begin(&mut self, heap: &Heap) {
+        (self.given, self.maker) = (heap.mark(), u32::MAX);
+        self.makers.clear();
         self.calls.clear();
         self.arguments.clear();
         self.frames.clear();
@@ -172,9 +186,8 @@ impl Watcher {
         }
     }
 
-    /// The input was on the heap by the mark `given`.
-    pub fn traits(&mut self, heap: &Heap, given: HeapMark, mut note: impl FnMut(Family, u64)) {
-        self.given = given;
+    pub fn traits(&mut self, heap: &Heap, mut note: impl FnMut(Family, u64)) {
+        self.note_flows(heap, &mut note);
         self.note_paths(heap, &mut note);
         self.note_results(heap, &mut note);
     }
@@ -183,8 +196,6 @@ impl Watcher {
     /// second does from then on has families of its own.
     fn note_paths(&mut self, heap: &Heap, note: &mut impl FnMut(Family, u64)) {
         self.counts.clear();
-        self.previous.clear();
-        self.previous.resize(self.function_count, 0);
         let (mut like, mut has_parted) = (None::<usize>, false);
         for (at, call) in self.calls.iter().enumerate() {
             if call.is_outermost {
@@ -200,14 +211,43 @@ impl Watcher {
             if matches!(*count, 1..=4 | 8) {
                 note(TraitKind::Path.of(function, parted), mix(path, (*count).into()));
             }
-            let previous = std::mem::replace(&mut self.previous[function as usize], path);
-            note(TraitKind::Succession.of(function, parted), mix(mix(path, 0), previous));
             let mut tags = mix(path, self.tag(call.result, heap));
-            for argument in &self.arguments[call.arguments.0 as usize..call.arguments.1 as usize] {
+            for argument in self.arguments_of(call) {
                 tags = mix(tags, self.tag(*argument, heap));
             }
             note(TraitKind::Tags.of(function, parted), tags);
         }
+    }
+
+    fn note_flows(&mut self, heap: &Heap, note: &mut impl FnMut(Family, u64)) {
+        self.flows.clear();
+        for call in &self.calls {
+            let (mut flow, mut lineage) = (mix(call.path, 1), mix(call.path, 1));
+            let mut reads_a_result = false;
+            for argument in self.arguments_of(call) {
+                let maker = self.maker_of(*argument);
+                reads_a_result |= maker.is_some();
+                flow = mix(flow, maker.map_or(0, |it| self.calls[it].path));
+                lineage = mix(lineage, *maker.and_then(|it| self.flows.get(it)).unwrap_or(&0));
+            }
+            self.flows.push(flow);
+            if reads_a_result {
+                let first = heap.parts(call.result).map_or(call.result, |it| it[0]);
+                let origin = self.maker_of(first).map(|it| self.calls[it].path);
+                let origin = origin.unwrap_or_else(|| self.tag(first, heap));
+                note(TraitKind::Flow.of(call.function, 0), mix(flow, origin));
+                note(TraitKind::Flow.of(call.function, 1), lineage);
+            }
+        }
+    }
+
+    fn arguments_of(&self, call: &Call) -> &[MachineValue] {
+        &self.arguments[call.arguments.0 as usize..call.arguments.1 as usize]
+    }
+
+    fn maker_of(&self, value: MachineValue) -> Option<usize> {
+        let maker = *self.makers.get(self.given.conses_until(value)?)? as usize;
+        (maker < self.calls.len()).then_some(maker)
     }
 
     fn note_results(&self, heap: &Heap, note: &mut impl FnMut(Family, u64)) {

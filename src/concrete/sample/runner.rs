@@ -2,6 +2,7 @@
 
 use super::InputNode;
 use crate::budget::Stop;
+use crate::concrete::equated::EquatedVariables;
 use crate::concrete::tester::{FuelAllowance, strict_verdict};
 use crate::concrete::{ConcreteProblem, TestResult, TestSink};
 use crate::eval::{EntryPoint, HeapMark, Machine, MachineValue, RunObserver, Stuck};
@@ -13,7 +14,7 @@ pub struct InputRunner<'a> {
     /// The variables' values in the latest input.
     pub values: Vec<MachineValue>,
     verdict: EntryPoint,
-    equalities: Vec<(usize, EntryPoint)>,
+    equated: EquatedVariables,
     allowance: FuelAllowance,
     /// The heap without an input.
     empty: HeapMark,
@@ -22,14 +23,11 @@ pub struct InputRunner<'a> {
 impl<'a> InputRunner<'a> {
     pub fn new(problem: &'a ConcreteProblem) -> Self {
         let (mut machine, variables) = (problem.machine(), &problem.conjecture.variables);
-        let equalities = problem.shapes.equalities.iter();
         InputRunner {
             problem,
             values: Vec::new(),
             verdict: machine.compile(&strict_verdict(problem.conjecture), variables),
-            equalities: equalities
-                .map(|(at, term)| (*at, machine.compile(term, variables)))
-                .collect(),
+            equated: EquatedVariables::compile(problem, &mut machine),
             allowance: FuelAllowance::default(),
             empty: machine.heap.mark(),
             machine,
@@ -68,16 +66,7 @@ impl<'a> InputRunner<'a> {
     pub fn prepare(&mut self, input: &[InputNode]) -> Result<(), Stop> {
         self.machine.heap.release(self.empty);
         self.build(input)?;
-        let fuel = self.allowance.fuel();
-        for &(variable, entry) in &self.equalities {
-            self.machine.start(entry, &self.values, fuel);
-            match self.machine.resume() {
-                Ok(value) => self.values[variable] = value,
-                Err(Stuck::Stopped(stop)) => return Err(stop),
-                Err(_) => {}
-            }
-        }
-        Ok(())
+        self.equated.compute(&mut self.machine, &mut self.values, self.allowance.fuel())
     }
 
     /// Whether a term has a value other than `nil` on the latest input.
