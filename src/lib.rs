@@ -48,6 +48,7 @@ mod shape;
 mod source;
 mod spread;
 mod symbolic;
+mod word;
 
 pub use api::{Checked, Checker, Error, Record, Report, Verdict};
 #[cfg(fuzzing)]

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 /// Each may use only those before it.
-const ORDER: [&str; 26] = [
+const ORDER: [&str; 27] = [
     "budget",
     "source",
     "lisp",
@@ -15,6 +15,7 @@ const ORDER: [&str; 26] = [
     "load",
     "shape",
     "circuit",
+    "word",
     "relational",
     "alloy",
     "constree",
@@ -36,8 +37,10 @@ const ORDER: [&str; 26] = [
 ];
 
 /// Modules, and earlier ones that they do without.
-const APART: [(&[&str], &[&str]); 2] =
-    [(&["circuit", "relational", "alloy"], &["lisp", "logic"]), (&["constree"], &["alloy"])];
+const APART: [(&[&str], &[&str]); 2] = [
+    (&["circuit", "word", "relational", "alloy"], &["lisp", "logic"]),
+    (&["constree"], &["alloy"]),
+];
 
 /// Macros and functions that only `cli` may call.
 const OUTPUT_MACROS: [&str; 5] = ["print", "println", "eprint", "eprintln", "dbg"];

@@ -55,6 +55,12 @@ impl Meter {
         Meter::with_parent(Box::new(Limits::of_units(units)), Some(self.clone()))
     }
 
+    /// Lets a portion that has not ended go on for `units` from now, whatever it was given.
+    pub fn allow(&self, units: u64) {
+        self.0.supervisor.replace(Box::new(Limits::of_units(self.spent().saturating_add(units))));
+        self.0.granted.set(self.spent());
+    }
+
     fn with_parent(supervisor: Box<dyn Supervisor>, parent: Option<Meter>) -> Self {
         Meter(Rc::new(Account {
             spent: Cell::new(0),

@@ -10,7 +10,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::gates::{Bit, GateKind, Gates};
-use super::solver::{Literal, Solver};
+use super::solver::{Backend, Literal, Solver};
 use crate::budget::{Meter, Stop};
 
 /// What the solver keeps for each variable, clause and literal.
@@ -37,6 +37,8 @@ struct Batch {
 
 pub struct Cnf {
     solver: Box<dyn Solver>,
+    /// A portion of the circuit's.
+    meter: Meter,
     seed: u64,
     states: Vec<GateState>,
     inputs: Vec<(Bit, Literal)>,
@@ -51,9 +53,11 @@ pub struct Cnf {
 }
 
 impl Cnf {
-    pub fn new(solver: Box<dyn Solver>, seed: u64) -> Self {
+    pub fn new(backend: Backend, meter: &Meter, seed: u64) -> Self {
+        let meter = meter.portion(u64::MAX);
         Cnf {
-            solver,
+            solver: backend.start(&meter),
+            meter,
             seed,
             states: vec![GateState { asserted: [false, true], ..GateState::default() }],
             inputs: Vec::new(),
@@ -65,6 +69,10 @@ impl Cnf {
             batch: Batch::default(),
             failed: Vec::new(),
         }
+    }
+
+    pub fn variables(&self) -> usize {
+        self.variables
     }
 
     pub fn bytes(&self) -> usize {
@@ -85,7 +93,7 @@ impl Cnf {
     }
 
     /// The solver's inputs with their values in its model.
-    pub fn inputs(&self) -> impl Iterator<Item = (Bit, bool)> {
+    pub fn inputs(&mut self) -> impl Iterator<Item = (Bit, bool)> {
         self.inputs.iter().map(|&(input, literal)| (input, self.solver.value(literal)))
     }
 
@@ -93,13 +101,16 @@ impl Cnf {
         &self.failed
     }
 
+    /// A search that takes more than `units` stops the solver for good.
     pub fn solve(
         &mut self,
         gates: &Gates,
         assumptions: &[Bit],
-        meter: &Meter,
+        units: u64,
         memory: usize,
     ) -> Result<bool, Stop> {
+        self.meter.allow(u64::MAX);
+        self.meter.spend(0)?;
         self.states.resize(gates.len(), GateState::default());
         self.failed.clear();
         self.split_assertions(gates);
@@ -116,9 +127,10 @@ impl Cnf {
             }
             let Some((guard, bit)) = self.work.pop() else { break };
             self.imply(gates, guard, bit);
-            meter.spend(1)?;
+            self.meter.spend(1)?;
         }
-        self.flush(meter)?;
+        self.flush()?;
+        self.meter.allow(units);
         let satisfiable = self.solver.solve(&literals)?;
         if !satisfiable {
             let mut core: FxHashSet<Literal> = self.solver.failed().iter().copied().collect();
@@ -266,7 +278,7 @@ impl Cnf {
     }
 
     /// Hands the batch to the solver, which is to decide inputs before gates.
-    fn flush(&mut self, meter: &Meter) -> Result<(), Stop> {
+    fn flush(&mut self) -> Result<(), Stop> {
         let mut batch = std::mem::take(&mut self.batch);
         match self.seed {
             0 => batch.inputs.sort_unstable(),
@@ -278,7 +290,7 @@ impl Cnf {
         let mut start = 0;
         for end in batch.ends {
             self.solver.add_clause(&batch.literals[start..end]);
-            meter.spend(1 + (end - start) as u64 / 4)?;
+            self.meter.spend(1 + (end - start) as u64 / 4)?;
             start = end;
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use std::ops::Not;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// The output of a gate, or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,16 +28,21 @@ impl Bit {
         Bit(self.0 ^ u32::from(negate))
     }
 
-    pub(super) fn is_negated(self) -> bool {
+    pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
     }
 
-    pub(super) fn positive(self) -> Bit {
+    pub fn positive(self) -> Bit {
         Bit(self.0 & !1)
     }
 
+    /// `images` has one for each gate.
+    pub(super) fn image(self, images: &[Bit]) -> Bit {
+        images[self.gate()].negate_if(self.is_negated())
+    }
+
     /// The gate's number, which is above those of its operands.
-    pub(super) fn gate(self) -> usize {
+    pub fn gate(self) -> usize {
         (self.0 >> 1) as usize
     }
 }
@@ -58,6 +63,20 @@ pub enum GateKind {
     And,
     Xor,
     Ite,
+}
+
+impl GateKind {
+    /// `None` for an input.
+    #[inline]
+    pub fn value(self, operands: &[Bit], truth: impl Fn(Bit) -> bool) -> Option<bool> {
+        Some(match self {
+            GateKind::False => false,
+            GateKind::Input => return None,
+            GateKind::And => operands.iter().copied().all(truth),
+            GateKind::Xor => truth(operands[0]) != truth(operands[1]),
+            GateKind::Ite => truth(operands[if truth(operands[0]) { 1 } else { 2 }]),
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -109,6 +128,32 @@ impl Gates {
 
     pub fn is_shared(&self, bit: Bit) -> bool {
         self.gates[bit.gate()].readers > 1
+    }
+
+    /// The gates that `roots` depend on and that `is_seen` does not mark yet, operands first.
+    pub fn cone(&self, roots: &[Bit], is_seen: &mut [bool]) -> Vec<Bit> {
+        let (mut cone, mut pending) = (Vec::new(), roots.to_vec());
+        while let Some(bit) = pending.pop() {
+            if !std::mem::replace(&mut is_seen[bit.gate()], true) {
+                cone.push(bit.positive());
+                pending.extend(self.operands(bit));
+            }
+        }
+        cone.sort_unstable();
+        cone
+    }
+
+    /// The bits of which `bit` is the conjunction.
+    pub fn conjuncts(&self, bit: Bit) -> Vec<Bit> {
+        let (mut found, mut pending, mut seen) = (Vec::new(), vec![bit], FxHashSet::default());
+        while let Some(bit) = pending.pop() {
+            match self.kind(bit) {
+                _ if !seen.insert(bit) => {}
+                GateKind::And if !bit.is_negated() => pending.extend(self.operands(bit)),
+                _ => found.push(bit),
+            }
+        }
+        found
     }
 
     pub fn input(&mut self) -> Bit {

@@ -1,17 +1,19 @@
 //! Boolean connectives, which fold constants and simplify locally.
 
 use itertools::Itertools;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::gates::GateKind;
-use super::{Bit, Circuit};
+use super::{Bit, Circuit, Field};
 
 /// Up to this many bits, "at most one" compares all pairs, which needs no helper variables.
 const PAIRWISE: usize = 6;
 
 impl Circuit {
     pub fn input(&mut self) -> Bit {
-        self.gates.input()
+        let bit = self.gates.input();
+        self.fields.push(Field { bits: smallvec![bit], range: None });
+        bit
     }
 
     #[inline]
@@ -127,6 +129,17 @@ impl Circuit {
                 (if test == fact { then } else { otherwise }).negate_if(bit.is_negated())
             }
             _ => bit,
+        }
+    }
+
+    /// A gate like `gate`, on the images of its operands. An input is its own image.
+    pub(super) fn rebuilt(&mut self, gate: Bit, images: &[Bit]) -> Bit {
+        let operands = self.gates.operands(gate).iter().map(|it| it.image(images));
+        match (self.gates.kind(gate), &operands.collect::<SmallVec<[Bit; 8]>>()[..]) {
+            (GateKind::And, operands) => self.and_all(operands.iter().copied()),
+            (GateKind::Xor, &[a, b]) => self.xor(a, b),
+            (GateKind::Ite, &[test, then, otherwise]) => self.ite(test, then, otherwise),
+            _ => gate,
         }
     }
 

@@ -3,7 +3,7 @@
 //! The solver's own values for gates cannot be used: clauses tie a gate to its operands in only the
 //! direction that was needed.
 
-use super::gates::{Bit, GateKind, Gates};
+use super::gates::{Bit, Gates};
 
 #[derive(Default)]
 pub struct GateValues {
@@ -33,14 +33,8 @@ impl GateValues {
                 open.extend([(top, seen + skip + 1), (operands[seen + skip], 0)]);
                 continue;
             }
-            let operand = |place: usize| self.known(operands[place]) == Some(true);
-            self.values[top.gate()] = Some(match gates.kind(top) {
-                GateKind::False => false,
-                GateKind::Input => default(top.positive()),
-                GateKind::And => (0..operands.len()).all(operand),
-                GateKind::Xor => operand(0) != operand(1),
-                GateKind::Ite => operand(if operand(0) { 1 } else { 2 }),
-            });
+            let value = gates.kind(top).value(operands, |it| self.known(it) == Some(true));
+            self.values[top.gate()] = Some(value.unwrap_or_else(|| default(top.positive())));
         }
         self.known(bit) == Some(true)
     }

@@ -119,3 +119,82 @@ fn seed_zero_leans_to_false_and_others_vary() {
     assert_eq!(model(0).len(), 2);
     assert!((0..10).map(model).all_unique());
 }
+
+/// Random gates on six inputs, and a goal and an assertion among them.
+fn random_question(seed: u64) -> (Circuit, [Tabled; 2], Vec<Tabled>) {
+    let mut rng = Rng::with_seed(seed);
+    let mut circuit = Circuit::new(&Meter::unlimited(), seed, usize::MAX);
+    let column = |input: usize| (0..64).map(|row: u64| (row >> input & 1) << row).sum();
+    let mut pool = (0..6).map(|input| (circuit.input(), column(input))).collect_vec();
+    for _ in 0..60 {
+        pool.push(random_gate(&mut rng, &mut circuit, &pool));
+    }
+    let roots = [(); 2].map(|()| pick(&mut rng, &pool[40..]));
+    (circuit, roots, pool)
+}
+
+#[test]
+fn simulation_and_truth_tables_agree_with_the_gates() -> Result<(), Stop> {
+    for seed in 0..300 {
+        let (mut circuit, [(condition, some), (goal, others)], pool) = random_question(seed);
+        assert_eq!(circuit.simulate(condition, goal)?, some & others != 0, "seed {seed}");
+        assert!(some & others == 0 || circuit.value(condition) && circuit.value(goal));
+        let (inputs, table) = circuit.truth_table(goal).unwrap();
+        for row in 0..64 {
+            let places =
+                inputs.iter().map(|input| pool.iter().position(|it| it.0 == *input).unwrap());
+            let own: usize = places.enumerate().map(|(at, place)| (row >> place & 1) << at).sum();
+            assert_eq!(table[own], others >> row & 1 == 1, "seed {seed}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn sweeping_keeps_the_meaning_where_simulation_sees_nothing() -> Result<(), Stop> {
+    for seed in 0..20 {
+        let (mut circuit, [(condition, some), (goal, others)], _) = random_question(seed);
+        // One value of a product comes up too seldom, so its gates look like constants.
+        let [a, b] = [(); 2].map(|()| circuit.input_bus(&2.into(), &4095.into()));
+        let product = circuit.mul(&a, &b)?;
+        let needle = circuit.equal(&product, &Bus::constant(3001 * 2003));
+        let goal = circuit.and(goal, needle);
+        match circuit.sweep(condition, goal)? {
+            sweep::Swept::Satisfied => assert!(circuit.value(condition) && circuit.value(goal)),
+            sweep::Swept::Reduced(whole) => {
+                assert_eq!(circuit.solve(&[whole])?, some & others != 0)
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_multiplier_that_both_sides_share_is_left_out_and_one_that_matters_is_put_back()
+-> Result<(), Stop> {
+    let meter = Meter::new(Limits::of_units(20_000_000));
+    let mut circuit = Circuit::new(&meter, 0, usize::MAX);
+    let [a, b, c] = [(); 3].map(|()| circuit.input_bus(&0.into(), &u32::MAX.into()));
+    let product = circuit.mul(&a, &b)?;
+    let (left, right) = (circuit.add(&product, &c), circuit.add(&c, &a));
+    let (left, right) = (circuit.add(&left, &a), circuit.add(&right, &product));
+    let same = circuit.equal(&left, &right);
+    assert!(!circuit.satisfy(Bit::TRUE, !same)?);
+    let is_one = circuit.equal(&product.wrap_unsigned(32), &Bus::constant(1));
+    let is_large = circuit.less(&Bus::constant(1 << 30), &a);
+    assert!(circuit.satisfy(is_large, is_one)?);
+    assert_eq!(circuit.bus_value(&a) * circuit.bus_value(&b) % (1u64 << 32), 1.into());
+    Ok(())
+}
+
+#[test]
+fn simulation_solves_parities_by_elimination() -> Result<(), Stop> {
+    let mut circuit = Circuit::new(&Meter::new(Limits::of_units(100_000)), 0, usize::MAX);
+    let (inputs, mut rng) = ((0..100).map(|_| circuit.input()).collect_vec(), Rng::with_seed(0));
+    let mut parity =
+        |_| inputs.iter().filter(|_| rng.bool()).fold(Bit::FALSE, |all, it| circuit.xor(all, *it));
+    let parities = (0..60).map(&mut parity).collect_vec();
+    let goal = circuit.and_all(parities);
+    assert!(circuit.simulate(Bit::TRUE, goal)? && circuit.value(goal));
+    Ok(())
+}

@@ -32,6 +32,7 @@ pub struct Goal {
     pub seed: u64,
     pub backend: Backend,
     shapes: OnceLock<(Shapes, u64)>,
+    pub(super) is_on_words: OnceLock<bool>,
     trusting: OnceLock<Option<Box<Goal>>>,
     guesses: [OnceLock<Option<RecastGoal>>; 2],
 }
@@ -45,6 +46,7 @@ impl Goal {
             seed,
             backend: Backend::default(),
             shapes: OnceLock::new(),
+            is_on_words: OnceLock::new(),
             trusting: OnceLock::new(),
             guesses: Default::default(),
         }
@@ -78,8 +80,8 @@ impl Goal {
         self.guesses[guess as usize].get_or_init(|| self.guessed(guess)).as_ref()
     }
 
-    pub fn circuit(&self, meter: &Meter) -> Circuit {
-        Circuit::on(self.backend, meter, self.seed, CIRCUIT_BYTES)
+    pub fn circuit(&self, meter: &Meter, attempt: u64) -> Circuit {
+        Circuit::on(self.backend, meter, self.seed ^ attempt << 48, CIRCUIT_BYTES)
     }
 
     /// The user's width, else one that holds the conjecture's integers and their neighbours.

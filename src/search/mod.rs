@@ -47,6 +47,7 @@ mod tactic;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod words;
 mod worker;
 
 pub use coverage::{Coverage, ModelScope};

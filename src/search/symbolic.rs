@@ -7,17 +7,15 @@ use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
 use crate::concrete::TestResult;
 use crate::lisp::{Object, number};
-use crate::shape::{AtomKind, IntRange, ShapeId};
-use crate::symbolic::{Cuts, InputExtent, Palette, SymbolicProblem};
+use crate::shape::{AtomKind, IntRange};
+use crate::symbolic::{Cuts, InputExtent, Method, Palette, SymbolicProblem};
 
-const FIRST_UNROLLING: u32 = 6;
-const MAX_UNROLLING: u32 = 5_000;
 /// Up to this size every tree with fewer conses is considered, whatever its depth.
 const MAX_EXACT_CONSES: usize = 10;
 
 const MAX_ROUNDS: u32 = 100;
 const MAX_LENGTH: usize = 200;
-const MAX_BITWIDTH: u32 = 256;
+pub(super) const MAX_BITWIDTH: u32 = 256;
 
 /// What a round may cost at least, however little came before it.
 const LEAST_ROUND_UNITS: u64 = 3_000_000;
@@ -26,8 +24,8 @@ const LEAST_ROUND_UNITS: u64 = 3_000_000;
 const DOUBTS_TESTED: usize = 3;
 
 /// What one problem came to.
-struct Round {
-    cuts: Cuts,
+pub(super) struct Round {
+    pub cuts: Cuts,
     /// The extent holds no counterexample.
     is_settled: bool,
     is_vacuous: bool,
@@ -38,12 +36,25 @@ impl Round {
         self.is_settled && self.cuts.leave_inputs_whole()
     }
 
-    fn needs_unrolling(&self) -> bool {
-        !self.is_settled && self.cuts.unrolling
+    /// Claims the conjecture, if this proves it.
+    pub fn ends_in_proof(
+        &self,
+        goal: &Goal,
+        extent: &InputExtent,
+        output: &mut TacticOutput,
+    ) -> bool {
+        let scope = goal.target().unwrap_or_else(|| goal.scope(0, extent.bitwidth));
+        let coverage = Coverage { scope, complete: true, vacuous: self.is_vacuous };
+        self.is_proof().then(|| output.covered(coverage)).is_some()
+    }
+
+    /// Whether runs were cut that matter, and may go further now.
+    pub fn extends(&self, extent: &mut InputExtent, unrolling: u32) -> bool {
+        !self.is_settled && extent.extend_runs(&self.cuts, unrolling)
     }
 }
 
-fn problem<'a>(
+pub(super) fn problem<'a>(
     goal: &'a Goal,
     extent: &'a InputExtent,
     meter: &Meter,
@@ -55,20 +66,30 @@ fn problem<'a>(
         &goal.alphabet,
         &goal.bounds,
         extent,
-        goal.circuit(meter),
+        goal.circuit(meter, extent.attempt),
     )
 }
 
-fn solve(
+fn round_of(
     goal: &Goal,
     extent: &InputExtent,
     meter: &Meter,
     output: &mut TacticOutput,
 ) -> Result<Round, Stop> {
-    let mut problem = problem(goal, extent, meter)?;
+    let method = if goal.is_on_words() { Method::SolveWords } else { Method::Solve };
+    solve(&mut problem(goal, extent, meter)?, extent, method, output)
+}
+
+pub(super) fn solve(
+    problem: &mut SymbolicProblem,
+    extent: &InputExtent,
+    method: Method,
+    output: &mut TacticOutput,
+) -> Result<Round, Stop> {
     let cuts = problem.cuts().clone();
-    let mut round = Round { is_settled: true, is_vacuous: false, cuts };
-    if extent.palette == Palette::Scope || round.cuts.leave_inputs_whole() {
+    let mut round = Round { is_settled: !cuts.has_guessed, is_vacuous: false, cuts };
+    let is_whole = round.cuts.leave_inputs_whole();
+    if round.is_settled && (extent.palette == Palette::Scope || is_whole) {
         let Some(example) = problem.example()? else {
             return Ok(Round { is_vacuous: true, ..round });
         };
@@ -76,19 +97,22 @@ fn solve(
         let outcome = output.propose_thoroughly(&example)?;
         round.is_settled = matches!(outcome, TestResult::Holds | TestResult::FailsHypotheses);
     }
-    while let Some(values) = problem.refutation()? {
+    while let Some(values) = problem.refutation(method)? {
         round.is_settled = false;
         match output.propose_thoroughly(&values)? {
             TestResult::Refutes => {}
             TestResult::Undecided(_) => break,
             outcome => {
-                debug_assert!(false, "the encoding is wrong: {values:?} gives {outcome:?}");
+                debug_assert!(
+                    round.cuts.has_guessed,
+                    "the encoding is wrong: {values:?} gives {outcome:?}"
+                );
                 break;
             }
         }
     }
     for _ in 0..DOUBTS_TESTED {
-        let Some(values) = problem.doubt()? else { break };
+        let Some(values) = problem.doubt(method)? else { break };
         round.is_settled = false;
         output.propose(&values)?;
     }
@@ -97,24 +121,16 @@ fn solve(
 
 /// Covers ever larger scopes.
 pub fn cover(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
-    let (meter, mut unrolling) = (output.meter.clone(), FIRST_UNROLLING);
+    let (meter, mut extent) =
+        (output.meter.clone(), InputExtent::new(Vec::new(), 1, Palette::Scope));
     for scope in goal.ladder() {
-        let conses = scope.conses.iter().copied().map(Some).collect();
-        let (bitwidth, palette) = (scope.bitwidth, Palette::Scope);
-        let mut extent = InputExtent {
-            depths: None,
-            fills_lists: false,
-            conses,
-            total_conses: None,
-            bitwidth,
-            palette,
-            unrolling,
-        };
-        let mut round = solve(goal, &extent, &meter, output)?;
-        while round.needs_unrolling() && unrolling < MAX_UNROLLING {
-            unrolling *= 2;
-            extent.unrolling = unrolling;
-            round = solve(goal, &extent, &meter, output)?;
+        extent.conses = scope.conses.iter().copied().map(Some).collect();
+        extent.bitwidth = scope.bitwidth;
+        let mut round = round_of(goal, &extent, &meter, output)?;
+        while let unrolling = 2 * extent.unrolling
+            && round.extends(&mut extent, unrolling)
+        {
+            round = round_of(goal, &extent, &meter, output)?;
         }
         if !round.is_settled {
             break;
@@ -141,6 +157,9 @@ pub fn widen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     let is_wide = |range: &IntRange| {
         range.lo.as_ref().zip(range.hi.as_ref()).is_none_or(|(lo, hi)| (hi - lo).bits() > 3)
     };
+    if goal.is_one_circuit() {
+        return Ok(());
+    }
     if !atoms().any(|atoms| {
         atoms.ratios || atoms.complexes || atoms.integers.as_ref().is_some_and(is_wide)
     }) {
@@ -162,32 +181,19 @@ pub fn widen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
 /// Gives the lists each length in turn, as bounded model checking does with a run's steps.
 pub fn lengthen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     let shapes = goal.shapes(&output.meter);
-    let is_list = |id: &ShapeId| {
-        let rest = |id: &ShapeId| shapes[*id].conses.first().map(|(_, cdr)| *cdr);
-        std::iter::successors(Some(*id), rest).take(shapes.len()).any(|id| shapes[id].is_list_like)
-    };
-    let (lists, mut unrolling) =
-        (shapes.variables.iter().map(is_list).collect_vec(), FIRST_UNROLLING);
+    let lists = shapes.variables.iter().map(|id| shapes.ends_in_a_list(*id)).collect_vec();
+    let mut extent = InputExtent::new(goal.bounds.conses.clone(), 1, Palette::Wide);
+    extent.fills_lists = true;
     let longest = goal.bounds.conses.iter().map(|most| most.unwrap_or(MAX_LENGTH)).max();
     for length in 0..=longest.filter(|_| lists.contains(&true)).unwrap_or(0) {
         let small = (length + 1).ilog2();
         let depth = |is_list: &bool| if *is_list { length } else { small as usize };
-        let mut extent = InputExtent {
-            depths: Some(lists.iter().map(depth).collect()),
-            fills_lists: true,
-            conses: goal.bounds.conses.clone(),
-            total_conses: None,
-            bitwidth: small + 2,
-            palette: Palette::Wide,
-            unrolling,
-        };
+        (extent.depths, extent.bitwidth) = (Some(lists.iter().map(depth).collect()), small + 2);
         let portion = output.meter.portion(LEAST_ROUND_UNITS.max(output.meter.spent()));
         loop {
-            match solve(goal, &extent, &portion, output) {
-                Ok(round) if round.needs_unrolling() && unrolling < 64 + 4 * length as u32 => {
-                    unrolling *= 2;
-                    extent.unrolling = unrolling;
-                }
+            let unrolling = (2 * extent.unrolling).min(96 + 6 * length as u32);
+            match round_of(goal, &extent, &portion, output) {
+                Ok(round) if round.extends(&mut extent, unrolling) => {}
                 Ok(_) | Err(Stop::Units) => break output.meter.spend(0)?,
                 Err(stop) => return Err(stop),
             }
@@ -205,15 +211,7 @@ fn grow(
     mut integers: impl FnMut(&InputExtent, bool) -> (Palette, u32),
 ) -> Result<(), Stop> {
     let mut growths = vec![Growth::default(); goal.conjecture.variables.len()];
-    let mut extent = InputExtent {
-        depths: None,
-        fills_lists: false,
-        conses: goal.bounds.conses.clone(),
-        total_conses: None,
-        bitwidth: 1,
-        palette: Palette::Narrow,
-        unrolling: FIRST_UNROLLING,
-    };
+    let mut extent = InputExtent::new(goal.bounds.conses.clone(), 1, Palette::Narrow);
     let shapes = goal.shapes(&output.meter);
     let size = shapes.variables.iter().map(|id| !shapes[*id].conses.is_empty()).collect();
     let mut felt = Cuts { size, opened: vec![1; growths.len()], ..Cuts::default() };
@@ -223,18 +221,13 @@ fn grow(
         let (palette, bitwidth) = integers(&extent, before.is_none() || felt.size.contains(&true));
         (extent.palette, extent.bitwidth) = (palette, bitwidth.min(MAX_BITWIDTH));
         let portion = output.meter.portion(LEAST_ROUND_UNITS.max(3 * output.meter.spent()));
-        let solved = solve(goal, &extent, &portion, output);
+        let solved = round_of(goal, &extent, &portion, output);
         let was_left = solved.is_err();
         match solved {
-            Ok(round) if round.is_proof() => {
-                let scope = goal.target().unwrap_or_else(|| goal.scope(0, extent.bitwidth));
-                output.covered(Coverage { scope, complete: true, vacuous: round.is_vacuous });
-                break;
-            }
+            Ok(round) if round.ends_in_proof(goal, &extent, output) => break,
             Ok(round) => {
-                if round.needs_unrolling() {
-                    extent.unrolling = (extent.unrolling * 3 / 2).min(MAX_UNROLLING);
-                }
+                let unrolling = extent.unrolling * 3 / 2;
+                round.extends(&mut extent, unrolling);
                 felt = round.cuts;
             }
             Err(Stop::Units) => output.meter.spend(0)?,
@@ -295,22 +288,16 @@ pub fn smaller(goal: &Goal, values: &[Object], meter: &Meter) -> Result<Option<V
     let widths =
         leaves().filter_map(Object::as_integer).map(|n| number::integer_length(&n) as u32 + 2);
     let most = shapes.variables.iter().zip(&goal.bounds.conses);
+    let most =
+        most.map(|(id, most)| (shapes[*id].min_conses + spare).min(most.unwrap_or(usize::MAX)));
+    let has_ratios = leaves().any(|x| x.is_number() && !x.is_integer());
+    let palette = if has_ratios { Palette::Rich } else { Palette::Narrow };
+    let bitwidth = widths.fold(3, u32::max).min(MAX_BITWIDTH);
     let extent = InputExtent {
-        fills_lists: false,
         depths: (conses > MAX_EXACT_CONSES).then(|| vec![conses; values.len()]),
-        conses: most
-            .map(|(id, most)| {
-                Some((shapes[*id].min_conses + spare).min(most.unwrap_or(usize::MAX)))
-            })
-            .collect(),
         total_conses: Some(conses - 1),
-        bitwidth: widths.fold(3, u32::max).min(MAX_BITWIDTH),
-        palette: if leaves().any(|x| x.is_number() && !x.is_integer()) {
-            Palette::Rich
-        } else {
-            Palette::Narrow
-        },
-        unrolling: 2 * FIRST_UNROLLING,
+        unrolling: 2 * InputExtent::FIRST_UNROLLING,
+        ..InputExtent::new(most.map(Some).collect(), bitwidth, palette)
     };
-    problem(goal, &extent, meter)?.refutation()
+    problem(goal, &extent, meter)?.refutation(Method::Solve)
 }

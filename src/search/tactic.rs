@@ -4,9 +4,10 @@ use std::fmt;
 
 use super::output::TacticOutput;
 use super::recast::{Guess, RecastGoal};
-use super::{Goal, concrete, constree, symbolic};
+use super::{Goal, concrete, constree, symbolic, words};
 use crate::budget::Stop;
 use crate::concrete::{Taste, breed, deepen, evolve, mutate, sample};
+use crate::symbolic::Method;
 
 /// A family of tactics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,6 +75,9 @@ const TABLE: &[Row] = {
         Row("explore", Concrete, 18, Assumed, Some(Reached), concrete::explore),
         Row("evolve-small", Concrete, 20, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| evolve(it, Taste::Small, out))),
         Row("evolve-large", Concrete, 48, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| evolve(it, Taste::Large, out))),
+        Row("words-solve", Symbolic, 60, Assumed, None, |goal, out| words::search(goal, Method::SolveWords, out)),
+        Row("words-simulate", Symbolic, 36, Assumed, None, |goal, out| words::search(goal, Method::Simulate, out)),
+        Row("words-propagate", Symbolic, 12, Assumed, None, |goal, out| words::search(goal, Method::Propagate, out)),
     ]
 };
 

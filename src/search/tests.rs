@@ -6,7 +6,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{Engine, Findings, Goal, Options, search};
+use super::output::Event;
+use super::worker::run_briefly;
+use super::{Coverage, Engine, Findings, Goal, Options, Tactic, search};
 use crate::budget::{Limits, Meter};
 use crate::concrete::{TestResult, Tester};
 use crate::eval::Machine;
@@ -210,4 +212,59 @@ fn nothing_rests_on_a_value_outside_a_contract() {
         let found = findings("(equal (f x) 1)", engine).counterexamples;
         assert_eq!(found[0].values, [Object::Int(1)], "{engine:?}");
     }
+}
+
+/// Arithmetic on a binary fraction `x`, a ratio `y`, and the integers that they are made of.
+fn numeric_term(rng: &mut Rng, depth: u32) -> String {
+    const LEAVES: [&str; 12] = ["x", "x", "x", "y", "y", "m", "e", "2", "3", "-1/4", "5/6", "1024"];
+    const OTHERS: [&str; 8] = [
+        "(+ # #)",
+        "(- # #)",
+        "(* # #)",
+        "(/ # #)",
+        "(min # #)",
+        "(abs #)",
+        "(numerator #)",
+        "(denominator #)",
+    ];
+    let form = match rng.choice(Native::ALL).unwrap() {
+        _ if depth == 0 => return rng.choice(LEAVES).unwrap().to_owned(),
+        _ if rng.bool() => rng.choice(OTHERS).unwrap().to_owned(),
+        Native::Expt => "(expt 1/4 (mod # 5))".to_owned(),
+        Native::Ash => "(ash # (* e (mod # 70)))".to_owned(),
+        Native::Evenp | Native::Logbitp if rng.bool() => "(if (integerp #) # 0)".to_owned(),
+        native => format!("({}{})", native.name(), " #".repeat(native.arity())),
+    };
+    let mut operand = || {
+        let depth = rng.u32(..depth);
+        numeric_term(rng, depth)
+    };
+    form.split('#').map(str::to_owned).reduce(|all, rest| all + &operand() + &rest).unwrap()
+}
+
+#[test]
+fn words_and_fractions_have_the_evaluators_values() {
+    let proved = (0..200).filter(|&seed| {
+        let term = numeric_term(&mut Rng::with_seed(seed), 3);
+        let term = format!("(let ((x (* m (expt 2 e))) (y (/ e m))) {term})");
+        let probe = conjecture(&format!("(thm (cons (cons m e) {term}))"));
+        let mut machine = Machine::new(probe.world.clone(), Meter::unlimited());
+        let entry = machine.compile(&probe.formula, &probe.variables);
+        let mut rows = (-4..=6).cartesian_product(-3..=3).map(|(m, e)| {
+            let values =
+                probe.variables.iter().map(|it| Object::Int(if it.name() == "M" { m } else { e }));
+            machine.run(entry, &values.collect_vec(), 100_000).unwrap()
+        });
+        let text = format!(
+            "(thm (implies (and (integerp m) (<= -4 m) (<= m 6) (integerp e) (<= -3 e) (<= e 3))
+                           (equal {term} (cdr (assoc-equal (cons m e) '({}))))))",
+            rows.join(" ")
+        );
+        let goal = Goal::new(conjecture(&text), Bounds::none(2), 0);
+        let solver = Tactic::named("words-solve").unwrap();
+        // A model that the evaluator disagrees with fails an assertion in the tactic.
+        let events = run_briefly(solver, &goal, 1, Limits::of_units(1_000_000)).log.events;
+        matches!(events[..], [(_, Event::Covered(Coverage { complete: true, .. }))])
+    });
+    assert!(proved.count() >= 170);
 }

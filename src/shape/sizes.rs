@@ -8,6 +8,12 @@ use crate::budget::deep;
 use crate::lisp::Object;
 
 impl Shapes {
+    /// Whether it is a list of any length, perhaps after a few fixed items.
+    pub fn ends_in_a_list(&self, id: ShapeId) -> bool {
+        let rest = |id: &ShapeId| self[*id].conses.first().map(|(_, cdr)| *cdr);
+        std::iter::successors(Some(id), rest).take(self.len()).any(|id| self[id].is_list_like)
+    }
+
     /// The conses of its largest object; `None` if there is no largest.
     pub fn max_conses(&self, id: ShapeId) -> Option<usize> {
         self.largest(id, &mut FxHashMap::default())

@@ -16,7 +16,7 @@ use crate::budget::{Meter, Stop, deep};
 use crate::circuit::Bit;
 use crate::eval::{Machine, Stuck, surcharge};
 use crate::lisp::Object;
-use crate::logic::{FunctionId, Primitive, Term, World};
+use crate::logic::{FunctionId, Native, Primitive, Term, World};
 
 const MAX_INLINED_SIZE: usize = 24;
 
@@ -48,10 +48,12 @@ impl CallProgress {
 #[derive(Clone, Copy, Debug)]
 pub struct CallSite {
     function: FunctionId,
-    nesting: u32,
+    pub nesting: u32,
     /// The steps so far that nothing bounds.
     unrolled: u32,
     moved: u64,
+    /// Whether the part of the body at hand lies under a test that depends on the inputs.
+    pub is_conditional: bool,
 }
 
 pub struct Calls {
@@ -92,21 +94,24 @@ impl Calls {
         caller: Option<CallSite>,
         progress: CallProgress,
     ) {
-        let site =
-            match caller.filter(|caller| self.world.recur_together(function, caller.function)) {
-                Some(caller) => CallSite {
-                    function,
-                    nesting: caller.nesting + 1,
-                    unrolled: caller.unrolled + u32::from(!progress.is_bounded),
-                    moved: progress.positions,
-                },
-                None => CallSite { function, nesting: 0, unrolled: 0, moved: 0 },
-            };
+        let site = match caller
+            .filter(|caller| self.world.recur_together(function, caller.function))
+        {
+            Some(caller) => CallSite {
+                function,
+                nesting: caller.nesting + 1,
+                unrolled: caller.unrolled
+                    + u32::from(caller.is_conditional && !progress.is_bounded),
+                moved: progress.positions,
+                is_conditional: false,
+            },
+            None => CallSite { function, nesting: 0, unrolled: 0, moved: 0, is_conditional: false },
+        };
         self.place(call, site);
     }
 
     /// A call that is shared stands where it is allowed to go furthest.
-    fn place(&mut self, call: NodeId, site: CallSite) {
+    pub fn place(&mut self, call: NodeId, site: CallSite) {
         let known = self.sites.entry(call).or_insert(site);
         (known.nesting, known.unrolled) =
             (known.nesting.min(site.nesting), known.unrolled.min(site.unrolled));
@@ -128,8 +133,13 @@ impl Calls {
     }
 
     /// `None` if the evaluator gives no value.
-    fn evaluate(&mut self, id: FunctionId, arguments: &[Object]) -> Result<Option<Object>, Stop> {
-        match self.machine.call(id, arguments, FUEL) {
+    pub fn evaluate(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Object],
+        fuel: u64,
+    ) -> Result<Option<Object>, Stop> {
+        match self.machine.call(id, arguments, fuel) {
             Err(Stuck::Stopped(stop)) => Err(stop),
             result => Ok(result.ok()),
         }
@@ -161,6 +171,9 @@ impl Executor<'_> {
         }
         if let Some(native) = definition.native {
             return self.native(native, &arguments);
+        }
+        if let Some(value) = self.by_law(function, &arguments, site)? {
+            return Ok(value);
         }
         let is_cut = site.unrolled > self.calls.unrolling || site.nesting > MAX_NESTING;
         self.cuts.unrolling |= is_cut;
@@ -214,7 +227,9 @@ impl Executor<'_> {
         arguments: &[NodeId],
         may_split: bool,
     ) -> Result<Option<NodeId>, Stop> {
-        let is_native = self.world.function(function).native.is_some();
+        let native = self.world.function(function).native;
+        let is_bitwise = matches!(native, Some(Native::Logand | Native::Logior | Native::Logxor));
+        let is_native = native.is_some();
         let (mut columns, mut rows, mut unknown) = (Vec::new(), 1, Bit::FALSE);
         for &argument in arguments {
             let column = match self.graph.as_constant(argument) {
@@ -232,6 +247,10 @@ impl Executor<'_> {
                 }
                 None => return Ok(None),
             };
+            // Cases of two operands would hide that each bit of the result depends on two bits.
+            if is_bitwise && rows > 1 && column.len() > 1 {
+                return Ok(None);
+            }
             rows *= column.len();
             // An input that the hypotheses leave no value for has no rows.
             if rows == 0 || rows > MAX_TABLE {
@@ -243,7 +262,7 @@ impl Executor<'_> {
         for row in columns.into_iter().multi_cartesian_product() {
             let (guards, values): (Vec<Bit>, Vec<Object>) = row.into_iter().unzip();
             self.circuit.meter().spend(surcharge::for_copying(&values))?;
-            let value = match self.calls.evaluate(function, &values)? {
+            let value = match self.calls.evaluate(function, &values, FUEL)? {
                 Some(value) => self.graph.constant(value),
                 None => self.graph.unknown(),
             };

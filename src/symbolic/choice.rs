@@ -12,12 +12,15 @@ use crate::budget::{Stop, deep};
 use crate::circuit::{Bit, Circuit};
 use crate::lisp::Object;
 use crate::logic::Primitive;
+use crate::word::WordGraph;
 
 /// More constant numbers than this become one word.
 const MAX_NUMBER_CASES: usize = 40;
 
 /// Nested conditionals are flattened into at most about this many alternatives.
 const MAX_FLATTENED: usize = 48;
+
+type Views = SmallVec<[(Bit, Rc<NodeView>); 2]>;
 
 /// The leaves of nested conditionals.
 struct ChoiceLeaves {
@@ -144,8 +147,9 @@ impl Executor<'_> {
     /// Opens a choice. Each kind's payloads merge into one, so values stay small as paths multiply.
     pub fn merge(&mut self, alternatives: &Alternatives) -> Result<Opened, Stop> {
         let views = alternatives.iter().map(|(guard, id)| Ok((*guard, self.open(*id)?)));
-        let views: SmallVec<[(Bit, Rc<NodeView>); 2]> = views.collect::<Result<_, Stop>>()?;
+        let views: Views = views.collect::<Result<_, Stop>>()?;
         self.charge(views.iter().map(|(_, view)| 1 + view.atoms.len() as u64).sum())?;
+        let views = self.pool_beside_words(views);
         let circuit = &mut self.circuit;
         let atoms = views
             .iter()
@@ -156,8 +160,8 @@ impl Executor<'_> {
             truth: select(circuit, &views, |view| view.truth),
             cons: select(circuit, &views, |view| view.cons),
             atoms: by_node(circuit, atoms),
-            number: payload(circuit, &views, |view| &view.number, Circuit::ite_number),
-            character: payload(circuit, &views, |view| &view.character, Circuit::ite_word),
+            number: payload(circuit, &views, |view| &view.number, WordGraph::ite_number),
+            character: payload(circuit, &views, |view| &view.character, WordGraph::ite_word),
             ..NodeView::nil()
         };
         if let [(_, only)] = merged.atoms[..]
@@ -177,7 +181,11 @@ impl Executor<'_> {
             merged.string =
                 Some((is_string, self.choice(views.iter().map(|(g, v)| (*g, list(v))).collect())));
         }
-        self.pool_numbers(&mut merged);
+        if merged.atoms.len() > MAX_NUMBER_CASES
+            && self.constant_numbers(&merged) > MAX_NUMBER_CASES
+        {
+            self.pool_numbers(&mut merged);
+        }
         Ok(self.folded(merged))
     }
 
@@ -191,18 +199,39 @@ impl Executor<'_> {
         }
     }
 
+    fn is_number(&self, atom: NodeId) -> bool {
+        self.graph.as_constant(atom).is_some_and(Object::is_number)
+    }
+
+    fn constant_numbers(&self, view: &NodeView) -> usize {
+        view.atoms.iter().filter(|(_, atom)| self.is_number(*atom)).count()
+    }
+
+    /// Where one arm is a word, the constants of the others join it at once. Then the choice is
+    /// between the very words that its test compared, as in `min`, and their ranges carry over.
+    fn pool_beside_words(&mut self, mut views: Views) -> Views {
+        if views.iter().any(|(_, view)| view.number.is_some()) {
+            for (_, view) in &mut views {
+                if self.constant_numbers(view) > 0 {
+                    self.pool_numbers(Rc::make_mut(view));
+                }
+            }
+        }
+        views
+    }
+
     fn pool_numbers(&mut self, view: &mut NodeView) {
-        let is_number = |atom: NodeId| self.graph.as_constant(atom).is_some_and(Object::is_number);
-        if view.atoms.len() <= MAX_NUMBER_CASES {
-            return;
-        }
-        let (numbers, others): (Vec<_>, Vec<_>) =
-            view.atoms.iter().partition(|(_, atom)| is_number(*atom));
-        if numbers.len() > MAX_NUMBER_CASES {
-            let guards = numbers.iter().map(|(guard, _)| *guard).chain([guard_of(&view.number)]);
-            view.number = Some((self.circuit.or_all(guards), self.number_of(view)));
-            view.atoms = others.into();
-        }
+        let guard = self.is_of_kind(view, &view.number, Object::is_number);
+        let guard = if self.is_always_a_number(view) { Bit::TRUE } else { guard };
+        view.number = Some((guard, self.number_of(view)));
+        view.atoms.retain(|(_, atom)| !self.is_number(*atom));
+    }
+
+    pub fn is_always_a_number(&self, view: &NodeView) -> bool {
+        let others = [view.cons, guard_of(&view.character), guard_of(&view.string)];
+        view.truth == Bit::TRUE
+            && others == [Bit::FALSE; 3]
+            && self.constant_numbers(view) == view.atoms.len()
     }
 }
 
@@ -232,10 +261,10 @@ fn select(
 }
 
 fn payload<T: Clone>(
-    circuit: &mut Circuit,
+    circuit: &mut WordGraph,
     views: &[(Bit, Rc<NodeView>)],
     kind: impl Fn(&NodeView) -> &Option<(Bit, T)>,
-    ite: impl Fn(&mut Circuit, Bit, &T, &T) -> T,
+    ite: impl Fn(&mut WordGraph, Bit, &T, &T) -> T,
 ) -> Option<(Bit, T)> {
     let guard = select(circuit, views, |view| guard_of(kind(view)));
     let mut present =

@@ -110,8 +110,11 @@ impl Executor<'_> {
             let both = [x, y].map(|view| self.is_of_kind(view, &view.number, Object::is_number));
             if !both.contains(&Bit::FALSE) {
                 let (a, b) = (self.number_of(x), self.number_of(y));
-                let same = self.circuit.equal_numbers(&a, &b)?;
-                holds.push(self.circuit.and_all([both[0], both[1], same]));
+                let both = self.circuit.and(both[0], both[1]);
+                match self.circuit.equal_numbers(&a, &b) {
+                    Some(same) => holds.push(self.circuit.and(both, same)),
+                    None => unknown.push(both),
+                }
             }
         }
         if x.character.is_some() || y.character.is_some() {

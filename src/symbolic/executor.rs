@@ -9,22 +9,25 @@ use super::Cuts;
 use super::call::Calls;
 use super::equal::Equality;
 use super::input::SymbolicInputs;
+use super::laws::Laws;
 use super::node::{GraphNode, NodeGraph, NodeId, NodeState};
 use super::view::NodeView;
 use crate::budget::{Stop, deep};
-use crate::circuit::{Bit, Circuit};
+use crate::circuit::Bit;
 use crate::lisp::Object;
 use crate::logic::World;
+use crate::word::WordGraph;
 
 /// What a tactic's graph may take, beside its circuit.
 const GRAPH_BYTES: usize = 100 << 20;
 
 pub struct Executor<'a> {
     pub world: Arc<World>,
-    pub circuit: Circuit,
+    pub circuit: WordGraph,
     pub graph: NodeGraph,
     pub inputs: SymbolicInputs<'a>,
     pub calls: Calls,
+    pub laws: Laws,
     pub cuts: Cuts,
     pub equalities: FxHashMap<(NodeId, NodeId), Equality>,
     pub selections: FxHashMap<NodeId, bool>,
@@ -40,11 +43,18 @@ pub enum Opened {
 
 impl Executor<'_> {
     pub fn charge(&mut self, units: u64) -> Result<(), Stop> {
-        if self.graph.bytes() > GRAPH_BYTES {
+        if self.graph.bytes() + self.circuit.word_bytes() > GRAPH_BYTES {
             return Err(Stop::Memory);
         }
         let built = self.graph.len() - std::mem::replace(&mut self.charged, self.graph.len());
         self.circuit.charge(units + built as u64)
+    }
+
+    /// Where the arithmetic just done is unknown, given where its operands are. Requires that nothing
+    /// was opened since it began.
+    pub fn doubt_with(&mut self, [a, b]: [Bit; 2]) -> Bit {
+        let (operands, own) = (self.circuit.or(a, b), self.circuit.take_doubt());
+        self.circuit.or(operands, own)
     }
 
     pub fn open(&mut self, id: NodeId) -> Result<Rc<NodeView>, Stop> {

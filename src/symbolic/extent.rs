@@ -7,6 +7,7 @@
 //! | deepen | lets recursive shapes repeat more often, with narrow integers |
 //! | widen | gives bounded integers their whole range and others ever more bits; every other round has symbolic ratios |
 //! | lengthen | gives lists one exact length |
+//! | words | as widen and lengthen together, in a few long steps; ratios are binary fractions |
 //! | cover | takes the next scope exactly |
 //!
 //! Only a limit that was felt grows, and each variable's share of the problem grows by about half.
@@ -22,6 +23,8 @@ pub enum Palette {
     Wide,
     /// As `Wide`, with symbolic ratios and complex numbers.
     Rich,
+    /// As `Wide`, with ratios whose denominators are powers of two.
+    Binary,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +42,47 @@ pub struct InputExtent {
     pub palette: Palette,
     /// How many steps a recursion may take that does not descend into an argument.
     pub unrolling: u32,
+    /// How far a shift to the left may go beyond its least distance.
+    pub longest_shift: usize,
+    /// Whether a function may be taken to obey a law that it was only tested for.
+    pub may_guess: bool,
+    /// Problems that differ only in this are searched differently.
+    pub attempt: u64,
+}
+
+impl InputExtent {
+    pub const FIRST_UNROLLING: u32 = 6;
+    pub const MAX_UNROLLING: u32 = 5_000;
+    pub const SHORT_SHIFT: usize = 160;
+    pub const ANY_SHIFT: usize = 10_000;
+
+    /// With the first limits, and none on depth.
+    pub fn new(conses: Vec<Option<usize>>, bitwidth: u32, palette: Palette) -> InputExtent {
+        InputExtent {
+            depths: None,
+            fills_lists: false,
+            conses,
+            total_conses: None,
+            bitwidth,
+            palette,
+            unrolling: InputExtent::FIRST_UNROLLING,
+            longest_shift: InputExtent::SHORT_SHIFT,
+            may_guess: false,
+            attempt: 0,
+        }
+    }
+
+    /// Lets runs go further where they were cut. Whether any limit could grow.
+    pub fn extend_runs(&mut self, cuts: &Cuts, unrolling: u32) -> bool {
+        let before = (self.unrolling, self.longest_shift);
+        if cuts.unrolling {
+            self.unrolling = self.unrolling.max(unrolling).min(InputExtent::MAX_UNROLLING);
+        }
+        if cuts.shifts {
+            self.longest_shift = (4 * self.longest_shift).min(InputExtent::ANY_SHIFT);
+        }
+        before != (self.unrolling, self.longest_shift)
+    }
 }
 
 /// Where the verdict reached the edge of an [`InputExtent`].
@@ -51,11 +95,19 @@ pub struct Cuts {
     /// Whether a part was opened that lacks some atom which the hypotheses allow.
     pub atoms_left_out: bool,
     pub unrolling: bool,
+    pub shifts: bool,
+    /// Whether such a law was used. Then the problem can only find.
+    pub has_guessed: bool,
 }
 
 impl Cuts {
     /// Whether the problem's inputs stand for all objects.
     pub fn leave_inputs_whole(&self) -> bool {
         !(self.size.contains(&true) || self.atoms_left_out)
+    }
+
+    /// Whether a larger extent would give the same problem.
+    pub fn are_none(&self) -> bool {
+        self.leave_inputs_whole() && !self.unrolling && !self.shifts
     }
 }

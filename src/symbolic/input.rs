@@ -12,7 +12,7 @@ use super::leaf::{InputLeaf, InputLeaves};
 use super::node::{Alternatives, GraphNode, NodeId};
 use super::view::NodeView;
 use crate::budget::{Stop, deep};
-use crate::circuit::{Bit, Word};
+use crate::circuit::{Bit, Bus};
 use crate::lisp::Object;
 use crate::shape::{ShapeId, Shapes};
 
@@ -198,7 +198,7 @@ impl Executor<'_> {
             if let Some(most) = most.filter(|most| guards.len() > *most) {
                 self.cuts.size[variable.unwrap_or(0)] = true;
                 let count = self.circuit.count(guards);
-                let is_within = self.circuit.less_or_equal(&count, &Word::constant(most));
+                let is_within = self.circuit.less_or_equal(&count, &Bus::constant(most));
                 self.circuit.assert(is_within);
             }
         }

@@ -41,6 +41,7 @@ impl Executor<'_> {
                     let taken = if constant.is_nil() { otherwise } else { then };
                     return self.instantiate(taken, bindings, site);
                 }
+                let site = self.under(test, site);
                 let [then, otherwise] =
                     [then, otherwise].map(|arm| self.instantiate(arm, bindings, site));
                 let origin = if then.1 == otherwise.1 { then.1 } else { ValueOrigin::Other };
@@ -52,7 +53,8 @@ impl Executor<'_> {
                     Some(false) => (first, origin),
                     Some(true) => self.instantiate(second, bindings, site),
                     None => {
-                        let (second, _) = self.instantiate(second, bindings, site);
+                        let (second, _) =
+                            self.instantiate(second, bindings, self.under(first, site));
                         (self.conditional(first, first, second), ValueOrigin::Other)
                     }
                 }
@@ -79,6 +81,12 @@ impl Executor<'_> {
                 self.instantiate_call(*function, &arguments, site)
             }
         })
+    }
+
+    /// A recursion that no input steers ends as it does in the evaluator, so it needs no limit.
+    fn under(&self, test: NodeId, mut site: Option<CallSite>) -> Option<CallSite> {
+        site.iter_mut().for_each(|it| it.is_conditional |= !self.graph.is_ground(test));
+        site
     }
 
     fn conditional(&mut self, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
@@ -117,7 +125,9 @@ impl Executor<'_> {
     ) -> Traced {
         let world = self.world.clone();
         let function = world.function(id);
-        if let Some(body) = function.body().filter(|_| self.calls.is_inlined(id)) {
+        if let Some(body) =
+            function.body().filter(|_| self.calls.is_inlined(id) && !self.is_accessor(id))
+        {
             let mut bindings =
                 function.formals.iter().copied().zip(arguments.iter().copied()).collect();
             return self.instantiate(body, &mut bindings, site);

@@ -9,13 +9,15 @@ use num_traits::{One, ToPrimitive};
 
 use super::Palette;
 use super::executor::Executor;
+use super::fraction::Fraction;
 use super::node::NodeId;
-use super::number::{Fraction, Number};
+use super::number::Number;
 use super::view::NodeView;
-use crate::circuit::{Bit, Circuit, Word};
+use crate::circuit::{Bit, Bus};
 use crate::lisp::Object;
 use crate::logic::Primitive;
 use crate::shape::{Alphabet, AtomKind, Atoms, Bounds, IntRange, ShapeId};
+use crate::word::{Word, WordGraph};
 
 /// A range of at most this many integers is a set of constants, on which arithmetic folds.
 const MAX_ENUMERATED: usize = 4;
@@ -84,8 +86,8 @@ impl Executor<'_> {
         let is_open = |kind, has| palette != Palette::Scope && any(has) && kinds.contains(&kind);
         let has_characters = is_open(AtomKind::Characters, |atoms| atoms.characters);
         let has_strings = is_open(AtomKind::Strings, |atoms| atoms.strings);
-        let has_ratios =
-            palette == Palette::Rich && is_open(AtomKind::Ratios, |atoms| atoms.ratios);
+        let has_ratios = matches!(palette, Palette::Rich | Palette::Binary)
+            && is_open(AtomKind::Ratios, |atoms| atoms.ratios);
         let has_complexes =
             palette == Palette::Rich && is_open(AtomKind::Complexes, |a| a.complexes && !a.symbols);
 
@@ -97,7 +99,7 @@ impl Executor<'_> {
         // One ratio among a position's atoms makes all arithmetic on it rational, and one wide
         // integer makes it wide.
         let is_too_dear = |atom: &Object| {
-            matches!(palette, Palette::Narrow | Palette::Wide)
+            matches!(palette, Palette::Narrow | Palette::Wide | Palette::Binary)
                 && atom.is_number()
                 && range.is_some()
         };
@@ -158,7 +160,9 @@ impl Executor<'_> {
         let half_width = half(extent.bitwidth);
         let (mut lo, mut hi) = match (extent.palette, &wanted.lo, &wanted.hi) {
             (Palette::Scope, ..) => (-&half_width, half_width - 1),
-            (Palette::Wide | Palette::Rich, Some(lo), Some(hi)) => (lo.clone(), hi.clone()),
+            (Palette::Wide | Palette::Rich | Palette::Binary, Some(lo), Some(hi)) => {
+                (lo.clone(), hi.clone())
+            }
             _ => {
                 let centre =
                     wanted.lo.iter().fold(BigInt::ZERO, |centre, lo| centre.max(lo.clone()));
@@ -179,14 +183,20 @@ impl Executor<'_> {
 
     fn input_fraction(&mut self) -> Fraction {
         let (lo, hi) = self.window(&IntRange { lo: None, hi: None }).unwrap_or_default();
-        let bottom =
-            self.circuit.input_word(&BigInt::one(), &half(self.inputs.extent.bitwidth.max(3) - 1));
-        Fraction { top: self.circuit.input_word(&lo, &hi), bottom: Some(bottom) }
+        let (top, bitwidth) = (self.circuit.input_word(&lo, &hi), self.inputs.extent.bitwidth);
+        if self.inputs.extent.palette == Palette::Binary {
+            let places = self.circuit.input_word(&BigInt::ZERO, &(2 * bitwidth).into());
+            return Fraction::new(top, None, self.circuit.neg(&places));
+        }
+        let bottom = self.circuit.input_word(&BigInt::one(), &half(bitwidth.max(3) - 1));
+        Fraction::new(top, Some(bottom), Word::constant(0))
     }
 
     /// With all its inputs false it is `a`.
     fn input_code(&mut self) -> Word {
-        Word::unsigned((0..8).map(|place| self.circuit.input().negate_if(b'a' >> place & 1 == 1)))
+        let bits = (0..8).map(|place| self.circuit.input().negate_if(b'a' >> place & 1 == 1));
+        let bus = Bus::unsigned(bits);
+        self.circuit.of_bus(bus)
     }
 
     fn input_string(&mut self, longest: usize) -> InputLeaf {
@@ -225,23 +235,28 @@ fn hull(a: IntRange, b: IntRange) -> IntRange {
 
 impl InputLeaf {
     /// The atom in the last model. `facts` gets bits that pin it down.
-    pub fn decode(&self, circuit: &mut Circuit, facts: &mut Vec<Bit>) -> Object {
-        let mut pin =
-            |circuit: &mut Circuit, bit: Bit| facts.push(bit.negate_if(!circuit.value(bit)));
-        let mut read = |circuit: &mut Circuit, word: &Word| {
-            (0..word.width()).for_each(|place| pin(circuit, word.bit(place)));
-            circuit.word_value(word).to_u8().unwrap_or(0)
+    pub fn decode(&self, circuit: &mut WordGraph, facts: &mut Vec<Bit>) -> Object {
+        let mut read = |circuit: &mut WordGraph, bus: Bus| {
+            facts.extend(bus.bits().iter().map(|bit| bit.negate_if(!circuit.value(*bit))));
+            circuit.bus_value(&bus).to_u8().unwrap_or(0)
         };
         match self {
             InputLeaf::Constant(atom) => atom.clone(),
             InputLeaf::Number(number) => {
-                number.words().for_each(|word| _ = read(circuit, word));
+                for word in number.words() {
+                    let bus = circuit.bus(word);
+                    read(circuit, bus);
+                }
                 circuit.number_value(number)
             }
-            InputLeaf::Character(code) => Object::Char(read(circuit, code)),
+            InputLeaf::Character(code) => {
+                let code = circuit.bus(code);
+                Object::Char(read(circuit, code))
+            }
             InputLeaf::String(characters) => {
                 let code = |(guard, code): &(Bit, Word)| {
-                    (read(circuit, &Word::unsigned([*guard])) == 1).then(|| read(circuit, code))
+                    let code = circuit.bus(code);
+                    (read(circuit, Bus::unsigned([*guard])) == 1).then(|| read(circuit, code))
                 };
                 characters.iter().map_while(code).collect_vec().into()
             }

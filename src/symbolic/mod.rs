@@ -18,9 +18,10 @@
 //!
 //! - a recursion that takes more steps without descending than the round allows; the allowance
 //!   grows;
-//! - a product or quotient of operands over 600 bits, a shift left by a symbolic distance over 255,
-//!   or a power over 16 of a base other than 2;
-//! - `numerator` or `denominator` where the denominator may pass 12 bits;
+//! - a product or quotient of operands over about 500 bits each, or a word over 10,000;
+//! - a shift left by more than the round allows, which grows to 4,400 if its range ends there, and
+//!   to 255 otherwise; a power over 16 of a base that is no power of 2;
+//! - `numerator` or `denominator` where the denominator may pass 12 bits, and is no power of 2;
 //! - interning a symbolic string.
 
 mod call;
@@ -28,9 +29,12 @@ mod choice;
 mod equal;
 mod executor;
 mod extent;
+mod fraction;
 mod input;
 mod instantiate;
+mod laws;
 mod leaf;
+mod log;
 mod native;
 mod node;
 mod number;
@@ -39,4 +43,4 @@ mod problem;
 mod view;
 
 pub use extent::{Cuts, InputExtent, Palette};
-pub use problem::SymbolicProblem;
+pub use problem::{Method, SymbolicProblem};

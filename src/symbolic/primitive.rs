@@ -9,16 +9,14 @@ use super::node::{Alternatives, GraphNode, NodeId};
 use super::number::Number;
 use super::view::{NodeView, guard_of};
 use crate::budget::Stop;
-use crate::circuit::{Bit, Word};
+use crate::circuit::Bit;
 use crate::eval::{apply_primitive, surcharge};
 use crate::lisp::{Object, sym};
 use crate::logic::Primitive;
+use crate::word::Word;
 
 /// Arithmetic on guarded constants goes by cases while there are at most this many.
 const MAX_CASES: usize = 256;
-
-/// A product of wider words is unknown. Products of products would otherwise fill the memory.
-pub const MAX_PRODUCT_BITS: usize = 600;
 
 impl Executor<'_> {
     pub fn apply(&mut self, primitive: Primitive, [a, b]: [NodeId; 2]) -> Result<Opened, Stop> {
@@ -37,19 +35,19 @@ impl Executor<'_> {
         let step = match primitive {
             Primitive::Car => Opened::Same(x.car),
             Primitive::Cdr => Opened::Same(x.cdr),
-            _ if primitive.is_recogniser() => {
-                Opened::View(NodeView::boolean(self.recognise(primitive, &x)?))
-            }
+            _ if primitive.is_recogniser() => Opened::View(
+                self.recognise(primitive, &x).map_or_else(NodeView::unknown, NodeView::boolean),
+            ),
             Primitive::Coerce => Opened::Same(self.coerce(a, &x, b)?),
             Primitive::CharCode if x.character.is_some() => {
                 Opened::View(NodeView::number(self.code_of(&x).into()))
             }
             _ if is_arithmetic(primitive) && !self.has_few_cases(primitive, &x, &y) => {
-                Opened::View(self.arithmetic(primitive, [&x, &y])?)
+                Opened::View(self.arithmetic(primitive, [&x, &y]).unwrap_or_else(NodeView::unknown))
             }
             _ => Opened::Same(self.by_cases(primitive, &x, &y)?),
         };
-        let unknown = self.circuit.or(x.unknown, y.unknown);
+        let unknown = self.doubt_with([x.unknown, y.unknown]);
         Ok(match step {
             Opened::Same(value) => Opened::Same(self.graph.tainted(unknown, value)),
             Opened::View(view) => {
@@ -59,7 +57,7 @@ impl Executor<'_> {
         })
     }
 
-    fn recognise(&mut self, recogniser: Primitive, x: &NodeView) -> Result<Bit, Stop> {
+    fn recognise(&mut self, recogniser: Primitive, x: &NodeView) -> Option<Bit> {
         let packages = &self.world.packages;
         let holds = |atom: &Object| {
             apply_primitive(recogniser, std::slice::from_ref(atom), packages) == Ok(Object::T)
@@ -72,7 +70,7 @@ impl Executor<'_> {
             (Primitive::Numberp, _) => Bit::TRUE,
             (Primitive::Rationalp, Some((_, n))) => self.circuit.is_rational(n),
             (Primitive::ComplexRationalp, Some((_, n))) => !self.circuit.is_rational(n),
-            (Primitive::Integerp, Some((_, n))) => self.circuit.as_integer(n)?.0,
+            (Primitive::Integerp, Some((_, n))) => self.circuit.as_whole(n)?.0,
             _ => Bit::FALSE,
         };
         let kinds = [
@@ -89,7 +87,7 @@ impl Executor<'_> {
             guards.extend(kinds.map(|(guard, holds)| self.circuit.and(guard, holds)));
         }
         guards.extend((recogniser == Primitive::Symbolp).then_some(!x.truth));
-        Ok(self.circuit.or_all(guards))
+        Some(self.circuit.or_all(guards))
     }
 
     fn constants<'v>(&'v self, view: &'v NodeView) -> impl Iterator<Item = (Bit, &'v Object)> {
@@ -127,10 +125,7 @@ impl Executor<'_> {
         let mut cases: Vec<_> =
             constants.map(|(guard, atom)| (guard, Number::constant(atom))).collect();
         cases.extend(view.number.clone());
-        let is_always = view.truth == Bit::TRUE
-            && cases.len() == view.atoms.len() + usize::from(view.number.is_some())
-            && (view.cons, guard_of(&view.character), guard_of(&view.string))
-                == (Bit::FALSE, Bit::FALSE, Bit::FALSE);
+        let is_always = self.is_always_a_number(view);
         let last =
             cases.pop_if(|_| is_always).map_or_else(|| Word::constant(0).into(), |(_, last)| last);
         cases
@@ -256,19 +251,10 @@ impl Executor<'_> {
         )
     }
 
-    fn arithmetic(
-        &mut self,
-        primitive: Primitive,
-        views: [&NodeView; 2],
-    ) -> Result<NodeView, Stop> {
+    fn arithmetic(&mut self, primitive: Primitive, views: [&NodeView; 2]) -> Option<NodeView> {
         let [a, b] = views.map(|view| self.number_of(view));
-        let are_words = a.as_word().is_some() && b.as_word().is_some();
-        let multiplies = primitive == Primitive::Multiply || !are_words;
-        if multiplies && a.width() + b.width() > MAX_PRODUCT_BITS {
-            return Ok(NodeView { unknown: Bit::TRUE, ..NodeView::nil() });
-        }
         let circuit = &mut self.circuit;
-        Ok(match primitive {
+        Some(match primitive {
             Primitive::Add => NodeView::number(circuit.add_numbers(&a, &b)?),
             Primitive::Multiply => NodeView::number(circuit.multiply_numbers(&a, &b)?),
             Primitive::Negate => NodeView::number(circuit.negate_number(&a)),
@@ -280,17 +266,13 @@ impl Executor<'_> {
             Primitive::Realpart => NodeView::number(a.real.into()),
             Primitive::Imagpart => NodeView::number(a.imaginary().into()),
             Primitive::CodeChar => {
-                let (_, code) = circuit.as_integer(&a)?;
-                let is_code = circuit.between(&code, &0.into(), &255.into());
-                NodeView::character(circuit.ite_word(
-                    is_code,
-                    &code.wrap_unsigned(8),
-                    &Word::constant(0),
-                ))
+                let code = circuit.as_integer(&a)?;
+                let (is_code, byte) = (circuit.between(&code, 0, 255), circuit.low_bits(&code, 8));
+                NodeView::character(circuit.ite_word(is_code, &byte, &Word::constant(0)))
             }
             _ => {
                 let fraction = circuit.as_rational(&a);
-                let (unknown, top, bottom) = circuit.lowest_terms(&fraction)?;
+                let (unknown, [top, bottom]) = circuit.lowest_terms(&fraction)?;
                 let part = if primitive == Primitive::Numerator { top } else { bottom };
                 NodeView { unknown, ..NodeView::number(part.into()) }
             }

@@ -8,6 +8,7 @@ use super::call::Calls;
 use super::executor::Executor;
 use super::input::SymbolicInputs;
 use super::instantiate::ValueOrigin;
+use super::laws::Laws;
 use super::leaf::InputLeaves;
 use super::node::{GraphNode, NodeGraph};
 use super::{Cuts, InputExtent, Palette};
@@ -16,6 +17,17 @@ use crate::circuit::{Bit, Circuit};
 use crate::lisp::Object;
 use crate::logic::Conjecture;
 use crate::shape::{Alphabet, Bounds, Shapes};
+use crate::word::WordGraph;
+
+/// How an assignment is sought. Only a solver that finds none shows that there is none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Solve,
+    /// The same, with all that helps on arithmetic. On lists that costs more than it gains.
+    SolveWords,
+    Simulate,
+    Propagate,
+}
 
 pub struct SymbolicProblem<'a> {
     executor: Executor<'a>,
@@ -45,7 +57,8 @@ impl<'a> SymbolicProblem<'a> {
         let mut executor = Executor {
             world: conjecture.world.clone(),
             calls: Calls::new(conjecture.world.clone(), circuit.meter(), extent.unrolling),
-            circuit,
+            laws: Laws::new(conjecture, extent.may_guess),
+            circuit: WordGraph::new(circuit, extent.longest_shift),
             graph: NodeGraph::new(),
             inputs: SymbolicInputs::new(shapes, extent, leaves),
             cuts: Cuts {
@@ -78,6 +91,8 @@ impl<'a> SymbolicProblem<'a> {
             }
         }
         executor.limit_conses();
+        executor.charge(0)?;
+        executor.cuts.shifts = executor.circuit.has_limited_a_shift();
         Ok(SymbolicProblem { executor, variables, may_fail, is_doubtful })
     }
 
@@ -92,21 +107,29 @@ impl<'a> SymbolicProblem<'a> {
     }
 
     /// A new assignment that the encoding says is a counterexample.
-    pub fn refutation(&mut self) -> Result<Option<Vec<Object>>, Stop> {
-        self.next(!self.is_doubtful)
+    pub fn refutation(&mut self, method: Method) -> Result<Option<Vec<Object>>, Stop> {
+        self.next(!self.is_doubtful, method)
     }
 
     /// A new assignment on which the encoding cannot tell.
-    pub fn doubt(&mut self) -> Result<Option<Vec<Object>>, Stop> {
-        self.next(self.is_doubtful)
+    pub fn doubt(&mut self, method: Method) -> Result<Option<Vec<Object>>, Stop> {
+        self.next(self.is_doubtful, method)
     }
 
-    fn next(&mut self, condition: Bit) -> Result<Option<Vec<Object>>, Stop> {
-        if self.may_fail == Bit::FALSE || condition == Bit::FALSE {
-            return Ok(None);
-        }
-        self.executor.circuit.assert(self.may_fail);
-        if !self.executor.circuit.solve(&[condition])? {
+    fn next(&mut self, condition: Bit, method: Method) -> Result<Option<Vec<Object>>, Stop> {
+        let circuit = &mut self.executor.circuit;
+        let goal = self.may_fail;
+        let is_found = match method {
+            _ if circuit.and(condition, goal) == Bit::FALSE => false,
+            Method::Solve => {
+                circuit.assert(goal);
+                circuit.solve(&[condition])?
+            }
+            Method::SolveWords => circuit.satisfy(condition, goal)?,
+            Method::Simulate => circuit.simulate(condition, goal)?,
+            Method::Propagate => circuit.propagate(condition, goal)?,
+        };
+        if !is_found {
             return Ok(None);
         }
         let (values, is_the_same) = self.decode();

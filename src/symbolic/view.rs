@@ -6,7 +6,7 @@
 //! | --- | --- |
 //! | cons | two nodes, still closed |
 //! | constant atom, every symbol among them | none; arithmetic on a few constants goes by cases |
-//! | number | a word as wide as its range needs; a pair of words for a ratio; two pairs for a complex number |
+//! | number | a word; up to three for a ratio; twice that for a complex number |
 //! | character, string | a code; a list of characters |
 
 use std::cell::OnceCell;
@@ -15,7 +15,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::node::NodeId;
 use super::number::Number;
-use crate::circuit::{Bit, Word};
+use crate::circuit::Bit;
+use crate::word::Word;
 
 /// The guards exclude each other, and `truth` is their disjunction: with none, the object is `nil`.
 /// A payload means something only under its guard.
@@ -53,6 +54,10 @@ impl NodeView {
             string: None,
             as_number: OnceCell::new(),
         }
+    }
+
+    pub fn unknown() -> NodeView {
+        NodeView { unknown: Bit::TRUE, ..NodeView::nil() }
     }
 
     /// `atom` where `guard` holds, else `nil`.

@@ -1,41 +1,61 @@
 //! The CaDiCaL back end. It asks at fixed points of its search whether to stop, and pays there.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use cadical_sys::{CaDiCal, Learner, Status, Terminator};
+
 use super::{Literal, Solver};
 use crate::budget::{Meter, Stop};
 
+const UNITS_TO_START: u64 = 300;
+
 /// CaDiCaL asks after about every tenth decision or conflict.
-const UNITS_PER_QUESTION: u64 = 40;
-const UNITS_PER_CONFLICT: u64 = 100;
+const UNITS_PER_QUESTION: u64 = 12;
 
-struct CadicalToll(Meter);
+/// A conflict also pays for the propagation before it, which grows with the formula.
+const UNITS_PER_CONFLICT: u64 = 80;
+const VARIABLES_PER_UNIT: u64 = 40;
 
-impl cadical::Callbacks for CadicalToll {
-    fn terminate(&mut self) -> bool {
-        self.0.spend(UNITS_PER_QUESTION).is_err()
-    }
+#[derive(Clone)]
+struct CadicalToll {
+    meter: Meter,
+    variables: Rc<Cell<u64>>,
+}
 
-    fn max_length(&self) -> i32 {
-        i32::MAX
-    }
-
-    fn learn(&mut self, clause: &[i32]) {
-        // A stop shows at the next question.
-        _ = self.0.spend(UNITS_PER_CONFLICT + clause.len() as u64);
+impl Terminator for CadicalToll {
+    fn terminated(&mut self) -> bool {
+        self.meter.spend(UNITS_PER_QUESTION).is_err()
     }
 }
 
+impl Learner for CadicalToll {
+    fn learning(&mut self, size: i32) -> bool {
+        let propagation = self.variables.get() / VARIABLES_PER_UNIT;
+        // A stop shows at the next question.
+        _ = self.meter.spend(UNITS_PER_CONFLICT + propagation + size as u64);
+        false
+    }
+
+    fn learn(&mut self, _: i32) {}
+}
+
 pub struct Cadical {
-    meter: Meter,
-    solver: cadical::Solver<CadicalToll>,
-    model: Vec<bool>,
+    toll: CadicalToll,
+    solver: CaDiCal,
     failed: Vec<Literal>,
 }
 
 impl Cadical {
     pub fn new(meter: &Meter) -> Self {
-        let mut solver = cadical::Solver::new();
-        solver.set_callbacks(Some(CadicalToll(meter.clone())));
-        Cadical { meter: meter.clone(), solver, model: Vec::new(), failed: Vec::new() }
+        let toll = CadicalToll { meter: meter.clone(), variables: Rc::default() };
+        let mut solver = CaDiCal::new();
+        // Eliminating variables made circuits slower to solve.
+        solver.set("elim", 0);
+        solver.connect_terminator(toll.clone());
+        solver.connect_learner(toll.clone());
+        _ = meter.spend(UNITS_TO_START);
+        Cadical { toll, solver, failed: Vec::new() }
     }
 }
 
@@ -46,38 +66,37 @@ fn number(literal: Literal) -> i32 {
 
 impl Solver for Cadical {
     fn declare(&mut self, variables: &[Literal]) -> Result<(), Stop> {
-        self.model.resize(self.model.len() + variables.len(), false);
-        self.solver.reserve(self.model.len() as i32);
-        self.meter.spend(variables.len() as u64)
+        self.toll.variables.update(|it| it + variables.len() as u64);
+        self.solver.resize(self.toll.variables.get() as i32);
+        self.toll.meter.spend(variables.len() as u64)
     }
 
     fn add_clause(&mut self, clause: &[Literal]) {
-        self.solver.add_clause(clause.iter().copied().map(number));
+        clause.iter().copied().map(number).chain([0]).for_each(|it| self.solver.add(it));
     }
 
     fn solve(&mut self, assumptions: &[Literal]) -> Result<bool, Stop> {
-        self.meter.spend(1 + self.model.len() as u64 / 4)?;
+        self.toll.meter.spend(20 + self.toll.variables.get() / 16)?;
         self.failed.clear();
-        let Some(satisfiable) = self.solver.solve_with(assumptions.iter().copied().map(number))
-        else {
-            return Err(self.meter.spend(0).expect_err("only the meter stops a search"));
-        };
-        if satisfiable {
-            for (index, value) in self.model.iter_mut().enumerate() {
-                *value = self.solver.value(number(Literal::from_index(index, true))) == Some(true);
+        assumptions.iter().for_each(|it| self.solver.assume(number(*it)));
+        match self.solver.solve() {
+            Status::SATISFIABLE => {
+                self.toll.meter.spend(self.toll.variables.get() / 2).map(|()| true)
             }
-        } else {
-            self.failed
-                .extend(assumptions.iter().filter(|literal| self.solver.failed(number(**literal))));
+            Status::UNSATISFIABLE => {
+                self.failed
+                    .extend(assumptions.iter().filter(|it| self.solver.failed(number(**it))));
+                Ok(false)
+            }
+            Status::UNKNOWN => Err(self.toll.meter.spend(0).expect_err("only the meter stops it")),
         }
-        Ok(satisfiable)
     }
 
     fn failed(&self) -> &[Literal] {
         &self.failed
     }
 
-    fn value(&self, literal: Literal) -> bool {
-        self.model[literal.index()] == literal.is_positive()
+    fn value(&mut self, literal: Literal) -> bool {
+        self.solver.val(number(literal)) == number(literal)
     }
 }

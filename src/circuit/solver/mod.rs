@@ -44,5 +44,5 @@ pub trait Solver {
     fn failed(&self) -> &[Literal];
 
     /// After a satisfiable solve, the literal's value.
-    fn value(&self, literal: Literal) -> bool;
+    fn value(&mut self, literal: Literal) -> bool;
 }

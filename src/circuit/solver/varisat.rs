@@ -9,6 +9,7 @@
 //! varisat 0.2.2 can return too few failed assumptions after one assumption has failed on its own.
 //! This works around that, and the truth-table test fails if the workaround is removed.
 
+use std::cell::Cell;
 use std::io;
 use std::rc::{Rc, Weak};
 
@@ -20,15 +21,23 @@ use crate::budget::{Meter, Stop};
 
 const PROOF_BYTES_PER_UNIT: usize = 2;
 
+/// In a search, a byte costs as much again for so many variables, since conflicts are further apart.
+const VARIABLES_PER_SURCHARGE: usize = 12_000;
+const MAX_RATE: usize = 8;
+
+struct Tariff {
+    meter: Meter,
+    rate: Cell<usize>,
+}
+
 /// Charges for the bytes of proof, for as long as the solver is in use.
-struct ProofToll(Weak<Meter>);
+struct ProofToll(Weak<Tariff>);
 
 impl io::Write for ProofToll {
     fn write(&mut self, proof: &[u8]) -> io::Result<usize> {
-        if let Some(meter) = self.0.upgrade() {
-            meter
-                .spend(proof.len().div_ceil(PROOF_BYTES_PER_UNIT) as u64)
-                .map_err(io::Error::other)?;
+        if let Some(tariff) = self.0.upgrade() {
+            let units = tariff.rate.get() * proof.len().div_ceil(PROOF_BYTES_PER_UNIT);
+            tariff.meter.spend(units as u64).map_err(io::Error::other)?;
         }
         Ok(proof.len())
     }
@@ -40,7 +49,7 @@ impl io::Write for ProofToll {
 
 pub struct Varisat {
     /// Dropped before the solver, whose last write must not wait for the meter.
-    meter: Rc<Meter>,
+    tariff: Rc<Tariff>,
     solver: varisat::Solver<'static>,
     model: Vec<bool>,
     failed: Vec<Literal>,
@@ -54,14 +63,14 @@ pub struct Varisat {
 
 impl Varisat {
     pub fn new(meter: &Meter, checks_proofs: bool) -> Self {
-        let meter = Rc::new(meter.clone());
+        let tariff = Rc::new(Tariff { meter: meter.clone(), rate: Cell::new(1) });
         let mut solver = varisat::Solver::new();
-        solver.write_proof(ProofToll(Rc::downgrade(&meter)), ProofFormat::Varisat);
+        solver.write_proof(ProofToll(Rc::downgrade(&tariff)), ProofFormat::Varisat);
         if checks_proofs {
             solver.enable_self_checking();
         }
         let refuted = FxHashSet::default();
-        Varisat { meter, solver, model: Vec::new(), failed: Vec::new(), refuted, to_pin: None }
+        Varisat { tariff, solver, model: Vec::new(), failed: Vec::new(), refuted, to_pin: None }
     }
 }
 
@@ -72,7 +81,7 @@ impl Solver for Varisat {
         self.model.resize(self.model.len() + variables.len(), false);
         for &literal in variables.iter().take(1).chain(variables.iter().skip(1).rev()) {
             self.solver.add_clause(&[literal, !literal]);
-            self.meter.spend(1)?;
+            self.tariff.meter.spend(1)?;
         }
         Ok(())
     }
@@ -82,7 +91,7 @@ impl Solver for Varisat {
     }
 
     fn solve(&mut self, assumptions: &[Literal]) -> Result<bool, Stop> {
-        self.meter.spend(0)?;
+        self.tariff.meter.spend(0)?;
         self.failed.clear();
         if let Some(&refuted) = assumptions.iter().find(|literal| self.refuted.contains(literal)) {
             self.failed.push(refuted);
@@ -90,8 +99,11 @@ impl Solver for Varisat {
         }
         let open = assumptions.iter().copied().filter(|&literal| !self.refuted.contains(&!literal));
         self.solver.assume(&self.to_pin.take().into_iter().chain(open).collect::<Vec<_>>());
-        let Ok(satisfiable) = self.solver.solve() else {
-            return Err(self.meter.spend(0).expect_err("only the meter fails a proof"));
+        self.tariff.rate.set(MAX_RATE.min(1 + self.model.len() / VARIABLES_PER_SURCHARGE));
+        let answer = self.solver.solve();
+        self.tariff.rate.set(1);
+        let Ok(satisfiable) = answer else {
+            return Err(self.tariff.meter.spend(0).expect_err("only the meter fails a proof"));
         };
         for literal in self.solver.model().unwrap_or_default() {
             self.model[literal.index()] = literal.is_positive();
@@ -108,7 +120,52 @@ impl Solver for Varisat {
         &self.failed
     }
 
-    fn value(&self, literal: Literal) -> bool {
+    fn value(&mut self, literal: Literal) -> bool {
         self.model[literal.index()] == literal.is_positive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::catch_unwind;
+
+    use fastrand::Rng;
+    use itertools::Itertools;
+
+    use super::*;
+
+    /// Whether some core is too small, by brute force. Without its workaround varisat gives such cores.
+    fn has_a_bad_core(seed: u64, checks_proofs: bool) -> bool {
+        let (mut rng, mut clauses) = (Rng::with_seed(seed), Vec::<Vec<Literal>>::new());
+        let mut solver = Varisat::new(&Meter::unlimited(), checks_proofs);
+        (0..10).any(|count| {
+            solver.declare(&[Literal::from_index(count, true)]).unwrap();
+            let mut some = |most| {
+                let length = rng.usize(1..=most);
+                (0..length)
+                    .map(|_| Literal::from_index(rng.usize(..=count), rng.bool()))
+                    .collect_vec()
+            };
+            clauses.push([some(2), some(1)].concat());
+            solver.add_clause(&clauses[count]);
+            (0..3).any(|_| {
+                (solver.to_pin, solver.refuted) = Default::default();
+                let is_satisfiable = solver.solve(&some(4)).unwrap();
+                let holds =
+                    |row: usize, it: &Literal| (row >> it.index() & 1 == 1) == it.is_positive();
+                let allows = |row| {
+                    clauses.iter().all(|clause| clause.iter().any(|it| holds(row, it)))
+                        && solver.failed().iter().all(|it| holds(row, it))
+                };
+                !is_satisfiable && (0..2 << count).any(allows)
+            })
+        })
+    }
+
+    #[test]
+    fn the_checker_rejects_a_bad_proof() {
+        let bad =
+            (0..20_000).find(|seed| has_a_bad_core(*seed, false)).expect("varisat has the fault");
+        assert!(catch_unwind(|| has_a_bad_core(bad, true)).is_err());
     }
 }

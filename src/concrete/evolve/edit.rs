@@ -219,7 +219,8 @@ impl<'a> Editor<'a> {
 
 fn are_equal(a: MachineValue, b: MachineValue, heap: &Heap) -> bool {
     a == b
-        || heap.parts(a).zip(heap.parts(b)).is_some_and(|(a, b)| {
-            are_equal(a[0], b[0], heap) && are_equal(a[1], b[1], heap)
-        })
+        || heap
+            .parts(a)
+            .zip(heap.parts(b))
+            .is_some_and(|(a, b)| are_equal(a[0], b[0], heap) && are_equal(a[1], b[1], heap))
 }

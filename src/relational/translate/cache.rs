@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{MatrixTranslator, Partial};
-use crate::circuit::{Bit, Word};
+use crate::circuit::{Bit, Bus};
 use crate::relational::FinderError;
 use crate::relational::ast::AstNode;
 use crate::relational::matrix::{Matrix, MatrixEntry};
@@ -21,7 +21,7 @@ pub type CacheTable<T> = FxHashMap<(usize, SmallVec<[u64; 3]>), (T, Rc<dyn Any>)
 pub struct Tables {
     pub formulas: CacheTable<Partial<Bit>>,
     pub exprs: CacheTable<Partial<Matrix>>,
-    pub ints: CacheTable<Partial<Word>>,
+    pub ints: CacheTable<Partial<Bus>>,
     /// For making a formula false, and true.
     pub witnessed: [CacheTable<Bit>; 2],
 }
@@ -57,7 +57,7 @@ impl Cacheable for Matrix {
     }
 }
 
-impl Cacheable for Word {
+impl Cacheable for Bus {
     fn size(&self) -> usize {
         self.width()
     }

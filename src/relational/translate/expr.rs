@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{MatrixTranslator, Partial};
-use crate::circuit::{Bit, Word};
+use crate::circuit::{Bit, Bus};
 use crate::relational::ast::{ExprKind, SetOp};
 use crate::relational::matrix::Matrix;
 use crate::relational::{Decl, Expr, FinderError, Formula, IntExpr};
@@ -127,7 +127,7 @@ impl MatrixTranslator {
             let entries = near.map(|(atom, value)| {
                 (
                     self.packing.pack([atom]),
-                    self.circuit.equal(&word, &Word::constant(value.clone())),
+                    self.circuit.equal(&word, &Bus::constant(value.clone())),
                 )
             });
             Matrix::new(self.packing, 1, entries.collect())

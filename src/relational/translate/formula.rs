@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{MatrixTranslator, Partial};
-use crate::circuit::{Bit, Circuit, Word};
+use crate::circuit::{Bit, Bus, Circuit};
 use crate::relational::ast::{FormulaKind, Quantifier};
 use crate::relational::{Decl, Expr, FinderError, Formula, IntExpr};
 
@@ -127,7 +127,7 @@ impl MatrixTranslator {
         &mut self,
         left: &IntExpr,
         right: &IntExpr,
-        comparison: fn(&mut Circuit, &Word, &Word) -> Bit,
+        comparison: fn(&mut Circuit, &Bus, &Bus) -> Bit,
     ) -> Result<Partial<Bit>, FinderError> {
         let (a, b) = (self.int(left)?, self.int(right)?);
         let value = comparison(&mut self.circuit, &a.value, &b.value);

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{MatrixTranslator, Partial};
-use crate::circuit::{Bit, Circuit, Word};
+use crate::circuit::{Bit, Bus, Circuit};
 use crate::relational::ast::{ExprKind, IntKind, IntOp};
 use crate::relational::{Decl, Expr, FinderError, IntExpr, IntSemantics, Universe, UniverseAtom};
 
@@ -17,7 +17,7 @@ pub fn dense_integers(universe: &Universe) -> Option<RangeInclusive<BigInt>> {
 }
 
 impl MatrixTranslator {
-    pub fn int(&mut self, int: &IntExpr) -> Result<Partial<Word>, FinderError> {
+    pub fn int(&mut self, int: &IntExpr) -> Result<Partial<Bus>, FinderError> {
         self.cached(
             int.node(),
             |tables| &mut tables.ints,
@@ -25,7 +25,7 @@ impl MatrixTranslator {
         )
     }
 
-    fn wrap(&mut self, exact: Partial<Word>) -> Partial<Word> {
+    fn wrap(&mut self, exact: Partial<Bus>) -> Partial<Bus> {
         let IntSemantics::Wrapping { bits, .. } = self.options.integers else { return exact };
         let width = bits.max(1) as usize;
         self.may_overflow |= exact.value.width() > width;
@@ -35,9 +35,9 @@ impl MatrixTranslator {
         Partial { value: exact.value.wrap_signed(width), undefined }
     }
 
-    fn exact(&mut self, int: &IntExpr) -> Result<Partial<Word>, FinderError> {
+    fn exact(&mut self, int: &IntExpr) -> Result<Partial<Bus>, FinderError> {
         match int.node().kind() {
-            IntKind::Constant(value) => Ok(Partial::defined(Word::constant(value.clone()))),
+            IntKind::Constant(value) => Ok(Partial::defined(Bus::constant(value.clone()))),
             IntKind::Count(set) => Ok(self.expr(set)?.map(|set| self.circuit.count(set.bits()))),
             IntKind::Sum(set) => self.sum(set),
             IntKind::BitwiseOr(set) => self.bitwise_or(set),
@@ -49,18 +49,18 @@ impl MatrixTranslator {
                 let divides = matches!(op, IntOp::Div | IntOp::Rem);
                 self.may_overflow |= divides;
                 if divides && !self.is_total() {
-                    let by_zero = self.circuit.equal(&b.value, &Word::constant(0));
+                    let by_zero = self.circuit.equal(&b.value, &Bus::constant(0));
                     result.undefined = self.circuit.or(result.undefined, by_zero);
                 }
                 Ok(result)
             }
             IntKind::If(test, then, otherwise) => {
-                self.branch(test, [then, otherwise], Self::int, Circuit::ite_word)
+                self.branch(test, [then, otherwise], Self::int, Circuit::ite_bus)
             }
         }
     }
 
-    fn sum(&mut self, set: &Expr) -> Result<Partial<Word>, FinderError> {
+    fn sum(&mut self, set: &Expr) -> Result<Partial<Bus>, FinderError> {
         // Alloy's arithmetic goes through atoms at every step; the round trip changes nothing.
         if let ExprKind::AtomsOf(int) = set.node().kind() {
             let word = self.int(int)?;
@@ -76,7 +76,7 @@ impl MatrixTranslator {
         }))
     }
 
-    fn bitwise_or(&mut self, set: &Expr) -> Result<Partial<Word>, FinderError> {
+    fn bitwise_or(&mut self, set: &Expr) -> Result<Partial<Bus>, FinderError> {
         Ok(self.expr(set)?.map(|set| {
             let value = |key| self.universe.value(UniverseAtom(key as u32));
             let terms = set.entries().iter().filter_map(|&(key, bit)| Some((bit, value(key)?)));
@@ -85,21 +85,21 @@ impl MatrixTranslator {
                 self.circuit
                     .or_all(terms.clone().filter(|term| term.1.bit(place)).map(|term| term.0))
             });
-            Word::signed(bits.collect())
+            Bus::signed(bits.collect())
         }))
     }
 
-    fn sum_over(&mut self, decls: &[Decl], body: &IntExpr) -> Result<Partial<Word>, FinderError> {
-        let (mut terms, zero) = (Vec::new(), Word::constant(0));
+    fn sum_over(&mut self, decls: &[Decl], body: &IntExpr) -> Result<Partial<Bus>, FinderError> {
+        let (mut terms, zero) = (Vec::new(), Bus::constant(0));
         let undefined = self.each_choice(decls, &mut |this, choice| {
             let term = this.int(body)?;
-            terms.push(this.circuit.ite_word(choice.possible, &term.value, &zero));
+            terms.push(this.circuit.ite_bus(choice.possible, &term.value, &zero));
             Ok(term.undefined)
         })?;
         Ok(Partial { value: self.circuit.sum(terms), undefined })
     }
 
-    fn arithmetic(&mut self, op: IntOp, a: &Word, b: &Word) -> Result<Word, FinderError> {
+    fn arithmetic(&mut self, op: IntOp, a: &Bus, b: &Bus) -> Result<Bus, FinderError> {
         let circuit = &mut self.circuit;
         let width = match self.options.integers {
             IntSemantics::Exact => None,
@@ -114,11 +114,11 @@ impl MatrixTranslator {
             (IntOp::Sub, _) => circuit.sub(a, b),
             (IntOp::Mul, _) => circuit.mul(a, b)?,
             (IntOp::Div, _) => {
-                let zero = Word::constant(0);
+                let zero = Bus::constant(0);
                 let minus_sign =
-                    Word::signed(vec![!circuit.equal(a, &zero), circuit.less(&zero, a)]);
+                    Bus::signed(vec![!circuit.equal(a, &zero), circuit.less(&zero, a)]);
                 let (by_zero, quotient) = (circuit.equal(b, &zero), circuit.div_truncate(a, b)?.0);
-                circuit.ite_word(by_zero, &minus_sign, &quotient)
+                circuit.ite_bus(by_zero, &minus_sign, &quotient)
             }
             (IntOp::Rem, _) => circuit.div_truncate(a, b)?.1,
             (IntOp::Shl, _) => circuit.shift_left(a, &distance())?,

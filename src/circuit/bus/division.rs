@@ -4,41 +4,41 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use super::{Bit, Circuit, Word};
+use super::{Bit, Bus, Circuit};
 use crate::budget::Stop;
 
 impl Circuit {
     /// The quotient rounded towards zero, and the remainder, which has the sign of `a`.
-    pub fn div_truncate(&mut self, a: &Word, b: &Word) -> Result<(Word, Word), Stop> {
+    pub fn div_truncate(&mut self, a: &Bus, b: &Bus) -> Result<(Bus, Bus), Stop> {
         if b.is(0) {
-            return Ok((Word::constant(0), a.clone()));
+            return Ok((Bus::constant(0), a.clone()));
         }
         if let (Some(a), Some(b)) = (a.as_constant(), b.as_constant()) {
             let (quotient, remainder) = a.div_rem(b);
-            return Ok((Word::constant(quotient), Word::constant(remainder)));
+            return Ok((Bus::constant(quotient), Bus::constant(remainder)));
         }
         let (dividend, divisor) = (self.abs(a), self.abs(b));
         let (quotient, remainder) = self.long_division(&dividend, &divisor)?;
         let opposite = self.xor(a.sign(), b.sign());
         let quotient = self.neg_if(opposite, &quotient);
         let remainder = self.neg_if(a.sign(), &remainder);
-        let by_zero = self.equal(b, &Word::constant(0));
-        let quotient = self.ite_word(by_zero, &Word::constant(0), &quotient);
-        Ok((quotient, self.ite_word(by_zero, a, &remainder)))
+        let by_zero = self.equal(b, &Bus::constant(0));
+        let quotient = self.ite_bus(by_zero, &Bus::constant(0), &quotient);
+        Ok((quotient, self.ite_bus(by_zero, a, &remainder)))
     }
 
     /// The quotient rounded down, and the remainder, which has the sign of `b`.
-    pub fn div_floor(&mut self, a: &Word, b: &Word) -> Result<(Word, Word), Stop> {
+    pub fn div_floor(&mut self, a: &Bus, b: &Bus) -> Result<(Bus, Bus), Stop> {
         if let Some(exponent) = b.as_power_of_two() {
             return Ok((a.shifted_right(exponent), a.wrap_unsigned(exponent)));
         }
         let (quotient, remainder) = self.div_truncate(a, b)?;
-        let zero = Word::constant(0);
+        let zero = Bus::constant(0);
         let conditions =
             [self.xor(a.sign(), b.sign()), !self.equal(&remainder, &zero), !self.equal(b, &zero)];
         let rounded_up = self.and_all(conditions);
-        let quotient = self.sub(&quotient, &Word::unsigned([rounded_up]));
-        let correction = self.ite_word(rounded_up, b, &zero);
+        let quotient = self.sub(&quotient, &Bus::unsigned([rounded_up]));
+        let correction = self.ite_bus(rounded_up, b, &zero);
         let mut remainder = self.add(&remainder, &correction);
         if b.lo().is_positive() {
             remainder = remainder.narrowed(&BigInt::zero(), &(b.hi() - 1));
@@ -49,8 +49,8 @@ impl Circuit {
     }
 
     /// Divides naturals. The results are meaningless if `b` is zero.
-    fn long_division(&mut self, a: &Word, b: &Word) -> Result<(Word, Word), Stop> {
-        let mut quotient = vec![Bit::FALSE; a.width()];
+    fn long_division(&mut self, a: &Bus, b: &Bus) -> Result<(Bus, Bus), Stop> {
+        let (start, mut quotient) = (self.gates.len(), vec![Bit::FALSE; a.width()]);
         let mut remainder: Vec<Bit> = Vec::new();
         for place in (0..a.width() - 1).rev() {
             remainder.insert(0, a.bit(place));
@@ -70,12 +70,13 @@ impl Circuit {
             }
             self.charge(b.width() as u64 / 8)?;
         }
+        self.note_array(start, &[&quotient[..], &remainder].concat());
         remainder.push(Bit::FALSE);
         let one = BigInt::one();
         let (least, most) = (b.lo().max(&one), b.hi().max(&one));
         Ok((
-            Word::ranged(quotient, a.lo() / most, a.hi() / least),
-            Word::ranged(remainder, BigInt::zero(), a.hi().clone().min(most - 1)),
+            Bus::ranged(quotient, a.lo() / most, a.hi() / least),
+            Bus::ranged(remainder, BigInt::zero(), a.hi().clone().min(most - 1)),
         ))
     }
 }

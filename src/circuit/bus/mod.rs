@@ -1,4 +1,4 @@
-//! Exact two's-complement integers made of bits. A word is as wide as its known range needs.
+//! Exact two's-complement integers made of bits. A bus is as wide as its known range needs.
 
 mod arithmetic;
 mod bitwise;
@@ -12,14 +12,15 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use super::{Bit, Circuit};
+pub use self::arithmetic::signed_digits;
+use super::{Bit, Circuit, Field};
 
-/// An integer that depends on the inputs. Cloning is cheap, and equal words have equal values.
+/// An integer that depends on the inputs. Cloning is cheap, and equal buses have equal values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Word(Rc<WordParts>);
+pub struct Bus(Rc<BusParts>);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-struct WordParts {
+struct BusParts {
     /// From the lowest up; the last is the sign, which repeats for ever.
     bits: Vec<Bit>,
     lo: BigInt,
@@ -31,12 +32,12 @@ fn width_of(value: &BigInt) -> usize {
     1 + if value.is_negative() { (!value).bits() } else { value.bits() } as usize
 }
 
-fn width_between(lo: &BigInt, hi: &BigInt) -> usize {
+pub fn width_between(lo: &BigInt, hi: &BigInt) -> usize {
     width_of(lo).max(width_of(hi))
 }
 
 /// The value of two's-complement digits, given from the lowest up.
-fn number(digits: impl DoubleEndedIterator<Item = bool> + Clone) -> BigInt {
+pub fn number(digits: impl DoubleEndedIterator<Item = bool> + Clone) -> BigInt {
     let negative = digits.clone().next_back() == Some(true);
     let mut magnitude = BigInt::zero();
     for (place, _) in digits.enumerate().filter(|&(_, digit)| digit != negative) {
@@ -45,16 +46,16 @@ fn number(digits: impl DoubleEndedIterator<Item = bool> + Clone) -> BigInt {
     if negative { !magnitude } else { magnitude }
 }
 
-impl Word {
-    pub fn constant(value: impl Into<BigInt>) -> Word {
+impl Bus {
+    pub fn constant(value: impl Into<BigInt>) -> Bus {
         let value = value.into();
         let bits = (0..width_of(&value)).map(|place| Bit::constant(value.bit(place as u64)));
-        Word(Rc::new(WordParts { bits: bits.collect(), lo: value.clone(), hi: value }))
+        Bus(Rc::new(BusParts { bits: bits.collect(), lo: value.clone(), hi: value }))
     }
 
-    /// The word of these bits, lowest first, of which the last is the sign.
-    pub fn signed(mut bits: Vec<Bit>) -> Word {
-        assert!(!bits.is_empty(), "a signed word has a sign");
+    /// The bus of these bits, lowest first, of which the last is the sign.
+    pub fn signed(mut bits: Vec<Bit>) -> Bus {
+        assert!(!bits.is_empty(), "a signed bus has a sign");
         while matches!(bits[..], [.., a, b] if a == b) {
             bits.pop();
         }
@@ -63,17 +64,17 @@ impl Word {
             number((0..bits.len()).map(|place| bits[place].as_constant().unwrap_or(free(place))))
         };
         let (lo, hi) = (extreme(false), extreme(true));
-        Word(Rc::new(WordParts { bits, lo, hi }))
+        Bus(Rc::new(BusParts { bits, lo, hi }))
     }
 
-    pub fn unsigned(bits: impl IntoIterator<Item = Bit>) -> Word {
-        Word::signed(bits.into_iter().chain([Bit::FALSE]).collect())
+    pub fn unsigned(bits: impl IntoIterator<Item = Bit>) -> Bus {
+        Bus::signed(bits.into_iter().chain([Bit::FALSE]).collect())
     }
 
-    /// The word in `lo..=hi` whose low bits these are; enough are given to tell it.
-    fn ranged(mut bits: Vec<Bit>, lo: BigInt, hi: BigInt) -> Word {
+    /// The bus in `lo..=hi` whose low bits these are; enough are given to tell it.
+    fn ranged(mut bits: Vec<Bit>, lo: BigInt, hi: BigInt) -> Bus {
         if lo >= hi {
-            return Word::constant(lo);
+            return Bus::constant(lo);
         }
         let width = width_between(&lo, &hi);
         bits.resize(width, bits[bits.len() - 1]);
@@ -81,15 +82,15 @@ impl Word {
             bits[width - 1] = Bit::constant(lo.is_negative());
         }
         if bits.iter().all(|bit| bit.as_constant().is_some()) {
-            return Word::signed(bits);
+            return Bus::signed(bits);
         }
-        Word(Rc::new(WordParts { bits, lo, hi }))
+        Bus(Rc::new(BusParts { bits, lo, hi }))
     }
 
-    /// A word that equals this one whenever this one is in `lo..=hi`. Otherwise it is meaningless,
+    /// A bus that equals this one whenever this one is in `lo..=hi`. Otherwise it is meaningless,
     /// as is all that is computed from it, so use it only under a condition that implies the range.
-    pub fn narrowed(&self, lo: &BigInt, hi: &BigInt) -> Word {
-        Word::ranged(self.0.bits.clone(), self.lo().max(lo).clone(), self.hi().min(hi).clone())
+    pub fn narrowed(&self, lo: &BigInt, hi: &BigInt) -> Bus {
+        Bus::ranged(self.0.bits.clone(), self.lo().max(lo).clone(), self.hi().min(hi).clone())
     }
 
     pub fn lo(&self) -> &BigInt {
@@ -114,7 +115,12 @@ impl Word {
         self.0.bits[place.min(self.width() - 1)]
     }
 
-    /// True if the word is negative.
+    /// From the lowest up to the sign.
+    pub fn bits(&self) -> &[Bit] {
+        &self.0.bits
+    }
+
+    /// True if the bus is negative.
     pub fn sign(&self) -> Bit {
         self.bit(usize::MAX)
     }
@@ -135,19 +141,22 @@ impl Word {
 }
 
 impl Circuit {
-    /// A fresh word in `lo..=hi`, a range that is asserted and must not be empty.
-    pub fn input_word(&mut self, lo: &BigInt, hi: &BigInt) -> Word {
+    /// A fresh bus in `lo..=hi`, a range that is asserted and must not be empty.
+    pub fn input_bus(&mut self, lo: &BigInt, hi: &BigInt) -> Bus {
         assert!(lo <= hi, "an empty range");
-        let mut bits: Vec<Bit> = (1..width_between(lo, hi)).map(|_| self.input()).collect();
         let one_sign = lo.is_negative() == hi.is_negative();
-        bits.push(if one_sign { Bit::constant(lo.is_negative()) } else { self.input() });
-        let word = Word::signed(bits);
-        let inside = self.between(&word, lo, hi);
+        let free = width_between(lo, hi) - usize::from(one_sign);
+        let bits: Vec<Bit> = (0..free).map(|_| self.gates.input()).collect();
+        let sign = one_sign.then_some(Bit::constant(lo.is_negative()));
+        let bus = Bus::signed(bits.iter().copied().chain(sign).collect());
+        let inside = self.between(&bus, lo, hi);
+        let range = (inside != Bit::TRUE).then(|| [lo.clone(), hi.clone()].into());
+        self.fields.extend((free > 0).then(|| Field { bits: bits.into(), range }));
         self.assert(inside);
-        word.narrowed(lo, hi)
+        bus.narrowed(lo, hi)
     }
 
-    pub fn ite_word(&mut self, test: Bit, then: &Word, otherwise: &Word) -> Word {
+    pub fn ite_bus(&mut self, test: Bit, then: &Bus, otherwise: &Bus) -> Bus {
         match test.as_constant() {
             Some(true) => then.clone(),
             Some(false) => otherwise.clone(),
@@ -157,14 +166,14 @@ impl Circuit {
                 let bits =
                     places.map(|place| self.ite(test, then.bit(place), otherwise.bit(place)));
                 let (lo, hi) = (then.lo().min(otherwise.lo()), then.hi().max(otherwise.hi()));
-                Word::ranged(bits.collect(), lo.clone(), hi.clone())
+                Bus::ranged(bits.collect(), lo.clone(), hi.clone())
             }
         }
     }
 
-    /// The word's value in the last model found.
-    pub fn word_value(&mut self, word: &Word) -> BigInt {
-        let digits: Vec<bool> = word.0.bits.iter().map(|&bit| self.value(bit)).collect();
+    /// The bus's value in the last model found.
+    pub fn bus_value(&mut self, bus: &Bus) -> BigInt {
+        let digits: Vec<bool> = bus.0.bits.iter().map(|&bit| self.value(bit)).collect();
         number(digits.into_iter())
     }
 }

@@ -1,11 +1,11 @@
-//! Comparisons of words, settled by their ranges where possible.
+//! Comparisons of buses, settled by their ranges where possible.
 
 use num_bigint::BigInt;
 
-use super::{Bit, Circuit, Word};
+use super::{Bit, Bus, Circuit};
 
 impl Circuit {
-    pub fn equal(&mut self, a: &Word, b: &Word) -> Bit {
+    pub fn equal(&mut self, a: &Bus, b: &Bus) -> Bit {
         if a.hi() < b.lo() || b.hi() < a.lo() {
             return Bit::FALSE;
         }
@@ -14,7 +14,7 @@ impl Circuit {
         self.and_all(same)
     }
 
-    pub fn less(&mut self, a: &Word, b: &Word) -> Bit {
+    pub fn less(&mut self, a: &Bus, b: &Bus) -> Bit {
         if a.hi() < b.lo() {
             return Bit::TRUE;
         }
@@ -28,14 +28,14 @@ impl Circuit {
         })
     }
 
-    pub fn less_or_equal(&mut self, a: &Word, b: &Word) -> Bit {
+    pub fn less_or_equal(&mut self, a: &Bus, b: &Bus) -> Bit {
         !self.less(b, a)
     }
 
-    /// Whether `word` is in `lo..=hi`.
-    pub fn between(&mut self, word: &Word, lo: &BigInt, hi: &BigInt) -> Bit {
-        let above = self.less_or_equal(&Word::constant(lo.clone()), word);
-        let below = self.less_or_equal(word, &Word::constant(hi.clone()));
+    /// Whether `bus` is in `lo..=hi`.
+    pub fn between(&mut self, bus: &Bus, lo: &BigInt, hi: &BigInt) -> Bit {
+        let above = self.less_or_equal(&Bus::constant(lo.clone()), bus);
+        let below = self.less_or_equal(bus, &Bus::constant(hi.clone()));
         self.and(above, below)
     }
 }
