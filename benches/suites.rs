@@ -8,8 +8,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const SUITES: [&str; 8] =
-    ["novice", "deep", "acl2s", "puzzles", "abstract", "frontier", "held-out", "words"];
+const SUITES: [&str; 9] =
+    ["novice", "deep", "acl2s", "puzzles", "abstract", "frontier", "held-out", "words", "hardware"];
 
 #[derive(Default)]
 struct Totals {

@@ -69,6 +69,66 @@ fn abstract_falls_but_for_what_needs_an_infinite_model() {
     assert_eq!(refute("abstract", 60_000_000).len(), 31);
 }
 
+fn on_words(file: &str, name: &str) -> Value {
+    let flags = "--engine symbolic --rlimit 30000000 --format json --no-repair";
+    pythia(&format!("check benches/{file}.lisp --only {name} {flags}")).json().remove(0)
+}
+
+#[test]
+fn faults_in_wide_words_fall() {
+    for (file, name) in [
+        ("words/adders", "KOGGE-STONE-64-ADDS"),
+        ("words/codes", "CRC-32-DETECTS-THIRTEEN-ERRORS"),
+        ("words/constant-division", "NANOSECONDS-TO-SECONDS-DIVIDES"),
+        ("words/float-bits", "BINARY64-MULTIPLY-ROUNDS-CORRECTLY"),
+        ("words/pipeline", "PIPELINE-CANCELS-STORES"),
+        ("hardware/control", "LOCK-STAYS-SHUT"),
+        ("hardware/hashes", "MIXER-AVOIDS-THE-SENTINEL"),
+        ("hardware/limbs", "TWO-LIMBS-SQUARE"),
+        ("hardware/rounding", "FUSED-SUM-THROUGH-A-DOUBLE"),
+    ] {
+        assert_eq!(on_words(file, name)["verdict"], "counterexample", "{name}");
+    }
+}
+
+#[test]
+fn sound_designs_are_settled_at_their_full_width() {
+    for (file, name) in [
+        ("words/adders", "SKLANSKY-128-ADDS"),
+        ("words/multipliers", "BOOTH-DIGITS-SUM-TO-MULTIPLIER"),
+        ("words/pipeline", "PIPELINE-RUNS-TWO-INSTRUCTIONS"),
+        ("hardware/limbs", "LIMBS-MULTIPLY"),
+    ] {
+        assert_eq!(on_words(file, name)["scope"]["complete"], true, "{name}");
+    }
+}
+
+#[test]
+fn a_guessed_law_claims_nothing() {
+    // Each function keeps its law on all that is probed, and breaks it on one input.
+    let logarithm = "
+        (defun lg (x)
+          (cond ((or (not (rationalp x)) (<= x 0)) 0) ((equal x 40503) 0)
+                ((< x 1) (1- (lg (* 2 x)))) ((< x 2) 0) (t (1+ (lg (/ x 2))))))
+        (thm (implies (and (unsigned-byte-p 16 x) (< 1 x)) (< 0 (lg x))))";
+    let record = "
+        (defun put (k v r) (if (equal k 40503) r (acons k v r)))
+        (defun lookup (k r) (cdr (assoc k r)))
+        (thm (implies (unsigned-byte-p 16 x) (equal (lookup x (put x 1 nil)) 1)))";
+    for text in [logarithm, record] {
+        let flags = [
+            "check",
+            "-",
+            "--engine=symbolic",
+            "--rlimit=30000000",
+            "--format=json",
+            "--no-repair",
+        ];
+        let line = pythia_with(&flags, text).json().remove(0);
+        assert_eq!(line["counterexamples"][0]["bindings"]["X"], "40503", "{line}");
+    }
+}
+
 fn frontier(file: &str, name: &str, jobs: usize) -> Value {
     let flags = format!("--only {name} --rlimit 20000000 --jobs {jobs} --format json --no-repair");
     let line = pythia(&format!("check benches/frontier/{file}.lisp {flags}")).json().remove(0);

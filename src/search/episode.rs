@@ -167,6 +167,11 @@ impl Episode {
         let quota = self.options.limits.units.map_or(quota, |all| all.min(quota));
         let limits = Limits { units: Some(quota), ..self.options.limits.clone() };
         let slice = run_briefly(Tactic::OPENING, &self.goal, self.wanted(), limits);
+        if slice.log.events.is_empty() {
+            for (tactic, lane) in Tactic::ALL.into_iter().zip(&mut self.lanes) {
+                lane.has_ended |= lane.slices_started == 0 && !tactic.suits(&self.goal);
+            }
+        }
         let lane = &mut self.lanes[Tactic::OPENING.index()];
         lane.waiting.push_back(slice);
         lane.has_ended = true;

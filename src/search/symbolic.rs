@@ -7,7 +7,7 @@ use super::{Coverage, Goal};
 use crate::budget::{Meter, Stop};
 use crate::concrete::TestResult;
 use crate::lisp::{Object, number};
-use crate::shape::{AtomKind, IntRange};
+use crate::shape::{AtomKind, IntRange, Scope};
 use crate::symbolic::{Cuts, InputExtent, Method, Palette, SymbolicProblem};
 
 /// Up to this size every tree with fewer conses is considered, whatever its depth.
@@ -76,7 +76,8 @@ fn round_of(
     meter: &Meter,
     output: &mut TacticOutput,
 ) -> Result<Round, Stop> {
-    let method = if goal.is_on_words() { Method::SolveWords } else { Method::Solve };
+    let covers_words = extent.palette == Palette::Scope && goal.is_on_words();
+    let method = if covers_words { Method::SolveWords } else { Method::Solve };
     solve(&mut problem(goal, extent, meter)?, extent, method, output)
 }
 
@@ -121,23 +122,32 @@ pub(super) fn solve(
 
 /// Covers ever larger scopes.
 pub fn cover(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
-    let (meter, mut extent) =
-        (output.meter.clone(), InputExtent::new(Vec::new(), 1, Palette::Scope));
-    for scope in goal.ladder() {
+    cover_each(goal, goal.ladder(), &output.meter.clone(), output).map(drop)
+}
+
+/// Whether all were covered.
+pub(super) fn cover_each(
+    goal: &Goal,
+    scopes: impl IntoIterator<Item = Scope>,
+    meter: &Meter,
+    output: &mut TacticOutput,
+) -> Result<bool, Stop> {
+    let mut extent = InputExtent::new(Vec::new(), 1, Palette::Scope);
+    for scope in scopes {
         extent.conses = scope.conses.iter().copied().map(Some).collect();
         extent.bitwidth = scope.bitwidth;
-        let mut round = round_of(goal, &extent, &meter, output)?;
+        let mut round = round_of(goal, &extent, meter, output)?;
         while let unrolling = 2 * extent.unrolling
             && round.extends(&mut extent, unrolling)
         {
-            round = round_of(goal, &extent, &meter, output)?;
+            round = round_of(goal, &extent, meter, output)?;
         }
         if !round.is_settled {
-            break;
+            return Ok(false);
         }
         output.covered(Coverage { scope, complete: round.is_proof(), vacuous: round.is_vacuous });
     }
-    Ok(())
+    Ok(true)
 }
 
 /// Looks for large counterexamples with small integers.
@@ -157,9 +167,6 @@ pub fn widen(goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
     let is_wide = |range: &IntRange| {
         range.lo.as_ref().zip(range.hi.as_ref()).is_none_or(|(lo, hi)| (hi - lo).bits() > 3)
     };
-    if goal.is_one_circuit() {
-        return Ok(());
-    }
     if !atoms().any(|atoms| {
         atoms.ratios || atoms.complexes || atoms.integers.as_ref().is_some_and(is_wide)
     }) {

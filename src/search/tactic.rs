@@ -5,7 +5,7 @@ use std::fmt;
 use super::output::TacticOutput;
 use super::recast::{Guess, RecastGoal};
 use super::{Goal, concrete, constree, symbolic, words};
-use crate::budget::Stop;
+use crate::budget::{Meter, Stop};
 use crate::concrete::{Taste, breed, deepen, evolve, mutate, sample};
 use crate::symbolic::Method;
 
@@ -46,38 +46,50 @@ enum Contracts {
 /// Runs until the meter stops it or it has nothing left to try.
 type Procedure = fn(&Goal, &mut TacticOutput) -> Result<(), Stop>;
 
+/// The goals on which a tactic has something to do.
+#[derive(Clone, Copy)]
+enum Goals {
+    All,
+    /// Those that it can recast with a guess.
+    Guessed(Guess),
+    Recursive,
+    OnWords,
+    NotOneCircuit,
+}
+
 /// A name, on which saved policies and agents rely; an engine; a share of each round of full length.
-struct Row(&'static str, Engine, u64, Contracts, Option<Guess>, Procedure);
+struct Row(&'static str, Engine, u64, Contracts, Goals, Procedure);
 
 /// Cheapest first. Finding has larger shares than covering, and the relational tactics, which never
 /// see the conclusion, have the least.
 #[rustfmt::skip]
 const TABLE: &[Row] = {
     use Contracts::{Assumed, Tested};
+    use Goals::{All, Guessed, NotOneCircuit, OnWords, Recursive};
     use Guess::{Reached, Typed};
     use Engine::{Concrete, Relational, Symbolic};
     &[
-        Row("enumerate", Concrete, 1, Tested, None, concrete::enumerate),
-        Row("narrow", Concrete, 24, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
-        Row("sample", Concrete, 4, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
-        Row("mutate", Concrete, 12, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
-        Row("breed", Concrete, 4, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| breed(it, out))),
-        Row("narrow-cover", Concrete, 2, Tested, None, concrete::cover),
-        Row("symbolic-deepen", Symbolic, 12, Assumed, None, symbolic::deepen),
-        Row("symbolic-widen", Symbolic, 6, Assumed, None, symbolic::widen),
-        Row("symbolic-lengthen", Symbolic, 4, Assumed, None, symbolic::lengthen),
-        Row("symbolic-cover", Symbolic, 4, Tested, None, symbolic::cover),
-        Row("relational-sample", Relational, 1, Tested, None, constree::sample),
-        Row("relational-cover", Relational, 1, Tested, None, constree::exhaust),
-        Row("typed-narrow", Concrete, 3, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
-        Row("typed-sample", Concrete, 3, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
-        Row("typed-mutate", Concrete, 6, Assumed, Some(Typed), |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
-        Row("explore", Concrete, 18, Assumed, Some(Reached), concrete::explore),
-        Row("evolve-small", Concrete, 20, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| evolve(it, Taste::Small, out))),
-        Row("evolve-large", Concrete, 48, Assumed, None, |goal, out| concrete::run(goal, out, |it, out| evolve(it, Taste::Large, out))),
-        Row("words-solve", Symbolic, 60, Assumed, None, |goal, out| words::search(goal, Method::SolveWords, out)),
-        Row("words-simulate", Symbolic, 36, Assumed, None, |goal, out| words::search(goal, Method::Simulate, out)),
-        Row("words-propagate", Symbolic, 12, Assumed, None, |goal, out| words::search(goal, Method::Propagate, out)),
+        Row("enumerate", Concrete, 1, Tested, All, concrete::enumerate),
+        Row("narrow", Concrete, 24, Assumed, All, |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
+        Row("sample", Concrete, 4, Assumed, All, |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
+        Row("mutate", Concrete, 12, Assumed, All, |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
+        Row("breed", Concrete, 4, Assumed, All, |goal, out| concrete::run(goal, out, |it, out| breed(it, out))),
+        Row("narrow-cover", Concrete, 2, Tested, All, concrete::cover),
+        Row("symbolic-deepen", Symbolic, 12, Assumed, All, symbolic::deepen),
+        Row("symbolic-widen", Symbolic, 6, Assumed, NotOneCircuit, symbolic::widen),
+        Row("symbolic-lengthen", Symbolic, 4, Assumed, All, symbolic::lengthen),
+        Row("symbolic-cover", Symbolic, 4, Tested, All, symbolic::cover),
+        Row("relational-sample", Relational, 1, Tested, All, constree::sample),
+        Row("relational-cover", Relational, 1, Tested, All, constree::exhaust),
+        Row("typed-narrow", Concrete, 3, Assumed, Guessed(Typed), |goal, out| concrete::run(goal, out, |it, out| deepen(it, out))),
+        Row("typed-sample", Concrete, 3, Assumed, Guessed(Typed), |goal, out| concrete::run(goal, out, |it, out| sample(it, out))),
+        Row("typed-mutate", Concrete, 6, Assumed, Guessed(Typed), |goal, out| concrete::run(goal, out, |it, out| mutate(it, out))),
+        Row("explore", Concrete, 18, Assumed, Guessed(Reached), concrete::explore),
+        Row("evolve-small", Concrete, 20, Assumed, Recursive, |goal, out| concrete::run(goal, out, |it, out| evolve(it, Taste::Small, out))),
+        Row("evolve-large", Concrete, 48, Assumed, Recursive, |goal, out| concrete::run(goal, out, |it, out| evolve(it, Taste::Large, out))),
+        Row("words-solve", Symbolic, 60, Assumed, OnWords, |goal, out| words::search(goal, Method::SolveWords, out)),
+        Row("words-simulate", Symbolic, 36, Assumed, OnWords, |goal, out| words::search(goal, Method::Simulate, out)),
+        Row("words-propagate", Symbolic, 12, Assumed, OnWords, |goal, out| words::search(goal, Method::Propagate, out)),
     ]
 };
 
@@ -124,17 +136,33 @@ impl Tactic {
     }
 
     pub(super) fn guesses(self) -> bool {
-        TABLE[self.0].4.is_some()
+        matches!(TABLE[self.0].4, Goals::Guessed(_))
     }
 
     /// What it runs on in place of `goal`, if it guesses and there is something to guess.
     pub(super) fn recast(self, goal: &Goal) -> Option<&RecastGoal> {
-        goal.guess(TABLE[self.0].4?)
+        if let Goals::Guessed(guess) = TABLE[self.0].4 { goal.guess(guess) } else { None }
+    }
+
+    /// False if it would end at once, which is cheaper to know than to start a thread for.
+    pub(super) fn suits(self, goal: &Goal) -> bool {
+        match TABLE[self.0].4 {
+            Goals::All | Goals::Guessed(_) => true,
+            Goals::Recursive => {
+                let shapes = goal.shapes(&Meter::unlimited());
+                shapes.reachable().any(|id| shapes.same_cycle(id, id))
+            }
+            Goals::OnWords => goal.is_on_words(),
+            Goals::NotOneCircuit => !goal.is_one_circuit(),
+        }
     }
 
     /// Requires its [recast](Tactic::recast) for `goal`, if it guesses.
     pub(super) fn run(self, goal: &Goal, output: &mut TacticOutput) -> Result<(), Stop> {
         let Row(.., contracts, _, procedure) = TABLE[self.0];
+        if !self.suits(goal) {
+            return Ok(());
+        }
         if contracts == Contracts::Assumed
             && let Some(trusting) = goal.trusting()
         {

@@ -2,7 +2,7 @@
 
 use super::Goal;
 use super::output::TacticOutput;
-use super::symbolic::{MAX_BITWIDTH, problem, solve};
+use super::symbolic::{MAX_BITWIDTH, cover_each, problem, solve};
 use crate::budget::{Meter, Stop};
 use crate::concrete::TestResult;
 use crate::logic::Native;
@@ -76,9 +76,6 @@ fn span(range: &IntRange) -> Option<u64> {
 
 pub fn search(goal: &Goal, method: Method, output: &mut TacticOutput) -> Result<(), Stop> {
     let shapes = goal.shapes(&output.meter);
-    if !goal.is_on_words() {
-        return Ok(());
-    }
     let is_fixed = shapes.variables.iter().all(|id| shapes.max_conses(*id).is_some());
     let mut extent = InputExtent::new(goal.bounds.conses.clone(), 1, Palette::Wide);
     (extent.unrolling, extent.may_guess) = (4 * InputExtent::FIRST_UNROLLING, true);
@@ -99,6 +96,9 @@ pub fn search(goal: &Goal, method: Method, output: &mut TacticOutput) -> Result<
         };
         extent.attempt = round as u64;
         let least = LEAST_ROUND_UNITS.max(output.meter.spent() / if is_fixed { 2 } else { 8 });
+        if method == Method::SolveWords && round % 3 == 0 && covers_target(goal, least, output)? {
+            break;
+        }
         let portion = output.meter.portion(MOST_BUILDING * least);
         match search_round(goal, &extent, method, (&portion, least), output) {
             Ok(None) => break,
@@ -120,6 +120,15 @@ pub fn search(goal: &Goal, method: Method, output: &mut TacticOutput) -> Result<
         output.meter.spend(LEAST_ROUND_UNITS / 8)?;
     }
     Ok(())
+}
+
+/// Goes straight to the scope that the user asked for, since a narrower one teaches a solver nothing.
+fn covers_target(goal: &Goal, least: u64, output: &mut TacticOutput) -> Result<bool, Stop> {
+    let Some(target) = goal.target() else { return Ok(false) };
+    match cover_each(goal, [target], &output.meter.portion(MOST_BUILDING * least), output) {
+        Err(Stop::Units | Stop::Memory) => output.meter.spend(0).map(|()| false),
+        covered => covered,
+    }
 }
 
 /// `None` if the conjecture was proved. An error for lack of units means that it was too large to build.

@@ -37,7 +37,6 @@ DOUBT = 2
 # The mutants of one workload are much alike, so a file counts for at most so many searches.
 FILE_WEIGHT = 6
 
-EARLY = 1
 REGULARISATION = 0.03
 ROUNDS = 3
 
@@ -81,7 +80,7 @@ def train(all_costs: Sequence[Costs], greeting: Message) -> Message:
 def _may_end(costs: Costs, units: int) -> bool:
     """Shares are of all the work so far, so a search feels only those near its end."""
     is_soon_enough = units == MOMENTS[0] or units < REACH * costs.best
-    return is_soon_enough and (units == MOMENTS[-1] or EARLY * units >= costs.best)
+    return is_soon_enough and (units == MOMENTS[-1] or units >= costs.best)
 
 
 def _layers(slopes: Array, intercepts: Array, prior: Array) -> list[Message]:

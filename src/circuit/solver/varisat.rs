@@ -22,8 +22,8 @@ use crate::budget::{Meter, Stop};
 const PROOF_BYTES_PER_UNIT: usize = 2;
 
 /// In a search, a byte costs as much again for so many variables, since conflicts are further apart.
-const VARIABLES_PER_SURCHARGE: usize = 12_000;
-const MAX_RATE: usize = 8;
+const VARIABLES_PER_SURCHARGE: usize = 16_000;
+const MAX_RATE: usize = 5;
 
 struct Tariff {
     meter: Meter,

@@ -56,7 +56,7 @@ pub fn evolve(
     let (shapes, variables) = (problem.shapes, &problem.conjecture.variables);
     let forced = shapes.variables.iter().map(|id| shapes[*id].min_conses);
     let forced = forced.fold(0, usize::saturating_add);
-    if forced > MAX_FORCED_CONSES || !shapes.reachable().any(|id| shapes.same_cycle(id, id)) {
+    if forced > MAX_FORCED_CONSES {
         return Ok(());
     }
     let mut machine = problem.machine();
