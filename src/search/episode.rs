@@ -167,9 +167,10 @@ impl Episode {
         let quota = self.options.limits.units.map_or(quota, |all| all.min(quota));
         let limits = Limits { units: Some(quota), ..self.options.limits.clone() };
         let slice = run_briefly(Tactic::OPENING, &self.goal, self.wanted(), limits);
-        if slice.log.events.is_empty() {
+        // Once spare cores have begun, which tactics are under way depends on their number.
+        if slice.log.events.is_empty() && self.lanes.iter().all(|it| it.slices_started == 0) {
             for (tactic, lane) in Tactic::ALL.into_iter().zip(&mut self.lanes) {
-                lane.has_ended |= lane.slices_started == 0 && !tactic.suits(&self.goal);
+                lane.has_ended |= !tactic.suits(&self.goal);
             }
         }
         let lane = &mut self.lanes[Tactic::OPENING.index()];

@@ -30,7 +30,7 @@ const MAX_TIMES_TOO_LARGE: u32 = 6;
 /// A range of so many bits is too wide to go through.
 const WIDE_BITS: u64 = 8;
 
-/// An input with so many conses at least, and not many more, is a bundle of wires or a run's cycles.
+/// An input of a fixed form with so many bits or Booleans is a bundle of wires, or a run's cycles.
 const MANY_CONSES: usize = 16;
 
 impl Goal {
@@ -42,8 +42,14 @@ impl Goal {
     fn looks_like_words(&self, shapes: &Shapes) -> bool {
         use Native::*;
         let is_wide = |range: &IntRange| span(range).is_some_and(|bits| bits >= WIDE_BITS);
-        let is_bundle =
-            |id| shapes[id].min_conses >= MANY_CONSES && shapes.max_conses(id).is_some();
+        let holds_bits = |id| {
+            shapes[id].atoms.integers.as_ref().is_none_or(|it| matches!(span(it), Some(0 | 1)))
+        };
+        let is_bundle = |id| {
+            shapes[id].min_conses >= MANY_CONSES
+                && shapes.max_conses(id).is_some()
+                && shapes.below([id]).all(holds_bits)
+        };
         let world = &self.conjecture.world;
         let is_on_bits = |id| {
             matches!(

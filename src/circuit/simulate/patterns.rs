@@ -266,8 +266,21 @@ impl Patterns {
                 self.blend(to, self.bits[from], 0xff << (8 * eighth));
             }
         }
-        if self.rng.bool() {
-            self.nudge(part);
+        match self.rng.u8(..3) {
+            0 => self.nudge(part),
+            1 => self.rescale(part),
+            _ => {}
+        }
+    }
+
+    /// Lane by lane, doubles or not and negates or not. A copy then cancels in a sum or a product.
+    fn rescale(&mut self, places: Range<usize>) {
+        let (doubled, negated) = (self.rng.u64(..), self.rng.u64(..));
+        let (mut lower, mut has_a_one) = (0, 0);
+        for bit in &mut self.bits[places] {
+            let own = *bit & !doubled | std::mem::replace(&mut lower, *bit) & doubled;
+            *bit = own ^ has_a_one & negated;
+            has_a_one |= own;
         }
     }
 
