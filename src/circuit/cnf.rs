@@ -71,6 +71,10 @@ impl Cnf {
         }
     }
 
+    pub fn expect_arithmetic(&mut self) {
+        self.solver.expect_arithmetic();
+    }
+
     pub fn variables(&self) -> usize {
         self.variables
     }

@@ -22,6 +22,7 @@ const MIN_ARRAY_GATES: usize = 500;
 impl Circuit {
     /// Whether some inputs make the asserted bits, `condition` and `goal` true.
     pub fn satisfy(&mut self, condition: Bit, goal: Bit) -> Result<bool, Stop> {
+        self.cnf.expect_arithmetic();
         match self.solve_within(&[condition, goal], EASY_UNITS + self.gates.len() as u64) {
             Err(Stop::Units) => self.meter.spend(0)?,
             answer => return answer,
@@ -71,6 +72,7 @@ impl Circuit {
     fn satisfy_anew(&mut self, [assertions, goal]: [Bit; 2]) -> Result<bool, Stop> {
         let Swept::Reduced(whole) = self.sweep(assertions, goal)? else { return Ok(true) };
         let mut cnf = Cnf::new(self.backend, &self.meter, self.seed);
+        cnf.expect_arithmetic();
         cnf.assert(whole);
         let satisfiable = cnf.solve(&self.gates, &[], u64::MAX, self.memory)?;
         if satisfiable {

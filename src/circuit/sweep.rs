@@ -153,6 +153,7 @@ impl Sweeper {
         self.questions += 1;
         self.solver.take_if(|_| self.questions.is_multiple_of(QUESTIONS_PER_SOLVER));
         let solver = self.solver.get_or_insert_with(|| Cnf::new(*backend, meter, *seed));
+        solver.expect_arithmetic();
         // The solver's toll misses its passes over all that it holds.
         meter.spend(solver.variables() as u64 / 4)?;
         let mut can_be = |both: [Bit; 2]| solver.solve(gates, &both, QUESTION_UNITS, *memory);

@@ -138,7 +138,7 @@ fn guess_logarithm(function: FunctionId, calls: &mut Calls) -> Option<Logarithm>
         let value = BigRational::new((sign * top).into(), bottom.into()) * power;
         let value = Complex::new(value, BigRational::default()).into();
         match run(calls, function, &[value])? {
-            Object::Int(answer) => Some(answer - i64::from(exponent)),
+            Object::Int(answer) => answer.checked_sub(exponent.into()),
             _ => None,
         }
     };

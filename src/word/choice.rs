@@ -7,6 +7,7 @@ use super::facts::Facts;
 use super::linear::Linear;
 use super::operation::Operation;
 use super::{Word, WordGraph};
+use crate::budget::deep;
 use crate::circuit::{Bit, GateKind};
 
 /// Of a test that is a conjunction, so many parts are looked at.
@@ -22,7 +23,7 @@ impl WordGraph {
             return arms[1].clone();
         }
         if let Some(plainer) = self.as_magnitude(test, then, otherwise) {
-            return self.abs(&plainer);
+            return deep(|| self.abs(&plainer));
         }
         match (self.facts_where(test, then), self.facts_where(!test, otherwise)) {
             (Some(a), Some(b)) => self.intern(Operation::Ite(test, arms), a.join(b)),

@@ -91,7 +91,14 @@ impl WordGraph {
 
     /// The normal form says which word it is. Its gates follow what was written unless that is
     /// dearer, since a design and its specification then share them.
-    pub(super) fn total(&mut self, written: Linear) -> Word {
+    pub(super) fn total(&mut self, mut written: Linear) -> Word {
+        // No multiple is of a multiple, so rules that look through one end at once.
+        if let [(word, factor)] = &mut written.terms[..]
+            && written.constant.is_zero()
+            && let Some((inner, by)) = self.as_multiple(word)
+        {
+            (*word, *factor) = (inner, by * &*factor);
+        }
         let (normal, cancelled) = self.normalised(&written);
         match &normal.terms[..] {
             [] => return Word::constant(normal.constant),

@@ -38,8 +38,10 @@ use self::operation::Operation;
 use crate::budget::Stop;
 use crate::circuit::{Bit, Bus, Circuit, width_between};
 
-/// Roughly what a word takes, with its entry in the table.
+/// Roughly what a word takes, with its entry in the table, besides a few bytes for each bit.
 const WORD_BYTES: usize = 600;
+const BYTES_PER_BIT: usize = 2;
+const BYTES_PER_UNIT: usize = 75;
 
 /// Constants have no entry.
 const CONSTANT: usize = usize::MAX;
@@ -71,7 +73,8 @@ pub struct WordGraph {
     shifts: ShiftLimit,
     /// What went wrong while gates were made. Those since are meaningless.
     stop: Option<Stop>,
-    /// The entries at the last charge.
+    bytes: usize,
+    /// The bytes at the last charge.
     charged: usize,
 }
 
@@ -155,20 +158,21 @@ impl WordGraph {
             congruences: FxHashMap::default(),
             shifts: ShiftLimit { longest: longest_shift, doubt: Bit::FALSE, was_felt: false },
             stop: None,
+            bytes: 0,
             charged: 0,
         }
     }
 
     /// As [`Circuit::charge`]. No bit may be trusted until this has succeeded after it was made.
     pub fn charge(&mut self, units: u64) -> Result<(), Stop> {
-        let made = self.entries.len() - std::mem::replace(&mut self.charged, self.entries.len());
+        let made = self.bytes - std::mem::replace(&mut self.charged, self.bytes);
         self.stop.map_or(Ok(()), Err)?;
-        self.circuit.charge(units + 8 * made as u64)
+        self.circuit.charge(units + (made / BYTES_PER_UNIT) as u64)
     }
 
     /// An estimate for the words alone.
     pub fn word_bytes(&self) -> usize {
-        self.entries.len() * WORD_BYTES
+        self.bytes
     }
 
     /// A fresh word in `lo..=hi`, a range that is asserted and must not be empty.
@@ -212,6 +216,7 @@ impl WordGraph {
         let latest_gate = operation.gates().iter().copied().chain(below).fold(Bit::FALSE, Bit::max);
         let normal = if let Operation::Sum(normal) = &key { Some(normal.clone()) } else { None };
         let word = Word(Rc::new((self.entries.len(), facts)));
+        self.bytes += WORD_BYTES + word.width() / 64 * 64 * BYTES_PER_BIT;
         self.entries.push(WordEntry { operation, normal, bus: None, latest_gate });
         self.table.insert(key, word.clone());
         word

@@ -273,3 +273,25 @@ fn propagation_meets_most_values_that_random_terms_take() {
     });
     assert!(reached.count() >= 180);
 }
+
+#[test]
+fn a_long_chain_of_multiples_is_one_multiple() {
+    let mut graph = graph(u64::MAX);
+    let [x, y] = naturals(&mut graph, 16);
+    let sum = graph.add(&x, &y);
+    let doubled = (0..5_000).fold(sum.clone(), |word, _| graph.scale(&word, 2.into()));
+    assert_eq!(graph.as_multiple(&doubled), Some((sum.clone(), power_of_two(5_000))));
+    assert_eq!(graph.shifted_right(&doubled, 5_000), sum);
+}
+
+#[test]
+fn wide_words_are_paid_for_and_a_wide_distance_makes_few_gates() {
+    let mut graph = graph(1_000_000);
+    let [x, distance] = naturals(&mut graph, 4_000);
+    let shifted = graph.shift_right(&x, &distance);
+    graph.is_odd(&shifted);
+    assert!(graph.charge(0).is_ok() && graph.gate_count() < 100_000);
+    let step = Word::constant(power_of_two(60_000));
+    (0..1_000).fold(x, |word, _| graph.add(&word, &step));
+    assert_eq!(graph.charge(0), Err(Stop::Units));
+}

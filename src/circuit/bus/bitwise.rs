@@ -88,10 +88,12 @@ impl Circuit {
     /// Divides by 2^`distance`, rounding down; a negative distance counts as 0.
     pub fn shift_right(&mut self, bus: &Bus, distance: &Bus) -> Bus {
         let distance = self.at_least_zero(distance);
+        let useful = (bus.width().ilog2() as usize + 1).min(distance.width() - 1);
+        let is_past_all = self.or_all(distance.bits()[useful..].iter().copied());
+        let start = self.ite_bus(is_past_all, &bus.shifted_right(usize::MAX), bus);
         // Long steps come first, so that a few low bits depend on few gates.
-        (0..distance.width() - 1).rev().fold(bus.clone(), |bus, place| {
-            let step = 2usize.saturating_pow(place as u32);
-            self.ite_bus(distance.bit(place), &bus.shifted_right(step), &bus)
+        (0..useful).rev().fold(start, |bus, place| {
+            self.ite_bus(distance.bit(place), &bus.shifted_right(1 << place), &bus)
         })
     }
 

@@ -40,6 +40,9 @@ pub trait Solver {
 
     fn solve(&mut self, assumptions: &[Literal]) -> Result<bool, Stop>;
 
+    /// Says that much will be propagated between conflicts, which a toll may have to allow for.
+    fn expect_arithmetic(&mut self) {}
+
     /// After an unsatisfiable solve, assumptions that suffice for that answer.
     fn failed(&self) -> &[Literal];
 

@@ -21,7 +21,7 @@ use crate::budget::{Meter, Stop};
 
 const PROOF_BYTES_PER_UNIT: usize = 2;
 
-/// In a search, a byte costs as much again for so many variables, since conflicts are further apart.
+/// In a search on arithmetic, a byte costs as much again for so many variables.
 const VARIABLES_PER_SURCHARGE: usize = 16_000;
 const MAX_RATE: usize = 5;
 
@@ -50,6 +50,7 @@ impl io::Write for ProofToll {
 pub struct Varisat {
     /// Dropped before the solver, whose last write must not wait for the meter.
     tariff: Rc<Tariff>,
+    most_rate: usize,
     solver: varisat::Solver<'static>,
     model: Vec<bool>,
     failed: Vec<Literal>,
@@ -70,7 +71,15 @@ impl Varisat {
             solver.enable_self_checking();
         }
         let refuted = FxHashSet::default();
-        Varisat { tariff, solver, model: Vec::new(), failed: Vec::new(), refuted, to_pin: None }
+        Varisat {
+            tariff,
+            most_rate: 1,
+            solver,
+            model: Vec::new(),
+            failed: Vec::new(),
+            refuted,
+            to_pin: None,
+        }
     }
 }
 
@@ -99,7 +108,7 @@ impl Solver for Varisat {
         }
         let open = assumptions.iter().copied().filter(|&literal| !self.refuted.contains(&!literal));
         self.solver.assume(&self.to_pin.take().into_iter().chain(open).collect::<Vec<_>>());
-        self.tariff.rate.set(MAX_RATE.min(1 + self.model.len() / VARIABLES_PER_SURCHARGE));
+        self.tariff.rate.set(self.most_rate.min(1 + self.model.len() / VARIABLES_PER_SURCHARGE));
         let answer = self.solver.solve();
         self.tariff.rate.set(1);
         let Ok(satisfiable) = answer else {
@@ -114,6 +123,10 @@ impl Solver for Varisat {
             self.to_pin = Some(!alone);
         }
         Ok(satisfiable)
+    }
+
+    fn expect_arithmetic(&mut self) {
+        self.most_rate = MAX_RATE;
     }
 
     fn failed(&self) -> &[Literal] {
