@@ -52,6 +52,8 @@ impl Cadical {
         let mut solver = CaDiCal::new();
         // Eliminating variables made circuits slower to solve.
         solver.set("elim", 0);
+        // Its first guesses would pay no heed to the values that variables lean to.
+        solver.set("lucky", 0);
         solver.connect_terminator(toll.clone());
         solver.connect_learner(toll.clone());
         _ = meter.spend(UNITS_TO_START);
