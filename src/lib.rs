@@ -39,6 +39,7 @@ mod interpret;
 mod lisp;
 mod load;
 mod logic;
+mod lsp;
 mod record;
 mod relational;
 mod repair;

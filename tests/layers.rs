@@ -6,7 +6,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 /// Each may use only those before it.
-const ORDER: [&str; 27] = [
+const ORDER: [&str; 28] = [
     "budget",
     "source",
     "lisp",
@@ -33,6 +33,7 @@ const ORDER: [&str; 27] = [
     "checking",
     "report",
     "api",
+    "lsp",
     "cli",
 ];
 

@@ -1,5 +1,6 @@
 //! Searches for inputs on which an obligation fails.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use crate::budget::{Limits, Meter};
@@ -7,7 +8,7 @@ use crate::circuit::Backend;
 use crate::lisp::{Object, Package, Symbol};
 use crate::load::Loader;
 use crate::logic::{Conjecture, Term};
-use crate::search::{Engine, Goal, Options, search};
+use crate::search::{Engine, Goal, Options, SearchCache, search};
 use crate::shape::Bounds;
 
 /// A value for each variable.
@@ -25,6 +26,7 @@ pub struct Auditor<'a> {
     pub jobs: usize,
     /// The user's bounds on these variables.
     pub bounds: &'a dyn Fn(&[Symbol]) -> Bounds,
+    pub cache: Option<&'a mut SearchCache>,
 }
 
 impl Auditor<'_> {
@@ -42,7 +44,11 @@ impl Auditor<'_> {
         let goal = Arc::new(Goal::new(conjecture, bounds, self.seed).on(self.backend));
         let limits = self.limits.part(self.meter.spent(), parts);
         let options = Options { engine: self.engine, count: 1, jobs: self.jobs, limits };
-        let findings = search(&goal, &options);
+        let anew = || Ok::<_, Infallible>(search(&goal, &options));
+        let Ok(findings) = match &mut self.cache {
+            Some(cache) => cache.search(&goal, &options, anew),
+            None => anew(),
+        };
         // A stop shows at the next charge.
         _ = self.meter.spend(findings.units);
         let values = findings.counterexamples.into_iter().next()?.values;

@@ -45,7 +45,7 @@ impl FileRun<'_, '_> {
             interpret::replay(&mut self.loader, claim, conjecture, (values, plain))
         });
         (advice.replay, advice.later_replays) = (replays.next().flatten(), replays.collect());
-        let diagnoses = settings.advising == Advising::Repairs && !self.is_at_checkpoint();
+        let diagnoses = self.advising == Advising::Repairs && !self.is_at_checkpoint();
         let (limits, is_small) = (self.advice_limits(), claim.form.conses() <= MAX_FORM_CONSES);
         let mut search =
             VariationSearch::new(&mut self.loader, claim, goal, limits, self.run.cores);
@@ -57,7 +57,7 @@ impl FileRun<'_, '_> {
                     advice.conflict = conflict(&search);
                 }
             }
-            Some(first) if is_small && settings.advising != Advising::Nothing => {
+            Some(first) if is_small && self.advising != Advising::Nothing => {
                 let found = findings.counterexamples.iter().map(|it| it.values.clone());
                 let examples = examples(found, &search);
                 advice.generalisation =
@@ -86,8 +86,8 @@ impl FileRun<'_, '_> {
         statement: Statement,
         inputs: &[(Symbol, Object)],
     ) -> Option<Diagnosis> {
-        (self.run.settings.advising == Advising::Repairs).then_some(())?;
-        let (claim, extent) = (statement.claim.clone(), &self.run.settings.extent);
+        (self.advising == Advising::Repairs).then_some(())?;
+        let (claim, extent) = (statement.claim.clone(), &self.extent);
         let conjecture = self.loader.conjecture(&claim).ok()?;
         let value = |name: &Symbol| inputs.iter().find(|it| it.0 == *name).map(|it| it.1.clone());
         let values = conjecture.variables.iter().map(value).collect::<Option<Vec<_>>>()?;
@@ -102,7 +102,7 @@ impl FileRun<'_, '_> {
     }
 
     fn advice_limits(&self) -> Limits {
-        let extent = &self.run.settings.extent;
+        let extent = &self.extent;
         let time = extent.time(Some(ADVICE_TIME)).map(|it| it.min(ADVICE_TIME));
         let units = extent.rlimit.map_or(u64::MAX, |it| it.saturating_mul(ADVICE_SEARCHES));
         Limits {

@@ -1,10 +1,11 @@
 //! What there is to do in a file, in the file's order, and what time each task gets.
 
+use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::is_named;
 use crate::diagnosis::Statement;
@@ -44,6 +45,12 @@ impl Task<'_> {
         Some(Statement { name, claim, is_contract: matches!(self.work, Work::Function(_)) })
     }
 
+    /// A number by which it is likely known again after an edit elsewhere.
+    pub fn gist(&self) -> u64 {
+        let text = &self.location.file.bytes[self.location.offset..];
+        FxBuildHasher.hash_one(&text[..form_length(text).unwrap_or(0)])
+    }
+
     pub fn label(&self, submission: Option<String>) -> Label {
         Label {
             name: self.name.clone(),
@@ -62,7 +69,7 @@ pub enum Work<'a> {
 }
 
 impl<'a> Work<'a> {
-    fn place(self) -> Place {
+    pub fn place(self) -> Place {
         match self {
             Work::Claim(claim) => claim.place,
             Work::Function(function) => function.place,

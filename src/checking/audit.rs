@@ -76,7 +76,7 @@ impl FileRun<'_, '_> {
 
     /// A test gets no share of the file's time, lest its outcome depend on the machine by default.
     pub fn run_test(&mut self, task: &Task, test: &Test) -> Result<(), Fatal> {
-        let limits = self.run.settings.extent.limits(None, &self.run.cancel);
+        let limits = self.extent.limits(None, &self.run.cancel);
         let ran = match &test.fault {
             Some(fault) => Err(test::Failure::Unsupported(fault.clone())),
             None => self.audit_within(limits, |auditor| test::run(auditor, test)),
@@ -98,13 +98,12 @@ impl FileRun<'_, '_> {
 
     /// Does `work` on one of `parts` parts of a conjecture's budget.
     pub fn audit<T>(&mut self, parts: u32, work: impl FnOnce(&mut Auditor) -> T) -> T {
-        let limits =
-            self.run.settings.extent.limits(Some(self.audit_time.share()), &self.run.cancel);
+        let limits = self.extent.limits(Some(self.audit_time.share()), &self.run.cancel);
         self.audit_within(limits.part(0, parts), work)
     }
 
     fn audit_within<T>(&mut self, limits: Limits, work: impl FnOnce(&mut Auditor) -> T) -> T {
-        let extent = &self.run.settings.extent;
+        let extent = &self.extent;
         work(&mut Auditor {
             loader: &mut self.loader,
             meter: Meter::new(limits.clone()),
@@ -114,6 +113,7 @@ impl FileRun<'_, '_> {
             seed: extent.seed,
             jobs: self.run.cores,
             bounds: &|variables: &[Symbol]| extent.bounds(variables),
+            cache: self.run.cache.as_mut().map(|it| &mut it.searches),
         })
     }
 

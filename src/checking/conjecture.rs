@@ -123,7 +123,7 @@ impl FileRun<'_, '_> {
     /// Those of a conjecture whose search starts now.
     pub fn limits(&self) -> Limits {
         let share = self.conjecture_time.share();
-        let limits = self.run.settings.extent.limits(Some(share), &self.run.cancel);
+        let limits = self.extent.limits(Some(share), &self.run.cancel);
         if self.is_at_checkpoint() { limits.part(0, CHECKPOINT_PARTS) } else { limits }
     }
 
@@ -133,7 +133,7 @@ impl FileRun<'_, '_> {
         name: &str,
         limits: Limits,
     ) -> Result<Searched, Fatal> {
-        let (extent, started) = (&self.run.settings.extent, Instant::now());
+        let (extent, started) = (&self.extent, Instant::now());
         let goal = Arc::new(extent.goal(conjecture, extent.seed));
         let findings = self.search_goal(&goal, name, &self.options(limits))?;
         Ok(Searched { goal, findings, time: started.elapsed() })
@@ -161,7 +161,12 @@ impl FileRun<'_, '_> {
             return Ok(findings);
         }
         let progress = &mut |it: &Findings| run.sink.progress(name, goal, it, started.elapsed());
-        let findings = search_by(run.policy.as_mut(), goal, options, progress)
+        let mut anew = || search_by(run.policy.as_mut(), goal, options, progress);
+        let findings = match &mut run.cache {
+            Some(cache) => cache.searches.search(goal, options, anew),
+            None => anew(),
+        };
+        let findings = findings
             .map_err(|cause| Fatal::Usage(format!("the policy failed on {name}: {cause}")))?;
         if let Some(tactic) = findings.failed {
             let cause =
@@ -194,7 +199,7 @@ impl Searcher for ClaimSearcher<'_, '_, '_> {
     }
 
     fn goal(&self, conjecture: Conjecture) -> Goal {
-        let extent = &self.file.run.settings.extent;
+        let extent = &self.file.extent;
         extent.goal(conjecture, extent.seed)
     }
 

@@ -1,5 +1,6 @@
 //! Checks one file: loads it, and works through its conjectures, functions and tests.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,11 +8,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::agenda::{self, Allowance, Task, Work};
-use super::{Advising, Fatal, Input, Run};
+use super::cache::Opening;
+use super::{Advising, Extent, Fatal, Input, Run};
 use crate::budget::{MemoryWatch, Stop};
 use crate::diagnosis::Specification;
 use crate::lisp::Symbol;
-use crate::load::{Borrowed, Loaded, Loader};
+use crate::load::{Borrowed, Loaded, Loader, Shelf};
 use crate::logic::Term;
 use crate::record::{FileEnd, InputError, Label, Outcome, Record, Status};
 use crate::source::{Diagnostic, OffLimits, Place};
@@ -20,6 +22,11 @@ pub struct FileRun<'r, 'a> {
     pub run: &'r mut Run<'a>,
     pub loader: Loader,
     pub name: String,
+    /// As in the settings, but for what a round changes.
+    pub extent: Extent,
+    pub advising: Advising,
+    /// Those of its records, since a round last looked.
+    pub outcomes: BTreeSet<Outcome>,
     pub conjecture_time: Allowance,
     pub audit_time: Allowance,
     /// The functions that `--guards` covers.
@@ -38,9 +45,12 @@ pub fn check(run: &mut Run, inputs: &[Input], position: usize) -> Result<(), Fat
     run.file_status = Status::Clean;
     let watch = settings.megabytes.map(|it| MemoryWatch::start(it << 20, run.cancel.clone()));
     let mut this = FileRun {
-        loader: settings.loading.loader(&run.cancel),
+        loader: settings.loading.loader_of(run.files.clone(), &run.cancel),
         run,
         name: input.path.to_string_lossy().into_owned(),
+        extent: settings.extent.clone(),
+        advising: settings.advising,
+        outcomes: BTreeSet::new(),
         conjecture_time: Allowance::new(0),
         audit_time: Allowance::new(0),
         guarded: FxHashSet::default(),
@@ -51,6 +61,7 @@ pub fn check(run: &mut Run, inputs: &[Input], position: usize) -> Result<(), Fat
         borrowed: Vec::new(),
     };
     if let Some((own, course)) = this.load(input)? {
+        this.run.sink.loaded(&this.loader, &own);
         this.check_loaded(input, position, &own, course.as_ref())?;
     }
     drop(watch);
@@ -77,10 +88,11 @@ impl FileRun<'_, '_> {
             }
             return Ok(self.take_faults(own)?.map(|own| (own, None)));
         }
-        for path in &self.run.settings.loading.load {
-            if self.load_input(&Input::named(path), None)?.is_none() {
-                return Ok(None);
-            }
+        if self.run.cache.is_some() && self.run.course.is_none() {
+            return Ok(self.load_again(&input.path)?.map(|own| (own, None)));
+        }
+        if self.load_earlier()?.is_none() {
+            return Ok(None);
         }
         // A submission that is broken or barely begun does not show its dialect.
         self.run.course.iter().for_each(|(_, text)| self.loader.enter_dialect_of(text));
@@ -91,6 +103,36 @@ impl FileRun<'_, '_> {
         let course = self.loader.load_course(name, text.clone());
         self.borrowed = course.borrowed.clone();
         Ok(self.take_faults(course)?.map(|course| (own, Some(course))))
+    }
+
+    /// The files of `--load`.
+    fn load_earlier(&mut self) -> Result<Option<Vec<Loaded>>, Fatal> {
+        let paths = self.run.settings.loading.load.iter();
+        paths.map(|it| self.load_input(&Input::named(it), None)).process_results(|it| it.collect())
+    }
+
+    /// Reads only the books that the cache lacks.
+    fn load_again(&mut self, path: &Path) -> Result<Option<Loaded>, Fatal> {
+        let kept = self.run.cache.as_mut().and_then(|it| it.take_opening(path));
+        let (mut opening, unreported) = match kept.filter(|it| it.shelf.fits(&self.run.files)) {
+            Some(opening) => {
+                let earlier = opening.earlier.clone();
+                (opening, earlier)
+            }
+            None => {
+                let Some(earlier) = self.load_earlier()? else { return Ok(None) };
+                (Opening { earlier, shelf: Shelf::after(&self.loader) }, Vec::new())
+            }
+        };
+        let loaded = opening.shelf.load(&mut self.loader, path);
+        if let Some(cache) = &mut self.run.cache {
+            cache.keep_opening(path, opening);
+        }
+        let Some(own) = self.readable(loaded.map_err(|it| it.to_string()))? else {
+            return Ok(None);
+        };
+        unreported.into_iter().try_for_each(|it| self.take_faults(it).map(drop))?;
+        self.take_faults(own)
     }
 
     fn load_input(
@@ -110,12 +152,12 @@ impl FileRun<'_, '_> {
     }
 
     /// `None` if loading was cut short, since its faults may then be made up.
-    fn take_faults(&mut self, mut loaded: Loaded) -> Result<Option<Loaded>, Fatal> {
+    fn take_faults(&mut self, loaded: Loaded) -> Result<Option<Loaded>, Fatal> {
         if loaded.stop.is_some() || self.run.cancel.is_raised() {
             return Ok(None);
         }
-        for fault in std::mem::take(&mut loaded.syntax_errors) {
-            self.error(fault, Outcome::SyntaxError)?;
+        for fault in &loaded.syntax_errors {
+            self.error(fault.clone(), Outcome::SyntaxError)?;
         }
         loaded.warnings.iter().for_each(|fault| self.warn(fault));
         Ok(Some(loaded))
@@ -155,7 +197,10 @@ impl FileRun<'_, '_> {
             tasks.sort_by_key(|task| matches!(task.work, Work::Function(_)));
         }
         self.seeds = self.loader.seeds(course.unwrap_or(own));
-        self.work_through(&tasks)
+        match self.run.focus {
+            Some(focus) => self.deepen(&tasks, own, focus),
+            None => self.work_through(&tasks),
+        }
     }
 
     fn work_through(&mut self, tasks: &[Task]) -> Result<(), Fatal> {
@@ -167,21 +212,29 @@ impl FileRun<'_, '_> {
         self.conjecture_time = Allowance::new(tasks.iter().filter(|it| it.is_claim()).count());
         self.audit_time = Allowance::new(tasks.iter().filter(is_audited).count());
         for task in tasks {
-            match task.work {
-                Work::Claim(claim) => self.check_conjecture(task, claim)?,
-                Work::Function(function) => self.audit_function(task, function)?,
-                Work::Test(test) => self.run_test(task, test)?,
-            }
+            self.work_on(task)?;
             let is_refuted = self.verdicts.last() == Some(&Outcome::False);
             if self.run.cancel.is_raised() || (settings.has_checkpoints && is_refuted) {
                 return Ok(());
             }
         }
         if settings.only.is_empty() && !settings.only_conjectures {
-            let faults = self.loader.faults_in_bodies();
-            faults.iter().for_each(|fault| self.warn(fault));
+            self.warn_of_bodies();
         }
         Ok(())
+    }
+
+    pub fn work_on(&mut self, task: &Task) -> Result<(), Fatal> {
+        match task.work {
+            Work::Claim(claim) => self.check_conjecture(task, claim),
+            Work::Function(function) => self.audit_function(task, function),
+            Work::Test(test) => self.run_test(task, test),
+        }
+    }
+
+    pub fn warn_of_bodies(&mut self) {
+        let faults = self.loader.faults_in_bodies();
+        faults.iter().for_each(|fault| self.warn(fault));
     }
 
     pub fn label(&self, task: &Task) -> Label {
@@ -189,6 +242,7 @@ impl FileRun<'_, '_> {
     }
 
     pub fn emit(&mut self, record: Record) -> Result<(), Fatal> {
+        self.outcomes.insert(record.outcome());
         self.run.emit(record, &self.loader.world().sources)
     }
 

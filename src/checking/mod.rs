@@ -5,18 +5,23 @@
 mod advice;
 pub mod agenda;
 mod audit;
+mod cache;
 mod conjecture;
+mod deepening;
 mod drawing;
 mod file;
 mod isolate;
 pub mod paths;
 mod run;
 mod settings;
+pub mod weights;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use cache::Cache;
+pub use deepening::Round;
 pub use drawing::Drawer;
 pub use paths::Input;
 pub use run::Run;
@@ -51,6 +56,14 @@ pub trait Sink {
     }
 
     fn progress(&mut self, _name: &str, _goal: &Goal, _so_far: &Findings, _time: Duration) {}
+
+    /// The file has been loaded, so that from now on cancelling loses no book.
+    fn loaded(&mut self, _loader: &Loader, _own: &Loaded) {}
+
+    /// Only a run with a focus has rounds. One that is cancelled has no end.
+    fn begin_round(&mut self, _round: Round) {}
+
+    fn end_round(&mut self, _loader: &Loader, _own: &Loaded) {}
 
     /// A conjecture's record, before its advice is worked out.
     fn verdict(&mut self, _record: &CheckedConjecture, _sources: &Sources) -> Result<(), Fatal> {

@@ -8,18 +8,22 @@ use itertools::Itertools;
 use rustc_hash::FxHasher;
 
 use super::agenda::Selection;
-use super::{Door, Drawer, Fatal, Input, Settings, Sink, file};
+use super::{Cache, Door, Drawer, Fatal, Input, Settings, Sink, file};
 use crate::budget::Cancel;
 use crate::lisp::Symbol;
 use crate::record::{InputError, Outcome, Record, RunEnd, RunKey, Status};
 use crate::search::{Network, Policy};
-use crate::source::{Diagnostic, OffLimits, Sources, files};
+use crate::source::{Diagnostic, Files, OffLimits, Sources, files};
 
 /// What lasts from one file to the next.
 pub struct Run<'a> {
     pub policy: Box<dyn Policy>,
     pub drawer: Drawer,
     pub door: Option<Door<'a>>,
+    pub(super) files: Files,
+    pub(super) cache: Option<&'a mut Cache>,
+    /// The offset of the last edit, if the file is in an editor.
+    pub(super) focus: Option<usize>,
     pub(super) settings: &'a Settings,
     pub(super) cancel: Cancel,
     pub(super) cores: usize,
@@ -50,6 +54,9 @@ impl<'a> Run<'a> {
             policy: Box::new(Network::learned()),
             drawer: Drawer::default(),
             door: None,
+            files: Files::default(),
+            cache: None,
+            focus: None,
             settings,
             cancel,
             cores: settings.cores(),
@@ -61,6 +68,16 @@ impl<'a> Run<'a> {
             status: Status::Clean,
             file_status: Status::Clean,
         }
+    }
+
+    /// It uses what still holds of earlier runs, and leaves its own for later ones.
+    pub fn keeping(self, cache: &'a mut Cache) -> Run<'a> {
+        Run { cache: Some(cache), files: Files::default().noting(), ..self }
+    }
+
+    /// Likewise, on an editor's `files`, which are noting. It works in rounds, from `focus`.
+    pub fn editing(self, cache: &'a mut Cache, files: Files, focus: usize) -> Run<'a> {
+        Run { files, focus: Some(focus), ..self.keeping(cache) }
     }
 
     /// `faults` are those met in listing the inputs. It fails only if the sink does.

@@ -84,8 +84,11 @@ impl Settings {
 impl Loading {
     /// One that has loaded nothing yet.
     pub fn loader(&self, cancel: &Cancel) -> Loader {
-        let mut loader =
-            Loader::new(Files::default(), Limits { cancel: cancel.clone(), ..Limits::default() });
+        self.loader_of(Files::default(), cancel)
+    }
+
+    pub(super) fn loader_of(&self, files: Files, cancel: &Cancel) -> Loader {
+        let mut loader = Loader::new(files, Limits { cancel: cancel.clone(), ..Limits::default() });
         self.system_books.iter().for_each(|folder| loader.set_system_books(folder.clone()));
         self.dialect.into_iter().for_each(|dialect| loader.set_dialect(dialect));
         loader

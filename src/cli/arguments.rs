@@ -10,6 +10,7 @@ use super::acl2::install::InstallBook;
 use super::alloy::Alloy;
 use super::check::Check;
 use super::env::Env;
+use super::lsp::Lsp;
 use super::measure::Measure;
 use super::pictures::PictureFiles;
 use super::summary::Summarise;
@@ -54,6 +55,10 @@ pub enum Command {
   pythia check homework.lisp --watch
   pythia check submissions --against course.lisp")]
     Check(Box<Check>),
+    /// Check files in an editor as they are typed: a language server on standard input and output
+    #[command(after_help = "An editor starts it. Example, for Emacs:
+  (add-to-list 'eglot-server-programs '(lisp-mode \"pythia\" \"lsp\"))")]
+    Lsp(Lsp),
     /// Print the values of expressions, as ACL2 would
     #[command(after_help = "Example:\n  pythia eval --load merge.lisp \"(my-merge '(1 3) '(2))\"")]
     Eval(Eval),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use super::Status;
+use super::{Status, platform};
 use crate::budget::{Cancel, Stop};
 use crate::report::{self, Severity};
 use crate::source::{Diagnostic, Sources, printable};
@@ -31,12 +31,11 @@ impl Console {
         // Without a handler Ctrl-C still ends the process, so a failure here is no fault.
         _ = ctrlc::set_handler(move || {
             if flag.reason() == Some(Stop::Interrupted) || !has_news.load(Ordering::Relaxed) {
-                super::acl2::leftovers::exit_on(signal_hook::consts::SIGINT);
+                super::acl2::leftovers::exit_with(platform::INTERRUPTED);
             }
             flag.raise();
         });
-        // Caught, a limit on the size of files is an error from `write` rather than death.
-        _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+        platform::prepare_process();
         Console {
             status: Status::Clean,
             interrupt,
@@ -110,7 +109,9 @@ impl Console {
     }
 
     pub fn has_colour(&self) -> bool {
-        self.is_terminal && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+        // On Windows, asking also makes the console obey the codes.
+        let is_obeyed = cfg!(unix) || console::Term::stderr().features().colors_supported();
+        self.is_terminal && is_obeyed && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
     }
 
     pub fn diagnostic(&self, diagnostic: &Diagnostic, severity: Severity, sources: &Sources) {

@@ -13,10 +13,12 @@ mod eval;
 pub mod fuzzing;
 mod input;
 mod instances;
+mod lsp;
 mod manual;
 mod measure;
 mod output;
 mod pictures;
+mod platform;
 mod policy;
 mod problems;
 mod summary;
@@ -33,6 +35,11 @@ use console::Console;
 
 /// Runs the `pythia` program on this process's arguments.
 pub fn run() -> ExitCode {
+    // Windows gives a program an eighth of the stack that the others do.
+    stacker::maybe_grow(4 << 20, 8 << 20, dispatch)
+}
+
+fn dispatch() -> ExitCode {
     let mut console = Console::new();
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
@@ -46,6 +53,7 @@ pub fn run() -> ExitCode {
     let ran = match &arguments.command {
         Command::Check(arguments) => check::run(arguments, &mut console),
         Command::Alloy(arguments) => alloy::run(arguments, &mut console),
+        Command::Lsp(arguments) => lsp::run(arguments, &mut console),
         Command::Summary(arguments) => summary::run(arguments, &mut console),
         Command::InstallBook(arguments) => acl2::install::run(arguments, &mut console),
         Command::Completions { shell } => manual::completions(*shell),

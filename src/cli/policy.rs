@@ -34,7 +34,7 @@ pub fn open(name: Option<&str>, interrupt: &Cancel) -> Result<Box<dyn Policy>, F
         "rounds" => return Ok(Box::new(Rounds)),
         _ => {}
     }
-    let words = shlex::split(name).unwrap_or_default();
+    let words = super::platform::words(name).unwrap_or_default();
     let is_json = Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
     if is_json && (words.len() < 2 || Path::new(name).is_file()) {
         let json = files::read(name.as_ref()).map_err(|cause| refuse(&cause))?;

@@ -29,6 +29,7 @@ mod trust;
 pub use blame::{Blame, Diagnosis, diagnose};
 pub use evidence::{Specification, Statement};
 pub use runner::TracedCall;
+pub use splice::splice;
 pub use trial::Edit;
 
 use crate::lisp::{Object, Symbol};

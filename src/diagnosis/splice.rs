@@ -5,25 +5,54 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::budget::deep;
-use crate::lisp::{Object, Printer, form_length, latin1, sym};
-use crate::source::SourceFile;
+use crate::lisp::{Object, Package, Printer, Symbol, form_length, latin1, read_all, sym};
+use crate::logic::World;
+use crate::source::{Place, SourceFile};
 
 /// Lines of a new form are at most about this long.
 const WIDTH: usize = 90;
 
-pub struct Splicer<'a> {
-    pub file: &'a SourceFile,
-    pub printer: Printer,
+/// Some bytes of a file, and what replaces them.
+pub struct Splice {
+    pub range: Range<usize>,
+    pub text: Vec<u8>,
+    /// As it is read from that text.
+    pub form: Object,
+}
+
+/// Puts `new` for `old`, which stands at `place`. `None` if the texts do not read as the forms, as
+/// within a backquote.
+pub fn splice(
+    (old, place): (&Object, Place),
+    new: &Object,
+    package: &Package,
+    world: &World,
+) -> Option<Splice> {
+    let location = world.sources.locate(place);
+    let splicer = Splicer { file: &location.file, printer: package.printer().lower_case() };
+    let (range, text) =
+        (splicer.extent(location.offset)?, splicer.rewritten(old, location.offset, new)?);
+    let read = |text: &[u8], form: &Object| {
+        let forms = read_all(world.sources.add("<edit>", text.to_vec()), package, &world.packages);
+        forms.ok()?.into_iter().exactly_one().ok().filter(|it| it == form)
+    };
+    read(&location.file.bytes[range.clone()], old)?;
+    Some(Splice { form: read(&text, new)?, range, text })
+}
+
+struct Splicer<'a> {
+    file: &'a SourceFile,
+    printer: Printer,
 }
 
 impl Splicer<'_> {
     /// Where the form that starts at `start` ends.
-    pub fn extent(&self, start: usize) -> Option<Range<usize>> {
+    fn extent(&self, start: usize) -> Option<Range<usize>> {
         Some(start..start + form_length(&self.file.bytes[start..])?)
     }
 
     /// The text for `new`, where `old` stands at `start`.
-    pub fn rewritten(&self, old: &Object, start: usize, new: &Object) -> Option<Vec<u8>> {
+    fn rewritten(&self, old: &Object, start: usize, new: &Object) -> Option<Vec<u8>> {
         let text = &self.file.bytes[self.extent(start)?];
         if old == new {
             return Some(text.to_vec());
@@ -39,7 +68,7 @@ impl Splicer<'_> {
         }))
     }
 
-    /// For a list of which some elements change, or one is put in or left out.
+    /// For a list of which some elements change, or some are put in, or one is left out.
     fn revised(&self, old: &Object, start: usize, new: &Object) -> Option<Vec<u8>> {
         let bytes = &self.file.bytes;
         let offsets = old.tails().skip(1).map(|it| self.file.offset_of(it.place()?));
@@ -63,13 +92,16 @@ impl Splicer<'_> {
             let has_comment = bytes[gone.clone()].contains(&b';');
             let gone = if has_comment { self.extent(starts[at])? } else { gone };
             Some([&bytes[start..gone.start], &bytes[gone.end..end]].concat())
-        } else if at > 0
-            && at < olds.len()
-            && olds.len() + 1 == news.len()
-            && olds[at..] == news[at + 1..]
-        {
+        } else if at > 0 && at < olds.len() && news[at..].ends_with(&olds[at..]) {
             let column = self.column(starts[at]);
-            let added = [self.written(news[at], column), self.line_break(column)].concat();
+            let (mut added, mut key_width) = (Vec::new(), 0);
+            for item in &news[at..at + news.len() - olds.len()] {
+                let is_key = item.as_symbol().is_some_and(Symbol::is_keyword);
+                let text = self.written(item, column + key_width);
+                key_width = if is_key { text.len() + 1 } else { 0 };
+                added.extend(text);
+                added.extend(if is_key { b" ".to_vec() } else { self.line_break(column) });
+            }
             Some([&bytes[start..starts[at]], &added, &bytes[starts[at]..end]].concat())
         } else {
             None

@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::inquiry::Inquiry;
 use super::screen::Survivor;
-use super::splice::Splicer;
+use super::splice::{Splice, splice};
 use super::subject::{Inspected, changed};
 use crate::audit::{Auditor, guard, termination};
-use crate::lisp::{Object, Package, Symbol, latin1, read_all, sym};
+use crate::lisp::{Object, Package, Symbol, latin1, sym};
 use crate::logic::World;
 use crate::repair::VariationSearch;
 use crate::search::{Findings, Goal};
@@ -189,19 +189,9 @@ fn clause_form(subject: &Inspected, survivor: &Survivor) -> Option<Change> {
     Some((cond.place, Object::list(items), Some((clause, before))))
 }
 
-/// `None` if the text does not read as the forms, as within a backquote.
 fn draft(subject: &Inspected, (place, new, clause): Change, world: &World) -> Option<Draft> {
     let (old, package) = (subject.sites[&place].form.clone(), &subject.function.package);
-    let location = world.sources.locate(place);
-    let splicer = Splicer { file: &location.file, printer: package.printer().lower_case() };
-    let (range, text) =
-        (splicer.extent(location.offset)?, splicer.rewritten(&old, location.offset, &new)?);
-    let read = |text: &[u8], form: &Object| {
-        let forms = read_all(world.sources.add("<edit>", text.to_vec()), package, &world.packages);
-        forms.ok()?.into_iter().exactly_one().ok().filter(|it| it == form)
-    };
-    read(&location.file.bytes[range.clone()], &old)?;
-    let reread = read(&text, &new)?;
+    let Splice { range, text, form: reread } = splice((&old, place), &new, package, world)?;
     let body = changed(&subject.form, true, &|at, _| (at == place).then(|| reread.clone()));
     let (clause, place) = clause.map_or((None, place), |(clause, before)| (Some(clause), before));
     Some(Draft { old, new, clause, place, range, text, body })

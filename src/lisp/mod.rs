@@ -13,7 +13,9 @@ mod version;
 pub use object::{Complex, Cons, Object};
 pub use package::{Package, Packages};
 pub use printer::Printer;
-pub use reader::{Head, ReadContext, Reader, form_length, host_marker, read_all};
+pub use reader::{
+    Head, ReadContext, Reader, after_blank, form_length, host_marker, is_constituent, read_all,
+};
 pub use serialized::Serialized;
 pub use symbol::Symbol;
 pub(crate) use symbol::sym;

@@ -1,5 +1,6 @@
 //! Packages: what a name means where it is read.
 
+use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
@@ -158,6 +159,27 @@ pub struct Packages {
     defined: RwLock<FxHashMap<String, Package>>,
     knows_all: bool,
     offers_sets: AtomicBool,
+}
+
+impl Clone for Packages {
+    fn clone(&self) -> Packages {
+        Packages {
+            defined: self.defined.read().unwrap_or_else(PoisonError::into_inner).clone().into(),
+            knows_all: self.knows_all,
+            offers_sets: self.offers_sets.load(Ordering::Relaxed).into(),
+        }
+    }
+}
+
+impl Hash for Packages {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let defined = self.defined.read().unwrap_or_else(PoisonError::into_inner);
+        for (name, package) in defined.iter().sorted_by_key(|it| it.0) {
+            let imports = package.0.iter().flat_map(|it| it.imports.values());
+            (name, imports.map(|it| it.index()).sorted_unstable().collect_vec()).hash(state);
+        }
+        self.offers_sets.load(Ordering::Relaxed).hash(state);
+    }
 }
 
 impl Packages {

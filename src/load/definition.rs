@@ -1,15 +1,15 @@
 //! What a name can stand for, parsed from its event but not translated.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::Cell;
 
 use super::Result;
-use super::epoch::Epoch;
 use super::macros::Macro;
+use super::memo::Memo;
 use super::names::Time;
 use super::syntax::{self, Body};
 use super::unread::Unread;
 use crate::lisp::{Object, Symbol};
-use crate::logic::{FunctionId, Role};
+use crate::logic::Role;
 use crate::source::{Diagnostic, Place};
 
 pub struct Definition {
@@ -43,8 +43,6 @@ pub struct Defun {
     /// Its mode as defined. A later event may bring it into the logic, with a measure of its own.
     pub was_program: bool,
     pub role: Cell<Role>,
-    /// One for each epoch in which it was called.
-    pub ids: RefCell<Vec<(Epoch, FunctionId)>>,
 }
 
 /// What an ACL2s function requires and promises: conjuncts, as forms over its formals.
@@ -57,7 +55,7 @@ pub struct Contract {
 
 pub struct Constant {
     pub form: Object,
-    pub value: OnceCell<Result<Object>>,
+    pub value: Memo<Result<Object>>,
 }
 
 impl Definition {
@@ -68,16 +66,7 @@ impl Definition {
 
 impl From<Object> for Constant {
     fn from(form: Object) -> Constant {
-        Constant { form, value: OnceCell::new() }
-    }
-}
-
-impl Defun {
-    /// Its body is translated anew, since `mbe` now means its other arm.
-    pub fn enter_logic(&self) {
-        if self.is_program.replace(false) {
-            self.ids.take();
-        }
+        Constant { form, value: Memo::default() }
     }
 }
 
@@ -96,7 +85,6 @@ impl Kind {
             is_program,
             was_program,
             role: Cell::default(),
-            ids: RefCell::default(),
         }))
     }
 

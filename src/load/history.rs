@@ -31,6 +31,7 @@ const SESSION_SETTINGS: [&str; 5] = [
 ];
 
 /// How things stood before a top-level form.
+#[derive(Clone)]
 pub struct Landmark {
     place: Place,
     time: Time,
@@ -43,7 +44,7 @@ pub struct Landmark {
 
 /// As in ACL2, a form that leaves the world as it was, such as `thm` or `check=`, is no command of
 /// its own: it is undone with the one before it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct History(Vec<Landmark>);
 
 impl History {

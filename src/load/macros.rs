@@ -1,8 +1,7 @@
 //! Macros: their parameter lists, and the bound on expanding them.
 
-use std::cell::OnceCell;
-
 use super::Result;
+use super::memo::Memo;
 use super::syntax::{self, Body, show};
 use crate::eval::EntryPoint;
 use crate::lisp::{Object, Symbol};
@@ -18,7 +17,7 @@ pub struct Macro {
     lambda_list: Object,
     pub parameters: LambdaList,
     pub body: Body,
-    pub entry: OnceCell<Result<EntryPoint>>,
+    pub entry: Memo<Result<EntryPoint>>,
 }
 
 #[derive(Default)]
@@ -76,7 +75,7 @@ impl Macro {
         let lambda_list = event.nth(2).clone();
         let parameters = LambdaList::parse(&lambda_list, lambda_list.place().unwrap_or(place))?;
         let body = Body::parse(event.cdr().cdr().cdr(), place)?;
-        Ok(Macro { lambda_list, parameters, body, entry: OnceCell::new() })
+        Ok(Macro { lambda_list, parameters, body, entry: Memo::default() })
     }
 
     pub fn lambda_list(&self) -> &Object {

@@ -100,7 +100,9 @@ impl Loader {
         let trial = self.trial.affecting(definition.time);
         let layer = self.open.layers.affecting(definition.time);
         let epoch = if built_in { Epoch::default() } else { Epoch { trial, layer, ..self.epoch } };
-        if let Some((_, id)) = defun.ids.borrow().iter().rfind(|(known, _)| *known == epoch) {
+        if let Some((_, id)) =
+            self.names.ids_of(definition).iter().rfind(|(known, _)| *known == epoch)
+        {
             return *id;
         }
         let latest = self.redefinitions.follow(definition, epoch.since).clone();
@@ -127,7 +129,7 @@ impl Loader {
             meaning,
         });
         self.names.record_function(id, definition.clone());
-        defun.ids.borrow_mut().push((epoch, id));
+        self.names.ids_of(definition).push((epoch, id));
         id
     }
 
@@ -148,9 +150,9 @@ impl Loader {
         if let Some(twin) = self.evaluator.raw_twins.get(&id) {
             return *twin;
         }
-        let known = defun.ids.take();
+        let known = std::mem::take(self.names.ids_of(definition));
         let twin = self.function_id(definition, defun);
-        defun.ids.replace(known);
+        *self.names.ids_of(definition) = known;
         self.evaluator.raw_twins.insert(id, twin);
         self.evaluator.raw.insert(twin);
         twin
@@ -291,7 +293,7 @@ impl Loader {
             let variables = parameters.variables();
             self.compile(&body.form, Context::evaluated(definition, body.place, variables))
         };
-        let entry = entry.get_or_init(compile).clone()?;
+        let entry = entry.get_or_init(compile)?;
         let spent_before = self.evaluator.spent();
         let expansion = self.evaluator.run(entry, &values, &self.world);
         let expansion = expansion.map_err(|why| fault(format!("cannot expand {name}: {why}")))?;
@@ -322,7 +324,7 @@ impl Loader {
             let value = self.evaluator.run(entry, &[], &self.world);
             value.map_err(|why| Diagnostic::new(format!("cannot evaluate {name}: {why}"), place))
         };
-        constant.value.get_or_init(evaluate).clone()
+        constant.value.get_or_init(evaluate)
     }
 }
 

@@ -26,9 +26,11 @@ mod lookup;
 mod macros;
 mod meaning;
 mod measure;
+mod memo;
 mod mentions;
 mod model;
 mod names;
+mod navigation;
 mod open;
 mod own;
 mod prelude;
@@ -62,6 +64,7 @@ use applications::Dispatched;
 use books::Books;
 #[cfg(any(test, fuzzing))]
 pub use books::certificate::Certificate;
+pub use books::shelf::Shelf;
 pub use course::Borrowed;
 pub use dialects::acl2s::Dialect;
 pub use dialects::acl2s::property::restate;
@@ -104,11 +107,13 @@ pub struct Loader {
 }
 
 /// What one file holds besides definitions.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Loaded {
     pub claims: Vec<Claim>,
     pub functions: Vec<OwnFunction>,
     pub tests: Vec<Test>,
+    /// Where each top-level form starts.
+    pub forms: Vec<Place>,
     /// Reading goes on after each. A book that is refused is one too.
     pub syntax_errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
@@ -177,6 +182,32 @@ impl Loader {
         }
     }
 
+    /// A copy in which nothing has been translated. It shares the definitions, and whatever they
+    /// remember. Requires that there is no submission.
+    fn fork(&self, files: Files, limits: Limits) -> Loader {
+        let world = Arc::new(self.world.without_functions());
+        let mut books = self.books.clone();
+        books.files = files;
+        Loader {
+            evaluator: MacroEvaluator::new(&world, limits),
+            world,
+            names: self.names.without_functions(),
+            open: self.open.clone(),
+            redefinitions: self.redefinitions.clone(),
+            epoch: self.epoch,
+            release: self.release.clone(),
+            package: self.package(),
+            scope: self.scope.clone(),
+            books,
+            dialects: self.dialects.clone(),
+            spellings: self.spellings.clone(),
+            guard_requests: self.guard_requests.clone(),
+            gaps: self.gaps.clone(),
+            submission: None,
+            trial: Default::default(),
+        }
+    }
+
     pub fn world(&self) -> &Arc<World> {
         &self.world
     }
@@ -214,9 +245,11 @@ impl Loader {
     }
 
     pub fn load_file(&mut self, path: &Path) -> Result<Loaded, LoadError> {
-        let bytes =
-            self.books.read(path).map_err(|cause| LoadError { path: path.into(), cause })?;
-        Ok(self.read_named(path, bytes, true))
+        Ok(self.read_named(path, self.bytes_of(path)?, true))
+    }
+
+    fn bytes_of(&self, path: &Path) -> Result<Vec<u8>, LoadError> {
+        self.books.read(path).map_err(|cause| LoadError { path: path.into(), cause })
     }
 
     /// Text has no portcullis and no certificate.

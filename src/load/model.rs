@@ -21,6 +21,7 @@ pub type Model = Vec<(FunctionId, Reading)>;
 /// An index into the layers, counted from 1. The stand-ins are layer 0.
 pub type LayerId = usize;
 
+#[derive(Clone)]
 struct Layer {
     below: LayerId,
     /// No earlier function can tell it from the layer below.
@@ -28,7 +29,7 @@ struct Layer {
     members: Vec<(Rc<Definition>, Option<Reading>)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layers {
     all: Vec<Layer>,
     top: LayerId,

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::definition::Definition;
+use super::epoch::Epoch;
 use crate::lisp::Symbol;
 use crate::logic::FunctionId;
 
@@ -26,6 +27,7 @@ impl Time {
 #[derive(Clone, Copy, Debug)]
 pub struct BindingId(usize);
 
+#[derive(Clone)]
 struct Binding {
     definition: Rc<Definition>,
     from: Time,
@@ -39,9 +41,22 @@ pub struct Names {
     bindings: Vec<Binding>,
     histories: FxHashMap<Symbol, Vec<BindingId>>,
     functions: FxHashMap<FunctionId, Rc<Definition>>,
+    /// For each of those, one for each epoch in which it was called.
+    ids: FxHashMap<*const Definition, Vec<(Epoch, FunctionId)>>,
 }
 
 impl Names {
+    /// A copy for a world that has none of the functions yet.
+    pub fn without_functions(&self) -> Names {
+        let (bindings, histories) = (self.bindings.clone(), self.histories.clone());
+        Names { now: self.now, bindings, histories, ..Names::default() }
+    }
+
+    /// Every definition that was ever bound, with repeats.
+    pub fn all(&self) -> impl Iterator<Item = &Rc<Definition>> {
+        self.defined_since(BindingId(0))
+    }
+
     pub fn now(&self) -> Time {
         self.now
     }
@@ -130,6 +145,17 @@ impl Names {
 
     pub fn record_function(&mut self, id: FunctionId, definition: Rc<Definition>) {
         self.functions.insert(id, definition);
+    }
+
+    pub fn ids_of(&mut self, definition: &Rc<Definition>) -> &mut Vec<(Epoch, FunctionId)> {
+        self.ids.entry(Rc::as_ptr(definition)).or_default()
+    }
+
+    /// A function's body is translated anew, since `mbe` now means its other arm.
+    pub fn enter_logic(&mut self, definition: &Rc<Definition>) {
+        if definition.defun().is_some_and(|it| it.is_program.replace(false)) {
+            self.ids_of(definition).clear();
+        }
     }
 
     pub fn of_function(&self, id: FunctionId) -> Option<&Rc<Definition>> {

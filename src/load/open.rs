@@ -65,6 +65,7 @@ pub struct Constraints {
 type DefinitionKey = *const Definition;
 
 /// One `defattach`. Its constraints were proved of all its functions together.
+#[derive(Clone)]
 pub struct Attaching {
     /// Just after it.
     pub time: Time,
@@ -84,7 +85,7 @@ impl Attaching {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OpenFunctions {
     groups: FxHashMap<DefinitionKey, Rc<OpenGroup>>,
     added: usize,

@@ -38,7 +38,7 @@ impl Permission {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Redefinitions {
     pub permission: Permission,
     /// Each function with what replaced it, oldest first: a function of the same arity, or a fault.

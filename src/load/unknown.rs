@@ -19,7 +19,7 @@ pub(super) const NOT_UNDERSTOOD: &str = "it is not understood";
 const MAX_GUESSES: usize = 100;
 
 /// What was passed over or taken back, and so may explain an unknown name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Gaps {
     /// The events that were not understood.
     pub skipped: Vec<(Object, Diagnostic)>,

@@ -11,7 +11,7 @@ use super::unread::TRY_ACL2;
 use crate::lisp::{Object, Symbol, Version, host_marker};
 use crate::source::{Diagnostic, Place};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Release {
     /// That of the export, or of the first certificate.
     stated: Option<Version>,

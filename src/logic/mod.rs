@@ -6,6 +6,7 @@
 mod bindings;
 mod call_graph;
 mod conjecture;
+mod digest;
 mod outline;
 mod parts;
 mod primitive;

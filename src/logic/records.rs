@@ -15,14 +15,14 @@ const LONG_LIST: usize = 32;
 const MAX_EXCEPTIONS: usize = 32;
 
 /// A record is an alist from keywords, with `:0tag` bound to its constructor's name.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct RecordType {
     pub constructor: Symbol,
     /// Keywords, in the order of the constructor's arguments.
     pub fields: Vec<Symbol>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RecordTypes(boxcar::Vec<RecordType>);
 
 impl RecordTypes {

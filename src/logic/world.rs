@@ -27,7 +27,7 @@ pub struct Function {
     pub meaning: OnceLock<Meaning>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Role {
     #[default]
     Ordinary,
@@ -90,6 +90,13 @@ pub(super) struct WorldEntry {
 }
 
 impl World {
+    /// A copy that grows on its own, and starts without any function.
+    pub fn without_functions(&self) -> World {
+        let (packages, sources, records) =
+            (self.packages.clone(), self.sources.clone(), self.records.clone());
+        World { packages, sources, records, ..World::default() }
+    }
+
     pub fn add(&self, function: Function) -> FunctionId {
         let (outline, recursion) = Default::default();
         FunctionId(self.functions.push(WorldEntry { function, outline, recursion }) as u32)

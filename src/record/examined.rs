@@ -9,8 +9,9 @@ use crate::audit::{guard, termination, test};
 use crate::budget::Stop;
 use crate::diagnosis::Diagnosis;
 use crate::lisp::Package;
+use crate::load::Demand;
 use crate::logic::World;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Place};
 
 /// An audit that finds several faults leaves one of these for each.
 pub struct Examined {
@@ -49,6 +50,20 @@ pub enum Finding {
     Guard(guard::Fault),
     Termination(termination::Fault),
     Check(test::Fault),
+}
+
+impl Finding {
+    /// The place of the call that breaks a guard or a contract, if that is what was found.
+    pub fn call(&self) -> Option<Place> {
+        match self {
+            Finding::Contract(fault)
+            | Finding::Guard(fault)
+            | Finding::Check(test::Fault::Breach(fault)) => {
+                (fault.site.demand != Demand::Output).then_some(fault.site.place)
+            }
+            Finding::Termination(_) | Finding::Check(_) => None,
+        }
+    }
 }
 
 impl Examined {

@@ -81,6 +81,7 @@ impl<'a> VariationSearch<'a> {
 
     pub fn audit<T>(&mut self, units: u64, work: impl FnOnce(&mut Auditor) -> T) -> T {
         work(&mut Auditor {
+            cache: None,
             limits: self.limits_for(units),
             loader: self.loader,
             meter: self.meter.portion(units),

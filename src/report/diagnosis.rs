@@ -102,7 +102,7 @@ fn excerpt(suspect: &Suspect, subject: &str, wording: &Wording) -> Vec<String> {
     lines
 }
 
-fn sighting(
+pub fn sighting(
     suspect: &Suspect,
     Sighting { path, gave, needed, suffices }: &Sighting,
     subject: &str,

@@ -3,10 +3,11 @@
 pub mod advice;
 pub mod alloy;
 pub mod answer;
-mod diagnosis;
+pub mod diagnosis;
 mod diagnostic;
 pub mod episode;
-mod finding;
+pub mod finding;
+pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;

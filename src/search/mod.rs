@@ -28,6 +28,7 @@
 //! a tactic by the logarithm of its share, less that of its units so far. In a long search it drifts back
 //! towards the shares of `rounds`, so that a wrong guess cannot starve a tactic.
 
+mod cache;
 mod concrete;
 mod constree;
 mod coverage;
@@ -50,6 +51,7 @@ mod verdict;
 mod words;
 mod worker;
 
+pub use cache::SearchCache;
 pub use coverage::{Coverage, ModelScope};
 pub use drawn::search_drawn;
 pub use episode::{Episode, Options, Plan};

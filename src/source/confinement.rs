@@ -70,11 +70,18 @@ fn entry(path: &Path) -> Option<PathBuf> {
     Some(resolve(path.parent()?)?.join(path.file_name()?))
 }
 
-/// The absolute path without links or `..`. Its parts need not exist, so it tells nothing of which do.
+/// The absolute path without links or `..`. Its parts need not exist. Those that do are spelt as on
+/// the disk, which may take other spellings too.
 pub(super) fn resolve(path: &Path) -> Option<PathBuf> {
     let mut resolved =
         if path.is_absolute() { "/".into() } else { std::env::current_dir().ok()? };
-    follow(path, &mut resolved, &mut 0).map(|()| resolved)
+    follow(path, &mut resolved, &mut 0)?;
+    let respelt = |existing: &Path| {
+        let mut spelt = dunce::canonicalize(existing).ok()?;
+        spelt.extend(resolved.strip_prefix(existing).ok()?);
+        Some(spelt)
+    };
+    resolved.ancestors().find_map(respelt).or(Some(resolved))
 }
 
 fn follow(path: &Path, resolved: &mut PathBuf, links: &mut usize) -> Option<()> {

@@ -4,19 +4,36 @@
 use std::collections::BTreeSet;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use file_id::{FileId, get_file_id};
 
 /// The community books' largest source has 13 MB, and their largest certificate 22 MB.
 const MAX_MEGABYTES: u64 = 64;
-const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
+pub(super) const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
 
 /// A file under any of its names. The date tells it from a later file that gets the same inode.
-type Identity = (u64, u64, i64, i64);
+type Identity = (FileId, Option<SystemTime>);
 
-fn identity(file: &Metadata) -> Identity {
-    (file.dev(), file.ino(), file.mtime(), file.mtime_nsec())
+fn identity(path: &Path) -> Option<Identity> {
+    Some((get_file_id(path).ok()?, path.metadata().ok()?.modified().ok()))
+}
+
+/// When anything last happened to the file, such as the setting of its date.
+#[cfg(unix)]
+pub fn touched(file: &Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let (seconds, nanoseconds) =
+        (file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
+    SystemTime::UNIX_EPOCH.checked_add(std::time::Duration::new(seconds, nanoseconds))
+}
+
+/// Only its writing and its arrival are told here.
+#[cfg(not(unix))]
+pub fn touched(file: &Metadata) -> Option<SystemTime> {
+    file.modified().ok().max(file.created().ok())
 }
 
 fn inputs() -> MutexGuard<'static, BTreeSet<Identity>> {
@@ -27,19 +44,19 @@ fn inputs() -> MutexGuard<'static, BTreeSet<Identity>> {
 /// Makes a file an input before it is read. `-` is standard input.
 pub fn note_argument(path: &Path) {
     let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
-    inputs().extend(path.metadata().ok().as_ref().map(identity));
+    inputs().extend(identity(path));
 }
 
 /// Whether this process has read or noted the file.
-pub fn is_input(file: &Metadata) -> bool {
-    inputs().contains(&identity(file))
+pub fn is_input(path: &Path) -> bool {
+    identity(path).is_some_and(|it| inputs().contains(&it))
 }
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    inputs().insert(identity(&metadata));
-    read_from(file, metadata.len())
+    let length = file.metadata()?.len();
+    inputs().extend(identity(path));
+    read_from(file, length)
 }
 
 /// `-` is standard input.
@@ -55,6 +72,10 @@ fn read_from(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
             return Ok(bytes);
         }
     }
+    Err(too_large())
+}
+
+pub(super) fn too_large() -> io::Error {
     let cause = format!("it is larger than the limit of {MAX_MEGABYTES} MB");
-    Err(io::Error::new(io::ErrorKind::FileTooLarge, cause))
+    io::Error::new(io::ErrorKind::FileTooLarge, cause)
 }

@@ -7,6 +7,7 @@ mod encoding;
 pub mod files;
 mod place;
 mod printable;
+mod sightings;
 
 pub use access::Files;
 pub use confinement::{Confinement, OffLimits};
@@ -14,3 +15,4 @@ pub use diagnostic::Diagnostic;
 pub use encoding::wide_encoding;
 pub use place::{Location, Place, SourceFile, Sources, Span, is_export};
 pub use printable::printable;
+pub use sightings::Sightings;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
+use super::files::MAX_BYTES;
+
 /// A byte of some file in a [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place(NonZeroU32);
@@ -27,6 +29,8 @@ pub struct SourceFile {
     pub name: String,
     pub bytes: Vec<u8>,
     start: NonZeroU32,
+    /// The length up to which no other file has its places.
+    room: usize,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -54,6 +58,11 @@ impl SourceFile {
     /// Counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// The offset at which the line of `offset` starts.
+    pub fn line_start(&self, offset: usize) -> usize {
+        self.line_starts()[self.line_of(offset) - 1]
     }
 
     /// A line ends at LF, at CRLF or at a lone CR.
@@ -98,14 +107,36 @@ impl fmt::Display for Location {
 #[derive(Debug, Default)]
 pub struct Sources(RwLock<Vec<Arc<SourceFile>>>);
 
+impl Clone for Sources {
+    fn clone(&self) -> Sources {
+        Sources(self.0.read().unwrap_or_else(PoisonError::into_inner).clone().into())
+    }
+}
+
 impl Sources {
     pub fn add(&self, name: &str, bytes: Vec<u8>) -> Arc<SourceFile> {
+        self.add_within(bytes.len(), name, bytes)
+    }
+
+    /// Leaves room for any later text of the file.
+    pub fn add_revisable(&self, name: &str, bytes: Vec<u8>) -> Arc<SourceFile> {
+        self.add_within(MAX_BYTES as usize, name, bytes)
+    }
+
+    fn add_within(&self, room: usize, name: &str, bytes: Vec<u8>) -> Arc<SourceFile> {
         let mut files = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        let start = files.last().map_or(NonZeroU32::MIN, |last| last.place(last.bytes.len() + 1).0);
-        let name = name.to_owned();
-        let file = Arc::new(SourceFile { name, bytes, start, line_starts: OnceLock::new() });
-        files.push(file.clone());
-        file
+        let start = files.last().map_or(NonZeroU32::MIN, |last| last.place(last.room + 1).0);
+        let (name, line_starts) = (name.to_owned(), OnceLock::new());
+        files.push_mut(Arc::new(SourceFile { name, bytes, start, room, line_starts })).clone()
+    }
+
+    /// Gives the revisable file `old` another text. Places keep their offsets.
+    pub fn revise(&self, old: &SourceFile, bytes: Vec<u8>) -> Arc<SourceFile> {
+        let mut files = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let at = files.partition_point(|file| file.start < old.start);
+        let (name, line_starts) = (old.name.clone(), OnceLock::new());
+        files[at] = Arc::new(SourceFile { name, bytes, line_starts, ..*old });
+        files[at].clone()
     }
 
     pub fn names(&self) -> impl Iterator<Item = String> {
@@ -118,8 +149,7 @@ impl Sources {
         let files = self.0.read().unwrap_or_else(PoisonError::into_inner);
         let file = files[files.partition_point(|file| file.start <= place.0) - 1].clone();
         let offset = (place.0.get() - file.start.get()) as usize;
-        let line = file.line_of(offset);
-        let column = offset - file.line_starts()[line - 1];
+        let (line, column) = (file.line_of(offset), offset - file.line_start(offset));
         Location { file, offset, line, column }
     }
 }

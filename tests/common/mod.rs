@@ -1,5 +1,6 @@
 //! Runs the `pythia` binary as a user would.
 
+pub mod editor;
 pub mod site;
 
 use std::fmt;
@@ -46,6 +47,12 @@ pub fn check(text: &str, flags: &str) -> Run {
     let flags = flags.replace("--repair", "");
     let arguments = format!("check - {limit} {repair} {flags}");
     pythia_with(&arguments.split_whitespace().collect::<Vec<_>>(), text)
+}
+
+/// The blocks of `language` in the guide.
+pub fn guide_blocks(language: &str) -> Vec<&'static str> {
+    let blocks = include_str!("../../docs/guide.md").split("```").skip(1).step_by(2);
+    blocks.filter_map(|it| it.strip_prefix(language)?.strip_prefix('\n')).collect()
 }
 
 impl Run {

@@ -18,7 +18,12 @@ pub struct Site(TempDir);
 
 impl Site {
     pub fn new() -> Site {
-        let site = Site(tempfile::Builder::new().prefix("a \"b' é$").tempdir().unwrap());
+        Site::named("a \"b' é$")
+    }
+
+    /// For a program that is not ours, and cannot take the usual name.
+    pub fn named(start: &str) -> Site {
+        let site = Site(tempfile::Builder::new().prefix(start).tempdir().unwrap());
         fs::create_dir(site.path("tmp")).unwrap();
         site
     }

@@ -26,6 +26,8 @@ pub struct Transcript {
 pub enum Fault {
     #[error("cannot run ACL2 as `{}`: {cause}; put `acl2` on the PATH, or set ACL2 to its path", program.display())]
     Missing { program: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Unsupported(io::Error),
     #[error("ACL2 did not finish within {} s", .0.as_secs_f64())]
     TimedOut(Duration),
     #[error("ACL2 was interrupted")]
@@ -91,8 +93,10 @@ pub fn run_into(
     let mut command = Command::new(&program);
     command.current_dir(folder).env("ACL2_CUSTOMIZATION", "NONE");
     command.stdin(input).stdout(output.try_clone()?).stderr(output.try_clone()?);
-    let mut group =
-        Group::spawn(&mut command).map_err(|cause| Fault::Missing { program, cause })?;
+    let mut group = Group::spawn(&mut command).map_err(|cause| match cause.kind() {
+        io::ErrorKind::Unsupported => Fault::Unsupported(cause),
+        _ => Fault::Missing { program, cause },
+    })?;
     let started = Instant::now();
     while !group.has_ended() {
         if interrupt.is_raised() {

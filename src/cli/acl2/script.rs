@@ -1,7 +1,6 @@
 //! Prepares what ACL2 is to load, and the script that has `acl2/driver.lisp` load it.
 
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
@@ -120,6 +119,7 @@ pub fn prepare(inputs: &[Input], temporary: &Path) -> io::Result<Vec<u8>> {
 
 /// A Lisp string with a character for each byte of the path.
 fn string(path: &Path) -> String {
-    let text: String = path.as_os_str().as_bytes().iter().map(|byte| char::from(*byte)).collect();
+    let text: String =
+        path.as_os_str().as_encoded_bytes().iter().map(|byte| char::from(*byte)).collect();
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

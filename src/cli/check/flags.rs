@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use rustix::process::{Resource, getrlimit};
 
-use crate::checking::{Advising, DEFAULT_MEGABYTES, Settings};
+use crate::checking::{Advising, Settings};
 use crate::cli::acl2::Through;
 use crate::cli::arguments::{ExtentFlags, Format, LoadingFlags, Output};
 use crate::cli::pictures::page_path;
+use crate::cli::platform;
 use crate::cli::summary::junit_path;
 use crate::record::Shard;
 use crate::search::Engine;
@@ -61,6 +61,9 @@ pub struct Check {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE.xml", value_parser = junit_path)]
     pub junit: Option<PathBuf>,
+    /// Write the marks of one submission as Gradescope's results file
+    #[arg(long, value_name = "FILE.json", requires = "against", conflicts_with_all = ["shard", "only"])]
+    pub gradescope: Option<PathBuf>,
     /// Do only the Ith of N disjoint parts of the work, counting from 1
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
@@ -115,8 +118,6 @@ impl Check {
         let Check { shard, guards, termination, strict, isolate, engine, jobs, .. } = *self;
         // Of the advice on a counterexample, a JSON line holds only the repairs.
         let is_read = self.output.format == Format::Text || self.report.is_some();
-        // Stacks and the allocator's arenas take much address space that holds nothing.
-        let allowed = getrlimit(Resource::As).current.map_or(u64::MAX, |bytes| (bytes / 3) >> 20);
         Settings {
             only: self.only.clone(),
             with: self.with.clone(),
@@ -129,7 +130,7 @@ impl Check {
                 (true, true) => Advising::Explanations,
                 (true, false) => Advising::Nothing,
             },
-            megabytes: Some(self.max_memory.unwrap_or(allowed.min(DEFAULT_MEGABYTES))),
+            megabytes: Some(self.max_memory.unwrap_or_else(platform::default_megabytes)),
             loading: self.loading.settings(),
             extent: self.extent.settings(),
             shard,

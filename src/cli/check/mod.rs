@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::output::{self, Kind};
 use super::{Console, Fatal, Status, acl2, alloy, pictures, policy};
-use crate::checking::{Drawer, Input, Run, paths};
+use crate::checking::{Cache, Drawer, Input, Run, paths};
 use crate::load::Loader;
 use crate::record::RunKey;
 use crate::report::Severity;
@@ -22,7 +22,7 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
     pictures::refuse_drawing_in_json(&arguments.output)?;
     match arguments.watch {
         true => watch::run(arguments, console),
-        false => run_once(arguments, console, &mut BTreeSet::new()),
+        false => run_once(arguments, console, &mut BTreeSet::new(), None),
     }
 }
 
@@ -31,11 +31,17 @@ fn run_once(
     arguments: &Check,
     console: &mut Console,
     sources: &mut BTreeSet<PathBuf>,
+    cache: Option<&mut Cache>,
 ) -> Result<(), Fatal> {
     let settings = arguments.settings();
     let Some(drawer) = drawer(arguments, console) else { return Ok(()) };
     let (mut inputs, faults) = paths::expand(&arguments.files, &settings);
     check_outputs(arguments, &inputs)?;
+    if let (Some(_), [first, second, ..]) = (&arguments.gradescope, &inputs[..]) {
+        let (first, second) = (first.path.display(), second.path.display());
+        let cause = format!("`--gradescope` marks one file, but there are {first} and {second}");
+        return Err(Fatal::Usage(cause + "; name the submission's main file"));
+    }
     let policy = policy::open(arguments.policy.as_deref(), console.interrupt())?;
     // Until the interrupt is watched, Ctrl-C ends a wait for input at once.
     for input in inputs.iter_mut().filter(|it| it.path == Path::new("-") && !arguments.through.acl2)
@@ -49,6 +55,9 @@ fn run_once(
     let through_acl2 =
         |loader: &mut Loader, path: &Path| acl2::load(loader, path, arguments, console);
     let mut run = Run::new(&settings, console.watched_interrupt().clone(), &mut outputs);
+    if let Some(cache) = cache {
+        run = run.keeping(cache);
+    }
     (run.policy, run.drawer) = (policy, drawer);
     if arguments.through.acl2 {
         run.door = Some(&through_acl2);
@@ -77,6 +86,7 @@ fn check_outputs(arguments: &Check, inputs: &[Input]) -> Result<(), Fatal> {
     let outputs = [
         (&arguments.report, Kind::Page),
         (&arguments.junit, Kind::Junit),
+        (&arguments.gradescope, Kind::Gradescope),
         (&arguments.answer, Kind::Answer),
         (&arguments.through.save_export, Kind::Export),
     ];

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Check;
-use crate::checking::{Fatal, Sink};
+use crate::checking::{Fatal, Sink, weights};
 use crate::cli::arguments::Format;
 use crate::cli::console::{Console, Progress};
 use crate::cli::emit::Emitter;
 use crate::cli::output::{self, Kind};
 use crate::record::{CheckedConjecture, Ledger, Record, RunKey};
 use crate::report::answer::Answer;
+use crate::report::gradescope::Gradescope;
 use crate::report::html::Page;
 use crate::report::lines::{self, JsonLines};
 use crate::report::patch::Patch;
@@ -34,6 +35,7 @@ pub struct Outputs<'a> {
     has_table: bool,
     page: Option<Page>,
     answer: Option<Answer>,
+    marks: Option<Gradescope>,
     emitter: Emitter<'a>,
     progress: Option<Progress>,
     next_saving: Instant,
@@ -70,6 +72,7 @@ impl<'a> Outputs<'a> {
             ledger: (has_table || arguments.junit.is_some()).then(Ledger::default),
             page: arguments.report.as_ref().map(|_| Page::default()),
             answer: answer.as_ref().map(|_| Answer::new(*explain)),
+            marks: arguments.gradescope.as_ref().map(|_| Gradescope::default()),
             emitter: Emitter::new(output),
             progress: None,
             next_saving: Instant::now(),
@@ -99,6 +102,12 @@ impl<'a> Outputs<'a> {
         if let (true, Some(path), Some(answer)) = (is_whole, &self.arguments.answer, &self.answer) {
             output::write(path, Kind::Answer, answer.bytes())?;
         }
+        if let Some((path, marks)) = self.arguments.gradescope.as_ref().zip(self.marks.as_mut()) {
+            if marks.has_gaps() {
+                marks.fill(&weights::course_claims(&self.arguments.settings()))?;
+            }
+            output::write(path, Kind::Gradescope, marks.document())?;
+        }
         if let Some(table) = self.ledger.as_ref().filter(|_| self.has_table).map(summary::table) {
             // Standard output holds only results when a program reads it.
             match self.arguments.output.format {
@@ -127,6 +136,7 @@ impl Sink for Outputs<'_> {
         self.ledger.iter_mut().for_each(|it| it.add(lines::entry(record, sources, &self.origin)));
         self.page.iter_mut().try_for_each(|it| it.record(record, sources))?;
         self.answer.iter_mut().try_for_each(|it| it.record(record, sources))?;
+        self.marks.iter_mut().try_for_each(|it| it.record(record, sources))?;
         let shown = self.streams.iter_mut().try_for_each(|it| it.record(record, sources));
         if let (Record::File(_), true) = (record, self.arguments.watch) {
             self.read.extend(sources.names().map(PathBuf::from).filter(|it| it.is_file()));

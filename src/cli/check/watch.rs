@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use super::{Check, run_once};
-use crate::checking::paths;
+use crate::checking::{Cache, paths};
 use crate::cli::{Console, Fatal};
 
 const POLL: Duration = Duration::from_millis(100);
@@ -22,14 +22,15 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<(), Fatal> {
     if arguments.files.iter().any(|path| path == Path::new("-")) {
         return Err(Fatal::Usage("`--watch` needs files, not standard input".to_owned()));
     }
-    let mut sources = BTreeSet::new();
+    let (mut sources, mut cache) = (BTreeSet::new(), Cache::default());
     loop {
         let known = sources.clone();
         let before = settled(|| stamps(arguments, &known));
         console.start_afresh();
         let has_changed = || stamps(arguments, &known) != before;
-        let (ran, was_saved) =
-            until(has_changed, console, |console| run_once(arguments, console, &mut sources));
+        let (ran, was_saved) = until(has_changed, console, |console| {
+            run_once(arguments, console, &mut sources, Some(&mut cache))
+        });
         match ran {
             Err(Fatal::Usage(cause)) => console.error(&cause),
             ran => ran?,

@@ -12,6 +12,7 @@ pub enum Kind {
     Book,
     Dot,
     Export,
+    Gradescope,
     Instance,
     Junit,
     Log,
@@ -49,6 +50,7 @@ impl Kind {
             Kind::Book => "a book",
             Kind::Dot | Kind::Svg => "a picture",
             Kind::Export => "an export",
+            Kind::Gradescope => "a results file",
             Kind::Instance | Kind::Tuples => "an instance",
             Kind::Junit => "a JUnit file",
             Kind::Log => "a log",
@@ -95,6 +97,7 @@ impl Kind {
                 text.starts_with("digraph {\n  graph [fontname=monospace, labelloc=t, label=")
             }
             Kind::Export => is_export(bytes),
+            Kind::Gradescope => text.starts_with("{\n  \"extra_data\": {\n    \"pythia\": "),
             // The Analyzer's own files give its build date, and name their model.
             Kind::Instance => {
                 text.starts_with("<alloy>\n  <instance bitwidth=")

@@ -7,10 +7,9 @@ pub use kind::Kind;
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 
-use super::Fatal;
+use super::{Fatal, platform};
 use crate::source::files;
 
 /// What stands where a file is to go.
@@ -50,17 +49,18 @@ fn start_of(path: &Path, length: u64) -> io::Result<Vec<u8>> {
 }
 
 fn examine(path: &Path, kind: Kind) -> io::Result<Present> {
+    if platform::is_stream(&std::path::absolute(path)?) {
+        return Ok(Present::Stream);
+    }
     // Folders that are yet to be made may lead back to a file that exists, as in `new/../old`.
     let path = &resolved(path)?;
     let old = match path.metadata() {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Present::Nothing),
         old => old?,
     };
-    if old.file_type().is_char_device() || old.file_type().is_fifo() {
-        Ok(Present::Stream)
-    } else if !old.is_file() {
+    if !old.is_file() {
         Err(io::Error::other("it is not a regular file"))
-    } else if files::is_input(&old) {
+    } else if files::is_input(path) {
         Err(io::Error::other("it is an input of this run; write elsewhere"))
     } else if old.len() == 0 || kind.is_own(&start_of(path, kind.telling_bytes())?) {
         Ok(Present::Replaceable(old))
@@ -93,19 +93,14 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// A link stays a link. The draft is private until it has the `old` file's group and mode.
+/// A link stays a link.
 fn replace(path: &Path, old: Option<&Metadata>, text: &[u8]) -> io::Result<()> {
     let path = resolved(path)?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    let mode = if old.is_some() { 0o600 } else { 0o666 };
-    let create = |draft: &Path| File::options().write(true).create_new(true).mode(mode).open(draft);
+    let create = |draft: &Path| platform::create_draft(draft, old.is_some());
     let mut draft = tempfile::Builder::new().make_in(folder, create)?;
     draft.write_all(text)?;
-    if let Some(old) = old {
-        // Only a member of the group may do this.
-        _ = fchown(draft.as_file(), None, Some(old.gid()));
-        draft.as_file().set_permissions(old.permissions())?;
-    }
+    old.iter().try_for_each(|old| platform::inherit(draft.as_file(), old))?;
     draft.persist(&path).map(drop).map_err(|failed| failed.error)
 }

@@ -16,9 +16,9 @@ use rustc_hash::FxHashMap;
 
 pub(super) use atom::CHARACTER_NAMES;
 pub use feature::host_marker;
-pub use lexer::form_length;
-pub(super) use lexer::is_constituent;
+pub use layout::after_blank;
 use lexer::{Prefix, Token};
+pub use lexer::{form_length, is_constituent};
 pub use saved::Head;
 
 use super::{Complex, Object, Package, Packages, Symbol, Version, number, sym};
@@ -59,6 +59,7 @@ impl ReadContext for &Packages {
 }
 
 /// A position in a file.
+#[derive(Clone)]
 pub struct Reader {
     file: Arc<SourceFile>,
     offset: usize,
@@ -88,6 +89,20 @@ impl Reader {
 
     pub fn at(location: Location) -> Reader {
         Reader { file: location.file, offset: location.offset, indent: 0, conses: 0 }
+    }
+
+    /// This reader, gone on to `offset` in a later text of its file.
+    pub fn moved_to(&self, file: Arc<SourceFile>, offset: usize) -> Reader {
+        Reader { file, offset, ..*self }
+    }
+
+    pub fn file(&self) -> &Arc<SourceFile> {
+        &self.file
+    }
+
+    /// How much has been read.
+    pub fn offset(&self) -> usize {
+        self.offset
     }
 
     /// Where the next form starts.

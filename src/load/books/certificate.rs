@@ -1,7 +1,5 @@
 //! Certificates: a book's portcullis and its `make-event` expansions, as ACL2 recorded them.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -13,6 +11,17 @@ use crate::source::{Files, Sources};
 
 /// For each top-level form that held a `make-event`, what replaces it. `in-package` is form 0.
 pub type MadeEvents = FxHashMap<usize, Object>;
+
+/// ACL2 writes a path with a character for each of its bytes.
+#[cfg(unix)]
+fn path_of(bytes: &[u8]) -> PathBuf {
+    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
+}
+
+#[cfg(not(unix))]
+fn path_of(bytes: &[u8]) -> PathBuf {
+    crate::lisp::latin1::or_utf8(bytes).into()
+}
 
 pub struct Certificate {
     /// Such as `ACL2 Version 8.5`.
@@ -77,11 +86,7 @@ impl BookEntry {
                 BookHash::Dated { length: field("BOOK-LENGTH")?, date: field("BOOK-WRITE-DATE")? }
             }
         };
-        Some(BookEntry {
-            name: BookName { root, path: OsStr::from_bytes(path).into() },
-            hash,
-            is_local,
-        })
+        Some(BookEntry { name: BookName { root, path: path_of(path) }, hash, is_local })
     }
 }
 

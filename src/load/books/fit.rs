@@ -16,7 +16,7 @@ use crate::load::Loader;
 pub type BookSet = FxHashSet<PathBuf>;
 
 /// What has been found out so far, by canonical path.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct KnownFits {
     /// `None` for a book that no certificate can fit.
     books: FxHashMap<PathBuf, Option<Rc<Certified>>>,

@@ -7,6 +7,7 @@ mod fit;
 mod identity;
 mod portcullis;
 mod reading;
+pub(super) mod shelf;
 mod stamp;
 pub(super) mod system;
 #[cfg(test)]
@@ -36,7 +37,7 @@ const CONFINED: &str =
 const OWN_FOLDER: &str =
     "a folder is not its own if another submission or the course's file lies in or below it";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Books {
     pub files: Files,
     system: OnceCell<Vec<PathBuf>>,
@@ -63,8 +64,11 @@ pub struct Books {
     identities: BTreeMap<Place, (Place, PathBuf)>,
     /// That of the last file that was named.
     pub named_text: Option<Span>,
+    /// The length of all the files that have been opened.
+    bytes_read: usize,
 }
 
+#[derive(Clone)]
 struct OpenFile {
     path: PathBuf,
     canonical: PathBuf,
@@ -313,7 +317,7 @@ impl Loader {
             let (first, bytes) = (self.names.mark(), self.books.read_for(&path, place)?);
             let outer = std::mem::replace(&mut self.scope, LocalScope::of_included_book());
             let package = self.package();
-            let includes = self.read_book(&path, bytes, Role::Included, &mut Loaded::default());
+            let includes = self.read_included(&path, bytes);
             self.end_scope(outer);
             self.package = package;
             let book =

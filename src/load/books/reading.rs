@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::OpenFile;
 use super::certificate::MadeEvents;
+use super::shelf::Bookmarks;
 use crate::lisp::{Object, Package, Reader, Symbol};
 use crate::load::events::{LocalScope, command, inert};
 use crate::load::history::{self, History};
@@ -23,6 +24,21 @@ pub enum Role {
     Included,
 }
 
+/// How far the reading of a file has come.
+#[derive(Clone)]
+pub(super) struct Cursor {
+    pub reader: Reader,
+    history: History,
+    /// The number of forms so far.
+    index: usize,
+}
+
+impl Cursor {
+    fn new(file: Arc<SourceFile>) -> Cursor {
+        Cursor { reader: Reader::new(file), history: History::default(), index: 0 }
+    }
+}
+
 impl Loader {
     /// Reads a file that the user named. Only a book has a portcullis.
     pub(in crate::load) fn read_named(
@@ -30,6 +46,17 @@ impl Loader {
         path: &Path,
         bytes: Vec<u8>,
         is_file: bool,
+    ) -> Loaded {
+        self.read_marking(path, bytes, is_file, None)
+    }
+
+    /// Likewise, and leaves `marks` in it for a later text of it to be read from.
+    pub(super) fn read_marking(
+        &mut self,
+        path: &Path,
+        bytes: Vec<u8>,
+        is_file: bool,
+        marks: Option<&mut Bookmarks>,
     ) -> Loaded {
         if let Some(cause) = wide_encoding(&bytes) {
             let fault = Diagnostic::new(format!("cannot read {}: {cause}", path.display()), None);
@@ -41,15 +68,30 @@ impl Loader {
         // The last file's scope stays open until now, so that `term` sees its local events.
         self.end_scope(LocalScope::default());
         self.enter_dialect_of(&bytes);
-        let mut loaded = Loaded::default();
-        if is_file && path.extension().is_some_and(|it| it == "lisp") {
-            self.read_book(path, bytes, Role::Named, &mut loaded);
-        } else {
-            let file = self.open(path, bytes, Role::Named);
-            self.books.named_text = Some(file.span());
-            self.read_forms(file, &MadeEvents::default(), &mut loaded);
-            self.books.open.pop();
-        }
+        let (mut loaded, name) = (Loaded::default(), path.to_string_lossy());
+        let file = match marks {
+            Some(_) => self.world.sources.add_revisable(&name, bytes),
+            None => self.world.sources.add(&name, bytes),
+        };
+        self.begin(path, &file, Role::Named);
+        self.books.named_text = Some(file.span());
+        let expansions = match is_file && path.extension().is_some_and(|it| it == "lisp") {
+            true => self.enter_book(&file, &mut loaded),
+            false => MadeEvents::default(),
+        };
+        self.read_rest(Cursor::new(file), &expansions, loaded, marks)
+    }
+
+    /// Reads the named file from `cursor` to its end.
+    pub(super) fn read_rest(
+        &mut self,
+        cursor: Cursor,
+        expansions: &MadeEvents,
+        mut loaded: Loaded,
+        marks: Option<&mut Bookmarks>,
+    ) -> Loaded {
+        self.read_forms(cursor, expansions, &mut loaded, marks);
+        self.books.open.pop();
         let refusals = mem::take(&mut self.books.refusals);
         let refused: FxHashSet<_> = refusals.iter().map(|it| (it.place, &it.message)).collect();
         loaded.warnings.retain(|it| !refused.contains(&(it.place, &it.message)));
@@ -59,32 +101,32 @@ impl Loader {
     }
 
     /// Returns the books that it includes.
-    pub(super) fn read_book(
-        &mut self,
-        path: &Path,
-        bytes: Vec<u8>,
-        role: Role,
-        loaded: &mut Loaded,
-    ) -> Vec<PathBuf> {
-        let file = self.open(path, bytes, role);
-        if role == Role::Named {
-            self.books.named_text = Some(file.span());
-        }
+    pub(super) fn read_included(&mut self, path: &Path, bytes: Vec<u8>) -> Vec<PathBuf> {
+        let (file, loaded) = (self.open(path, bytes, Role::Included), &mut Loaded::default());
+        self.package = Package::acl2();
+        let expansions = self.enter_book(&file, loaded);
+        self.read_forms(Cursor::new(file), &expansions, loaded, None);
+        self.books.open.pop().map_or_else(Vec::new, |file| file.includes)
+    }
+
+    /// Does all that comes before the open book's first form, and returns the expansions that fit it.
+    fn enter_book(&mut self, file: &Arc<SourceFile>, loaded: &mut Loaded) -> MadeEvents {
         let outer = mem::replace(&mut self.package, Package::acl2());
         let expansions = self.raise_portcullis(Reader::new(file.clone()).next_place(), loaded);
         if self.books.is_trusted() {
             self.books.texts.insert(file.span().start, file.span().end);
         }
-        self.package = if role == Role::Named { outer } else { Package::acl2() };
-        self.read_forms(file, &expansions, loaded);
-        self.books.open.pop().map_or_else(Vec::new, |file| file.includes)
+        self.package = outer;
+        expansions
     }
 
     /// Reads a file of commands for its definitions alone.
     pub(super) fn read_script(&mut self, path: &Path, bytes: Vec<u8>, loaded: &mut Loaded) {
         let (file, claims) = (self.open(path, bytes, self.books.role()), loaded.claims.len());
         let (functions, tests) = (loaded.functions.len(), loaded.tests.len());
-        self.read_forms(file, &MadeEvents::default(), loaded);
+        let forms = loaded.forms.len();
+        self.read_forms(Cursor::new(file), &MadeEvents::default(), loaded, None);
+        loaded.forms.truncate(forms);
         loaded.claims.truncate(claims);
         loaded.functions.truncate(functions);
         loaded.tests.truncate(tests);
@@ -94,14 +136,18 @@ impl Loader {
     }
 
     pub(super) fn open(&mut self, path: &Path, bytes: Vec<u8>, role: Role) -> Arc<SourceFile> {
-        let canonical = self.books.canonical(path);
         let file = self.world.sources.add(&path.to_string_lossy(), bytes);
-        let (path, text) = (path.to_owned(), file.span());
+        self.books.bytes_read += file.bytes.len();
+        self.begin(path, &file, role);
+        file
+    }
+
+    fn begin(&mut self, path: &Path, file: &SourceFile, role: Role) {
+        let (canonical, path, text) = (self.books.canonical(path), path.to_owned(), file.span());
         let (certified_with, passed_locals, includes) = Default::default();
         let open =
             OpenFile { path, canonical, text, role, certified_with, passed_locals, includes };
         self.books.open.push(open);
-        file
     }
 
     /// Passes over the editor's header, and in an ACL2s file over headings and prose.
@@ -151,12 +197,17 @@ impl Loader {
         history.record(before, head, &self.names, loaded);
     }
 
-    fn read_forms(&mut self, file: Arc<SourceFile>, expansions: &MadeEvents, loaded: &mut Loaded) {
-        let (mut reader, role) = (Reader::new(file), self.books.role());
-        let mut history = History::default();
+    fn read_forms(
+        &mut self,
+        cursor: Cursor,
+        expansions: &MadeEvents,
+        loaded: &mut Loaded,
+        mut marks: Option<&mut Bookmarks>,
+    ) {
+        let (Cursor { mut reader, mut history, index: first }, role) = (cursor, self.books.role());
         let sizes = |it: &Loaded| (it.claims.len(), it.syntax_errors.len(), it.warnings.len());
         let mut before = sizes(loaded);
-        for index in 0.. {
+        for index in first.. {
             if self.evaluator.stop().is_some() {
                 // What the last form gave may come of its being cut short.
                 loaded.claims.truncate(before.0);
@@ -166,6 +217,10 @@ impl Loader {
             before = sizes(loaded);
             if role == Role::Named {
                 loaded.warnings.append(&mut self.books.notices);
+            }
+            if let Some(marks) = marks.as_mut().filter(|it| it.is_due(self, &reader, loaded)) {
+                let cursor = Cursor { reader: reader.clone(), history: history.clone(), index };
+                marks.add(self, cursor, loaded);
             }
             // A certificate counts every form.
             if !self.books.is_within_certified() {
@@ -186,6 +241,7 @@ impl Loader {
                 }
             }
             let read = reader.read(&self.package(), self);
+            loaded.forms.extend(matches!(read, Ok(Some(_))).then_some(start));
             if let (Ok(Some((form, _))), Some(expansion)) = (&read, expansion) {
                 self.compare_with_record(form, expansion);
             }

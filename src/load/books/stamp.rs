@@ -1,13 +1,12 @@
 //! What the file system says of when a file was changed.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use crate::source::Files;
+use crate::source::{Files, files::touched};
 
 /// Lisp counts seconds from 1900.
-const SECONDS_BEFORE_1970: i64 = 2_208_988_800;
+const BEFORE_1970: Duration = Duration::from_secs(2_208_988_800);
 
 /// The files of one folder that are copied or unpacked together arrive within this time.
 const ARRIVAL: Duration = Duration::from_secs(2);
@@ -28,12 +27,9 @@ impl Stamp {
     /// `None` for an editor's buffer too, which so never counts as certified.
     pub fn of(files: &Files, path: &Path) -> Option<Stamp> {
         let file = files.metadata(path).filter(|it| it.is_file())?;
-        let time = |seconds: i64, nanoseconds: i64| {
-            let seconds = seconds.checked_add(SECONDS_BEFORE_1970)?.try_into().ok()?;
-            Some(Duration::new(seconds, nanoseconds.try_into().ok()?))
-        };
-        let written = time(file.mtime(), file.mtime_nsec())?;
-        let touched = time(file.ctime(), file.ctime_nsec())?;
+        let since_1900 =
+            |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH - BEFORE_1970).ok();
+        let (written, touched) = (since_1900(file.modified().ok()?)?, since_1900(touched(&file)?)?);
         let was_copied = file.created().ok() > file.modified().ok() || touched > written + ARRIVAL;
         Some(Stamp { length: file.len(), written, touched, was_copied })
     }

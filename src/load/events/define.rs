@@ -72,9 +72,9 @@ impl Events<'_> {
 
     pub(super) fn verify_termination(&mut self, event: &Object) {
         let names = event.cdr().iter().map(|it| if it.is_cons() { it.car() } else { it });
-        for definition in names.filter_map(|name| self.current(name.as_symbol()?)) {
-            if let Some(defun) = definition.defun().filter(|_| !self.is_given(&definition)) {
-                defun.enter_logic();
+        for name in names.filter_map(Object::as_symbol) {
+            if let Some(definition) = self.current(name).filter(|it| !self.is_given(it)) {
+                self.loader.names.enter_logic(&definition);
             }
         }
     }
@@ -125,12 +125,12 @@ impl Events<'_> {
                 (Kind::Constrained, _) if self.is_local || self.loader.scope.is_within_local => {
                     Ok(kind)
                 }
-                (before, _) if self.is_redundant(&old, &kind) => {
-                    if let (Kind::Function(before), Kind::Function(after)) = (before, &kind)
+                _ if self.is_redundant(&old, &kind) => {
+                    if let Kind::Function(after) = &kind
                         && !after.is_program.get()
                         && !self.is_given(&old)
                     {
-                        before.enter_logic();
+                        self.loader.names.enter_logic(&old);
                     }
                     // Bound again, since this event may outlast a local original.
                     return self.bind(old);

@@ -37,7 +37,7 @@ use crate::lisp::{Object, Printer, Symbol};
 use crate::source::{Diagnostic, Place};
 
 /// What ends with a file or an `encapsulate`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LocalScope {
     pub locals: Vec<BindingId>,
     pub local_books: Vec<PathBuf>,

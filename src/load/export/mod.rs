@@ -31,7 +31,7 @@ const READINGS: [(&str, StandIn); 2] =
     [("WITNESS", StandIn::LocalWitness), ("CHOICE", StandIn::Search)];
 
 /// What only ACL2 knew of the forms in an export.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Spellings {
     /// For the conjecture at each time, forms with their meanings.
     meanings: FxHashMap<Time, Vec<(Object, Object)>>,

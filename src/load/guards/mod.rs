@@ -82,7 +82,7 @@ pub fn instantiate(form: &Object, actual: &impl Fn(Symbol) -> Option<Object>) ->
 }
 
 /// Whether the events say that a name's guards are to be verified, or that it has none to verify.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct GuardRequests(FxHashMap<Symbol, bool>);
 
 impl GuardRequests {

@@ -11,7 +11,7 @@ use crate::budget::Limits;
 use crate::load::Loader;
 use crate::source::{Files, OffLimits};
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
+pub fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
@@ -30,8 +30,8 @@ fn buffers_hide_saved_files_and_need_none() {
     let loaded = loader.load_file(&folder.path().join("new.lisp")).unwrap();
     assert_eq!(describe(&mut loader, &loaded), "1 => 2");
     let sources = &loader.world.sources;
-    let span = sources.locate(loaded.claims[0].place).form_span();
-    assert_eq!([span.start, span.end].map(|it| sources.locate(it).column), [21, 30]);
+    let form = sources.locate(loaded.claims[0].place);
+    assert_eq!([form.offset, form.form_end()], [21, 30]);
 }
 
 #[test]

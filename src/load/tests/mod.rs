@@ -8,6 +8,7 @@ mod faults;
 mod files;
 mod limits;
 mod marking;
+mod shelf;
 
 use super::{Loaded, Loader};
 use crate::budget::Meter;

@@ -22,7 +22,7 @@ struct Account<'a> {
     keys: Value,
 }
 
-fn wording(examined: &Examined) -> Wording {
+pub fn wording(examined: &Examined) -> Wording {
     Wording { world: examined.world.clone(), package: examined.package.clone(), formula: None }
 }
 
@@ -58,17 +58,23 @@ pub fn headline(examined: &Examined) -> String {
 
 /// Requires that it did not pass.
 pub fn lines(examined: &Examined, in_full: bool) -> Vec<String> {
-    let Some(Account { headline, inputs, lines, .. }) = account(examined) else {
-        return vec![format!("{} {}", examined.label, headline(examined))];
-    };
-    let wording = wording(examined);
-    let inputs = inputs.iter().map(|(name, it)| format!("    {}", wording.binding(*name, it)));
-    let heading = format!("{} {headline}.", examined.label);
     let subject = if examined.subject == Subject::Test { "the test" } else { "the contract" };
-    let advice =
-        examined.diagnosis.iter().flat_map(|it| diagnosis::lines(it, subject, &wording, in_full));
-    let rest = lines.into_iter().chain(advice).map(|it| format!("  {it}"));
-    [heading].into_iter().chain(inputs).chain(rest).collect()
+    let advice = |it| diagnosis::lines(it, subject, &wording(examined), in_full);
+    let advice = examined.diagnosis.iter().flat_map(advice).map(|it| format!("  {it}"));
+    let end = if matches!(examined.result, Examination::Failed(_)) { "." } else { "" };
+    let heading = format!("{} {}{end}", examined.label, headline(examined));
+    [heading].into_iter().chain(inputs(examined)).chain(reasons(examined)).chain(advice).collect()
+}
+
+/// Those on which it fails.
+pub fn inputs(examined: &Examined) -> Vec<String> {
+    let (inputs, wording) = (account(examined).map(|it| it.inputs), wording(examined));
+    let binding = |(name, value): &(_, _)| format!("    {}", wording.binding(*name, value));
+    inputs.into_iter().flatten().map(binding).collect()
+}
+
+pub fn reasons(examined: &Examined) -> Vec<String> {
+    account(examined).into_iter().flat_map(|it| it.lines).map(|it| format!("  {it}")).collect()
 }
 
 pub fn add_result(entry: &mut Entry, examined: &Examined) {
