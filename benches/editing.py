@@ -111,14 +111,13 @@ def summary(seconds: list[float]) -> str:
 def serve(binary: str, file: Path, text: Text, edits: int) -> str:
     editor, answered, swept, memory = Editor([binary, "lsp"], file.as_uri()), [], [], []
     editor.edit(text(0), has_error)
-    start = {"line": 0, "character": 0}
-    hints = {"textDocument": {"uri": editor.uri}, "range": {"start": start, "end": start}}
+    start = {"textDocument": {"uri": editor.uri}, "position": {"line": 0, "character": 0}}
     for edit in range(1, edits + 1):
         started = time.perf_counter()
         editor.edit(text(edit), has_error)
         answered.append(time.perf_counter() - started)
         # This is answered once every task has had its turn.
-        editor.ask("textDocument/inlayHint", hints)
+        editor.ask("textDocument/hover", start)
         swept.append(time.perf_counter() - started)
         memory.append(editor.megabytes())
     editor.close()

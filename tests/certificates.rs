@@ -9,6 +9,7 @@ use std::thread::sleep;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::common::Run;
+use crate::common::editor::{Editor, uri};
 use crate::common::site::Site;
 use itertools::Itertools;
 use walkdir::WalkDir;
@@ -94,6 +95,17 @@ fn a_certificate_that_fits_gives_what_only_acl2_can_expand() {
         assert_eq!((failures(&run).as_str(), run.status), ("", 0), "{kind}: {run}");
         assert!(!run.stderr.contains("warning"), "{kind}: {run}");
     }
+}
+
+#[test]
+fn in_an_editor_a_certificate_fits_just_while_the_text_is_the_saved_one() {
+    let (site, mut editor) = (Site::certified("8.5"), Editor::start("--rlimit 2000"));
+    let (book, saved) = (uri(&site.path("app.lisp")), data("project/source/app.lisp"));
+    let is_clean = ["", " ", "  ", ""].map(|end| {
+        editor.set(&book, &(saved.clone() + end));
+        editor.diagnostics(&book).is_empty()
+    });
+    assert_eq!(is_clean, [true, false, false, true]);
 }
 
 #[test]

@@ -99,6 +99,7 @@ fn repairs_of_statements_keep_comments_and_an_added_test_fails() {
         ),
         format!("{reverse}(thm (equal (flip (flip x)) x))"),
         format!("{reverse}(local\n (defthm twice (equal (flip (flip x)) x)))"),
+        "(defrule zero (equal (+ x 0) x) :enable fix)".to_owned(),
         "(property shorter (l :tl) ; why\n  (< (len (cdr l)) (len l)))\n".to_owned(),
     ];
     let mut results = Vec::new();
@@ -192,6 +193,18 @@ fn a_book_counts_as_its_buffer_has_it_and_then_as_the_disk_does() {
 }
 
 #[test]
+fn a_changed_book_ends_a_search_that_would_not_end() {
+    let (mut editor, site) = (Editor::start("--rlimit 100000000000"), Site::new());
+    let size = "(defun s (x) (if (atom x) 1 (+ (s (car x)) (s (cdr x)))))";
+    site.write("lib.lisp", size);
+    let main = uri(&site.path("main.lisp"));
+    editor.set(&main, "(include-book \"lib\")\n(thm (< 0 (s x)))");
+    editor.on_lines("inlayHint", &main, 0..=9);
+    site.write("lib.lisp", &size.replace('1', "-1"));
+    editor.diagnostics_once(&main, |all| all.len() == 1);
+}
+
+#[test]
 fn definitions_are_found_in_the_file_and_in_its_books() {
     let (mut editor, site) = (Editor::start(ONE_ROUND), Site::new());
     site.write("lib.lisp", "\u{feff}#|é|# (defun far (x) x)");
@@ -220,6 +233,35 @@ fn an_idle_search_deepens_and_an_edit_ends_one_that_would_not() {
         editor.set(&document, &format!("{endless}\n(thm {value})"));
         assert_eq!(editor.diagnostics(&document).len(), 1);
     }
+}
+
+#[test]
+fn a_new_test_seeds_the_search_of_a_conjecture_that_is_unchanged() {
+    let text =
+        "(defun sum (x) (if (atom x) 7 (mod (+ (* 31 (sum (cdr x))) (nfix (car x))) 1000003)))
+(defun goodp (x) (and (equal (len x) 4) (equal (sum x) 336826)))
+(thm (not (goodp x)))";
+    let (mut editor, document, _site) = opened("--rlimit 40000", text);
+    editor.on_lines("inlayHint", &document, 0..=9);
+    assert!(editor.diagnostics(&document).iter().all(|it| it["severity"] != 1));
+    editor.set(&document, &format!("{text}\n(assert-event (goodp '(312 1415 926 535)))"));
+    editor.diagnostics_once(&document, |all| shown(all).contains("this is false"));
+}
+
+#[test]
+fn only_the_names_of_files_lose_their_folder() {
+    let (mut editor, site) = (Editor::start(ONE_ROUND), Site::named("plain"));
+    let (document, value) =
+        (uri(&site.path("a.lisp")), format!("at {}:1", site.path("a.lisp").display()));
+    editor.set(
+        &document,
+        &format!("(thm (or (endp x) (not (equal (car x) \"{value}\"))))\n(thm (< (car y) 0))"),
+    );
+    let lines = shown(&editor.diagnostics(&document));
+    assert!(
+        lines.contains(&format!("x = '(\"{value}\")")) && lines.contains("at a.lisp:2"),
+        "{lines}"
+    );
 }
 
 #[test]

@@ -17,7 +17,7 @@ const COURSE: &str = "; Points 0 to 5 lie on a line.
   (evenp (double n)))
 
 (property grows (n :pos)
-  (< n (double n))) ;; points = 3
+  (< n (double n))) ;; points = 3; the hard one
 (check= (double 4) 8) ; weight 0
 ";
 
@@ -71,6 +71,19 @@ fn work_that_cannot_be_checked_earns_nothing_out_of_the_full_marks() {
         assert_eq!(column(&results, "status"), json!(vec!["failed"; 4]), "{submission}");
         assert_eq!(results["score"], 0.0);
     }
+}
+
+#[test]
+fn a_function_that_loops_on_larger_inputs_earns_nothing_for_its_properties() {
+    let loops = "(definec double (n :nat) :nat (if (> n 40) (double n) (* 2 n)))";
+    let (_, results) = marks(&site_with(COURSE, loops), "in");
+    assert_eq!(column(&results, "status"), json!(["passed", "failed", "failed", "passed"]));
+}
+
+#[test]
+fn a_submission_without_a_package_is_read_in_the_courses() {
+    let course = format!("(in-package \"ACL2S\")\n{COURSE}");
+    assert_eq!(marks(&site_with(&course, "(defun double (n) (* 2 n))"), "in").1["score"], 6.5);
 }
 
 #[test]

@@ -103,7 +103,9 @@ impl FileRun<'_, '_> {
 
     fn advice_limits(&self) -> Limits {
         let extent = &self.extent;
-        let time = extent.time(Some(ADVICE_TIME)).map(|it| it.min(ADVICE_TIME));
+        // In an editor it holds nothing up, and should not vary with what else the machine does.
+        let most = if self.run.focus.is_some() { Duration::MAX } else { ADVICE_TIME };
+        let time = extent.time(Some(ADVICE_TIME)).map(|it| it.min(most));
         let units = extent.rlimit.map_or(u64::MAX, |it| it.saturating_mul(ADVICE_SEARCHES));
         Limits {
             units: Some(units.min(ADVICE_UNITS)),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::agenda::{self, Allowance, Task, Work};
 use super::cache::Opening;
-use super::{Advising, Extent, Fatal, Input, Run};
+use super::{Advising, Cache, Extent, Fatal, Input, Run};
 use crate::budget::{MemoryWatch, Stop};
 use crate::diagnosis::Specification;
 use crate::lisp::Symbol;
@@ -68,6 +68,7 @@ pub fn check(run: &mut Run, inputs: &[Input], position: usize) -> Result<(), Fat
     let FileRun { run, loader, name, borrowed, .. } = this;
     let is_whole = !run.cancel.is_raised();
     if run.cancel.lower(Stop::Memory) {
+        run.cache.iter_mut().for_each(|it| **it = Cache::default());
         let limit = settings.megabytes.unwrap_or_default();
         let cause =
             format!("{name} needs more than {limit} MB of memory; `--max-memory` allows more");
@@ -94,8 +95,7 @@ impl FileRun<'_, '_> {
         if self.load_earlier()?.is_none() {
             return Ok(None);
         }
-        // A submission that is broken or barely begun does not show its dialect.
-        self.run.course.iter().for_each(|(_, text)| self.loader.enter_dialect_of(text));
+        self.run.course.iter().for_each(|(_, text)| self.loader.enter_dialect_of_course(text));
         let Some(own) = self.load_input(input, self.run.off_limits.clone())? else {
             return Ok(None);
         };

@@ -14,11 +14,11 @@ pub fn weight(form: &Location) -> Result<f64, Fatal> {
     let text = |bytes: &[u8]| latin1::or_utf8(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let (bytes, start) = (&form.file.bytes, form.offset - form.column);
     let (before, first) = (text(&bytes[..start]), text(form.line_bytes()));
-    let after = bytes[form.form_end()..].split(|it| b"\r\n".contains(it)).next().map(text);
+    let after = text(form.after_form());
     let above = before.lines().rev().take_while(|it| it.trim_start().starts_with(';'));
-    let lines = [&*first].into_iter().chain(after.as_deref()).chain(above);
-    let stated = |line: &str| {
-        let comment = line.rsplit_once(';')?.1.trim().to_ascii_lowercase();
+    let lines = [&*first, &after].into_iter().chain(above);
+    let stated = |comment: &str| {
+        let comment = comment.trim().to_ascii_lowercase();
         let rest = KEYS.iter().find_map(|key| comment.strip_prefix(key))?;
         let value = rest.trim_start_matches([' ', '\t', ':', '=']);
         // A comment may well speak of weights or points, and give none.
@@ -26,7 +26,9 @@ pub fn weight(form: &Location) -> Result<f64, Fatal> {
         let is_number = value.starts_with(|it: char| it.is_ascii_digit() || "+-.".contains(it));
         (is_number && (is_labelled || value.parse::<f64>().is_ok())).then(|| value.to_owned())
     };
-    let Some(value) = lines.filter_map(stated).next() else { return Ok(1.0) };
+    let Some(value) = lines.flat_map(|it| it.split(';').skip(1)).find_map(stated) else {
+        return Ok(1.0);
+    };
     value.parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0).ok_or_else(|| {
         Fatal::Usage(format!("{form}: a weight is a number such as 2 or 0.5, not `{value}`"))
     })

@@ -140,6 +140,13 @@ pub struct LoadingFlags {
     pub dialect: Option<Dialect>,
 }
 
+#[derive(Debug, Args)]
+pub struct MemoryFlag {
+    /// Megabytes that the process may hold [default: 4096, or a third of `ulimit -v` if that is less]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..1 << 40))]
+    max_memory: Option<u64>,
+}
+
 /// How far to search.
 #[derive(Debug, Args)]
 pub struct ExtentFlags {
@@ -231,6 +238,12 @@ impl LoadingFlags {
             system_books: self.system_books.clone(),
             dialect: self.dialect,
         }
+    }
+}
+
+impl MemoryFlag {
+    pub fn megabytes(&self) -> u64 {
+        self.max_memory.unwrap_or_else(super::platform::default_megabytes)
     }
 }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::Args;
 use lsp_server::Connection;
 
-use super::arguments::LoadingFlags;
-use super::{Console, Fatal, Status, platform};
+use super::arguments::{LoadingFlags, MemoryFlag};
+use super::{Console, Fatal, Status};
 use crate::checking::{Advising, Extent, Settings};
 use crate::lsp::{Ending, serve};
 
@@ -25,6 +25,8 @@ pub struct Lsp {
     /// Also look for inputs on which a function loops, or its measure does not decrease
     #[arg(long)]
     termination: bool,
+    #[command(flatten)]
+    memory: MemoryFlag,
     /// Some editors give this unasked
     #[arg(long, hide = true)]
     stdio: bool,
@@ -40,7 +42,7 @@ pub fn run(arguments: &Lsp, console: &mut Console) -> Result<(), Fatal> {
         advising: Advising::Repairs,
         // The other cores are the user's.
         jobs: Some(NonZeroUsize::MIN),
-        megabytes: Some(platform::default_megabytes()),
+        megabytes: Some(arguments.memory.megabytes()),
         loading: arguments.loading.settings(),
         extent: Extent {
             rlimit,

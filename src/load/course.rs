@@ -87,6 +87,14 @@ impl Loader {
         loaded
     }
 
+    /// A submission that is broken or barely begun does not show its dialect, and so starts in its course's.
+    pub fn enter_dialect_of_course(&mut self, course: &[u8]) {
+        match self.dialects.acl2s.package_named_in(course, self.prose()) {
+            Some(package) => self.enter(package),
+            None => self.enter_dialect_of(course),
+        }
+    }
+
     /// Loads the course's file after a submission.
     pub fn load_course(&mut self, name: &str, bytes: Vec<u8>) -> Loaded {
         self.enter_dialect_of(&bytes);

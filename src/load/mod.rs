@@ -224,7 +224,7 @@ impl Loader {
     }
 
     /// Enters the package in which the named file with these contents starts.
-    pub fn enter_dialect_of(&mut self, bytes: &[u8]) {
+    fn enter_dialect_of(&mut self, bytes: &[u8]) {
         self.enter(self.dialects.acl2s.package_for(bytes, self.prose()));
     }
 

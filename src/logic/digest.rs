@@ -16,6 +16,8 @@ const MAX_CONSES: usize = 1 << 20;
 
 pub struct Digest {
     pub number: u64,
+    /// Another, for the hints that only steer a search.
+    pub steering: u64,
     /// Those that it reaches. Conjectures of one number have them in the same order.
     pub functions: IndexSet<FunctionId>,
 }
@@ -32,15 +34,13 @@ impl Conjecture {
     pub fn digest(&self) -> Option<Digest> {
         let mut digester = Digester::default();
         digester.add_conjecture(self)?;
-        let mut done = 0;
-        while let Some(id) = digester.functions.get_index(done) {
-            digester.add_function(*id, &self.world)?;
-            done += 1;
-        }
-        if digester.reads_packages {
-            self.world.packages.hash(&mut digester.state);
-        }
-        Some(Digest { number: digester.state.finish(), functions: digester.functions })
+        digester.add_functions(&self.world)?;
+        let mut steering = Digester::default();
+        let mut hints = self.hints.iter().flat_map(|it| it.guards.iter().chain(&*it.seeds));
+        hints.try_for_each(|it| steering.add_term(it))?;
+        steering.add_functions(&self.world)?;
+        let (number, steering) = (digester.state.finish(), steering.state.finish());
+        Some(Digest { number, steering, functions: digester.functions })
     }
 }
 
@@ -53,7 +53,7 @@ impl Digester {
         let Conjecture { package, formula, variables, interpretations, hints, .. } = conjecture;
         self.add((package.name(), variables, interpretations.len()));
         self.add_term(formula)?;
-        // Other hints only steer the search, but a scope or a trace may be told in terms of these.
+        // A scope or a trace may be told in terms of these.
         for recast in hints.iter().flat_map(|it| [&it.replacement, &it.reached]) {
             self.add(recast.as_ref().map(|it| (discriminant(&it.kind), it.values.len())));
             let Some(recast) = recast else { continue };
@@ -62,6 +62,19 @@ impl Digester {
                 self.add(name);
                 self.add_term(value)?;
             }
+        }
+        Some(())
+    }
+
+    /// All that the terms so far reach.
+    fn add_functions(&mut self, world: &World) -> Option<()> {
+        let mut done = 0;
+        while let Some(id) = self.functions.get_index(done) {
+            self.add_function(*id, world)?;
+            done += 1;
+        }
+        if self.reads_packages {
+            self.add(&world.packages);
         }
         Some(())
     }

@@ -11,10 +11,20 @@ pub type Revision = u64;
 #[derive(Clone, Default)]
 pub struct Analysis {
     pub notes: Vec<Arc<Note>>,
-    /// Whether every task has had its first turn.
-    pub has_seen_all: bool,
+    pub stage: Stage,
     /// Where each word of the text is defined, once that has been worked out.
     pub definitions: Option<Arc<FxHashMap<String, Location>>>,
+}
+
+/// How far the check has come.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    #[default]
+    Begun,
+    /// Every task has had its first turn.
+    Surveyed,
+    /// Every task has had a second, which is enough for a hint, or the check is over.
+    Searched,
 }
 
 /// What there is to say of one record.

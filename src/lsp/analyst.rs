@@ -9,7 +9,7 @@ use itertools::Itertools;
 use lsp_types::{DiagnosticSeverity, Range};
 use rustc_hash::FxHashMap;
 
-use super::analysis::{Analysis, Note};
+use super::analysis::{Analysis, Note, Stage};
 use super::fixes;
 use super::interrupt::Interrupt;
 use super::notes::Notes;
@@ -27,6 +27,9 @@ const INTERVAL: Duration = Duration::from_millis(40);
 /// An idle editor's search ends after this long, however much is left to deepen.
 const MAX_TIME: Duration = Duration::from_secs(120);
 
+/// Files that other programs may have changed are looked at this often.
+pub const POLL: Duration = Duration::from_secs(1);
+
 /// After so many rounds, a document gives way to others that wait.
 const FIRST_ROUNDS: usize = 4;
 
@@ -41,11 +44,18 @@ pub enum Depth {
     Full,
 }
 
+/// What a check may have to give way to.
+pub struct Surroundings<'a> {
+    /// Whether a file that it has read has changed.
+    pub is_stale: &'a dyn Fn() -> bool,
+    pub others_wait: &'a dyn Fn() -> bool,
+}
+
 pub struct Analyst<'a> {
     home: &'a Home,
     interrupt: &'a Interrupt,
     send: &'a dyn Fn(Analysis),
-    others_wait: &'a dyn Fn() -> bool,
+    surroundings: Surroundings<'a>,
     /// The notes of the latest round that has spoken of each subject, with its number.
     subjects: BTreeMap<SubjectKey, (usize, Vec<Arc<Note>>)>,
     faults: IndexMap<Diagnostic, Arc<Note>>,
@@ -57,6 +67,7 @@ pub struct Analyst<'a> {
     depth: Depth,
     started: Instant,
     last_sent: Instant,
+    last_look: Instant,
     has_news: bool,
 }
 
@@ -65,14 +76,15 @@ impl<'a> Analyst<'a> {
         home: &'a Home,
         interrupt: &'a Interrupt,
         send: &'a dyn Fn(Analysis),
-        others_wait: &'a dyn Fn() -> bool,
+        surroundings: Surroundings<'a>,
     ) -> Analyst<'a> {
         let (subjects, faults, analysis, forms) = Default::default();
         Analyst {
             home,
             interrupt,
             send,
-            others_wait,
+            surroundings,
+            last_look: Instant::now(),
             subjects,
             faults,
             analysis,
@@ -93,7 +105,7 @@ impl<'a> Analyst<'a> {
         }
         let notes = self.subjects.values_mut().flat_map(|it| &mut it.1);
         notes.for_each(|it| Arc::make_mut(it).awaits_advice = false);
-        self.analysis.has_seen_all = true;
+        self.analysis.stage = Stage::Searched;
         self.analysis.definitions.get_or_insert_default();
         self.flush();
         Depth::Full
@@ -156,9 +168,22 @@ impl<'a> Analyst<'a> {
         words.filter_map(entry).collect()
     }
 
-    fn stop_at(&mut self, depth: Depth) {
-        self.depth = depth;
+    /// Ends the check if other work has become more useful.
+    fn look_around(&mut self) {
+        self.last_look = Instant::now();
+        self.depth = match self.depth {
+            _ if (self.surroundings.is_stale)() => Depth::None,
+            Depth::Shallow if self.started.elapsed() > MAX_TIME => Depth::Full,
+            Depth::Shallow if (self.surroundings.others_wait)() => Depth::Shallow,
+            _ => return,
+        };
         self.interrupt.cancel.raise();
+    }
+
+    fn look_around_if_due(&mut self) {
+        if self.last_look.elapsed() >= POLL && !self.interrupt.cancel.is_raised() {
+            self.look_around();
+        }
     }
 }
 
@@ -175,9 +200,7 @@ impl Sink for Analyst<'_> {
             Record::Error(it) => self.add_fault(&it.fault, DiagnosticSeverity::Error, sources),
             Record::File(_) | Record::End(_) => {}
         }
-        if self.depth == Depth::Shallow && self.started.elapsed() > MAX_TIME {
-            self.stop_at(Depth::Full);
-        }
+        self.look_around_if_due();
         Ok(())
     }
 
@@ -187,10 +210,11 @@ impl Sink for Analyst<'_> {
 
     fn progress(&mut self, _: &str, _: &Goal, _: &Findings, _: Duration) {
         self.flush_if_due();
+        self.look_around_if_due();
     }
 
     fn loaded(&mut self, _: &Loader, own: &Loaded) {
-        self.forms = own.forms.clone();
+        (self.forms, self.last_look) = (own.forms.clone(), Instant::now());
         self.interrupt.allow();
     }
 
@@ -200,20 +224,20 @@ impl Sink for Analyst<'_> {
     }
 
     fn end_round(&mut self, loader: &Loader, own: &Loaded) {
-        self.analysis.has_seen_all = true;
+        let is_deeper = self.round == Round::Search && self.rounds_ended > 0;
+        let stage = if is_deeper { Stage::Searched } else { Stage::Surveyed };
         self.rounds_ended += 1;
-        if self.has_news || self.rounds_ended == 1 {
+        if self.has_news || stage > self.analysis.stage {
+            self.analysis.stage = stage.max(self.analysis.stage);
             self.flush();
         }
         if self.rounds_ended == 1 {
             self.analysis.definitions = Some(self.find_definitions(loader, own).into());
             self.flush();
         }
-        if self.rounds_ended >= FIRST_ROUNDS && self.round == Round::Advice {
+        if self.rounds_ended == FIRST_ROUNDS {
             self.depth = Depth::Shallow;
-            if (self.others_wait)() {
-                self.stop_at(Depth::Shallow);
-            }
+            self.look_around();
         }
     }
 }

@@ -10,7 +10,7 @@ use lsp_types::{
 };
 use serde_json::{Value, json};
 
-use super::analysis::{Analysis, Fix, Note};
+use super::analysis::{Analysis, Fix, Note, Stage};
 use super::document::Document;
 use super::notes;
 use super::position::{share_a_line, touch};
@@ -72,8 +72,11 @@ impl Question {
 
     /// `None` while the analysis has not come far enough.
     pub fn answer(&self, uri: &Uri, document: &Document, editor: Abilities) -> Option<Value> {
-        let Analysis { notes, has_seen_all, definitions } = &document.analysis;
-        has_seen_all.then_some(())?;
+        let Analysis { notes, stage, definitions } = &document.analysis;
+        // Some editors ask for hints only once after an edit.
+        let needed =
+            if matches!(self, Question::Hints(_)) { Stage::Searched } else { Stage::Surveyed };
+        (*stage >= needed).then_some(())?;
         Some(match *self {
             Question::Hover(at) => json!(hover(notes, Range::new(at, at), editor)?),
             Question::Definition(at) => json!(definitions.as_ref()?.get(document.word_at(at))),

@@ -12,6 +12,8 @@ pub struct Document {
     pub version: i32,
     pub revision: Revision,
     pub analysis: Analysis,
+    /// Whether the editor may have been given hints for this text.
+    pub has_hints: bool,
     /// What the editor has been told of this text.
     pub published: Option<Vec<Diagnostic>>,
 }

@@ -59,13 +59,14 @@ fn restatement(
     home: &Home,
 ) -> Option<Fix> {
     let (repaired, form) = (advice::event(heading, suggestion), &heading.label.location);
-    let (old, new) = match &heading.event {
-        Some(event) if event.car() == repaired.car() => (event, &repaired),
-        _ => (&heading.formula, &suggestion.theorem),
+    let spliced = |old: &Object, new| {
+        let place = old.place()?;
+        form.file.offset_of(place).filter(|it| (form.offset..form.form_end()).contains(it))?;
+        splice((old, place), new, &conjecture.package, &conjecture.world)
     };
-    let place = old.place()?;
-    form.file.offset_of(place).filter(|it| (form.offset..form.form_end()).contains(it))?;
-    let change = splice((old, place), new, &conjecture.package, &conjecture.world)?;
+    let event = heading.event.as_ref().filter(|it| it.car() == repaired.car());
+    let change = event.and_then(|it| spliced(it, &repaired));
+    let change = change.or_else(|| spliced(&heading.formula, &suggestion.theorem))?;
     fix(&advice::change(conjecture, suggestion), &form.file, change.range, &change.text, home)
 }
 
@@ -90,7 +91,7 @@ fn test(record: &CheckedConjecture) -> Option<Object> {
 /// `test` on lines of its own after the form, or after the comment that ends the form's last line.
 fn addition(test: &Object, form: &Location, conjecture: &Conjecture, home: &Home) -> Option<Fix> {
     let (bytes, wording) = (&form.file.bytes, Wording::of(conjecture));
-    let rest = bytes[form.form_end()..].split(|it| b"\r\n".contains(it)).next().unwrap_or_default();
+    let rest = form.after_form();
     let is_last = matches!(rest.trim_ascii_start(), [] | [b';', ..]);
     let at = form.form_end() + if is_last { rest.len() } else { 0 };
     let line_end = if bytes.windows(2).any(|it| it == b"\r\n") { "\r\n" } else { "\n" };

@@ -12,7 +12,7 @@ use crate::record::{CheckedConjecture, Examination, Examined, Label, Outcome, Su
 use crate::report::picture::cut;
 use crate::report::{Wording, advice, diagnosis, finding, scope, text};
 use crate::search::{Searched, Verdict};
-use crate::source::{Diagnostic, Place, Sources, printable};
+use crate::source::{Diagnostic, Location, Place, Sources, printable};
 
 /// A search that is stopped sooner than this is not worth a warning, since a longer one follows.
 const TELLING_UNITS: u64 = 400_000;
@@ -111,15 +111,17 @@ impl Notes<'_> {
     }
 
     fn note(&self, label: &Label, explanation: &str) -> Note {
-        let own = Some(&label.location).filter(|it| self.home.holds(it));
-        let form = own.map(|it| self.home.form(it)).unwrap_or_default();
+        let form = self.own(label).map(|it| self.home.form(it)).unwrap_or_default();
         Note { form, explanation: self.shown(explanation.trim_end()), ..Note::default() }
     }
 
     /// What a macro of another file states has no form here.
+    fn own<'l>(&self, label: &'l Label) -> Option<&'l Location> {
+        Some(&label.location).filter(|it| self.home.holds(it))
+    }
+
     fn first_line(&self, label: &Label) -> Range {
-        let own = Some(&label.location).filter(|it| self.home.holds(it));
-        own.map(|it| self.home.first_line(it)).unwrap_or_default()
+        self.own(label).map(|it| self.home.first_line(it)).unwrap_or_default()
     }
 
     fn diagnostic(
@@ -151,8 +153,26 @@ impl Notes<'_> {
         lsp_types::Diagnostic { related_information, ..plain(range, severity, message) }
     }
 
+    /// Words for the command line, fitted to the editor. Strings are left alone.
     fn shown(&self, lines: &str) -> String {
-        self.home.shortened(&lines.lines().map(printable).join("\n"))
+        let folder = self.home.folder();
+        let changes = [
+            (format!("at {folder}"), "at "),
+            (format!("--> {folder}"), "--> "),
+            // The server has neither flag.
+            ("`--acl2`".to_owned(), "`pythia check --acl2`"),
+            (": --explain".to_owned(), ": `pythia check --explain`"),
+        ];
+        let (mut text, mut is_in_string) = (String::new(), false);
+        let mut rest = lines.strip_prefix(folder).unwrap_or(lines).chars();
+        while !rest.as_str().is_empty() {
+            let mut changes = changes.iter().filter(|_| !is_in_string);
+            match changes.find_map(|(old, new)| Some((rest.as_str().strip_prefix(old)?, new))) {
+                Some((after, new)) => (rest, text) = (after.chars(), text + new),
+                None => text.extend(rest.next().inspect(|it| is_in_string ^= *it == '"')),
+            }
+        }
+        text.lines().map(printable).join("\n")
     }
 
     fn related(&self, place: Place, message: String) -> Option<DiagnosticRelatedInformation> {

@@ -62,13 +62,9 @@ impl Home {
         Some(lsp_types::Location::new(self.uri_of(&location.file)?, self.first_line(location)))
     }
 
-    /// `text` without the document's folder in the names of files.
-    pub fn shortened(&self, text: &str) -> String {
-        let name = Path::new(&self.name).file_name().unwrap_or_default().to_string_lossy();
-        match self.name.strip_suffix(&*name).filter(|folder| folder.len() > 1) {
-            Some(folder) => text.replace(folder, ""),
-            None => text.to_owned(),
-        }
+    /// With its separator; empty for a document that has none.
+    pub fn folder(&self) -> &str {
+        self.name.trim_end_matches(|it| !path::is_separator(it))
     }
 }
 

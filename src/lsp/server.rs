@@ -11,7 +11,7 @@ use lsp_types::{
 };
 use serde_json::{Value, from_value, json};
 
-use super::analysis::{Analysis, Revision};
+use super::analysis::{Analysis, Revision, Stage};
 use super::answers::{self, Abilities, Question};
 use super::document::Document;
 use super::interrupt::Interrupt;
@@ -128,15 +128,14 @@ impl Server<'_> {
     fn heed(&mut self, Notification { method, params }: Notification) {
         let heeded = match method.as_str() {
             "textDocument/didOpen" => from_value(params).map(|it: DidOpenTextDocumentParams| {
-                let document = Document { text: it.text_document.text, ..Document::default() };
-                self.revise(it.text_document.uri, it.text_document.version, document);
+                self.revise(it.text_document.uri, it.text_document.version, it.text_document.text);
             }),
             "textDocument/didChange" => {
                 from_value(params).map(|it: DidChangeTextDocumentParams| {
                     let uri = it.text_document.text_document_identifier.uri;
                     let Some(mut document) = self.documents.remove(&uri) else { return };
                     it.content_changes.into_iter().for_each(|change| document.apply(change));
-                    self.revise(uri, it.text_document.version, document);
+                    self.revise(uri, it.text_document.version, document.text);
                 })
             }
             "textDocument/didClose" => from_value(params).map(|it: DidCloseTextDocumentParams| {
@@ -161,12 +160,13 @@ impl Server<'_> {
         }
     }
 
-    fn revise(&mut self, uri: Uri, version: i32, document: Document) {
+    fn revise(&mut self, uri: Uri, version: i32, text: String) {
         self.give_up(|_, about| *about == uri, ErrorCode::ContentModified, "the text has changed");
         self.last_revision += 1;
-        let (revision, analysis, published) = (self.last_revision, Analysis::default(), None);
-        self.tell(News::Text(uri.clone(), revision, document.text.as_str().into()));
-        self.documents.insert(uri, Document { version, revision, analysis, published, ..document });
+        self.tell(News::Text(uri.clone(), self.last_revision, text.as_str().into()));
+        let document =
+            Document { text, version, revision: self.last_revision, ..Document::default() };
+        self.documents.insert(uri, document);
     }
 
     fn close(&mut self, uri: Uri) {
@@ -195,9 +195,9 @@ impl Server<'_> {
             return;
         };
         let hints = |it: &Analysis| it.notes.iter().map(|it| it.hint.clone()).collect::<Vec<_>>();
-        // An editor asks by itself after an edit, and that request waits for the first analysis.
-        self.refresh.is_due |=
-            document.analysis.has_seen_all && hints(&document.analysis) != hints(&analysis);
+        // An editor asks by itself after an edit, and that request waits.
+        document.has_hints |= document.analysis.stage == Stage::Searched;
+        self.refresh.is_due |= document.has_hints && hints(&document.analysis) != hints(&analysis);
         let (diagnostics, version) =
             (answers::diagnostics(&analysis, self.editor), document.version);
         document.analysis = analysis;

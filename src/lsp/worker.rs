@@ -9,17 +9,14 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use indexmap::IndexMap;
 use lsp_types::{DiagnosticSeverity, Range, Uri};
 
-use super::analysis::{Analysis, Note, Revision};
-use super::analyst::{Analyst, Depth};
+use super::analysis::{Analysis, Note, Revision, Stage};
+use super::analyst::{Analyst, Depth, POLL, Surroundings};
 use super::interrupt::Interrupt;
 use super::notes;
 use super::position::{BYTE_ORDER_MARK, Home};
 use crate::checking::{Cache, Input, Run, Settings};
 use crate::lisp::latin1;
 use crate::source::{Files, Sightings};
-
-/// An idle server looks this often for books that other programs have changed.
-const POLL: Duration = Duration::from_secs(1);
 
 pub enum News {
     Text(Uri, Revision, Arc<str>),
@@ -68,6 +65,7 @@ impl Worker {
             }
             self.interrupt.reset();
             news.try_iter().for_each(|it| self.hear(it));
+            self.compare_with_disk();
             let next = self.latest_of(Depth::None).or_else(|| {
                 self.find_stale();
                 self.latest_of(Depth::None).or(self.latest_of(Depth::Shallow))
@@ -116,10 +114,13 @@ impl Worker {
         unsaved.fold(Files::default(), |files, it| files.with_buffer(&it.path, it.bytes.clone()))
     }
 
-    fn find_stale(&mut self) {
+    fn compare_with_disk(&mut self) {
         for buffer in self.buffers.values_mut() {
             (buffer.bytes, buffer.is_saved) = as_saved(&buffer.path, &buffer.text);
         }
+    }
+
+    fn find_stale(&mut self) {
         let files = self.files();
         let stale = self.buffers.values_mut().filter(|it| !files.agree_with(&it.sightings));
         stale.for_each(|it| it.depth = Depth::None);
@@ -133,8 +134,10 @@ impl Worker {
             let mut others = self.buffers.values().filter(|it| it.revision != buffer.revision);
             others.any(|it| it.depth == Depth::None || !files.agree_with(&it.sightings))
         };
+        let is_stale = || !files.agree_with(&files.sightings());
+        let surroundings = Surroundings { is_stale: &is_stale, others_wait: &others_wait };
         let checked = catch_unwind(AssertUnwindSafe(|| {
-            let mut analyst = Analyst::new(&buffer.home, &self.interrupt, &send, &others_wait);
+            let mut analyst = Analyst::new(&buffer.home, &self.interrupt, &send, surroundings);
             let input = Input { may_be_idle: true, ..Input::named(&buffer.path) };
             let run = Run::new(&self.settings, self.interrupt.cancel.clone(), &mut analyst);
             // Only a sink can make a run fail.
@@ -180,5 +183,5 @@ fn crash() -> Analysis {
     let diagnostic =
         Some(notes::plain(Range::default(), DiagnosticSeverity::Warning, message.into()));
     let notes = vec![Note { diagnostic, ..Note::default() }.into()];
-    Analysis { notes, has_seen_all: true, definitions: Some(Arc::default()) }
+    Analysis { notes, stage: Stage::Searched, definitions: Some(Arc::default()) }
 }

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use super::{finding, text};
 use crate::checking::weights::weight;
 use crate::checking::{Fatal, Sink};
-use crate::record::{Examination, Examined, Label, Record, Status, Subject};
-use crate::source::{Sources, printable};
+use crate::logic::Conjecture;
+use crate::record::{Examination, Examined, Finding, Label, Record, Status, Subject};
+use crate::source::{Place, Sources, printable};
 
 /// Gradescope shows all of it on one page.
 const MAX_OUTPUT: usize = 10_000;
@@ -30,6 +31,8 @@ struct Mark {
     weight: f64,
     has_passed: bool,
     output: Vec<String>,
+    /// For a conjecture, the places of the functions that it reaches.
+    functions: Vec<Place>,
 }
 
 impl Gradescope {
@@ -53,7 +56,7 @@ impl Gradescope {
     }
 
     pub fn document(&self) -> String {
-        let test = |Mark { name, weight, has_passed, output }: &Mark| {
+        let test = |Mark { name, weight, has_passed, output, .. }: &Mark| {
             json!({
                 "name": name,
                 "score": if *has_passed { *weight } else { 0.0 },
@@ -75,15 +78,31 @@ impl Gradescope {
     }
 
     /// A claim passes if all of its records do.
-    fn mark(&mut self, label: &Label, has_passed: bool, output: String) -> Result<(), Fatal> {
+    fn mark(
+        &mut self,
+        label: &Label,
+        has_passed: bool,
+        output: String,
+    ) -> Result<&mut Mark, Fatal> {
         let again =
             if label.repeat > 0 { format!(" ({})", label.repeat + 1) } else { String::new() };
         let (name, weight) = (printable(&label.name) + &again, weight(&label.location)?);
-        let new = Mark { name, weight, has_passed: true, output: Vec::new() };
+        let new =
+            Mark { name, weight, has_passed: true, output: Vec::new(), functions: Vec::new() };
         let mark = self.tests.entry(key(label)).or_insert(new);
         mark.has_passed &= has_passed;
         mark.output.push(output);
-        Ok(())
+        Ok(mark)
+    }
+
+    /// ACL2s would not admit it, whatever holds of the inputs on which it returns. Functions are audited last.
+    fn fail_users_of(&mut self, looping: &Examined) {
+        let place = looping.label.location.file.place(looping.label.location.offset);
+        for mark in
+            self.tests.values_mut().filter(|it| it.has_passed && it.functions.contains(&place))
+        {
+            (mark.has_passed, mark.output) = (false, vec![account(looping)]);
+        }
     }
 }
 
@@ -92,16 +111,28 @@ impl Sink for Gradescope {
         let is_clean = record.status() == Status::Clean;
         match record {
             Record::Conjecture(it) => {
-                self.mark(&it.heading.label, is_clean, text::verdict(it, sources, false))?
+                let mark =
+                    self.mark(&it.heading.label, is_clean, text::verdict(it, sources, false))?;
+                if let Ok(Conjecture { world, formula, .. }) =
+                    it.result.as_ref().map(|it| &it.goal.conjecture)
+                {
+                    let reached = world.reachable(formula).into_iter();
+                    mark.functions.extend(reached.filter_map(|id| world.function(id).place));
+                }
             }
             Record::Examined(it) => match (it.subject, &it.result) {
                 (Subject::Test, Examination::Passed) => {
-                    self.mark(&it.label, true, format!("{} passes.", it.label))?
+                    self.mark(&it.label, true, format!("{} passes.", it.label))?;
                 }
                 (_, Examination::Passed | Examination::PassedOver) => {}
-                (Subject::Function, _) => self.remarks.push(account(it)),
+                (Subject::Function, result) => {
+                    if matches!(result, Examination::Failed(Finding::Termination(_))) {
+                        self.fail_users_of(it);
+                    }
+                    self.remarks.push(account(it));
+                }
                 (Subject::Test | Subject::Property, _) => {
-                    self.mark(&it.label, is_clean, account(it))?
+                    _ = self.mark(&it.label, is_clean, account(it))?
                 }
             },
             Record::Error(it) => self.remarks.push(it.fault.summary(sources)),

@@ -23,13 +23,14 @@ struct KnownSearch {
     findings: Findings,
     /// For each function that the findings name, its position among those of the goal.
     positions: Vec<usize>,
-    /// The units that it was allowed.
+    /// The units and the hints of the last search.
     allowed: u64,
+    steering: u64,
     last_use: u64,
 }
 
 impl SearchCache {
-    /// Calls `search` unless a goal of the same meaning has had as many units.
+    /// Calls `search` unless a goal of the same meaning has had as many units, and the same hints.
     pub fn search<E>(
         &mut self,
         goal: &Goal,
@@ -47,15 +48,14 @@ impl SearchCache {
             let mut findings = known.findings.clone();
             (named_functions(&mut findings).zip(&known.positions))
                 .for_each(|(id, position)| *id = digest.functions[*position]);
-            (findings, known.allowed)
+            let is_steered_alike =
+                known.steering == digest.steering || !findings.counterexamples.is_empty();
+            (findings, is_steered_alike && known.allowed >= allowed)
         });
         let mut findings = match earlier {
-            Some((findings, had)) if had >= allowed => return Ok(findings),
-            // More units shrink a counterexample further, but may be spent in another order.
-            Some((earlier, _)) if !earlier.counterexamples.is_empty() => {
-                Some(search()?).filter(|it| !it.counterexamples.is_empty()).unwrap_or(earlier)
-            }
-            _ => search()?,
+            Some((findings, true)) => return Ok(findings),
+            Some((earlier, false)) => better(earlier, search()?),
+            None => search()?,
         };
         let positions = named_functions(&mut findings).map(|id| digest.functions.get_index_of(id));
         if let Some(positions) = positions.collect()
@@ -63,7 +63,9 @@ impl SearchCache {
             && !options.limits.cancel.is_raised()
         {
             let (findings, last_use) = (findings.clone(), self.clock);
-            self.known.insert(key, KnownSearch { findings, positions, allowed, last_use });
+            let steering = digest.steering;
+            self.known
+                .insert(key, KnownSearch { findings, positions, allowed, steering, last_use });
             self.trim();
         }
         Ok(findings)
@@ -75,6 +77,13 @@ impl SearchCache {
             self.known.retain(|_, it| Some(it.last_use) > median);
         }
     }
+}
+
+/// Both are true of the goal.
+fn better(earlier: Findings, later: Findings) -> Findings {
+    let says_less =
+        !earlier.counterexamples.is_empty() || later.units < earlier.units && later.stop.is_some();
+    if later.counterexamples.is_empty() && says_less { earlier } else { later }
 }
 
 fn named_functions(findings: &mut Findings) -> impl Iterator<Item = &mut FunctionId> {

@@ -7,9 +7,8 @@ use clap::Args;
 
 use crate::checking::{Advising, Settings};
 use crate::cli::acl2::Through;
-use crate::cli::arguments::{ExtentFlags, Format, LoadingFlags, Output};
+use crate::cli::arguments::{ExtentFlags, Format, LoadingFlags, MemoryFlag, Output};
 use crate::cli::pictures::page_path;
-use crate::cli::platform;
 use crate::cli::summary::junit_path;
 use crate::record::Shard;
 use crate::search::Engine;
@@ -80,9 +79,8 @@ pub struct Check {
     /// Cores to use [default: all]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Megabytes that the process may hold [default: 4096, or a third of `ulimit -v` if that is less]
-    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..1 << 40))]
-    max_memory: Option<u64>,
+    #[command(flatten)]
+    memory: MemoryFlag,
     /// An Alloy model of cons trees, for `--pred`
     #[arg(long, value_name = "FILE.als", requires = "pred")]
     pub model: Option<PathBuf>,
@@ -130,7 +128,7 @@ impl Check {
                 (true, true) => Advising::Explanations,
                 (true, false) => Advising::Nothing,
             },
-            megabytes: Some(self.max_memory.unwrap_or_else(platform::default_megabytes)),
+            megabytes: Some(self.memory.megabytes()),
             loading: self.loading.settings(),
             extent: self.extent.settings(),
             shard,

@@ -136,7 +136,11 @@ impl Sink for Outputs<'_> {
         self.ledger.iter_mut().for_each(|it| it.add(lines::entry(record, sources, &self.origin)));
         self.page.iter_mut().try_for_each(|it| it.record(record, sources))?;
         self.answer.iter_mut().try_for_each(|it| it.record(record, sources))?;
-        self.marks.iter_mut().try_for_each(|it| it.record(record, sources))?;
+        if let Some(mut marks) = self.marks.take() {
+            // After a fault of the course there are none.
+            marks.record(record, sources)?;
+            self.marks = Some(marks);
+        }
         let shown = self.streams.iter_mut().try_for_each(|it| it.record(record, sources));
         if let (Record::File(_), true) = (record, self.arguments.watch) {
             self.read.extend(sources.names().map(PathBuf::from).filter(|it| it.is_file()));

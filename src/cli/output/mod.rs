@@ -30,7 +30,7 @@ pub fn write(path: &Path, kind: Kind, text: impl AsRef<[u8]>) -> Result<(), Fata
     let text = kind.sealed(text.as_ref());
     let written = examine(path, kind).and_then(|present| match present {
         Present::Nothing => replace(path, None, &text),
-        Present::Stream => fs::write(path, &text),
+        Present::Stream => File::options().write(true).open(path)?.write_all(&text),
         Present::Replaceable(old) => replace(path, Some(&old), &text),
     });
     written.map_err(|cause| Fatal::File(path.to_owned(), cause))

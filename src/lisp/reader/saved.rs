@@ -69,6 +69,14 @@ impl Location {
         self.offset + form_length(&self.file.bytes[self.offset..]).unwrap_or_else(rest_of_line)
     }
 
+    /// What follows the form on its last line.
+    pub fn after_form(&self) -> &[u8] {
+        self.file.bytes[self.form_end()..]
+            .split(|it| b"\r\n".contains(it))
+            .next()
+            .unwrap_or_default()
+    }
+
     /// The first word of the list here, as it is written.
     pub fn head(&self) -> Option<&[u8]> {
         layout::head_at(&self.file.bytes, self.offset)

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use super::certificate::MadeEvents;
 use super::reading::Cursor;
+use super::stamp::Stamp;
 use crate::budget::Limits;
 use crate::lisp::{Package, Reader, after_blank, form_length};
 use crate::load::definition::{Definition, Kind};
@@ -103,7 +104,9 @@ impl Shelf {
         let (bytes, start) = (loader.bytes_of(path)?, &self.start.loader);
         let package =
             start.dialects.acl2s.package_for(&bytes, Prose { limits: &limits, ..start.prose() });
-        let is_alike = package.name() == self.package.name() && !is_export(&bytes);
+        let is_alike = package.name() == self.package.name()
+            && !is_export(&bytes)
+            && !may_be_certified(&files, path);
         let usable = self.marks.0.iter().enumerate().rev().find_map(|(index, mark)| {
             let offset = mark.offset_in(&bytes).filter(|_| is_alike)?;
             files.agree_with(&mark.snapshot.sightings).then_some((index, offset))
@@ -177,6 +180,12 @@ impl Bookmark {
         let same = |_, (old, _): (&[u8], _)| new.next().filter(|it| it.0 == old).map(|it| it.1);
         self.is_placeless.then(|| forms(self.text()).try_fold(0, same))?
     }
+}
+
+/// An editor's buffer that is the saved text again has its certificate back.
+fn may_be_certified(files: &Files, book: &Path) -> bool {
+    let stamps = Stamp::of(files, book).zip(Stamp::of(files, &book.with_extension("cert")));
+    stamps.is_some_and(|(text, certificate)| !text.is_well_after(&certificate))
 }
 
 /// The text of each form, and where it ends. One that is not closed takes all the rest.

@@ -13,7 +13,7 @@ use crate::source::OffLimits;
 fn load(given: &str, submission: &str, course: &str) -> (Loader, Loaded) {
     let mut loader = Loader::default();
     loader.load_text("given.lisp", given.into());
-    loader.enter_dialect_of(course.as_bytes());
+    loader.enter_dialect_of_course(course.as_bytes());
     let text = Some(submission.into());
     loader.load_submission(Path::new("hw.lisp"), text, &OffLimits::default()).unwrap();
     let course = loader.load_course("course.lisp", course.into());

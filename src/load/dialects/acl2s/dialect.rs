@@ -55,7 +55,8 @@ struct Usage {
     includes_books: bool,
     /// Whether it brings `defdata` or `test?` into plain ACL2.
     includes_cgen: bool,
-    names_package: bool,
+    /// The one that it then names.
+    package: Option<String>,
 }
 
 impl Usage {
@@ -63,7 +64,7 @@ impl Usage {
         let mut reader = Reader::new(Sources::default().add("", bytes.to_vec()));
         // Only names matter here, and which packages exist depends on the answer.
         let (mut usage, packages) = (Usage::default(), Packages::all_without_imports());
-        while !usage.names_package && prose.limits.check_clock().is_ok() {
+        while usage.package.is_none() && prose.limits.check_clock().is_ok() {
             while prose.skip(&mut reader) != Ok(false) {}
             match reader.read(&Package::acl2(), &mut &packages) {
                 Ok(Some((event, _))) => usage.note(&event),
@@ -77,7 +78,7 @@ impl Usage {
     fn note(&mut self, event: &Object) {
         let head = name_of(event.car());
         self.events.insert(head);
-        self.names_package |= head == "IN-PACKAGE";
+        self.package = (head == "IN-PACKAGE").then(|| event.nth(1).as_text().unwrap_or_default());
         if matches!(head, "INCLUDE-BOOK" | "LD") {
             self.includes_books |= !embedded::is_own_book(event);
             self.includes_cgen |= embedded::is_for_plain_acl2(event);
@@ -137,13 +138,19 @@ impl Acl2s {
         }
     }
 
+    /// The package of ACL2s that a file names, unless the user has chosen a dialect.
+    pub fn package_named_in(&self, bytes: &[u8], prose: Prose) -> Option<Package> {
+        let name = Usage::of(bytes, prose).package.filter(|_| self.chosen.is_none())?;
+        Packages::default().get(&name).filter(Package::is_acl2s)
+    }
+
     /// Whether nothing speaks against reading a file in `package`, one of ACL2s's, rather than in
     /// the current one. Beginner mode has another `listp`, and so other hypotheses.
     pub fn may_read_in(&self, package: &Package, bytes: &[u8], prose: Prose) -> bool {
         let [old, new] = [prose.package, package].map(|it| Package::is_for_beginners(it.name()));
         self.chosen.or_else(|| Dialect::marked_in(bytes)).is_none() && {
             let usage = Usage::of(bytes, prose);
-            !usage.names_package && (old == new || !usage.called.contains("LISTP"))
+            usage.package.is_none() && (old == new || !usage.called.contains("LISTP"))
         }
     }
 }
