@@ -1,17 +1,20 @@
 //! Runs a test.
 
 use super::{Auditor, guard};
-use crate::budget::Stop;
+use crate::budget::{Stop, deep};
 use crate::eval::{Machine, Stuck};
-use crate::lisp::Object;
+use crate::lisp::{Object, number};
 use crate::load::{Test, Truth};
 use crate::source::Diagnostic;
 
 /// About a second's worth.
 const FUEL: u64 = 200_000_000;
 
+/// A larger value may share its parts, and be too large to walk.
+const MAX_COMPARED_CONSES: usize = 1 << 22;
+
 pub enum Fault {
-    /// Each side with its value: two that differ, or one that is not true.
+    /// Each side with its value: two that differ, perhaps with a tolerance, or one that is not true.
     Values(Vec<(Object, Object)>),
     /// ACL2s fails a test that breaks a guard, whatever its value.
     Breach(guard::Fault),
@@ -48,10 +51,26 @@ pub fn run(auditor: &mut Auditor, test: &Test) -> Result<Option<Fault>, Failure>
     }
     let passes = match &values[..] {
         [(_, a), (_, b)] => a == b,
-        _ => values.iter().all(|(_, value)| match test.truth {
-            Truth::T => *value == Object::T,
-            Truth::NotNil => !value.is_nil(),
-        }),
+        [(form, a), (_, b), (_, tolerance)] if test.truth == Truth::Within => {
+            if a.conses().min(b.conses()) > MAX_COMPARED_CONSES {
+                let fault = Diagnostic::new("these values are too large to compare", form.place());
+                return Err(Failure::Unsupported(fault));
+            }
+            is_within(a, b, tolerance)
+        }
+        _ if test.truth == Truth::T => values.iter().all(|(_, value)| *value == Object::T),
+        _ => values.iter().all(|(_, value)| !value.is_nil()),
     };
     Ok((!passes).then_some(Fault::Values(values)))
+}
+
+fn is_within(a: &Object, b: &Object, tolerance: &Object) -> bool {
+    let exceeds = |a, b| number::compare(a, &number::add(b, tolerance)).is_gt();
+    match (a, b) {
+        (Object::Cons(a), Object::Cons(b)) => {
+            deep(|| is_within(&a.car, &b.car, tolerance) && is_within(&a.cdr, &b.cdr, tolerance))
+        }
+        _ if a.is_rational() && b.is_rational() => !exceeds(a, b) && !exceeds(b, a),
+        _ => a == b,
+    }
 }

@@ -36,6 +36,7 @@ impl FileRun<'_, '_> {
     pub fn advice(&mut self, searched: &Searched, name: &str, claim: &Claim) -> Advice {
         let (Searched { goal, findings, .. }, settings) = (searched, self.run.settings);
         let mut advice = Advice { test: self.failing_test(searched, claim), ..Advice::default() };
+        advice.never_generated = self.never_generated(searched, claim);
         // At the prompt, ACL2 checks each counterexample.
         let replayed = if settings.has_checkpoints { usize::MAX } else { 1 };
         let mut replays = findings.counterexamples.iter().take(replayed).map(|found| {
@@ -116,8 +117,9 @@ impl FileRun<'_, '_> {
     fn failing_test(&mut self, searched: &Searched, claim: &Claim) -> Option<Object> {
         let (conjecture, first) =
             (&searched.goal.conjecture, searched.findings.counterexamples.first()?);
-        (claim.package.is_acl2s() && conjecture.interpretations.is_empty()).then_some(())?;
-        let form = failing_test(conjecture, &first.values);
+        let head =
+            self.loader.test_macro(claim).filter(|_| conjecture.interpretations.is_empty())?;
+        let form = failing_test(head, conjecture, &first.values);
         let test = claim.test_of(form.cdr().iter().cloned().collect());
         let breach = self.audit(1, |auditor| {
             test.sides.iter().find_map(|side| guard::in_run(auditor, side, &test))

@@ -75,6 +75,7 @@ impl FileRun<'_, '_> {
                 interpret::search(searcher, claim, (conjecture, &theory), &options)?
             }
         };
+        self.prefer_generated(&mut searched, claim, name)?;
         for found in searched.findings.counterexamples.iter_mut().take(MAX_SPELLED) {
             found.forms.extend(self.loader.spellings(
                 &searched.goal.conjecture,

@@ -6,6 +6,7 @@ mod advice;
 pub mod agenda;
 mod audit;
 mod conjecture;
+mod doublecheck;
 mod drawing;
 mod file;
 mod isolate;

@@ -26,9 +26,9 @@ pub fn replay(
     Object::form(sym!("THM"), [fails])
 }
 
-/// A `check=` that fails for as long as the conclusion is false at these values.
-pub fn failing_test(conjecture: &Conjecture, values: &[Object]) -> Object {
-    let Conjecture { world, package, conclusion, variables, .. } = conjecture;
+/// A call of `head`, which is like `check=`, that fails for as long as the conclusion is false at these values.
+pub fn failing_test(head: Symbol, conjecture: &Conjecture, values: &[Object]) -> Object {
+    let Conjecture { world, conclusion, variables, .. } = conjecture;
     let (form, free) =
         (world.form_of(conclusion), FxHashSet::from_iter(conclusion.free_variables()));
     let pairs = variables.iter().zip(values).filter(|(name, _)| free.contains(*name));
@@ -47,7 +47,7 @@ pub fn failing_test(conjecture: &Conjecture, values: &[Object]) -> Object {
                 _ => [instance, Object::T],
             }
         };
-    Object::form(package.intern("CHECK="), sides)
+    Object::form(head, sides)
 }
 
 fn is_clause_keyword(atom: &Object) -> bool {

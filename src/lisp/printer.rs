@@ -21,6 +21,11 @@ pub struct Printer {
     is_hexadecimal: bool,
 }
 
+/// Whether it lists the variables of a `defproperty`, as `(x :value ... :where ...)` does.
+fn is_clause_list(form: &Object) -> bool {
+    form.iter().any(|it| *it == Symbol::keyword("WHERE").into())
+}
+
 impl Printer {
     pub(super) fn new(package: Package) -> Printer {
         Printer {
@@ -65,7 +70,7 @@ impl Printer {
     pub fn lay_out(&self, form: &Object, width: usize) -> Vec<String> {
         let flat = self.print(form);
         let head = form.car().as_symbol().map_or("", Symbol::acl2_name);
-        let always_breaks = matches!(head, "DEFTHM" | "DEFTHMD" | "IMPLIES");
+        let always_breaks = matches!(head, "DEFTHM" | "DEFTHMD" | "DEFPROPERTY" | "IMPLIES");
         if flat.len() <= width && !always_breaks
             || !form.is_true_list()
             || !form.cdr().is_cons()
@@ -73,6 +78,9 @@ impl Printer {
             || form.conses() > MAX_WHOLE_CONSES
         {
             return vec![flat];
+        }
+        if is_clause_list(form) {
+            return self.lay_out_clauses(form);
         }
         let mut parts = form.iter();
         let opening = match head {
@@ -86,7 +94,7 @@ impl Printer {
                 format!("({}", parts.by_ref().take(3).map(|part| self.print(part)).join(" "))
             }
             "LOCAL" | "PROGN" => format!("({}", self.print(parts.next().unwrap_or(form))),
-            "DEFTHM" | "DEFTHMD" | "LET" | "LET*" | "CASE" | "ENCAPSULATE" => {
+            "DEFTHM" | "DEFTHMD" | "DEFPROPERTY" | "LET" | "LET*" | "CASE" | "ENCAPSULATE" => {
                 format!("({}", parts.by_ref().take(2).map(|part| self.print(part)).join(" "))
             }
             _ if form.car().is_cons() => "(".to_owned(),
@@ -120,6 +128,28 @@ impl Printer {
                     if lines.is_empty() { opening.as_str() } else { "" }
                 ));
             }
+        }
+        lines.last_mut().into_iter().for_each(|last| last.push(')'));
+        lines
+    }
+
+    /// A line for each option of each variable.
+    fn lay_out_clauses(&self, form: &Object) -> Vec<String> {
+        let (mut lines, mut parts) = (Vec::<String>::new(), form.iter().peekable());
+        while let Some(variable) = parts.next() {
+            let mut line =
+                format!("{}{}", if lines.is_empty() { '(' } else { ' ' }, self.print(variable));
+            let (indent, mut is_first) = (" ".repeat(line.len()), true);
+            while let Some(key) = parts.next_if(|it| it.as_symbol().is_some_and(Symbol::is_keyword))
+            {
+                if !std::mem::take(&mut is_first) {
+                    lines.push(std::mem::replace(&mut line, indent.clone()));
+                }
+                line.extend(
+                    [key].into_iter().chain(parts.next()).map(|it| format!(" {}", self.print(it))),
+                );
+            }
+            lines.push(line);
         }
         lines.last_mut().into_iter().for_each(|last| last.push(')'));
         lines

@@ -21,6 +21,7 @@ impl Loader {
     pub(super) fn lookup(&self, name: Symbol, time: Time) -> Option<Rc<Definition>> {
         let own = self.names.get(name, time).cloned();
         let standard = own.or_else(|| self.built_in(name)).or_else(|| self.embedded(name, time));
+        let standard = standard.or_else(|| self.of_teachpack(name, time));
         standard.or_else(|| self.submission.as_ref()?.offer(name, time, &self.names).cloned())
     }
 
@@ -84,7 +85,7 @@ impl Loader {
     }
 
     /// A submission has a state of its own, so that it changes nothing for what is before or after.
-    fn dialects_at(&self, time: Time) -> &Dialects {
+    pub(super) fn dialects_at(&self, time: Time) -> &Dialects {
         self.submission.as_ref().and_then(|it| it.dialects_at(time)).unwrap_or(&self.dialects)
     }
 
@@ -110,6 +111,13 @@ impl Loader {
             }
             None => None,
         }
+    }
+
+    /// The definition in one of Dracula's teachpacks. These may call each other.
+    fn of_teachpack(&self, name: Symbol, time: Time) -> Option<Rc<Definition>> {
+        let dracula = &self.dialects_at(time).dracula;
+        let sees_all = time == Time::PRELUDE && (dracula.is_used() || self.submission.is_some());
+        Some(self.parsed(name, dracula.text_of(name, sees_all)?, &Package::acl2()))
     }
 
     /// `text` lacks its opening parenthesis.

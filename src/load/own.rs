@@ -32,11 +32,13 @@ impl OwnFunction {
     }
 }
 
-/// What the value of a test with one side must be.
+/// What a test asks of its values, unless it has two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Truth {
     T,
     NotNil,
+    /// The first two are alike, but for numbers that differ by at most the third.
+    Within,
 }
 
 /// A `check=`, an `assert-event` or their kin.
@@ -44,7 +46,7 @@ pub enum Truth {
 pub struct Test {
     pub place: Place,
     pub package: Package,
-    /// Two forms whose values must be equal, or one whose value must be true.
+    /// Two forms whose values must be equal, or as many as `truth` speaks of.
     pub sides: Vec<Object>,
     pub truth: Truth,
     /// What is wrong with the event around them.

@@ -95,6 +95,11 @@ pub fn keyword_value<'a>(list: &'a Object, name: &str) -> Option<&'a Object> {
 }
 
 /// The message for a call with `given` arguments. A `most` of `usize::MAX` is no limit.
+/// The name of the `:dir` of an `include-book`, which is empty if it has none.
+pub fn book_folder(event: &Object) -> &'static str {
+    keyword_value(event.cdr().cdr(), "DIR").map_or("", name_of)
+}
+
 pub fn wrong_arity(name: Symbol, least: usize, most: usize, given: usize) -> String {
     let (wanted, last) = match most {
         usize::MAX => (format!("at least {least}"), least),

@@ -70,6 +70,13 @@ impl Loader {
             let message = format!("{name} is built into ACL2, but Pythia lacks it");
             return Diagnostic::new(message, place).with_help(TRY_ACL2);
         }
+        if self.knows_acl2s(name, time) && embedded::is_lacking(name.name()) {
+            let message = format!("{} is built into ACL2s, but Pythia lacks it", name.name());
+            return Diagnostic::new(message, place);
+        }
+        if let Some(fault) = self.dialects_at(time).dracula.refusal(name, place) {
+            return fault;
+        }
         let book = self.gaps.possible_origin(name, &self.world.sources);
         // A `make-event` may compute the name, and then nothing points to it.
         let is_unfollowed = |(event, _): &(Object, _)| event.car() == &sym!("MAKE-EVENT").into();
@@ -92,7 +99,9 @@ impl Loader {
 
     fn guess(&self, name: Symbol, time: Time) -> Option<String> {
         let own = self.visible(time).map(|definition| definition.name).collect_vec();
-        let built_in = Some(Symbol::acl2(name.name())).filter(|it| prelude::is_built_in(*it));
+        let is_of_std = |it| self.knows_acl2s(name, time) && embedded::std_text(it).is_some();
+        let built_in = Some(Symbol::acl2(name.name()))
+            .filter(|it| prelude::is_built_in(*it) || is_of_std(*it));
         if let Some(twin) = own.iter().chain(&built_in).find(|other| other.name() == name.name()) {
             let package = if twin.acl2_name().is_empty() { twin.package_name() } else { "ACL2" };
             return Some(format!("did you mean {package}::{}?", twin.name()));

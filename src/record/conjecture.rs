@@ -44,8 +44,10 @@ pub struct Advice {
     pub replay: Option<Object>,
     /// Likewise for the others, at the prompt.
     pub later_replays: Vec<Option<Object>>,
-    /// In ACL2s, a `check=` that fails on the first counterexample, and breaks no contract.
+    /// A `check=` or a `check-expect` that fails on the first counterexample, and breaks no contract.
     pub test: Option<Object>,
+    /// A variable of a `defproperty`, and its generator, which cannot give the first counterexample.
+    pub never_generated: Option<(Object, Object)>,
     /// Hypotheses that nothing in scope satisfies together, none of which could be left out.
     pub conflict: Vec<Object>,
 }

@@ -149,7 +149,9 @@ impl Candidates {
         let built_in =
             RECOGNISERS.iter().map(|it| (it, 1)).chain(RELATIONS.iter().map(|it| (it, 2)));
         for ((name, cost, negated), arity) in built_in {
-            candidates.add(variations, Symbol::acl2(name), tuples(arity), [*cost, *negated]);
+            if variations.loader.may_call(variations.claim, name) {
+                candidates.add(variations, Symbol::acl2(name), tuples(arity), [*cost, *negated]);
+            }
         }
         candidates.add_comparisons(variations, &variables, examples);
         candidates.add_results(variations, &variables);

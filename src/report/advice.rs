@@ -26,6 +26,7 @@ pub fn lines(record: &CheckedConjecture, in_full: bool) -> Vec<String> {
     let mut lines = conflict(conjecture, advice)
         .into_iter()
         .chain(generalisation(conjecture, advice))
+        .chain(never_generated(conjecture, advice))
         .collect_vec();
     lines.extend(advice.test.iter().flat_map(|it| titled("as a test", it, conjecture)));
     if in_full {
@@ -120,6 +121,12 @@ fn conflict(conjecture: &Conjecture, advice: &Advice) -> Option<String> {
         1 => Some(format!("note: {forms} is enough for that")),
         _ => Some(format!("note: {forms} conflict")),
     }
+}
+
+fn never_generated(conjecture: &Conjecture, advice: &Advice) -> Option<String> {
+    let (variable, generator) = advice.never_generated.as_ref()?;
+    let [variable, generator] = [variable, generator].map(|it| printer(conjecture).print(it));
+    Some(format!("note: {generator} never gives this {variable}, but only :where is a hypothesis"))
 }
 
 pub fn generalisation(conjecture: &Conjecture, advice: &Advice) -> Option<String> {

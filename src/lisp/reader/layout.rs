@@ -99,6 +99,13 @@ pub fn header(text: &[u8], at: usize) -> Option<(Option<usize>, usize)> {
     (first_form < end).then(|| ((first_form..end).rfind(selects_package), end))
 }
 
+/// If `#reader(...)` comes next, and names Dracula as the language: where it ends.
+pub fn language_line(text: &[u8], at: usize) -> Option<usize> {
+    let rest = text[after_blank(text, at)..].strip_prefix(b"#reader")?;
+    let length = form_length(rest)?;
+    find(&rest[..length], "dracula").map(|_| text.len() - rest.len() + length)
+}
+
 /// Where the prose at `start` ends: at a heading or a command that starts a line, at a list in the
 /// first column, or at an event that starts or ends a line. Nothing else in it need be Lisp.
 pub fn prose_end(text: &[u8], start: usize, is_event: &dyn Fn(&[u8]) -> bool) -> usize {

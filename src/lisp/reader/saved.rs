@@ -15,8 +15,14 @@ pub enum Head {
 }
 
 impl Reader {
-    /// Passes over Eclipse's header, if it comes next. Returns a reader at its last `in-package`.
+    /// Whether the line comes next that Dracula writes at the top of a file of Modular ACL2.
+    pub fn is_at_language_line(&self) -> bool {
+        layout::language_line(&self.file.bytes, self.offset).is_some()
+    }
+
+    /// Passes over an editor's header, if it comes next. Returns a reader at its last `in-package`.
     pub fn skip_header(&mut self) -> Option<Reader> {
+        self.offset = layout::language_line(&self.file.bytes, self.offset).unwrap_or(self.offset);
         let (in_package, end) = layout::header(&self.file.bytes, self.offset)?;
         self.offset = end;
         in_package.map(|offset| Reader { file: self.file.clone(), offset, indent: 0, conses: 0 })

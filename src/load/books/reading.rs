@@ -50,6 +50,7 @@ impl Loader {
             self.read_forms(file, &MadeEvents::default(), &mut loaded);
             self.books.open.pop();
         }
+        self.run_uninvoked_modules(&mut loaded);
         let refusals = mem::take(&mut self.books.refusals);
         let refused: FxHashSet<_> = refusals.iter().map(|it| (it.place, &it.message)).collect();
         loaded.warnings.retain(|it| !refused.contains(&(it.place, &it.message)));

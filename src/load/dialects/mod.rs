@@ -5,8 +5,10 @@
 
 pub mod acl2s;
 mod arguments;
+pub mod dracula;
 mod fty;
 mod gl;
+pub mod restate;
 mod sections;
 mod std_util;
 pub mod table;
@@ -22,6 +24,7 @@ use crate::lisp::{Object, Package, Packages, Symbol};
 #[derive(Clone, Default)]
 pub struct Dialects {
     pub acl2s: acl2s::Acl2s,
+    pub dracula: dracula::Dracula,
     pub signatures: std_util::Signatures,
     pub fixtypes: fty::Fixtypes,
 }

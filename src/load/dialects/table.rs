@@ -3,6 +3,7 @@
 use self::Expander::{Defdata, Fty, Plain, Std};
 use super::acl2s::{self, Host, defdata};
 use super::arguments::fault;
+use super::dracula::structure;
 use super::fty::{self, Fixtypes, restricted};
 use super::std_util::{Signatures, aggregate, binders, collections, define, record, returns};
 use super::{Naming, gl, sections};
@@ -47,11 +48,16 @@ pub fn event(name: Symbol) -> Option<(Library, Expander)> {
         "DEFDATA-ALIAS" => (ACL2S, Defdata(defdata::alias)),
         "REGISTER-TYPE" | "REGISTER-CUSTOM-TYPE" => (ACL2S, Defdata(defdata::register)),
         it if defdata::is_relation(it) => (ACL2S, Defdata(defdata::relation)),
-        "DEFDATA-ATTACH" | "SIG" => (ACL2S, INERT),
+        "DEFDATA-ATTACH" | "SIG" | "PROPERTY-FAIL" => (ACL2S, INERT),
+        "PROVE-TERMINATION" | "PROVE-BODY-CONTRACTS" | "PROVE-FUNCTION-CONTRACT" => (ACL2S, INERT),
+        "VERIFY-BODY-CONTRACTS" | "VERIFY-FUNCTION-CONTRACT" => (ACL2S, INERT),
+        "WITH-TIME-LIMIT" => (ACL2S, Plain(|_, it| Ok(form!("(with-prover-time-limit @it)", it)))),
         "DEF-CONST" => (ACL2S, Plain(|_, rest| Ok(form!("(defconst @rest)", rest)))),
         "DEFUN-NO-TEST" | "DEFUNT" => (ACL2S, Plain(|_, rest| Ok(form!("(defun @rest)", rest)))),
         "THM-NO-TEST" => (ACL2S, Plain(|_, rest| Ok(form!("(thm @rest)", rest)))),
-        "DEFTHM-NO-TEST" => (ACL2S, Plain(|_, rest| Ok(form!("(defthm @rest)", rest)))),
+        "DEFTHM-NO-TEST" | "DEFTHMD-NO-TEST" => {
+            (ACL2S, Plain(|_, rest| Ok(form!("(defthm @rest)", rest))))
+        }
         "DEFTHM-TEST-NO-PROOF" | "DEFTHMSKIPALL" => (ACL2S, Plain(acl2s::unproved_theorem)),
         "TEST-THEN-SKIP-PROOFS" => (ACL2S, Plain(|_, it| Ok(form!("(skip-proofs @it)", it)))),
         "MAKE-N-ARY-MACRO" => (ACL2S, Plain(acl2s::n_ary_macro)),
@@ -120,6 +126,7 @@ pub fn event(name: Symbol) -> Option<(Library, Expander)> {
         "ASSERT!-STOBJ" | "MUST-EVAL-TO" | "MUST-EVAL-TO-T" => (TESTING, Plain(sections::must_run)),
         "MUST-SUCCEED*" | "DEFTEST" => (TESTING, Plain(sections::trial)),
         "MUST-SUCCEED" | "MUST-SUCCEED!" => (TESTING, Plain(sections::must_succeed)),
+        "MUST-PROVE" => (TESTING, Plain(|_, it| Ok(form!("(thm @it)", it)))),
         "MUST-BE-REDUNDANT" => (TESTING, INERT),
         it if it.starts_with("MUST-FAIL") || it.starts_with("MUST-NOT-") => (TESTING, INERT),
         _ => return None,
@@ -134,6 +141,9 @@ pub fn term(name: Symbol) -> Option<Stateless> {
         ("MAKE", PRIVATE) => record::make,
         ("CHANGE", PRIVATE) => record::change,
         ("BIND-FIELDS", PRIVATE) => record::bind_fields,
+        ("BIND-PARTS", PRIVATE) => binders::bind_parts,
+        ("MAKE-STRUCTURE", PRIVATE) => structure::make,
+        ("UPDATE-STRUCTURE", PRIVATE) => structure::update,
         ("BIND-RETURNS", PRIVATE) => returns::bind_returns,
         ("CASE", PRIVATE) => fty::case,
         ("FAULT", PRIVATE) => |_, rest| Err(fault(rest.car().as_text().unwrap_or_default())),

@@ -4,6 +4,8 @@ use super::Events;
 use crate::lisp::{Object, Symbol};
 use crate::load::dialects::acl2s::property::Property;
 use crate::load::dialects::acl2s::{TypeSite, contract, embedded, property};
+use crate::load::own::Truth;
+use crate::load::template::PRIVATE;
 
 impl Events<'_> {
     /// Carries out `event` if it is one of ACL2s's.
@@ -17,17 +19,21 @@ impl Events<'_> {
                 self.define(event, kind);
                 self.list_if_faulty(event.nth(1));
             }
-            "PROPERTY" => self.property(event),
+            "PROPERTY" | "PROPERTYD" => self.property(event),
             "TEST?" => self.claim(None, event.cdr()).is_only_tested = true,
-            "CHECK=" => self.check(head, event, 2),
+            "CHECK=" => self.check(head, event, 2, Truth::T),
             "CHECK" if loader.knows_acl2s(head, now) || loader.names.current(head).is_none() => {
-                self.check(head, event, 1)
+                self.check(head, event, 1, Truth::T)
             }
             "INCLUDE-BOOK"
                 if embedded::stands_in_for(event, place, &loader.package, &loader.books) =>
             {
                 loader.dialects.acl2s.is_on = true
             }
+            "INCLUDE-BOOK"
+                if loader.package.is_acl2s()
+                    && embedded::is_included_already(event)
+                    && loader.books.find(event, ".lisp", place).is_err() => {}
             "INCLUDE-BOOK" if embedded::includes_part_for_acl2(event, place, &loader.books) => {
                 loader.dialects.acl2s.is_on = true;
                 return None;
@@ -40,6 +46,10 @@ impl Events<'_> {
             }
             "SET-ACL2S-PROPERTY-TABLE-CHECK-CONTRACTS?" => {
                 loader.dialects.acl2s.waives_contracts = event.nth(1).is_nil()
+            }
+            "IDLE-OPTION" if head.package_name() == PRIVATE => {
+                let fault = self.fault(event.nth(1).as_text()?);
+                self.warn(fault.with_help(event.nth(2).as_text()?))
             }
             // A call at the top level only shows its value.
             "MATCH" | "B*" if loader.knows_acl2s(head, now) => {}

@@ -34,7 +34,6 @@ impl Events<'_> {
         let term = event.nth(1);
         let sides = match name {
             "VALUE-TRIPLE" if option("CHECK").is_none() => return true,
-            "CHECK-EXPECT" => vec![term.clone(), event.nth(2).clone()],
             "ASSERT-EVENT" | "VALUE-TRIPLE" => Test::sides_of(term),
             _ => return false,
         };
@@ -48,17 +47,24 @@ impl Events<'_> {
         true
     }
 
-    /// ACL2s's `check=` and `check`.
-    pub(super) fn check(&mut self, head: Symbol, event: &Object, arity: usize) {
+    /// `check=`, `check-expect` and their kin, whose arguments are the sides.
+    pub(super) fn check(&mut self, head: Symbol, event: &Object, arity: usize, truth: Truth) {
         let sides: Vec<Object> = event.cdr().iter().cloned().collect();
         let fault = (sides.len() != arity)
             .then(|| self.fault(syntax::wrong_arity(head, arity, arity, sides.len())));
         // Not a skipped event, which would be suspected of defining the names in it.
         self.loaded.warnings.extend(fault.clone());
-        self.record_test(sides, Truth::T, fault);
+        let needs_state = || sides.iter().any(mentions_state).then(|| self.fault(NEEDS_STATE));
+        let fault = fault.or_else(|| needs_state().filter(|_| truth != Truth::T));
+        self.record_test(sides, truth, fault);
     }
 
-    fn record_test(&mut self, sides: Vec<Object>, truth: Truth, fault: Option<Diagnostic>) {
+    pub(super) fn record_test(
+        &mut self,
+        sides: Vec<Object>,
+        truth: Truth,
+        fault: Option<Diagnostic>,
+    ) {
         let (package, time) = (self.loader.package(), self.loader.names.now());
         self.loaded.tests.push(Test { place: self.place, package, sides, truth, fault, time });
     }

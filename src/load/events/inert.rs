@@ -17,8 +17,8 @@ const INERT: &str = "
     DEFATTACH-SYSTEM XDOC TRACE* DEFINE-RULE BEGIN-BOOK";
 
 /// These change only the prover's settings.
-const INERT_PREFIXES: [&str; 8] =
-    ["SET-", "ADD-", "REMOVE-", "ACL2S-", "MODELING-", "DEFDATAS-", "GET-DEFUNC-", "GET-ACL2S-"];
+const INERT_PREFIXES: [&str; 7] =
+    ["SET-", "ADD-", "REMOVE-", "ACL2S-", "MODELING-", "GET-DEFUNC-", "GET-ACL2S-"];
 
 pub fn is_inert(name: &str) -> bool {
     INERT_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) || is_among(INERT, name)

@@ -6,11 +6,13 @@ mod claim;
 pub mod command;
 mod constraints;
 mod define;
+mod dracula;
 mod elided;
 mod evaluator;
 mod host;
 pub mod inert;
 mod made;
+mod modules;
 mod open;
 mod package;
 mod redefine;
@@ -200,6 +202,9 @@ impl Events<'_> {
         if let Some(expansion) = self.loader.dialect_event(head, event, self.place) {
             self.note_for_constraints(head.name());
             return self.run(&expansion?);
+        }
+        if let Some(outcome) = self.dracula_event(head, event) {
+            return outcome;
         }
         let now = self.loader.names.now();
         if self.loader.is_library_name(head, now, ACL2S) && self.acl2s_event(head, event).is_some()

@@ -145,7 +145,7 @@ impl Loader {
     }
 
     /// For variables that no hypothesis tests alone, what the user's functions ask of them: by a guard,
-    /// or by being the accessor or the fixer of a type.
+    /// or by being the accessor or the fixer of a type. Then what their generators give.
     fn declared_types(&mut self, conjecture: &Conjecture, claim: &Claim) -> Vec<Term> {
         let tested = conjecture.hypotheses.iter().filter_map(|it| match it.kind() {
             TermKind::Call(_, arguments) | TermKind::Primitive(_, arguments)
@@ -182,6 +182,7 @@ impl Loader {
             }
         }
         let forms = types.into_iter().map(|(name, test)| Object::form(test, [name.into()]));
+        let forms = forms.chain(self.generated(claim).into_iter().map(|it| it.test));
         forms.filter_map(|it| self.term_over(&it, &conjecture.variables, claim)).collect()
     }
 

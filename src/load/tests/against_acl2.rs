@@ -58,12 +58,12 @@ fn digest(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
 }
 
-struct Case {
+pub(super) struct Case {
     form: Object,
     arguments: Vec<Vec<Object>>,
 }
 
-const VARIABLES: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
+pub(super) const VARIABLES: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 
 fn cases(loader: &mut Loader) -> Vec<Case> {
     let loaded = loader.load_text("events", EVENTS.into());
@@ -88,7 +88,11 @@ fn cases(loader: &mut Loader) -> Vec<Case> {
     };
     let calls = functions.into_iter().filter(|it| !refused.contains(&it.0) && !takes_state(it.0));
     let calls = calls.map(|(name, arity)| format!("({name} {})", VARIABLES[..arity].join(" ")));
-    let forms = read(loader, format!("{}\n{FORMS}", calls.format("\n")).into());
+    cases_of(loader, format!("{}\n{FORMS}", calls.format("\n")))
+}
+
+pub(super) fn cases_of(loader: &Loader, forms: String) -> Vec<Case> {
+    let forms = read(loader, forms.into());
     let pools = read(loader, POOLS.into());
     let pools = pools.iter().map(|pool| pool.iter().cloned().collect_vec()).collect_vec();
     let case = |form: Object| {
@@ -132,16 +136,22 @@ fn record_line(case: &Case, answers: Vec<Object>) -> String {
 
 #[test]
 fn built_ins_give_the_recorded_answers() {
-    let (mut loader, record) = (Loader::default(), fs::read_to_string(RECORD).unwrap());
+    let mut loader = Loader::default();
     loader.release.follow(Version::V8_5);
-    for (case, recorded) in cases(&mut loader).iter().zip_eq(record.split_inclusive('\n')) {
-        assert_eq!(record_line(case, our_answers(&mut loader, case)), recorded);
+    let cases = cases(&mut loader);
+    assert_recorded(&mut loader, &cases, RECORD);
+}
+
+pub(super) fn assert_recorded(loader: &mut Loader, cases: &[Case], path: &str) {
+    let record = fs::read_to_string(path).unwrap();
+    for (case, recorded) in cases.iter().zip_eq(record.split_inclusive('\n')) {
+        assert_eq!(record_line(case, our_answers(loader, case)), recorded);
     }
 }
 
 /// One list of answers for each case that ACL2 accepts, after its number.
-fn ask_acl2(loader: &Loader, cases: &[Case]) -> Vec<Object> {
-    let mut script = format!("(include-book \"projects/apply/top\" :dir :system){EVENTS}{ORACLE}");
+fn ask_acl2(loader: &Loader, cases: &[Case], events: &str) -> Vec<Object> {
+    let mut script = format!("{events}{ORACLE}");
     for (n, Case { form, arguments }) in cases.iter().enumerate() {
         let rows = Object::list(arguments.iter().cloned().map(Object::list));
         let variables = VARIABLES.join(" ");
@@ -160,14 +170,20 @@ fn ask_acl2(loader: &Loader, cases: &[Case]) -> Vec<Object> {
 fn built_ins_agree_with_live_acl2() {
     let mut loader = Loader::default();
     let cases = cases(&mut loader);
-    let answers = ask_acl2(&loader, &cases);
+    let events = format!("(include-book \"projects/apply/top\" :dir :system){EVENTS}");
+    assert_agreement(&mut loader, &cases, &events, RECORD);
+}
+
+/// ACL2 is given `events` first. `path` is that of the record.
+pub(super) fn assert_agreement(loader: &mut Loader, cases: &[Case], events: &str, path: &str) {
+    let answers = ask_acl2(loader, cases, events);
     let (mut differences, mut record) = (Vec::new(), String::new());
     for (n, case) in cases.iter().enumerate() {
         let Some(theirs) = answers.iter().find(|it| *it.car() == Object::Int(n as i64)) else {
             differences.push(format!("ACL2 refuses {}", case.form));
             continue;
         };
-        let ours = our_answers(&mut loader, case);
+        let ours = our_answers(loader, case);
         let rows = itertools::izip!(&case.arguments, &ours, theirs.cdr().iter());
         // 8.6 runs no test of case on what is no character, though its constraints make that `nil`.
         let is_implied = |given: &[Object], ours: &Object, theirs: &Object| {
@@ -186,7 +202,7 @@ fn built_ins_agree_with_live_acl2() {
         record += &record_line(case, theirs.cdr().iter().cloned().collect());
     }
     if std::env::var_os("RECORD").is_some() {
-        fs::write(RECORD, record).unwrap();
+        fs::write(path, record).unwrap();
     }
     assert!(differences.is_empty(), "{}", differences.join("\n"));
 }

@@ -6,6 +6,7 @@ mod built_ins;
 mod events;
 mod faults;
 mod files;
+mod libraries;
 mod limits;
 mod marking;
 

@@ -20,9 +20,9 @@ pub fn account<'a>(fault: &'a Fault, wording: &Wording) -> Account<'a> {
     };
     let mut rows =
         sides.iter().map(|(form, it)| (wording.form(form), wording.value(it))).collect_vec();
-    for (form, value) in rows.iter_mut().skip(1) {
+    for ((form, value), role) in rows.iter_mut().skip(1).zip(["expected value", "tolerance"]) {
         if form == value {
-            *form = "the expected value".to_owned();
+            *form = format!("the {role}");
         }
     }
     let mut lines = text::aligned(&rows);

@@ -14,7 +14,7 @@ const OUTPUT: &[&str] = &["OC", "POST", "OUTPUT-CONTRACT", "POST-CONDITION", "EN
 /// Whether an event with this head defines a function with contracts.
 pub fn is_definer(head: &str) -> bool {
     let stem = head.strip_suffix("-NO-TEST").unwrap_or(head);
-    matches!(stem, "DEFINEC" | "DEFINECD" | "DEFINEDC" | "DEFUNC" | "DEFUNCD" | "DEFUNDC")
+    matches!(stem.strip_suffix('D').unwrap_or(stem), "DEFINEC" | "DEFINEDC" | "DEFUNC" | "DEFUNDC")
 }
 
 /// Parses the event. Other options concern only proofs.

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::defdata;
 use crate::lisp::{Object, Package, Symbol, Version};
 use crate::load::books::Books;
 use crate::load::prelude::{self, Index};
-use crate::load::syntax::{self, name_of};
+use crate::load::syntax;
 use crate::load::version::Release;
 use crate::source::Place;
 
@@ -15,6 +16,24 @@ static ACL2S: LazyLock<Index> =
 static BEGINNER: LazyLock<Index> =
     LazyLock::new(|| prelude::index(&[include_str!("beginner.lisp")]));
 static SETS: LazyLock<Index> = LazyLock::new(|| prelude::index(&[include_str!("sets.lisp")]));
+static STD: LazyLock<Index> = LazyLock::new(|| prelude::index(&[include_str!("std.lisp")]));
+
+/// The names of std that ACL2s has come to import. Here they stay the package's own, so that a file
+/// from before then may define them, and still call std's with the prefix.
+const IMPORTED: [&str; 3] = ["ALIST-KEYS", "ALIST-VALS", "REPEAT"];
+
+/// Functions that ACL2s has and we do not, besides most enumerators.
+const LACKING: &str = "O+ O- O* O^ O-MAX OLEN OMEGA OMEGA-TERM LIMITP NATPART";
+
+/// The books of std that have no function beyond ours, apart from those that only proofs use.
+const STD_BOOKS: [(&str, &str); 2] = [
+    (
+        "std/lists/",
+        "top list-defuns append rev reverse revappend flatten repeat prefixp suffixp sublistp len nth
+         nthcdr take last sets duplicity index-of remove remove-duplicates no-duplicatesp list-fix",
+    ),
+    ("std/alists/", "top alist-defuns alistp alist-keys alist-vals alist-equiv assoc pairlis"),
+];
 
 static SINCE_8_6: LazyLock<Index> =
     LazyLock::new(|| prelude::index(&[include_str!("version-8.6.lisp")]));
@@ -35,11 +54,34 @@ pub fn text_of(name: Symbol, release: &Release) -> Option<(&'static str, Package
     if let Some(text) = SETS.get(name.name()).filter(|_| name.package_name() == "SET") {
         return Some((text, Package::sets()));
     }
+    if let Some(text) = std_text(name) {
+        return Some((text, Package::acl2()));
+    }
     let is_beginners = Package::is_for_beginners(name.package_name());
     match BEGINNER.get(name.name()).filter(|_| is_beginners) {
         Some(text) => Some((text, Package::beginner())),
         None => Some((ACL2S.get(name.name())?, Package::acl2s())),
     }
+}
+
+/// The text of std's function, if `name` means one where ACL2s's names are known.
+pub fn std_text(name: Symbol) -> Option<&'static str> {
+    let is_imported = name.package_name() == "ACL2S" && IMPORTED.contains(&name.name());
+    (is_imported || name.package_name() == "ACL2").then(|| STD.get(name.name()).copied())?
+}
+
+pub fn is_lacking(name: &str) -> bool {
+    syntax::is_among(LACKING, name) || defdata::is_built_in_enumerator(name)
+}
+
+/// Whether the event includes a book of std that ACL2s starts with.
+pub fn is_included_already(event: &Object) -> bool {
+    let is_listed = |book: String| {
+        STD_BOOKS.iter().any(|(folder, names)| {
+            book.strip_prefix(folder).is_some_and(|it| syntax::is_among(names, it))
+        })
+    };
+    syntax::book_folder(event) == "SYSTEM" && event.nth(1).as_text().is_some_and(is_listed)
 }
 
 /// Whether the event includes one of ACL2s's own books, for which the embedded names stand in.
@@ -69,7 +111,7 @@ fn is_part_for_acl2(book: &Path) -> bool {
 }
 
 pub fn is_own_book(event: &Object) -> bool {
-    let dir = syntax::keyword_value(event.cdr().cdr(), "DIR").map_or("", name_of);
+    let dir = syntax::book_folder(event);
     let is_own = |name: String| name.starts_with("acl2s/") && !name.starts_with("acl2s/sorting/");
     dir == "ACL2S-MODES" || (dir == "SYSTEM" && event.nth(1).as_text().is_some_and(is_own))
 }

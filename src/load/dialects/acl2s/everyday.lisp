@@ -9,6 +9,8 @@
 (defmacro ^ (&rest terms) (cons 'and terms))
 (defmacro v (&rest terms) (cons 'or terms))
 (defmacro => (x y) `(implies ,x ,y))
+(defmacro -> (x y) `(implies ,x ,y))
+(defmacro <- (x y) `(implies ,y ,x))
 (defmacro impliez (x y) `(if ,x ,y t))
 (defmacro <=> (x y) `(iff ,x ,y))
 
@@ -59,13 +61,38 @@
 (definec lcdadr (l :ne-tl) :tl :ic (and (ne-tlp (cdr l)) (ne-tlp (cadr l))) (cdadr l))
 (definec lcddar (l :ne-tl) :tl :ic (and (ne-tlp (car l)) (ne-tlp (cdar l))) (cddar l))
 (definec lcdddr (l :ne-tl) :tl :ic (ne-tlp (cddr l)) (cdddr l))
+(defmacro lcaaaar (l) `(lcar (lcaaar ,l)))
+(defmacro lcaaadr (l) `(lcar (lcaadr ,l)))
+(defmacro lcaadar (l) `(lcar (lcadar ,l)))
+(defmacro lcaaddr (l) `(lcar (lcaddr ,l)))
+(defmacro lcadaar (l) `(lcar (lcdaar ,l)))
+(defmacro lcadadr (l) `(lcar (lcdadr ,l)))
+(defmacro lcaddar (l) `(lcar (lcddar ,l)))
+(defmacro lcadddr (l) `(lcar (lcdddr ,l)))
+(defmacro lcdaaar (l) `(lcdr (lcaaar ,l)))
+(defmacro lcdaadr (l) `(lcdr (lcaadr ,l)))
+(defmacro lcdadar (l) `(lcdr (lcadar ,l)))
+(defmacro lcdaddr (l) `(lcdr (lcaddr ,l)))
+(defmacro lcddaar (l) `(lcdr (lcdaar ,l)))
+(defmacro lcddadr (l) `(lcdr (lcdadr ,l)))
+(defmacro lcdddar (l) `(lcdr (lcddar ,l)))
+(defmacro lcddddr (l) `(lcdr (lcdddr ,l)))
+(defmacro lsixth (l) `(lcadr (lcddddr ,l)))
+(defmacro lseventh (l) `(lcaddr (lcddddr ,l)))
+(defmacro leighth (l) `(lcadddr (lcddddr ,l)))
+(defmacro lninth (l) `(lfifth (lcddddr ,l)))
+(defmacro ltenth (l) `(lsixth (lcddddr ,l)))
+
+(defun remove-dups (l)
+  (declare (xargs :guard (true-listp l)))
+  (acl2::hons-remove-duplicates l))
 
 ; Pairs.
 
 (definec left (x :cons) :all (car x))
 (definec right (x :cons) :all (cdr x))
 
-; The lists of the std library that ACL2s brings along.
+; The rest of the std library is in std.lisp, and needs its package's prefix.
 
 (defun list-fix (x) (true-list-fix x))
 (defun flatten (x) (if (consp x) (append (car x) (flatten (cdr x))) nil))
@@ -73,9 +100,20 @@
 ; Orders and measures.
 
 (defun n< (x y) (< x y))
+(defmacro llist (&rest terms) (and terms `(cons (nfix ,(car terms)) (llist ,@(cdr terms)))))
 (defun cons-size (x) (if (consp x) (+ 1 (cons-size (car x)) (cons-size (cdr x))) 0))
 
 (defun acl2s-size (x)
   (cond ((consp x) (+ 1 (acl2s-size (car x)) (acl2s-size (cdr x))))
         ((stringp x) (length x))
         (t (abs (numerator x)))))
+
+; Functions that exist for their induction schemes.
+
+(definec nat-ind (n :nat) :nat 0)
+(definec pos-ind (n :pos) :pos 1)
+(definec int-ind (n :int) :nat 0)
+
+; Output.
+
+(defmacro cw? (test &rest arguments) `(and ,test (cw ,@arguments)))

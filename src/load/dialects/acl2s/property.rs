@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::TypeSite;
 use super::{KeyedArguments, conjuncts};
-use crate::budget::deep;
 use crate::lisp::{Object, Symbol};
 use crate::load::Result;
 use crate::load::syntax::{is_self_evaluating, name_of, show};
@@ -15,7 +14,7 @@ const HYPOTHESES: &[&str] = &["H", "HYPS"];
 const BODY: &[&str] = &["B", "BODY"];
 /// These leave the formula alone. Any other keyword may be a misspelt `:hyps`, so it is refused.
 const OTHER_OPTIONS: &str = "VARS PROOFS? TESTING? PROOF-TIMEOUT TESTING-TIMEOUT CHECK-CONTRACTS?
-    COMPLETE-CONTRACTS? DEBUG? DOC HINTS OTF-FLG RULE-CLASSES INSTRUCTIONS";
+    TEST-CONTRACTS? COMPLETE-CONTRACTS? DEBUG? DOC HINTS OTF-FLG RULE-CLASSES INSTRUCTIONS";
 
 /// The parts of a `property` event.
 pub struct Property<'a> {
@@ -32,9 +31,10 @@ impl<'a> Property<'a> {
         Property { name, arguments }
     }
 
-    /// What `:check-contracts?` says, if it is given.
+    /// Whether its contracts are to be proved or tested, if its options say.
     pub fn checks_contracts(&self) -> Option<bool> {
-        self.arguments.tails(&["CHECK-CONTRACTS?"]).next().map(|tail| !tail.car().is_nil())
+        let option = |key| self.arguments.tails(&[key]).next().map(|tail| !tail.car().is_nil());
+        option("TEST-CONTRACTS?").filter(|it| *it).or(option("CHECK-CONTRACTS?"))
     }
 
     /// The list of variables, and the tail that starts with the body.
@@ -78,25 +78,8 @@ pub fn formula(property: &Property, site: TypeSite) -> Result<Object> {
     })
 }
 
-/// The `property` event with more hypotheses, and with the sub-form `edit.0` changed to `edit.1`.
-/// `None` if it is no property, or lacks that sub-form.
-pub fn restate(
-    event: &Object,
-    added_hypotheses: &[Object],
-    edit: Option<(&Object, &Object)>,
-) -> Option<Object> {
-    if name_of(event.car()) != "PROPERTY" {
-        return None;
-    }
-    let event = &match edit {
-        // The place tells a form from its equals elsewhere.
-        Some((old, new)) => replaced(event, &|it| it == old && it.place() == old.place(), new)
-            .or_else(|| replaced(event, &|it| it == old, new))?,
-        None => event.clone(),
-    };
-    if added_hypotheses.is_empty() {
-        return Some(event.clone());
-    }
+/// The `property` event with more hypotheses.
+pub fn assuming(event: &Object, added_hypotheses: &[Object]) -> Option<Object> {
     let property = Property::parse(event);
     let index_of = |tail: &Object| event.tails().position(|it| std::ptr::eq(it, tail));
     let mut items = event.iter().cloned().collect_vec();
@@ -121,16 +104,4 @@ pub fn restate(
         items.splice(body..body, [key("HYPS"), hypotheses, key("BODY")]);
     }
     Some(Object::list(items))
-}
-
-/// `form` with its first element or sub-element that `is_old` replaced.
-fn replaced(form: &Object, is_old: &impl Fn(&Object) -> bool, new: &Object) -> Option<Object> {
-    let (index, item) = form.iter().enumerate().find_map(|(index, item)| {
-        let changed =
-            if is_old(item) { new.clone() } else { deep(|| replaced(item, is_old, new))? };
-        Some((index, changed))
-    })?;
-    let mut items = form.iter().cloned().collect_vec();
-    items[index] = item;
-    Some(Object::dotted(items, form.final_cdr().clone()))
 }

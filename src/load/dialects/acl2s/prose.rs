@@ -7,8 +7,18 @@ use crate::load::names::Names;
 use crate::load::unknown;
 use crate::source::{Diagnostic, Place, Sources};
 
-pub const CONJECTURES: [&str; 7] =
-    ["DEFTHM", "DEFTHMD", "THM", "TEST?", "PROPERTY", "CHECK=", "CHECK"];
+pub const CONJECTURES: [&str; 10] = [
+    "DEFTHM",
+    "DEFTHMD",
+    "THM",
+    "TEST?",
+    "PROPERTY",
+    "CHECK=",
+    "CHECK",
+    "PROPERTYD",
+    "DEFPROPERTY",
+    "CHECK-EXPECT",
+];
 
 pub const DEFINITIONS: [&str; 10] = [
     "DEFUN",

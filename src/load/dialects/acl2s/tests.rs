@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Dialect;
-use super::property::restate;
 use crate::lisp::{Object, Package, Packages, read_all};
+use crate::load::restate;
 use crate::load::syntax::name_of;
 use crate::load::tests::{evaluate, outcomes};
 use crate::load::{Loaded, Loader};

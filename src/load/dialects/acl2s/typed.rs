@@ -52,7 +52,7 @@ impl TypeSite<'_> {
         Ok(Some(Object::form(recogniser, [value])))
     }
 
-    /// The variables of `(x :nat y z :tl)` or `(x nat y tl)`, and the tests of their types.
+    /// The variables of `(x :nat y z :tl :cons)` or `(x nat y tl)`, and the tests of their types.
     pub(super) fn typed_variables(mut self, list: &Object) -> Result<(Vec<Symbol>, Vec<Object>)> {
         self.place = list.place().unwrap_or(self.place);
         let fault = |message: String| {
@@ -67,22 +67,25 @@ impl TypeSite<'_> {
                 && list.iter().tuples().all(|(variable, name)| {
                     !has_colon(variable) && (has_colon(name) || self.is_type(name))
                 }));
-        let (mut variables, mut tests, mut typed) = (Vec::new(), Vec::new(), 0);
-        for (index, item) in list.iter().enumerate() {
-            if !(has_colon(item) || (alternates && index % 2 == 1)) {
-                variables.push(syntax::variable(item, self.place)?);
-                continue;
+        let is_type =
+            |(index, item): &(usize, &Object)| has_colon(item) || (alternates && index % 2 == 1);
+        let (mut variables, mut tests) = (Vec::new(), Vec::new());
+        let mut items = list.iter().enumerate().peekable();
+        while items.peek().is_some() {
+            let names = items.peeking_take_while(|it| !is_type(it)).map(|it| it.1).collect_vec();
+            let types = items.peeking_take_while(is_type).map(|it| it.1).collect_vec();
+            if let ([], [first, ..]) = (&names[..], &types[..]) {
+                return Err(fault(format!("the type {} follows no variable", show(first))));
             }
-            if typed == variables.len() {
-                return Err(fault(format!("the type {} follows no variable", show(item))));
+            for name in names {
+                variables.push(syntax::variable(name, self.place)?);
+                if types.is_empty() {
+                    return Err(fault(format!("{} has no type", show(name))));
+                }
+                for of in &types {
+                    tests.extend(self.type_test(of, name.clone())?);
+                }
             }
-            for variable in &variables[typed..] {
-                tests.extend(self.type_test(item, (*variable).into())?);
-            }
-            typed = variables.len();
-        }
-        if let Some(variable) = variables.get(typed) {
-            return Err(fault(format!("{} has no type", show(&(*variable).into()))));
         }
         syntax::require_distinct(&variables, self.place)?;
         Ok((variables, tests))

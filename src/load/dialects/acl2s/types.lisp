@@ -103,3 +103,19 @@
     (if (and (null (cdr new)) (not (wf-keyp (caar new))) (not (%stands-for-itself new)))
         (cdar new)
       new)))
+
+(defmacro msets (m &rest updates)
+  (cond ((atom updates) m)
+        ((atom (cdr updates)) (er hard 'msets "a key has no value"))
+        (t `(msets (mset ,(car updates) ,(cadr updates) ,m) ,@(cddr updates)))))
+
+; The enumerators of the integers.
+
+(definec nth-nat-builtin (n :nat) :nat n)
+(definec nth-pos-builtin (n :nat) :pos (+ n 1))
+(definec nth-neg-builtin (n :nat) :neg (- -1 n))
+(definec nth-integer-builtin (n :nat) :int (if (evenp n) (/ n 2) (/ (+ n 1) -2)))
+(definec nth-nat (n :nat) :nat n)
+(definec nth-pos (n :nat) :pos (nth-pos-builtin n))
+(definec nth-neg (n :nat) :neg (nth-neg-builtin n))
+(definec nth-integer (n :nat) :int (nth-integer-builtin n))

@@ -56,6 +56,39 @@ fn temporary(pattern: &Object) -> Object {
     Symbol::with_home(PRIVATE, &pattern.to_string()).into()
 }
 
+/// The parts are bound in turn, and a variable is not copied first: in `((cons x y) x)`, the real
+/// `y` too is a part of the new `x`.
+fn bind_in_turn(
+    pattern: &Object,
+    forms: &Object,
+    bindings: &dyn Fn(&Object) -> Result<Vec<Object>>,
+    rest: &Object,
+) -> Result<Object> {
+    let value = only(forms)?;
+    let is_plain = !value.is_cons() || head(value) == "QUOTE";
+    let whole = if is_plain { value.clone() } else { temporary(pattern) };
+    let inner = form!("(b* $bindings $rest)", bindings = bindings(&whole)?, rest);
+    Ok(if is_plain { inner } else { form!("(let (($whole $value)) $inner)", whole, value, inner) })
+}
+
+/// The binder of a constructor, whose pattern has a part for each accessor. The arguments are
+/// `(constructor accessor...)`, and then those of any binder.
+pub fn bind_parts(_: Naming, arguments: &Object) -> Result<Object> {
+    let [names, parts, forms, rest] = [0, 1, 2, 3].map(|index| arguments.nth(index));
+    let (pattern, accessors) = (Object::cons(names.car().clone(), parts.clone()), names.cdr());
+    let (wanted, given) = (accessors.iter().count(), parts.iter().count());
+    if wanted != given {
+        let message = format!("the pattern {} has the wrong number of parts", show(&pattern));
+        let fault = Diagnostic::new(message, parts.place());
+        return Err(fault.with_help(format!("it takes one for each field, in order: {wanted}")));
+    }
+    let bindings = |whole: &Object| {
+        let binding = |(part, get)| form!("($part ($get $whole))", part, get, whole);
+        Ok(parts.iter().zip(accessors.iter()).map(binding).collect())
+    };
+    bind_in_turn(&pattern, forms, &bindings, rest)
+}
+
 fn bind(naming: Naming, pattern: &Object, forms: &Object, rest: Object) -> Result<Object> {
     if !pattern.is_cons() {
         return Ok(match variable(naming, pattern)? {
@@ -69,18 +102,8 @@ fn bind(naming: Naming, pattern: &Object, forms: &Object, rest: Object) -> Resul
     let parts = pattern.cdr();
     let (first, others) = (parts.car(), parts.cdr());
     let outcome = forms.iter().last();
-    // The parts are bound in turn, and a variable is not copied first: in `((cons x y) x)`, the
-    // real `y` too is a part of the new `x`.
     let take_apart = |bindings: &dyn Fn(&Object) -> Result<Vec<Object>>| {
-        let value = only(forms)?;
-        let is_plain = !value.is_cons() || head(value) == "QUOTE";
-        let whole = if is_plain { value.clone() } else { temporary(pattern) };
-        let inner = form!("(b* $bindings $rest)", bindings = bindings(&whole)?, rest);
-        Ok(if is_plain {
-            inner
-        } else {
-            form!("(let (($whole $value)) $inner)", whole, value, inner)
-        })
+        bind_in_turn(pattern, forms, bindings, &rest)
     };
     let halves = |second: Object| {
         take_apart(&|whole| {

@@ -93,6 +93,11 @@ pub fn is_built_in_recogniser(function: &str) -> bool {
     names().any(|name| recogniser(name) == function)
 }
 
+pub fn is_built_in_enumerator(function: &str) -> bool {
+    let stem = function.strip_suffix("-BUILTIN").unwrap_or(function);
+    stem.strip_prefix("NTH-").is_some_and(|it| names().any(|name| name == it))
+}
+
 fn recogniser(name: &str) -> String {
     match name {
         "ATOM" => name.to_owned(),

@@ -11,13 +11,13 @@ mod tests;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Host;
+use super::{Host, keyword_name};
 use crate::lisp::{Object, Package, Symbol};
 use crate::load::names::Time;
-use crate::load::template::form;
+use crate::load::template::{all, form};
 use crate::load::{Result, syntax};
 use crate::source::{Diagnostic, Place};
-pub use built_in::is_built_in_recogniser;
+pub use built_in::{is_built_in_enumerator, is_built_in_recogniser};
 use parse::{TypeGroup, type_name};
 
 /// A type expression, with its constants and bounds evaluated.
@@ -126,7 +126,23 @@ pub fn defdata(host: &mut dyn Host, event: &Object, place: Place) -> Result<Obje
             host.types_mut().insert(member.name.name(), known);
         }
     }
+    others.extend(idle_condition(event));
     Ok(form!("(progn (mutual-recursion @recognisers) @others)", recognisers, others))
+}
+
+/// ACL2s accepts `:satisfies` and makes no use of it, which its author will not expect.
+fn idle_condition(event: &Object) -> Option<Object> {
+    let is_grouped = event.nth(1).is_cons();
+    let lists = event.cdr().iter().filter(|_| is_grouped).chain([event.cdr()]);
+    let mut options = lists.flat_map(|list| list.tails().skip(1));
+    let option =
+        options.find(|it| keyword_name(it.car()) == Some("SATISFIES") && it.cdr().is_cons())?;
+    let texts = [
+        "ACL2s ignores :satisfies in a defdata, so the type keeps the objects that fail it",
+        "state the condition in an input contract or a hypothesis",
+    ];
+    let texts = Object::list(texts.map(Object::string));
+    Some(Object::cons_at(form!("%idle-option"), texts, option.place()))
 }
 
 pub fn alias(host: &mut dyn Host, event: &Object, place: Place) -> Result<Object> {
@@ -148,23 +164,32 @@ pub fn register(host: &mut dyn Host, event: &Object, place: Place) -> Result<Obj
     Ok(form!("(progn)"))
 }
 
-/// The conjecture that one type lies within, apart from, or exactly on another.
+/// The conjecture that one type lies within, apart from, or exactly on another. The `defdatas-`
+/// forms say so of a list of types: of each and the next, or that no two overlap.
 pub fn relation(host: &mut dyn Host, event: &Object, place: Place) -> Result<Object> {
-    let x = host.package().intern("X");
+    let (x, mut words) = (host.package().intern("X"), syntax::name_of(event.car()).split('-'));
+    let names = match words.next() {
+        Some("DEFDATA") => vec![event.nth(1), event.nth(2)],
+        _ if event.nth(1).is_true_list() => event.nth(1).iter().collect(),
+        _ => return Err(Diagnostic::new("a list of types was expected", place)),
+    };
     let test = |name| Ok(form!("($p $x)", p = host.required_type(name, place)?.recogniser, x));
-    let (a, b): (Result<_>, Result<_>) = (test(event.nth(1)), test(event.nth(2)));
-    let (a, b) = (a?, b?);
-    let formula = match event.car().as_symbol().and_then(|it| it.name().split('-').nth(1)) {
-        Some("SUBTYPE") => form!("(implies $a $b)", a, b),
-        Some("DISJOINT") => form!("(implies $a (not $b))", a, b),
-        _ => form!("(iff $a $b)", a, b),
+    let tests = names.into_iter().map(test).collect::<Result<Vec<_>>>()?;
+    let neighbours = tests.iter().tuple_windows();
+    let formula = match words.next() {
+        Some("SUBTYPE") => all(neighbours.map(|(a, b)| form!("(implies $a $b)", a, b))),
+        Some("DISJOINT") => all(tests
+            .iter()
+            .array_combinations()
+            .map(|[a, b]| form!("(implies $a (not $b))", a, b))),
+        _ => all(neighbours.map(|(a, b)| form!("(iff $a $b)", a, b))),
     };
     Ok(form!("(thm $formula)", formula))
 }
 
 pub fn is_relation(head: &str) -> bool {
     let stem = head.strip_suffix("-STRICT").unwrap_or(head);
-    matches!(stem, "DEFDATA-SUBTYPE" | "DEFDATA-DISJOINT" | "DEFDATA-EQUAL")
+    matches!(stem.split_once('-'), Some(("DEFDATA" | "DEFDATAS", "SUBTYPE" | "DISJOINT" | "EQUAL")))
 }
 
 /// These functions are in the logic even where the file is in `:program` mode.

@@ -105,17 +105,14 @@ pub fn unknown_type(
     })
 }
 
-/// Options steer testing and proofs, except for one that would change the type.
+/// Options steer only testing and proofs.
 fn check_options(options: &Object, place: Place) -> Result<()> {
     let place = options.place().unwrap_or(place);
     if !syntax::is_keyword_list(options) {
         let message = format!("a definition has one type, but {} follows", show(options.car()));
         return Err(Diagnostic::new(message, place).with_help("join alternatives with `oneof`"));
     }
-    match syntax::keyword_value(options, "SATISFIES") {
-        Some(_) => Err(Diagnostic::new("the option :SATISFIES is not supported", place)),
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 fn cons(car: DataType, cdr: DataType) -> DataType {

@@ -10,7 +10,7 @@ use super::parse::TypeGroup;
 use super::{DataType, RecordField, function};
 use crate::lisp::{Object, Symbol};
 use crate::load::dialects::acl2s::Host;
-use crate::load::template::{all, form};
+use crate::load::template::{all, form, forwarding_macro};
 use crate::logic::RecordType;
 
 pub const TAG: &str = "0TAG";
@@ -138,7 +138,7 @@ impl dyn Host {
         layout_test(&self.slots(group, name, fields), |of, x| group.test(of, x))
     }
 
-    /// The constructor, and each field's accessor and modifier.
+    /// The constructor, and each field's accessor and modifier, and the binder for `b*`.
     pub(super) fn record_functions(
         &mut self,
         group: &TypeGroup,
@@ -162,6 +162,7 @@ impl dyn Host {
             function(name, Object::list(fields.iter().map(formal)), guard, made),
         ];
         let [mget, mset] = ["MGET", "MSET"].map(|name| self.acl2s_package().intern(name));
+        let mut names = vec![name];
         for own in fields.iter().map(key) {
             let (get, set) =
                 (form!("($mget $own x)", mget, own), form!("($mset $own new x)", mset, own));
@@ -177,7 +178,10 @@ impl dyn Host {
             let named = |prefix| self.derived_name(prefix, name, &format!("-{}", own.name()));
             functions.push(function(named(""), form!("(x)"), is_record.clone(), get));
             functions.push(function(named("SET-"), form!("(new x)"), is_record.clone(), set));
+            names.push(named(""));
         }
+        let binder = self.naming().affixed("PATBIND-", name, "");
+        functions.push(forwarding_macro(binder, "BIND-PARTS", form!("(@names)", names)));
         functions
     }
 }

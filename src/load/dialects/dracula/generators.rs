@@ -1,0 +1,166 @@
+//! What a generator of DoubleCheck can give, as tests that each of its values passes. They may
+//! pass more: of a generator that is not understood, nothing is said.
+
+use std::sync::LazyLock;
+
+use crate::lisp::{Object, Symbol};
+use crate::load::dialects::arguments::Arguments;
+use crate::load::syntax::{self, head, is_among};
+use crate::load::template::{self, all, form};
+
+/// Those of Dracula and of Proof Pad.
+pub const BUILT_IN: &str = "RANDOM-ATOM RANDOM-BETWEEN RANDOM-BETWEEN-LIST
+    RANDOM-BETWEEN-LIST-OF-LENGTH RANDOM-BOOLEAN RANDOM-CASE RANDOM-CHAR RANDOM-COMPLEX RANDOM-DATA-SIZE
+    RANDOM-DIGIT-LIST RANDOM-ELEMENT-OF RANDOM-GEOMETRIC RANDOM-INCREASING-LIST RANDOM-INTEGER
+    RANDOM-INTEGER-LIST RANDOM-INTEGER-LIST-OF-LENGTH RANDOM-LIST-OF RANDOM-NATURAL RANDOM-NATURAL-LIST
+    RANDOM-NATURAL-LIST-OF-LENGTH RANDOM-NUMBER RANDOM-POSITIVE RANDOM-POSITIVE-INTEGER RANDOM-RATIONAL
+    RANDOM-SEXP RANDOM-SEXP-OF RANDOM-STRING RANDOM-SYMBOL";
+
+/// Generators, the recogniser of what they give, and that of a list of such.
+const TYPES: [(&str, &str, &str); 11] = [
+    ("RANDOM-NATURAL RANDOM-DATA-SIZE RANDOM-GEOMETRIC", "NATP", "INTEGER-LISTP"),
+    ("RANDOM-POSITIVE RANDOM-POSITIVE-INTEGER", "POSP", "INTEGER-LISTP"),
+    ("RANDOM-INTEGER RANDOM-BETWEEN", "INTEGERP", "INTEGER-LISTP"),
+    ("RANDOM-RATIONAL", "RATIONALP", "RATIONAL-LISTP"),
+    ("RANDOM-NUMBER RANDOM-COMPLEX", "ACL2-NUMBERP", "ATOM-LISTP"),
+    ("RANDOM-BOOLEAN", "BOOLEANP", "SYMBOL-LISTP"),
+    ("RANDOM-SYMBOL", "SYMBOLP", "SYMBOL-LISTP"),
+    ("RANDOM-CHAR", "CHARACTERP", "CHARACTER-LISTP"),
+    ("RANDOM-STRING", "STRINGP", "STRING-LISTP"),
+    ("RANDOM-ATOM", "ATOM", "ATOM-LISTP"),
+    ("RANDOM-LIST-OF LIST", "TRUE-LISTP", "TRUE-LIST-LISTP"),
+];
+
+/// Proof Pad's generators of lists, each with the like of it in Dracula.
+static SYNONYMS: LazyLock<Object> = LazyLock::new(|| {
+    let text = "
+        (((random-natural-list) (random-list-of (random-natural)))
+         ((random-increasing-list) (random-list-of (random-natural)))
+         ((random-integer-list) (random-list-of (random-integer)))
+         ((random-digit-list) (random-list-of (random-between 0 9)))
+         ((random-between-list a b) (random-list-of (random-between a b)))
+         ((random-natural-list-of-length n) (random-list-of (random-natural) :size n))
+         ((random-integer-list-of-length n) (random-list-of (random-integer) :size n))
+         ((random-between-list-of-length a b n) (random-list-of (random-between a b) :size n)))";
+    template::fill(&template::read(text), &[])
+});
+
+/// A generator may be recursive, so only so many of its forms are looked at.
+const MAX_FORMS: usize = 60;
+
+pub fn is_built_in(name: &str) -> bool {
+    is_among(BUILT_IN, name)
+}
+
+/// What is known of the user's functions.
+pub trait Definitions {
+    /// Whether the value of `form` may depend on a generator.
+    fn is_random(&self, form: &Object) -> bool;
+    /// The formals and the body of the user's function.
+    fn function(&self, name: Symbol) -> Option<(&[Symbol], &Object)>;
+}
+
+/// The tests that `value` passes if `generator` gave it.
+pub fn tests(generator: &Object, value: &Object, definitions: &dyn Definitions) -> Vec<Object> {
+    Analysis { definitions, forms_left: MAX_FORMS }.tests(generator, value)
+}
+
+struct Analysis<'a> {
+    definitions: &'a dyn Definitions,
+    forms_left: usize,
+}
+
+fn types_of(generator: &Object) -> Option<[Symbol; 2]> {
+    let (_, one, list) = TYPES.iter().find(|it| is_among(it.0, head(generator)))?;
+    Some([one, list].map(|it| Symbol::acl2(it)))
+}
+
+impl Analysis<'_> {
+    fn is_fixed(&self, form: &Object) -> bool {
+        !self.definitions.is_random(form)
+    }
+
+    fn test(&mut self, generator: &Object, x: &Object) -> Object {
+        all(self.tests(generator, x))
+    }
+
+    fn tests(&mut self, generator: &Object, x: &Object) -> Vec<Object> {
+        let Some(forms_left) = self.forms_left.checked_sub(1) else { return Vec::new() };
+        self.forms_left = forms_left;
+        let (arguments, definitions) = (generator.cdr(), self.definitions);
+        if self.is_fixed(generator) {
+            return vec![form!("(equal $x $generator)", x, generator)];
+        } else if let Some(own) =
+            generator.car().as_symbol().and_then(|it| definitions.function(it))
+        {
+            return self.of_call(own, arguments, x);
+        } else if let Some(entry) = SYNONYMS.iter().find(|it| it.car().car() == generator.car()) {
+            let index = |name: Symbol| entry.car().cdr().iter().position(|it| *it == name.into());
+            let argument = |name| Some(arguments.nth(index(name)?).clone());
+            return self.tests(&template::substitute(entry.nth(1), &argument), x);
+        }
+        let [a, b, c] = [0, 1, 2].map(|index| arguments.nth(index));
+        let mut tests =
+            Vec::from_iter(types_of(generator).map(|it| Object::form(it[0], [x.clone()])));
+        match head(generator) {
+            "RANDOM-BETWEEN" => {
+                tests.extend(self.is_fixed(a).then(|| form!("(<= $a $x)", a, x)));
+                tests.extend(self.is_fixed(b).then(|| form!("(<= $x $b)", x, b)));
+            }
+            "RANDOM-ELEMENT-OF" if self.is_fixed(a) => {
+                tests.push(form!("(member-equal $x $a)", x, a))
+            }
+            "RANDOM-LIST-OF" => tests.extend(self.of_list(arguments, x)),
+            "RANDOM-CASE" if let Ok(Arguments { positional, .. }) = Arguments::split(arguments) => {
+                tests.push(self.of_any(&positional, x))
+            }
+            "IF" if self.is_fixed(a) => {
+                tests.push(form!("(if $a $b $c)", a, b = self.test(b, x), c = self.test(c, x)))
+            }
+            "IF" => tests.push(self.of_any(&[b.clone(), c.clone()], x)),
+            "CONS" => tests = self.of_cons(a, b, x),
+            "LIST" => tests = self.of_cons(a, &form!("(list @rest)", rest = arguments.cdr()), x),
+            _ => {}
+        }
+        tests
+    }
+
+    fn of_any(&mut self, generators: &[Object], x: &Object) -> Object {
+        form!("(or @each)", each = generators.iter().map(|it| self.test(it, x)).collect::<Vec<_>>())
+    }
+
+    fn of_cons(&mut self, car: &Object, cdr: &Object, x: &Object) -> Vec<Object> {
+        let parts =
+            [self.tests(car, &form!("(car $x)", x)), self.tests(cdr, &form!("(cdr $x)", x))];
+        [vec![form!("(consp $x)", x)], parts.concat()].concat()
+    }
+
+    /// `arguments` are the generator of an element, and perhaps a size.
+    fn of_list(&mut self, arguments: &Object, x: &Object) -> Vec<Object> {
+        let is_own = |it| self.definitions.function(it).is_some();
+        let element = Some(arguments.car()).filter(|it| !it.car().as_symbol().is_some_and(is_own));
+        let typed = element.and_then(types_of).map(|it| Object::form(it[1], [x.clone()]));
+        let size = syntax::keyword_value(arguments.cdr(), "SIZE").filter(|it| self.is_fixed(it));
+        let sized = size.map(|size| form!("(equal (len $x) (nfix $size))", x, size));
+        let each = self.test(arguments.car(), &form!("%element"));
+        let map = Symbol::acl2("%MAP");
+        let passed = form!("(not (member-equal nil ($map %element $x $each)))", map, x, each);
+        typed.into_iter().chain(sized).chain([passed]).collect()
+    }
+
+    fn of_call(
+        &mut self,
+        (formals, body): (&[Symbol], &Object),
+        arguments: &Object,
+        x: &Object,
+    ) -> Vec<Object> {
+        if formals.len() != arguments.iter().count() || !self.is_fixed(arguments) {
+            return Vec::new();
+        } else if formals.is_empty() {
+            return self.tests(body, x);
+        }
+        // A formal may have the name of a variable in `x`.
+        let test = self.test(body, &form!("%value"));
+        vec![form!("((lambda (%value @formals) $test) $x @arguments)", formals, test, x, arguments)]
+    }
+}

@@ -1,0 +1,90 @@
+//! The events of Dracula's and Proof Pad's teachpacks.
+
+use super::Events;
+use crate::lisp::{Object, Symbol};
+use crate::load::dialects::acl2s::Host;
+use crate::load::dialects::dracula::property::Property;
+use crate::load::dialects::dracula::{Teachpack, structure};
+use crate::load::own::Truth;
+use crate::load::template::form;
+use crate::load::{Result, syntax};
+
+/// Dracula has `defstructure` built in, and passes over this book.
+const STRUCTURES: &str = "data-structures/structures";
+
+impl Events<'_> {
+    /// Carries out `event` if it is one of Dracula's.
+    pub(super) fn dracula_event(&mut self, head: Symbol, event: &Object) -> Option<Result<()>> {
+        match head.name() {
+            "INCLUDE-BOOK" => self.include_teachpack(event)?,
+            "DEFSTRUCTURE" => return self.defstructure(head, event),
+            _ if self.loader.names.current(head).is_some() => return None,
+            "DEFPROPERTY" => self.defproperty(event),
+            "DEFRANDOM" => {
+                let (name, formals, body) = (event.nth(1), event.nth(2), event.cdr().cdr().cdr());
+                let mode = form!("(declare (xargs :mode :program))");
+                return Some(self.run(&form!(
+                    "(defun $name $formals $mode @body)",
+                    name,
+                    formals,
+                    mode,
+                    body
+                )));
+            }
+            // Proof Pad lets a test choose its equality.
+            "CHECK-EXPECT"
+                if event.iter().count() == 5 && syntax::name_of(event.nth(3)) == "EQUIV" =>
+            {
+                let call =
+                    form!("($same $a $b)", same = event.nth(4), a = event.nth(1), b = event.nth(2));
+                self.check(head, &Object::form(head, [call]), 1, Truth::NotNil)
+            }
+            "CHECK-EXPECT" => self.check(head, event, 2, Truth::NotNil),
+            "CHECK-WITHIN" => self.check(head, event, 3, Truth::Within),
+            "CHECK-ERROR" => {
+                let fault = self.fault("only Dracula can tell the message of an error");
+                self.record_test(vec![event.nth(1).clone()], Truth::NotNil, Some(fault))
+            }
+            name if self.loader.dialects.dracula.is_inert(name) => {}
+            _ => return self.modular_event(head, event),
+        }
+        Some(Ok(()))
+    }
+
+    /// The real book is taken where it can be found, except for tests and properties.
+    fn include_teachpack(&mut self, event: &Object) -> Option<()> {
+        let is_missing = || self.loader.books.find(event, ".lisp", self.place).is_err();
+        match (syntax::book_folder(event), &event.nth(1).as_text()?[..]) {
+            ("TEACHPACKS", name) => {
+                let teachpack =
+                    Teachpack::named(name).filter(|it| it.is_for_tests() || is_missing())?;
+                self.loader.dialects.dracula.include(teachpack);
+                Some(())
+            }
+            ("SYSTEM", STRUCTURES) => is_missing().then_some(()),
+            _ => None,
+        }
+    }
+
+    /// The real macro would add its lemmas to a student's conjectures.
+    fn defstructure(&mut self, head: Symbol, event: &Object) -> Option<Result<()>> {
+        let (loader, is_defined) = (&*self.loader, self.current(head).is_some());
+        let is_real = loader.is_library_name(head, loader.names.now(), &["data-structures"]);
+        (!is_defined || is_real && loader.dialects.dracula.is_used()).then_some(())?;
+        match structure::defstructure(loader.naming(), event.cdr()) {
+            Ok(expansion) => Some(self.run(&expansion)),
+            Err(_) if is_defined => None,
+            Err(fault) => Some(Err(self.fault(format!("in DEFSTRUCTURE: {}", fault.message)))),
+        }
+    }
+
+    fn defproperty(&mut self, event: &Object) {
+        self.note_for_constraints("DEFTHM");
+        let claim = match Property::parse(event, self.place) {
+            Ok(property) => self.claim(Some(property.name), &property.statement()),
+            Err(fault) => self.record(Property::name_of(event), event, Some(fault)),
+        };
+        claim.event = Some(event.clone());
+        claim.is_only_tested = true;
+    }
+}
