@@ -4,6 +4,7 @@
 mod alloy;
 mod certificates;
 mod check;
+mod classroom;
 mod commands;
 mod common;
 mod env;

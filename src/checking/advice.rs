@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Advising;
+use super::doublecheck::diagnose_untyped;
 use super::file::FileRun;
 use crate::audit::guard;
 use crate::budget::Limits;
@@ -13,7 +14,7 @@ use crate::explain::{conflict, failing_test, generalise, replay};
 use crate::interpret;
 use crate::lisp::{Object, Symbol};
 use crate::load::{Claim, needed_warrants};
-use crate::record::Advice;
+use crate::record::{Advice, Stray};
 use crate::repair::VariationSearch;
 use crate::search::{Goal, Searched};
 use crate::shape::Bounds;
@@ -33,10 +34,17 @@ const POOL_UNITS: u64 = 120_000;
 const MAX_FORM_CONSES: usize = 2_000;
 
 impl FileRun<'_, '_> {
-    pub fn advice(&mut self, searched: &Searched, name: &str, claim: &Claim) -> Advice {
+    pub fn advice(
+        &mut self,
+        searched: &Searched,
+        name: &str,
+        claim: &Claim,
+        stray: Option<Stray>,
+    ) -> Advice {
         let (Searched { goal, findings, .. }, settings) = (searched, self.run.settings);
-        let mut advice = Advice { test: self.failing_test(searched, claim), ..Advice::default() };
-        advice.never_generated = self.never_generated(searched, claim);
+        let is_unmeant = stray.as_ref().is_some_and(|it| !it.is_typed);
+        let test = self.failing_test(searched, claim).filter(|_| !is_unmeant);
+        let mut advice = Advice { test, stray, ..Advice::default() };
         // At the prompt, ACL2 checks each counterexample.
         let replayed = if settings.has_checkpoints { usize::MAX } else { 1 };
         let mut replays = findings.counterexamples.iter().take(replayed).map(|found| {
@@ -70,6 +78,9 @@ impl FileRun<'_, '_> {
                         is_contract: false,
                     };
                     let units = findings.units - findings.shrinking;
+                    if is_unmeant {
+                        return diagnose_untyped(&mut search, examples, units);
+                    }
                     diagnose(&mut search, &mut self.specification, statement, examples, units, true)
                 });
             }

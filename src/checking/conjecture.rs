@@ -35,6 +35,10 @@ impl FileRun<'_, '_> {
             needs_source: claim.name.is_none() && claim.package.is_acl2s(),
         };
         let (mut result, mut parts) = (self.decide(claim, &task.name)?, Vec::new());
+        let stray = match &mut result {
+            Ok(searched) => self.prefer_generated(searched, claim, &task.name)?,
+            Err(_) => None,
+        };
         if let (true, Ok(whole)) = (settings.isolate, &mut result) {
             parts = self.isolate(whole, &task.name)?;
         }
@@ -48,7 +52,7 @@ impl FileRun<'_, '_> {
             let stuck = searched.findings.tally.stuck;
             needs_audit = claim.checks_contracts || matches!(stuck, Some(Stuck::Undefined(_)));
             self.met_long_run |= matches!(stuck, Some(Stuck::OutOfFuel(_)));
-            record.advice = self.advice(searched, &task.name, claim);
+            record.advice = self.advice(searched, &task.name, claim, stray);
         }
         self.loader.adopt(None);
         self.verdicts.push(record.outcome());
@@ -75,7 +79,6 @@ impl FileRun<'_, '_> {
                 interpret::search(searcher, claim, (conjecture, &theory), &options)?
             }
         };
-        self.prefer_generated(&mut searched, claim, name)?;
         for found in searched.findings.counterexamples.iter_mut().take(MAX_SPELLED) {
             found.forms.extend(self.loader.spellings(
                 &searched.goal.conjecture,

@@ -3,17 +3,36 @@
 use std::rc::Rc;
 
 use super::dialects::dracula::generators::{self, Definitions};
-use super::dialects::dracula::property::Property;
+use super::dialects::dracula::property::{Clause, Property};
 use super::names::Time;
 use super::syntax::name_of;
+use super::template::PRIVATE;
 use super::{Claim, Loader};
 use crate::lisp::{Object, Symbol};
 
-/// A test that every value passes which a variable's generator gives.
+/// What the generator of a variable can give.
 pub struct Generated {
-    pub variable: Object,
+    pub variable: Symbol,
     pub generator: Object,
-    pub test: Object,
+    /// Each of its values passes them.
+    pub tests: Vec<Object>,
+    /// Whether they say all that there is to say, apart from how likely a value is.
+    pub is_exact: bool,
+}
+
+impl Generated {
+    /// The tests that could stand in a file.
+    pub fn written_tests(&self) -> impl Iterator<Item = &Object> {
+        let is_private = |it: Symbol| it.package_name() == PRIVATE;
+        self.tests
+            .iter()
+            .filter(move |it| !it.leaves().filter_map(Object::as_symbol).any(is_private))
+    }
+
+    /// Whether `test` is the call of a recogniser on the variable.
+    pub fn is_type(&self, test: &Object) -> bool {
+        *test.cdr() == Object::list([self.variable.into()])
+    }
 }
 
 impl Definitions for (&Loader, Time) {
@@ -40,21 +59,13 @@ impl Loader {
     pub fn generated(&self, claim: &Claim) -> Vec<Generated> {
         let event = claim.event.as_ref().filter(|it| name_of(it.car()) == "DEFPROPERTY");
         let property = event.and_then(|it| Property::parse(it, claim.place).ok());
-        let mut all = Vec::new();
-        for clause in property.iter().flat_map(|it| &it.clauses) {
-            let (variable, Some(generator)) = (clause.variable, clause.values("VALUE").next())
-            else {
-                continue;
-            };
-            for test in generators::tests(generator, variable, &(self, claim.time)) {
-                all.push(Generated {
-                    variable: variable.clone(),
-                    generator: generator.clone(),
-                    test,
-                });
-            }
-        }
-        all
+        let of_clause = |clause: &Clause| {
+            let generator = clause.values("VALUE").next()?.clone();
+            let (tests, is_exact) =
+                generators::tests(&generator, clause.variable, &(self, claim.time));
+            Some(Generated { variable: clause.variable.as_symbol()?, generator, tests, is_exact })
+        };
+        property.iter().flat_map(|it| &it.clauses).filter_map(of_clause).collect()
     }
 
     /// The macro that compares two values in a test, if the claim's file has one.
@@ -64,7 +75,7 @@ impl Loader {
             false => self
                 .dialects_at(claim.time)
                 .dracula
-                .has("testing")
+                .has("testing", claim.time)
                 .then(|| Symbol::acl2("CHECK-EXPECT")),
         }
     }

@@ -117,7 +117,7 @@ impl Loader {
     fn of_teachpack(&self, name: Symbol, time: Time) -> Option<Rc<Definition>> {
         let dracula = &self.dialects_at(time).dracula;
         let sees_all = time == Time::PRELUDE && (dracula.is_used() || self.submission.is_some());
-        Some(self.parsed(name, dracula.text_of(name, sees_all)?, &Package::acl2()))
+        Some(self.parsed(name, dracula.text_of(name, time, sees_all)?, &Package::acl2()))
     }
 
     /// `text` lacks its opening parenthesis.

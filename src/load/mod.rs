@@ -67,6 +67,7 @@ pub use course::Borrowed;
 pub use dialects::acl2s::Dialect;
 use dialects::acl2s::prose::Prose;
 pub use dialects::restate::restate;
+pub use doublecheck::Generated;
 use epoch::{Epoch, Purpose, Timeline};
 use events::LocalScope;
 pub use guards::{Demand, Mark, MarkedTerm, Marks, Site, instantiate};

@@ -74,7 +74,7 @@ impl Loader {
             let message = format!("{} is built into ACL2s, but Pythia lacks it", name.name());
             return Diagnostic::new(message, place);
         }
-        if let Some(fault) = self.dialects_at(time).dracula.refusal(name, place) {
+        if let Some(fault) = self.dialects_at(time).dracula.refusal(name, time, place) {
             return fault;
         }
         let book = self.gaps.possible_origin(name, &self.world.sources);

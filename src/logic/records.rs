@@ -30,6 +30,17 @@ impl RecordTypes {
         self.0.push(record);
     }
 
+    /// Whether `name` is that of a record and one of its fields.
+    pub fn has_accessor(&self, name: Symbol) -> bool {
+        self.0.iter().any(|(_, record)| {
+            let field = name
+                .name()
+                .strip_prefix(record.constructor.name())
+                .and_then(|it| it.strip_prefix('-'));
+            record.fields.iter().any(|it| Some(it.name()) == field)
+        })
+    }
+
     /// A form whose value is `value`: a constant, but with calls for the records and the long uniform lists
     /// in it, and for the atoms that could not be pasted into ACL2.
     pub fn form_of(&self, value: &Object) -> Object {

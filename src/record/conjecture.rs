@@ -3,7 +3,7 @@
 use super::{Label, Outcome};
 use crate::diagnosis::Diagnosis;
 use crate::explain::FailingValues;
-use crate::lisp::Object;
+use crate::lisp::{Object, Symbol};
 use crate::logic::ConjecturePart;
 use crate::search::{Searched, Verdict};
 use crate::source::Diagnostic;
@@ -46,10 +46,18 @@ pub struct Advice {
     pub later_replays: Vec<Option<Object>>,
     /// A `check=` or a `check-expect` that fails on the first counterexample, and breaks no contract.
     pub test: Option<Object>,
-    /// A variable of a `defproperty`, and its generator, which cannot give the first counterexample.
-    pub never_generated: Option<(Object, Object)>,
+    pub stray: Option<Stray>,
     /// Hypotheses that nothing in scope satisfies together, none of which could be left out.
     pub conflict: Vec<Object>,
+}
+
+/// A variable of a `defproperty` whose generator may never give its value in the first counterexample.
+pub struct Stray {
+    pub variable: Symbol,
+    pub generator: Object,
+    pub is_certain: bool,
+    /// Whether a hypothesis gives it a type, so that the value may be meant all the same.
+    pub is_typed: bool,
 }
 
 pub struct SearchedPart {

@@ -11,7 +11,7 @@ mod shard;
 
 use std::fmt;
 
-pub use conjecture::{Advice, CheckedConjecture, Heading, SearchedPart};
+pub use conjecture::{Advice, CheckedConjecture, Heading, SearchedPart, Stray};
 pub use entry::{Assignment, Entry, RunKey, VerdictName};
 pub use examined::{Examination, Examined, Finding, FindingKind, Subject};
 pub use ledger::Ledger;

@@ -31,6 +31,13 @@ pub struct Proposal {
     kept: InputSet,
 }
 
+impl Proposal {
+    /// One that comes from elsewhere, and was not weighed against others.
+    pub fn typing(added: Vec<Object>, theorem: Object) -> Proposal {
+        Proposal { added, edit: None, theorem, score: 0.0, is_typing: true, kept: 0 }
+    }
+}
+
 pub struct Judge {
     pub pool: InputPool,
     edits: Vec<(Proposal, Tester)>,

@@ -23,6 +23,7 @@ mod variations;
 pub use candidates::is_predicate;
 pub use forms::rewrite;
 pub use style::{is_inequality, is_pointless};
+pub use typing::typed_variables;
 pub use variations::VariationSearch;
 
 use std::sync::Arc;
@@ -109,6 +110,16 @@ impl Repairer {
             }
         }
         suggestions
+    }
+
+    /// The repair that adds these hypotheses, if it survives a search.
+    pub fn assuming(
+        &mut self,
+        added: Vec<Object>,
+        variations: &mut VariationSearch,
+    ) -> Option<Suggestion> {
+        let theorem = forms::with_hypotheses(&variations.claim.form, &added);
+        self.check(&Proposal::typing(added, theorem), variations, FIRST_CHECK_UNITS)
     }
 
     fn check(

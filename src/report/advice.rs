@@ -9,7 +9,7 @@ use crate::explain::FailingValues;
 use crate::lisp::{Object, sym};
 use crate::load::restate;
 use crate::logic::Conjecture;
-use crate::record::{Advice, CheckedConjecture, Heading};
+use crate::record::{Advice, CheckedConjecture, Heading, Stray};
 use crate::repair::Suggestion;
 use crate::search::{Findings, Goal};
 
@@ -26,7 +26,7 @@ pub fn lines(record: &CheckedConjecture, in_full: bool) -> Vec<String> {
     let mut lines = conflict(conjecture, advice)
         .into_iter()
         .chain(generalisation(conjecture, advice))
-        .chain(never_generated(conjecture, advice))
+        .chain(advice.stray.as_ref().map(|it| stray(conjecture, it)))
         .collect_vec();
     lines.extend(advice.test.iter().flat_map(|it| titled("as a test", it, conjecture)));
     if in_full {
@@ -123,10 +123,12 @@ fn conflict(conjecture: &Conjecture, advice: &Advice) -> Option<String> {
     }
 }
 
-fn never_generated(conjecture: &Conjecture, advice: &Advice) -> Option<String> {
-    let (variable, generator) = advice.never_generated.as_ref()?;
-    let [variable, generator] = [variable, generator].map(|it| printer(conjecture).print(it));
-    Some(format!("note: {generator} never gives this {variable}, but only :where is a hypothesis"))
+fn stray(conjecture: &Conjecture, stray: &Stray) -> String {
+    let printer = printer(conjecture);
+    let (variable, generator) =
+        (printer.print(&stray.variable.into()), printer.print(&stray.generator));
+    let gives = if stray.is_certain { "never gives" } else { "may never give" };
+    format!("note: {generator} {gives} this {variable}, but only :where is a hypothesis")
 }
 
 pub fn generalisation(conjecture: &Conjecture, advice: &Advice) -> Option<String> {

@@ -47,8 +47,9 @@ fn advice(record: &CheckedConjecture, conjecture: &Conjecture) -> Value {
     if let Some(form) = &record.advice.test {
         keys["test"] = printer.print(form).into();
     }
-    if let Some((variable, _)) = &record.advice.never_generated {
-        keys["never_generated"] = printer.print(variable).into();
+    if let Some(stray) = &record.advice.stray {
+        let variable = printer.print(&stray.variable.into());
+        keys["outside_generator"] = json!({ "variable": variable, "certain": stray.is_certain });
     }
     if !record.advice.conflict.is_empty() {
         keys["conflict"] = print_all(&record.advice.conflict);

@@ -72,7 +72,7 @@ pub fn word(text: &[u8], package: &Package, packages: &Packages) -> Parsed<Objec
     symbol(text, package, packages).map(Object::Symbol)
 }
 
-fn float(text: &[u8]) -> IResult<&[u8], &[u8], ()> {
+pub fn float(text: &[u8]) -> IResult<&[u8], &[u8], ()> {
     let sign = || opt(one_of("+-"));
     let exponent = || (one_of("eEsSfFdDlL"), sign(), digit1);
     let with_fraction = recognize((digit0, tag("."), digit1, opt(exponent())));
@@ -128,7 +128,7 @@ fn with_radix(text: &str) -> Parsed<Option<BigRational>> {
 }
 
 /// `1.5e3`, or in hexadecimal `x1.8p3`, as the rational that it denotes.
-fn exact_float(text: &str) -> Parsed<Option<BigRational>> {
+pub fn exact_float(text: &str) -> Parsed<Option<BigRational>> {
     let (text, radix, marker, base) = match text.strip_prefix('x') {
         Some(text) => (text, 16, 'p', 2),
         None => (text, 10, 'e', 10),

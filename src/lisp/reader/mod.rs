@@ -6,6 +6,7 @@ mod feature;
 mod layout;
 mod lexer;
 mod pasted;
+mod racket;
 mod saved;
 #[cfg(test)]
 mod tests;
@@ -66,6 +67,8 @@ pub struct Reader {
     indent: usize,
     /// Those made so far.
     conses: usize,
+    /// Whether it has passed the line that starts a file of Modular ACL2.
+    is_racket: bool,
 }
 
 /// Every form of `file`, read in one package.
@@ -83,11 +86,11 @@ impl Reader {
     pub fn new(file: Arc<SourceFile>) -> Reader {
         let offset =
             if file.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        Reader { file, offset, indent: 0, conses: 0 }
+        Reader { file, offset, indent: 0, conses: 0, is_racket: false }
     }
 
     pub fn at(location: Location) -> Reader {
-        Reader { file: location.file, offset: location.offset, indent: 0, conses: 0 }
+        Reader { offset: location.offset, ..Reader::new(location.file) }
     }
 
     /// Where the next form starts.
@@ -127,6 +130,7 @@ impl Reader {
                 rest: &text[start..end],
                 context,
                 package: package.clone(),
+                is_racket: self.is_racket,
                 backquotes: 0,
                 nesting: 0,
                 conses: &mut self.conses,
@@ -183,6 +187,7 @@ struct Parser<'a> {
     rest: &'a [u8],
     context: &'a mut dyn ReadContext,
     package: Package,
+    is_racket: bool,
     backquotes: usize,
     nesting: usize,
     conses: &'a mut usize,
@@ -208,6 +213,13 @@ impl Parser<'_> {
             let form = match token {
                 Token::Close => return Ok((Item::Close, place)),
                 Token::Word(b".") => return Ok((Item::Dot, place)),
+                Token::Word(text)
+                    if self.is_racket
+                        && let Some(own) = racket::word(text, &self.package).map_err(fault)? =>
+                {
+                    own
+                }
+                Token::String(text) if self.is_racket => racket::string(text).map_err(fault)?,
                 Token::Word(text) => {
                     self.refuse_lookalike(text, start)?;
                     atom::word(text, &self.package, self.context.packages()).map_err(fault)?

@@ -22,10 +22,12 @@ impl Reader {
 
     /// Passes over an editor's header, if it comes next. Returns a reader at its last `in-package`.
     pub fn skip_header(&mut self) -> Option<Reader> {
-        self.offset = layout::language_line(&self.file.bytes, self.offset).unwrap_or(self.offset);
+        if let Some(end) = layout::language_line(&self.file.bytes, self.offset) {
+            (self.offset, self.is_racket) = (end, true);
+        }
         let (in_package, end) = layout::header(&self.file.bytes, self.offset)?;
         self.offset = end;
-        in_package.map(|offset| Reader { file: self.file.clone(), offset, indent: 0, conses: 0 })
+        in_package.map(|offset| Reader { offset, ..Reader::new(self.file.clone()) })
     }
 
     /// Whether nothing more stands on the current line.

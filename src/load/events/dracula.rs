@@ -1,13 +1,14 @@
 //! The events of Dracula's and Proof Pad's teachpacks.
 
 use super::Events;
-use crate::lisp::{Object, Symbol};
+use crate::lisp::{Object, Reader, Symbol};
 use crate::load::dialects::acl2s::Host;
 use crate::load::dialects::dracula::property::Property;
 use crate::load::dialects::dracula::{Teachpack, structure};
 use crate::load::own::Truth;
 use crate::load::template::form;
 use crate::load::{Result, syntax};
+use crate::source::Diagnostic;
 
 /// Dracula has `defstructure` built in, and passes over this book.
 const STRUCTURES: &str = "data-structures/structures";
@@ -58,11 +59,26 @@ impl Events<'_> {
             ("TEACHPACKS", name) => {
                 let teachpack =
                     Teachpack::named(name).filter(|it| it.is_for_tests() || is_missing())?;
-                self.loader.dialects.dracula.include(teachpack);
+                self.loader.names.tick();
+                self.loader.dialects.dracula.include(teachpack, self.loader.names.now());
+                self.warn_of_escapes();
                 Some(())
             }
             ("SYSTEM", STRUCTURES) => is_missing().then_some(()),
             _ => None,
+        }
+    }
+
+    /// A file of plain ACL2 does not say whether Dracula runs it, or ACL2.
+    fn warn_of_escapes(&mut self) {
+        let reader = Reader::new(self.loader.world.sources.locate(self.place).file);
+        let place = (!reader.is_at_language_line()).then(|| reader.disputed_string()).flatten();
+        if place.is_some() && self.loaded.warnings.iter().all(|it| it.place != place) {
+            let message = "Dracula makes a special character of an escape in this string, but ACL2 and Pythia only drop the backslash";
+            self.warn(
+                Diagnostic::new(message, place)
+                    .with_help("build the string with coerce and code-char"),
+            );
         }
     }
 

@@ -182,7 +182,7 @@ impl Loader {
             }
         }
         let forms = types.into_iter().map(|(name, test)| Object::form(test, [name.into()]));
-        let forms = forms.chain(self.generated(claim).into_iter().map(|it| it.test));
+        let forms = forms.chain(self.generated(claim).into_iter().flat_map(|it| it.tests));
         forms.filter_map(|it| self.term_over(&it, &conjecture.variables, claim)).collect()
     }
 

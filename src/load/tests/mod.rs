@@ -18,7 +18,7 @@ use crate::logic::Term;
 
 const FUEL: u64 = 1_000_000;
 
-fn run(loader: &Loader, term: &Term) -> Result<Object, String> {
+pub(super) fn run(loader: &Loader, term: &Term) -> Result<Object, String> {
     let mut machine = Machine::new(loader.world.clone(), Meter::unlimited());
     machine.evaluate(term, &[], &[], FUEL).map_err(|stuck| stuck.describe(&loader.world))
 }

@@ -203,7 +203,8 @@ impl FormTranslator<'_> {
         };
         let defun = defun.filter(|it| it.formals.len() == arguments.iter().count());
         // The libraries' binders read the same fields as ours.
-        let is_accessor = time != Time::PRELUDE && name.name().contains("->");
+        let is_accessor = time != Time::PRELUDE
+            && (name.name().contains("->") || self.loader.world.records.has_accessor(name));
         let is_ours = self.checker().origin.is_ours && !is_accessor;
         let (demand, guard) = match defun {
             Some(defun) if defun.contract.is_some() => (Demand::Input(name), Guard::of(defun)),

@@ -45,6 +45,7 @@ fn every_embedded_definition_translates() {
             let arguments = event.nth(2).iter().filter(is_formal).map(|_| Object::NIL);
             let call = match name_of(event.car()) {
                 "DEFCONST" => event.nth(1).clone(),
+                _ if name_of(event.nth(1)) == "MSETS" => read("(msets nil nil nil)"),
                 _ => Object::cons(event.nth(1).clone(), Object::list(arguments)),
             };
             let call = loader.package().printer().print(&call);
@@ -68,6 +69,55 @@ fn everyday_names_keep_their_contracts() {
             ("(lenp 1)", "<command line>:1: unknown function LENP; did you mean LEN?"),
         ],
     );
+}
+
+/// The values are those of ACL2s in ACL2 8.6.
+#[test]
+fn later_additions_have_their_values() {
+    assert_values(
+        "(defdata span (record (upto . nat) (from . nat)))
+         (defdata tree (oneof nil (node (val . nat) (next . tree))))",
+        &[
+            ("(msets nil :a 1 :b 2 :a 3)", "((:a . 3) (:b . 2))"),
+            ("(list (-> 1 nil) (<- 1 nil) (llist 1 'a) (cw? nil \"a\"))", "(nil t (1 0) nil)"),
+            (
+                "(list (remove-dups '(a b a c b)) (repeat 2 'a) (alist-vals '(1 (2 . 3))))",
+                "((a b c) (a a) (3))",
+            ),
+            ("(list (ltenth '(1 2 3 4 5 6 7 8 9 10)) (lcadadr '(1 (2 3))))", "(10 3)"),
+            (
+                "(list (nth-nat 3) (nth-pos 3) (nth-neg 3) (nth-integer 3) (nth-integer 4))",
+                "(3 4 -4 -2 2)",
+            ),
+            (
+                "(b* (((span a b) (span 1 2)) ((node & (node c ?d)) (node 3 (node 4 nil)))) (list a b c))",
+                "(1 2 4)",
+            ),
+            ("(b* ((s (span 1 2)) ((span s b) s)) (list s b))", "(1 nil)"),
+            ("(lsixth '(1))", "LCDDDR is called outside its contract"),
+            (
+                "(prefixp 1 2)",
+                "<command line>:1: unknown function PREFIXP; did you mean ACL2::PREFIXP?",
+            ),
+            ("(o+ 1 2)", "<command line>:1: O+ is built into ACL2s, but Pythia lacks it"),
+        ],
+    );
+}
+
+#[test]
+fn a_students_own_library_function_leaves_the_librarys_alone() {
+    assert_values(
+        "(definec repeat (l :tl) :tl (app l l)) (definec prefixp (x :all) :all 'own)
+         (defun acl2::alist-keys (x) 'own)",
+        &[
+            (
+                "(list (repeat '(1)) (acl2::repeat 1 'a) (prefixp 1) (acl2::sublistp '(2) '(1 2)))",
+                "((1 1) (a) own t)",
+            ),
+            ("(list (acl2::alist-keys 1) (acl2::sub-alistp '((1 . 2)) nil))", "(own nil)"),
+        ],
+    );
+    assert!(outcomes("(thm (prefixp x x))").contains("unknown function PREFIXP"));
 }
 
 #[test]
@@ -159,6 +209,11 @@ fn properties_state_their_formulas() {
          (property (equal x x) :check-contracts? t)
          (modeling-admit-all)
          (property () t)
+         (propertyd both (x y :tl :cons) :check-contracts? nil :test-contracts? t (== x y))
+         (property-fail (x :nat) nil)
+         (defdatas-subtype (pos nat int))
+         (defdatas-disjoint-strict (pos neg symbol))
+         (with-time-limit 5 (must-prove y))
          (test? x)",
     );
     let expected = [
@@ -166,6 +221,15 @@ fn properties_state_their_formulas() {
         (Some("NAMED"), "(implies (and (tlp l) l) (car l))", false),
         (None, "(equal x x)", true),
         (None, "t", true),
+        (Some("BOTH"), "(implies (and (tlp x) (consp x) (tlp y) (consp y)) (== x y))", true),
+        (None, "(and (implies (posp x) (natp x)) (implies (natp x) (intp x)))", false),
+        (
+            None,
+            "(and (implies (posp x) (not (negp x))) (implies (posp x) (not (symbolp x)))
+                  (implies (negp x) (not (symbolp x))))",
+            false,
+        ),
+        (None, "y", false),
         (None, "x", false),
     ];
     let found = loaded

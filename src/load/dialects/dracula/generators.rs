@@ -60,14 +60,20 @@ pub trait Definitions {
     fn function(&self, name: Symbol) -> Option<(&[Symbol], &Object)>;
 }
 
-/// The tests that `value` passes if `generator` gave it.
-pub fn tests(generator: &Object, value: &Object, definitions: &dyn Definitions) -> Vec<Object> {
-    Analysis { definitions, forms_left: MAX_FORMS }.tests(generator, value)
+/// The tests that `value` passes if `generator` gave it, and whether all of that was understood.
+pub fn tests(
+    generator: &Object,
+    value: &Object,
+    definitions: &dyn Definitions,
+) -> (Vec<Object>, bool) {
+    let mut analysis = Analysis { definitions, forms_left: MAX_FORMS, is_exact: true };
+    (analysis.tests(generator, value), analysis.is_exact)
 }
 
 struct Analysis<'a> {
     definitions: &'a dyn Definitions,
     forms_left: usize,
+    is_exact: bool,
 }
 
 fn types_of(generator: &Object) -> Option<[Symbol; 2]> {
@@ -76,8 +82,16 @@ fn types_of(generator: &Object) -> Option<[Symbol; 2]> {
 }
 
 impl Analysis<'_> {
-    fn is_fixed(&self, form: &Object) -> bool {
-        !self.definitions.is_random(form)
+    /// Whether a test can use `form`. If not, it will say less than there is to say.
+    fn is_fixed(&mut self, form: &Object) -> bool {
+        let is_fixed = !self.definitions.is_random(form);
+        self.is_exact &= is_fixed;
+        is_fixed
+    }
+
+    fn give_up(&mut self) -> Vec<Object> {
+        self.is_exact = false;
+        Vec::new()
     }
 
     fn test(&mut self, generator: &Object, x: &Object) -> Object {
@@ -85,16 +99,17 @@ impl Analysis<'_> {
     }
 
     fn tests(&mut self, generator: &Object, x: &Object) -> Vec<Object> {
-        let Some(forms_left) = self.forms_left.checked_sub(1) else { return Vec::new() };
+        let Some(forms_left) = self.forms_left.checked_sub(1) else { return self.give_up() };
         self.forms_left = forms_left;
         let (arguments, definitions) = (generator.cdr(), self.definitions);
-        if self.is_fixed(generator) {
+        if !definitions.is_random(generator) {
             return vec![form!("(equal $x $generator)", x, generator)];
         } else if let Some(own) =
             generator.car().as_symbol().and_then(|it| definitions.function(it))
         {
             return self.of_call(own, arguments, x);
         } else if let Some(entry) = SYNONYMS.iter().find(|it| it.car().car() == generator.car()) {
+            self.is_exact &= head(generator) != "RANDOM-INCREASING-LIST";
             let index = |name: Symbol| entry.car().cdr().iter().position(|it| *it == name.into());
             let argument = |name| Some(arguments.nth(index(name)?).clone());
             return self.tests(&template::substitute(entry.nth(1), &argument), x);
@@ -120,6 +135,8 @@ impl Analysis<'_> {
             "IF" => tests.push(self.of_any(&[b.clone(), c.clone()], x)),
             "CONS" => tests = self.of_cons(a, b, x),
             "LIST" => tests = self.of_cons(a, &form!("(list @rest)", rest = arguments.cdr()), x),
+            "RANDOM-SEXP" => {}
+            _ if tests.is_empty() => return self.give_up(),
             _ => {}
         }
         tests
@@ -155,7 +172,7 @@ impl Analysis<'_> {
         x: &Object,
     ) -> Vec<Object> {
         if formals.len() != arguments.iter().count() || !self.is_fixed(arguments) {
-            return Vec::new();
+            return self.give_up();
         } else if formals.is_empty() {
             return self.tests(body, x);
         }

@@ -39,5 +39,5 @@
 (defun str->chrs (text) (coerce text 'list))
 (defun chrs->str-all (x) (and (consp x) (cons (chrs->str (car x)) (chrs->str-all (cdr x)))))
 
-(defun %characters (codes) (and (consp codes) (cons (code-char (car codes)) (%characters (cdr codes)))))
-(defun words (text) (chrs->str-all (tokens (%characters '(9 10 11 12 13 27 32)) (str->chrs text))))
+(defun %coded (codes) (and (consp codes) (cons (code-char (car codes)) (%coded (cdr codes)))))
+(defun words (text) (chrs->str-all (tokens (%coded '(9 10 11 12 13 27 32)) (str->chrs text))))

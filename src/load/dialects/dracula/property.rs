@@ -42,9 +42,9 @@ fn take_options<'a>(
     while is_keyword(list.car()) {
         let (key, place) = (list.car(), list.place().unwrap_or(place));
         if !known.contains(&name_of(key)) {
-            let known = known.iter().map(|it| format!(":{}", it.to_lowercase())).join(" or ");
+            let known = known.iter().map(|it| format!(":{}", it.to_lowercase())).join(", ");
             let fault = Diagnostic::new(format!("{} is no option here", show(key)), place);
-            return Err(fault.with_help(format!("it may be {known}")));
+            return Err(fault.with_help(format!("the options are {known}")));
         } else if !list.cdr().is_cons() {
             return Err(Diagnostic::new(format!("{} has no value", show(key)), place));
         }

@@ -44,9 +44,8 @@ impl Teachpack {
         [self.name, self.includes].iter().any(|it| matches!(*it, "doublecheck" | "testing"))
     }
 
-    /// It lacks its opening parenthesis.
-    pub(super) fn text_of(&self, name: &str) -> Option<&'static str> {
-        self.index.get_or_init(|| prelude::index(&[self.text])).get(name).copied()
+    pub(super) fn index(&self) -> &Index {
+        self.index.get_or_init(|| prelude::index(&[self.text]))
     }
 }
 

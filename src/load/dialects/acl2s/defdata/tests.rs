@@ -133,7 +133,7 @@ fn faults_name_their_place_and_cause() {
 (defdata a (record (size . nat) (size . pos)))
 (defdata a (listof (record (size . nat))))
 (defdata a (lisof nat))
-(defdata a nat :satisfies (< x 3))
+(defdata small nat :satisfies (< x 3))
 (defdata (a nat) (a pos))
 (defdata-alias a b)
 (register-type a)
