@@ -107,6 +107,20 @@ fn a_missing_where_is_not_laid_to_a_definition_and_its_repair_can_be_pasted() {
 }
 
 #[test]
+fn a_repair_keeps_what_the_generators_give() {
+    let text = format!(
+        "{TEACHPACKS}
+(defun sum (xs) (if (endp xs) 0 (+ (car xs) (sum (cdr xs)))))
+(defproperty natural (xs :value (random-list-of (random-natural))) (natp (sum xs)))"
+    );
+    // Only the empty list would be an alist, and Dracula has no `nat-listp`.
+    assert_eq!(
+        check(&text, "--repair --rlimit 30000 --format json").json()[0]["suggestions"],
+        json!([])
+    );
+}
+
+#[test]
 fn a_project_of_modules_is_checked_from_the_file_that_links_them() {
     let site = Site::new();
     let write = |name, text| {

@@ -127,13 +127,15 @@ pub fn diagnose_untyped(
     for generated in
         search.loader.generated(claim).iter().filter(|it| variables.contains(&it.variable))
     {
-        let is_known = |it: &&Object| {
-            search
-                .translate(it)
-                .is_some_and(|it| it.variables.iter().all(|name| variables.contains(name)))
+        let is_usable = |test: &&Object| {
+            let mut names = test.leaves().filter_map(Object::as_symbol);
+            names.all(|it| search.loader.may_call(claim, it.name()))
+                && search
+                    .translate(test)
+                    .is_some_and(|it| it.variables.iter().all(|name| variables.contains(name)))
         };
         let (own, rest): (Vec<_>, Vec<_>) =
-            generated.written_tests().filter(is_known).partition(|it| generated.is_type(it));
+            generated.tests.iter().filter(is_usable).partition(|it| generated.is_type(it));
         types.extend(own.last().copied().filter(|_| !typed.contains(&generated.variable)).cloned());
         others.extend(rest.into_iter().cloned());
     }

@@ -70,6 +70,7 @@ impl Printer {
     pub fn lay_out(&self, form: &Object, width: usize) -> Vec<String> {
         let flat = self.print(form);
         let head = form.car().as_symbol().map_or("", Symbol::acl2_name);
+        let head = if head.starts_with("DEFPROPERTY-") { "DEFPROPERTY" } else { head };
         let always_breaks = matches!(head, "DEFTHM" | "DEFTHMD" | "DEFPROPERTY" | "IMPLIES");
         if flat.len() <= width && !always_breaks
             || !form.is_true_list()

@@ -5,10 +5,13 @@ use std::rc::Rc;
 use super::dialects::dracula::generators::{self, Definitions};
 use super::dialects::dracula::property::{Clause, Property};
 use super::names::Time;
-use super::syntax::name_of;
-use super::template::PRIVATE;
+use super::syntax::{is_among, name_of};
+use super::template::form;
 use super::{Claim, Loader};
 use crate::lisp::{Object, Symbol};
+
+/// Of the names that advice may use.
+const NOT_IN_DRACULA: &str = "NAT-LISTP POS-LISTP BOOLEAN-LISTP ACL2-NUMBER-LISTP LOOP$";
 
 /// What the generator of a variable can give.
 pub struct Generated {
@@ -21,12 +24,11 @@ pub struct Generated {
 }
 
 impl Generated {
-    /// The tests that could stand in a file.
-    pub fn written_tests(&self) -> impl Iterator<Item = &Object> {
-        let is_private = |it: Symbol| it.package_name() == PRIVATE;
+    /// The tests that a typical value passes. The empty list is of every type, and so tells nothing.
+    pub(super) fn typical(mut self) -> Vec<Object> {
+        let is_list = self.tests.contains(&form!("(true-listp $x)", x = self.variable));
+        self.tests.extend(is_list.then(|| form!("(consp $x)", x = self.variable)));
         self.tests
-            .iter()
-            .filter(move |it| !it.leaves().filter_map(Object::as_symbol).any(is_private))
     }
 
     /// Whether `test` is the call of a recogniser on the variable.
@@ -38,7 +40,11 @@ impl Generated {
 impl Definitions for (&Loader, Time) {
     fn is_random(&self, form: &Object) -> bool {
         let found = self.0.timeline().mentions(form, self.1);
-        found.has_gap || found.names_any(generators::BUILT_IN)
+        found.has_gap || found.names_any(generators::BUILT_IN) || found.names_any("STATE")
+    }
+
+    fn is_own(&self, name: Symbol) -> bool {
+        self.0.names.get(name, self.1).is_some()
     }
 
     fn function(&self, name: Symbol) -> Option<(&[Symbol], &Object)> {
@@ -57,15 +63,18 @@ impl Definitions for (&Loader, Time) {
 impl Loader {
     /// What the `:value` clauses of the claim tell, if it has any.
     pub fn generated(&self, claim: &Claim) -> Vec<Generated> {
-        let event = claim.event.as_ref().filter(|it| name_of(it.car()) == "DEFPROPERTY");
+        let event = claim.event.as_ref().filter(|it| Property::is_head(name_of(it.car())));
         let property = event.and_then(|it| Property::parse(it, claim.place).ok());
+        property.map_or_else(Vec::new, |it| self.generated_by(&it, claim.time))
+    }
+
+    pub(super) fn generated_by(&self, property: &Property, time: Time) -> Vec<Generated> {
         let of_clause = |clause: &Clause| {
             let generator = clause.values("VALUE").next()?.clone();
-            let (tests, is_exact) =
-                generators::tests(&generator, clause.variable, &(self, claim.time));
+            let (tests, is_exact) = generators::tests(&generator, clause.variable, &(self, time));
             Some(Generated { variable: clause.variable.as_symbol()?, generator, tests, is_exact })
         };
-        property.iter().flat_map(|it| &it.clauses).filter_map(of_clause).collect()
+        property.clauses.iter().filter_map(of_clause).collect()
     }
 
     /// The macro that compares two values in a test, if the claim's file has one.
@@ -80,8 +89,8 @@ impl Loader {
         }
     }
 
-    /// Whether the claim's file can call ACL2's function `name` wherever it is run.
+    /// Whether the claim's file can use ACL2's `name` wherever it is run.
     pub fn may_call(&self, claim: &Claim, name: &str) -> bool {
-        !(name == "NAT-LISTP" && self.dialects_at(claim.time).dracula.is_used())
+        !(is_among(NOT_IN_DRACULA, name) && self.dialects_at(claim.time).dracula.is_used())
     }
 }

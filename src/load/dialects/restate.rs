@@ -16,7 +16,7 @@ pub fn restate(
 ) -> Option<Object> {
     let assuming = match name_of(event.car()) {
         "PROPERTY" | "PROPERTYD" => acl2s::property::assuming,
-        "DEFPROPERTY" => dracula::property::assuming,
+        name if dracula::property::Property::is_head(name) => dracula::property::assuming,
         _ => return None,
     };
     let event = match edit {

@@ -20,7 +20,7 @@ impl Events<'_> {
             "INCLUDE-BOOK" => self.include_teachpack(event)?,
             "DEFSTRUCTURE" => return self.defstructure(head, event),
             _ if self.loader.names.current(head).is_some() => return None,
-            "DEFPROPERTY" => self.defproperty(event),
+            name if Property::is_head(name) => self.defproperty(event),
             "DEFRANDOM" => {
                 let (name, formals, body) = (event.nth(1), event.nth(2), event.cdr().cdr().cdr());
                 let mode = form!("(declare (xargs :mode :program))");
@@ -95,12 +95,38 @@ impl Events<'_> {
     }
 
     fn defproperty(&mut self, event: &Object) {
-        self.note_for_constraints("DEFTHM");
-        let claim = match Property::parse(event, self.place) {
-            Ok(property) => self.claim(Some(property.name), &property.statement()),
-            Err(fault) => self.record(Property::name_of(event), event, Some(fault)),
+        let kind = syntax::name_of(event.car());
+        let is_test = kind.ends_with("-PROGRAM") || self.loader.scope.is_program_mode;
+        let statement = Property::parse(event, self.place).and_then(|it| match is_test {
+            true => Ok(it.statement(self.tested_inputs(&it)?)),
+            false => Ok(it.statement([])),
+        });
+        // A claim with a name would be a constraint of the `encapsulate` around it.
+        let name = Property::name_of(event);
+        let claim = match statement {
+            Ok(statement) => self.claim(name.filter(|_| !is_test), &statement),
+            Err(fault) => self.record(name, event, Some(fault)),
         };
-        claim.event = Some(event.clone());
-        claim.is_only_tested = true;
+        (claim.name, claim.event, claim.is_only_tested) = (name, Some(event.clone()), true);
+    }
+
+    /// A property that is never proved speaks only of what its generators give.
+    fn tested_inputs(&self, property: &Property) -> Result<Vec<Object>> {
+        let mut hypotheses = Vec::new();
+        for mut generated in self.loader.generated_by(property, self.loader.names.now()) {
+            if !generated.is_exact {
+                let generator = syntax::show(&generated.generator);
+                let message = format!(
+                    "this is only a test, and Pythia cannot tell which values {generator} gives"
+                );
+                let fault =
+                    Diagnostic::new(message, generated.generator.place().unwrap_or(self.place));
+                return Err(fault.with_help("state it as a theorem, with hypotheses"));
+            }
+            // Each type of a list includes the next.
+            let last_type = generated.tests.iter().rposition(|it| generated.is_type(it));
+            hypotheses.extend(generated.tests.drain(last_type.unwrap_or(0)..));
+        }
+        Ok(hypotheses)
     }
 }

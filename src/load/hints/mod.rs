@@ -16,7 +16,7 @@ use super::definition::Kind;
 use super::epoch::Purpose;
 use super::names::Time;
 use super::translate::Context;
-use super::{Claim, Loaded, Loader, Result, syntax};
+use super::{Claim, Generated, Loaded, Loader, Result, syntax};
 use crate::lisp::{Object, Reader, Symbol};
 use crate::logic::{Conjecture, Hints, Recast, RecastKind, Term, TermKind};
 use crate::source::{Diagnostic, Place};
@@ -182,7 +182,7 @@ impl Loader {
             }
         }
         let forms = types.into_iter().map(|(name, test)| Object::form(test, [name.into()]));
-        let forms = forms.chain(self.generated(claim).into_iter().flat_map(|it| it.tests));
+        let forms = forms.chain(self.generated(claim).into_iter().flat_map(Generated::typical));
         forms.filter_map(|it| self.term_over(&it, &conjecture.variables, claim)).collect()
     }
 

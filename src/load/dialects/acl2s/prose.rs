@@ -7,7 +7,7 @@ use crate::load::names::Names;
 use crate::load::unknown;
 use crate::source::{Diagnostic, Place, Sources};
 
-pub const CONJECTURES: [&str; 10] = [
+pub const CONJECTURES: [&str; 12] = [
     "DEFTHM",
     "DEFTHMD",
     "THM",
@@ -17,6 +17,8 @@ pub const CONJECTURES: [&str; 10] = [
     "CHECK",
     "PROPERTYD",
     "DEFPROPERTY",
+    "DEFPROPERTY-LOGIC",
+    "DEFPROPERTY-PROGRAM",
     "CHECK-EXPECT",
 ];
 

@@ -16,14 +16,14 @@ pub const BUILT_IN: &str = "RANDOM-ATOM RANDOM-BETWEEN RANDOM-BETWEEN-LIST
     RANDOM-NATURAL-LIST-OF-LENGTH RANDOM-NUMBER RANDOM-POSITIVE RANDOM-POSITIVE-INTEGER RANDOM-RATIONAL
     RANDOM-SEXP RANDOM-SEXP-OF RANDOM-STRING RANDOM-SYMBOL";
 
-/// Generators, the recogniser of what they give, and that of a list of such.
+/// Generators, the recogniser of what they give, and those of a list of such, weakest first.
 const TYPES: [(&str, &str, &str); 11] = [
-    ("RANDOM-NATURAL RANDOM-DATA-SIZE RANDOM-GEOMETRIC", "NATP", "INTEGER-LISTP"),
-    ("RANDOM-POSITIVE RANDOM-POSITIVE-INTEGER", "POSP", "INTEGER-LISTP"),
+    ("RANDOM-NATURAL RANDOM-DATA-SIZE RANDOM-GEOMETRIC", "NATP", "INTEGER-LISTP NAT-LISTP"),
+    ("RANDOM-POSITIVE RANDOM-POSITIVE-INTEGER", "POSP", "INTEGER-LISTP POS-LISTP"),
     ("RANDOM-INTEGER RANDOM-BETWEEN", "INTEGERP", "INTEGER-LISTP"),
     ("RANDOM-RATIONAL", "RATIONALP", "RATIONAL-LISTP"),
-    ("RANDOM-NUMBER RANDOM-COMPLEX", "ACL2-NUMBERP", "ATOM-LISTP"),
-    ("RANDOM-BOOLEAN", "BOOLEANP", "SYMBOL-LISTP"),
+    ("RANDOM-NUMBER RANDOM-COMPLEX", "ACL2-NUMBERP", "ACL2-NUMBER-LISTP"),
+    ("RANDOM-BOOLEAN", "BOOLEANP", "BOOLEAN-LISTP"),
     ("RANDOM-SYMBOL", "SYMBOLP", "SYMBOL-LISTP"),
     ("RANDOM-CHAR", "CHARACTERP", "CHARACTER-LISTP"),
     ("RANDOM-STRING", "STRINGP", "STRING-LISTP"),
@@ -56,6 +56,7 @@ pub fn is_built_in(name: &str) -> bool {
 pub trait Definitions {
     /// Whether the value of `form` may depend on a generator.
     fn is_random(&self, form: &Object) -> bool;
+    fn is_own(&self, name: Symbol) -> bool;
     /// The formals and the body of the user's function.
     fn function(&self, name: Symbol) -> Option<(&[Symbol], &Object)>;
 }
@@ -76,9 +77,16 @@ struct Analysis<'a> {
     is_exact: bool,
 }
 
-fn types_of(generator: &Object) -> Option<[Symbol; 2]> {
-    let (_, one, list) = TYPES.iter().find(|it| is_among(it.0, head(generator)))?;
-    Some([one, list].map(|it| Symbol::acl2(it)))
+/// The recogniser of what a built-in generator gives, and those of a list of such.
+fn types_of(generator: &Object) -> Option<(Symbol, &'static str)> {
+    let (_, one, lists) = TYPES.iter().find(|it| is_among(it.0, head(generator)))?;
+    Some((Symbol::acl2(one), lists))
+}
+
+/// A variable that is not in `form`.
+fn variable_outside(form: &Object) -> Object {
+    let mut names = (1..).map(|n| Object::from(Symbol::acl2(&format!("V{n}"))));
+    names.find(|name| form.leaves().all(|it| it != name)).expect("a form has only so many")
 }
 
 impl Analysis<'_> {
@@ -104,10 +112,12 @@ impl Analysis<'_> {
         let (arguments, definitions) = (generator.cdr(), self.definitions);
         if !definitions.is_random(generator) {
             return vec![form!("(equal $x $generator)", x, generator)];
-        } else if let Some(own) =
-            generator.car().as_symbol().and_then(|it| definitions.function(it))
+        } else if let Some(name) = generator.car().as_symbol().filter(|it| definitions.is_own(*it))
         {
-            return self.of_call(own, arguments, x);
+            return match definitions.function(name) {
+                Some(own) => self.of_call(own, arguments, x),
+                None => self.give_up(),
+            };
         } else if let Some(entry) = SYNONYMS.iter().find(|it| it.car().car() == generator.car()) {
             self.is_exact &= head(generator) != "RANDOM-INCREASING-LIST";
             let index = |name: Symbol| entry.car().cdr().iter().position(|it| *it == name.into());
@@ -116,7 +126,7 @@ impl Analysis<'_> {
         }
         let [a, b, c] = [0, 1, 2].map(|index| arguments.nth(index));
         let mut tests =
-            Vec::from_iter(types_of(generator).map(|it| Object::form(it[0], [x.clone()])));
+            Vec::from_iter(types_of(generator).map(|it| Object::form(it.0, [x.clone()])));
         match head(generator) {
             "RANDOM-BETWEEN" => {
                 tests.extend(self.is_fixed(a).then(|| form!("(<= $a $x)", a, x)));
@@ -154,15 +164,22 @@ impl Analysis<'_> {
 
     /// `arguments` are the generator of an element, and perhaps a size.
     fn of_list(&mut self, arguments: &Object, x: &Object) -> Vec<Object> {
-        let is_own = |it| self.definitions.function(it).is_some();
-        let element = Some(arguments.car()).filter(|it| !it.car().as_symbol().is_some_and(is_own));
-        let typed = element.and_then(types_of).map(|it| Object::form(it[1], [x.clone()]));
+        let (generator, element) = (arguments.car(), variable_outside(arguments));
+        let is_own = generator.car().as_symbol().is_some_and(|it| self.definitions.is_own(it));
+        let types = types_of(generator).filter(|_| !is_own);
+        let lists = types.iter().flat_map(|it| it.1.split(' '));
+        let mut tests: Vec<_> =
+            lists.map(|it| Object::form(Symbol::acl2(it), [x.clone()])).collect();
         let size = syntax::keyword_value(arguments.cdr(), "SIZE").filter(|it| self.is_fixed(it));
-        let sized = size.map(|size| form!("(equal (len $x) (nfix $size))", x, size));
-        let each = self.test(arguments.car(), &form!("%element"));
-        let map = Symbol::acl2("%MAP");
-        let passed = form!("(not (member-equal nil ($map %element $x $each)))", map, x, each);
-        typed.into_iter().chain(sized).chain([passed]).collect()
+        tests.extend(size.map(|size| match size {
+            Object::Int(0..) => form!("(equal (len $x) $size)", x, size),
+            _ => form!("(equal (len $x) (nfix $size))", x, size),
+        }));
+        let each = self.test(generator, &element);
+        if each != types.map_or(Object::T, |it| Object::form(it.0, [element.clone()])) {
+            tests.push(form!("(loop$ for $element in $x always $each)", element, x, each));
+        }
+        tests
     }
 
     fn of_call(
@@ -177,7 +194,16 @@ impl Analysis<'_> {
             return self.tests(body, x);
         }
         // A formal may have the name of a variable in `x`.
-        let test = self.test(body, &form!("%value"));
-        vec![form!("((lambda (%value @formals) $test) $x @arguments)", formals, test, x, arguments)]
+        let value = variable_outside(&form!("($body @formals)", body, formals));
+        let bindings =
+            formals.iter().zip(arguments.iter()).map(|(name, it)| form!("($name $it)", name, it));
+        vec![form!(
+            "(let (($value $x) @bindings) (declare (ignorable $value @formals)) $test)",
+            value,
+            x,
+            bindings = Object::list(bindings),
+            formals,
+            test = self.test(body, &value),
+        )]
     }
 }

@@ -12,9 +12,10 @@ use crate::source::{Diagnostic, Place};
 const EXAMPLE: &str =
     "write (defproperty name (x :value (random-natural) :where (natp x)) formula)";
 
+const THEOREM_OPTIONS: &[&str] = &["HINTS", "RULE-CLASSES", "INSTRUCTIONS", "OTF-FLG", "DOC"];
+
 /// The parts of a `defproperty` event.
 pub struct Property<'a> {
-    pub name: Symbol,
     pub clauses: Vec<Clause<'a>>,
     /// The tail of the event that starts with the variables.
     rest: &'a Object,
@@ -55,18 +56,24 @@ fn take_options<'a>(
 }
 
 impl<'a> Property<'a> {
+    /// The last two are Proof Pad's.
+    pub fn is_head(name: &str) -> bool {
+        matches!(name, "DEFPROPERTY" | "DEFPROPERTY-LOGIC" | "DEFPROPERTY-PROGRAM")
+    }
+
     pub fn name_of(event: &Object) -> Option<Symbol> {
         event.nth(1).as_symbol().filter(|it| !syntax::is_self_evaluating(*it))
     }
 
     pub fn parse(event: &'a Object, place: Place) -> Result<Property<'a>> {
         let fault = |message: &str| Diagnostic::new(message, place).with_help(EXAMPLE);
-        let name = Property::name_of(event).ok_or_else(|| fault("DEFPROPERTY needs a name"))?;
+        Property::name_of(event).ok_or_else(|| fault("DEFPROPERTY needs a name"))?;
         let mut rest = event.cdr().cdr();
         take_options(&mut rest, &["REPEAT", "LIMIT"], place)?;
         if !rest.car().is_true_list() || !rest.cdr().is_cons() {
             return Err(fault("DEFPROPERTY needs a list of variables, and then a formula"));
         }
+        take_options(&mut rest.cdr().cdr(), THEOREM_OPTIONS, place)?;
         let (mut clauses, mut list) = (Vec::new(), rest.car());
         while list.is_cons() {
             let variable = list.car();
@@ -76,14 +83,14 @@ impl<'a> Property<'a> {
             let options = take_options(&mut list, &["VALUE", "WHERE", "LIMIT"], place)?;
             clauses.push(Clause { variable, options });
         }
-        Ok(Property { name, clauses, rest })
+        Ok(Property { clauses, rest })
     }
 
-    /// The formula, followed by the options of a theorem. Only `:where` gives hypotheses.
-    pub fn statement(&self) -> Object {
+    /// The formula, followed by the options of a theorem. It assumes `more`, and each `:where`.
+    pub fn statement(&self, more: impl IntoIterator<Item = Object>) -> Object {
         let conditions = self.clauses.iter().flat_map(|it| it.values("WHERE"));
         let (body, options) = (self.rest.nth(1), self.rest.cdr().cdr());
-        match all(conditions.flat_map(conjuncts)) {
+        match all(more.into_iter().chain(conditions.flat_map(conjuncts))) {
             none if none == Object::T => self.rest.cdr().clone(),
             all => form!("((implies $all $body) @options)", all, body, options),
         }

@@ -73,6 +73,23 @@ fn only_where_gives_hypotheses() {
 }
 
 #[test]
+fn a_property_that_is_only_tested_assumes_its_generators() {
+    let text = "(defproperty-logic a (n :value (random-natural)) n)
+                (defproperty-program a (n :value (random-between 1 9) :where (oddp n)
+                                        xs :value (random-list-of (random-natural) :size n)) xs)
+                (program)
+                (defproperty b (n :value (random-natural)) n)
+                (defmacro random-symbol () '(random$ 9 state))
+                (defproperty c (s :value (random-symbol)) s)";
+    let claims = Loader::default().load_text("a.lisp", text.into()).claims;
+    let expected = "n
+        (implies (and (integerp n) (<= 1 n) (<= n 9) (nat-listp xs) (equal (len xs) (nfix n)) (oddp n)) xs)
+        (implies (natp n) n)";
+    assert_eq!(claims[..3].iter().map(|it| it.form.clone()).collect_vec(), read(expected));
+    assert!(outcomes(text).contains("cannot tell which values `(random-symbol)` gives"));
+}
+
+#[test]
 fn a_hypothesis_goes_to_the_last_variable_that_it_needs() {
     let forms = read(
         "(defproperty p :repeat 5 (x :where (a x) :value (g) y z :value (h)) (f x) :hints nil)
@@ -161,6 +178,7 @@ fn faults_name_their_place_and_cause() {
          (defstructure u a)
          (thm (make-u))
          (thm (update-u x :b 1))
-         (module m)"
+         (module m)
+         (defproperty h (x) y :value (random-natural))"
     ));
 }
