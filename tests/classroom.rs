@@ -53,6 +53,16 @@ fn guards_hold_in_the_library_and_in_binders() {
 }
 
 #[test]
+fn a_type_keeps_a_recogniser_that_was_defined_before_it_and_must_agree_with_it() {
+    let verdict = |body: &str| {
+        let text = format!("(definec smallp (x :all) :bool {body}) (defdata small (enum '(0 1)))");
+        check(&text, "--rlimit 20000 --format json").json()[0]["verdict"].clone()
+    };
+    assert_eq!(verdict("(and (natp x) (< x 2))"), "none-in-scope");
+    assert_eq!(verdict("(and (natp x) (< x 3))"), "counterexample");
+}
+
+#[test]
 fn draculas_tests_are_run() {
     let text = format!(
         "{TEACHPACKS}

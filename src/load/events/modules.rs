@@ -34,7 +34,8 @@ impl Events<'_> {
         syntax::is_among("REQUIRE INTERFACE MODULE LINK RESTRICT INVOKE", head.name())
             .then_some(())?;
         let file = self.loader.world.sources.locate(self.place).file;
-        Reader::new(file).is_at_language_line().then_some(())?;
+        // Within a module, one could invoke itself.
+        (Reader::new(file).is_at_language_line() && !self.is_local).then_some(())?;
         let (mark, place) = (self.loader.names.mark(), self.place);
         self.modules().start.get_or_insert(mark);
         let is_own = self.loader.books.named_text.is_some_and(|it| it.contains(place));

@@ -35,8 +35,9 @@ impl Teachpack {
         TEACHPACKS.iter()
     }
 
+    /// Courses are written where the case of a file's name does not matter.
     pub fn named(name: &str) -> Option<&'static Teachpack> {
-        Teachpack::all().find(|it| it.name == name)
+        Teachpack::all().find(|it| it.name.eq_ignore_ascii_case(name))
     }
 
     /// Whether it is made of macros whose real expansions would lose what their author wrote.

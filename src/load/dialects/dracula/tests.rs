@@ -157,7 +157,9 @@ fn modules_keep_their_names_apart_and_meet_their_contracts() {
          (link Squaring (MTimes MTwice))
          (invoke Adding)
          (thm (twice 7))
-         (link Both (Adding MTimes Nowhere))"
+         (link Both (Adding MTimes Nowhere))
+         (module Loops (invoke Loops) (import INone))
+         (thm \"\\q\")"
     )));
 }
 

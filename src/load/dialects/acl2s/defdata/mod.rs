@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::{Host, keyword_name};
 use crate::lisp::{Object, Package, Symbol};
 use crate::load::names::Time;
-use crate::load::template::{all, form};
+use crate::load::template::{all, form, substitute};
 use crate::load::{Result, syntax};
 use crate::source::{Diagnostic, Place};
 pub use built_in::{is_built_in_enumerator, is_built_in_recogniser};
@@ -100,6 +100,22 @@ impl dyn Host {
         self.package().intern(&format!("{prefix}{}{suffix}", name.name()))
     }
 
+    /// Whether the user has defined the recogniser of a new type. ACL2s keeps that one.
+    fn has_own_recogniser(&self, member: &parse::GroupMember) -> bool {
+        let own = self.naming().names.current(member.recogniser).and_then(|it| it.defun());
+        own.is_some_and(|it| it.formals.len() == 1)
+            && self.known_type(member.name, self.now()).is_none()
+    }
+
+    /// The conjecture that the user's recogniser meets the `defun` that it stands in for.
+    fn agreement(&self, defun: &Object) -> Object {
+        let formula = form!("(iff ($name x) $body)", name = defun.nth(1), body = defun.nth(4));
+        let own = |it| {
+            (Object::from(it) == *defun.nth(2).car()).then(|| self.package().intern("X").into())
+        };
+        form!("(thm $formula)", formula = substitute(&formula, &own))
+    }
+
     /// A type that is a choice among constants lists them in `*name-values*`.
     fn values_constant(&self, member: &parse::GroupMember) -> Option<Object> {
         let values = member.of.constants().filter(|_| matches!(member.of, DataType::Union(_)))?;
@@ -113,7 +129,11 @@ pub fn defdata(host: &mut dyn Host, event: &Object, place: Place) -> Result<Obje
     let group = TypeGroup::parse(host, event, place)?;
     let (mut recognisers, mut others) = (Vec::new(), Vec::new());
     for (index, member) in group.members.iter().enumerate() {
-        recognisers.push(host.recogniser(&group, member));
+        let recogniser = host.recogniser(&group, member);
+        match host.has_own_recogniser(member) {
+            true => others.push(host.agreement(&recogniser)),
+            false => recognisers.push(recogniser),
+        }
         if let DataType::Record(fields) = &member.of {
             others.extend(host.record_functions(&group, member.name, fields));
         }
