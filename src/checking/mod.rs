@@ -8,6 +8,7 @@ mod audit;
 mod cache;
 mod conjecture;
 mod deepening;
+mod doublecheck;
 mod drawing;
 mod file;
 mod isolate;

@@ -15,11 +15,19 @@ pub enum Head {
 }
 
 impl Reader {
-    /// Passes over Eclipse's header, if it comes next. Returns a reader at its last `in-package`.
+    /// Whether the line comes next that Dracula writes at the top of a file of Modular ACL2.
+    pub fn is_at_language_line(&self) -> bool {
+        layout::language_line(&self.file.bytes, self.offset).is_some()
+    }
+
+    /// Passes over an editor's header, if it comes next. Returns a reader at its last `in-package`.
     pub fn skip_header(&mut self) -> Option<Reader> {
+        if let Some(end) = layout::language_line(&self.file.bytes, self.offset) {
+            (self.offset, self.is_racket) = (end, true);
+        }
         let (in_package, end) = layout::header(&self.file.bytes, self.offset)?;
         self.offset = end;
-        in_package.map(|offset| Reader { file: self.file.clone(), offset, indent: 0, conses: 0 })
+        in_package.map(|offset| Reader { offset, ..Reader::new(self.file.clone()) })
     }
 
     /// Whether nothing more stands on the current line.

@@ -92,6 +92,7 @@ impl Loader {
     ) -> Loaded {
         self.read_forms(cursor, expansions, &mut loaded, marks);
         self.books.open.pop();
+        self.run_uninvoked_modules(&mut loaded);
         let refusals = mem::take(&mut self.books.refusals);
         let refused: FxHashSet<_> = refusals.iter().map(|it| (it.place, &it.message)).collect();
         loaded.warnings.retain(|it| !refused.contains(&(it.place, &it.message)));

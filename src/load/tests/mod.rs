@@ -6,6 +6,7 @@ mod built_ins;
 mod events;
 mod faults;
 mod files;
+mod libraries;
 mod limits;
 mod marking;
 mod shelf;
@@ -18,7 +19,7 @@ use crate::logic::Term;
 
 const FUEL: u64 = 1_000_000;
 
-fn run(loader: &Loader, term: &Term) -> Result<Object, String> {
+pub(super) fn run(loader: &Loader, term: &Term) -> Result<Object, String> {
     let mut machine = Machine::new(loader.world.clone(), Meter::unlimited());
     machine.evaluate(term, &[], &[], FUEL).map_err(|stuck| stuck.describe(&loader.world))
 }

@@ -7,8 +7,20 @@ use crate::load::names::Names;
 use crate::load::unknown;
 use crate::source::{Diagnostic, Place, Sources};
 
-pub const CONJECTURES: [&str; 7] =
-    ["DEFTHM", "DEFTHMD", "THM", "TEST?", "PROPERTY", "CHECK=", "CHECK"];
+pub const CONJECTURES: [&str; 12] = [
+    "DEFTHM",
+    "DEFTHMD",
+    "THM",
+    "TEST?",
+    "PROPERTY",
+    "CHECK=",
+    "CHECK",
+    "PROPERTYD",
+    "DEFPROPERTY",
+    "DEFPROPERTY-LOGIC",
+    "DEFPROPERTY-PROGRAM",
+    "CHECK-EXPECT",
+];
 
 pub const DEFINITIONS: [&str; 10] = [
     "DEFUN",
