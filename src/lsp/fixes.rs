@@ -9,7 +9,7 @@ use crate::diagnosis::{Blame, Diagnosis, splice};
 use crate::explain::failing_test;
 use crate::lisp::{Object, latin1, sym};
 use crate::logic::Conjecture;
-use crate::record::{CheckedConjecture, Heading, Record};
+use crate::record::{Advice, CheckedConjecture, Heading, Record};
 use crate::repair::Suggestion;
 use crate::report::picture::cut;
 use crate::report::{Wording, advice, diagnosis, finding};
@@ -77,14 +77,12 @@ fn test(record: &CheckedConjecture) -> Option<Object> {
     let (conjecture, first) =
         (&searched.goal.conjecture, searched.findings.counterexamples.first()?);
     (!conjecture.variables.is_empty() && conjecture.interpretations.is_empty()).then_some(())?;
-    if conjecture.package.is_acl2s() {
-        return record.advice.test.clone();
+    let Advice { test, stray, .. } = &record.advice;
+    if test.is_some() || stray.is_some() || conjecture.package.is_acl2s() {
+        return test.clone();
     }
-    let check = failing_test(conjecture, &first.values);
-    let claim = match *check.nth(2) == Object::T {
-        true => check.nth(1).clone(),
-        false => Object::cons(sym!("EQUAL").into(), check.cdr().clone()),
-    };
+    let equation = failing_test(sym!("EQUAL"), conjecture, &first.values);
+    let claim = if *equation.nth(2) == Object::T { equation.nth(1) } else { &equation }.clone();
     Some(Object::form(sym!("THM"), [claim]))
 }
 

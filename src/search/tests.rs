@@ -185,6 +185,18 @@ fn symbolic_agrees_with_brute_force() {
 }
 
 #[test]
+fn a_rare_branch_of_any_kind_is_not_lost_beside_one_of_any_other() {
+    let computed = ["(coerce (list y) 'string)", "(code-char y)", "(+ y 5)", "(cons y y)"];
+    let kinds = computed.into_iter().chain(["nil", "0", "'k", "\"a\"", "#\\a"]).collect_vec();
+    for (rare, usual) in kinds.iter().cartesian_product(&kinds).filter(|(a, b)| a != b) {
+        let value = format!("(if (equal (* 7 x) (+ 864190 (* 2 x))) {rare} {usual})");
+        let text = format!("(thm (implies (and (natp x) (natp y)) (equal {value} {usual})))");
+        let goal = Arc::new(Goal::new(conjecture(&text), Bounds::none(2), 0));
+        assert_eq!(run(&goal, Engine::Symbolic, 1).counterexamples.len(), 1, "{text}");
+    }
+}
+
+#[test]
 fn concrete_agrees_with_brute_force() {
     agrees_with_brute_force(Engine::Concrete, 100);
 }

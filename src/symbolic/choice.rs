@@ -164,11 +164,6 @@ impl Executor<'_> {
             character: payload(circuit, &views, |view| &view.character, WordGraph::ite_word),
             ..NodeView::nil()
         };
-        if let [(_, only)] = merged.atoms[..]
-            && merged.is_enumerated()
-        {
-            merged.atoms[0] = (merged.truth, only);
-        }
         if merged.cons != Bit::FALSE {
             merged.car =
                 self.choice(views.iter().map(|(guard, view)| (*guard, view.car)).collect());
@@ -180,6 +175,12 @@ impl Executor<'_> {
             let list = |view: &NodeView| view.string.map_or(NodeId::NIL, |(_, list)| list);
             merged.string =
                 Some((is_string, self.choice(views.iter().map(|(g, v)| (*g, list(v))).collect())));
+        }
+        // Only now are all of its kinds known.
+        if let [(_, only)] = merged.atoms[..]
+            && merged.is_enumerated()
+        {
+            merged.atoms[0] = (merged.truth, only);
         }
         if merged.atoms.len() > MAX_NUMBER_CASES
             && self.constant_numbers(&merged) > MAX_NUMBER_CASES
