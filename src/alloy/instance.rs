@@ -3,6 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
+use num_bigint::BigInt;
 
 use crate::budget::deep;
 
@@ -39,6 +40,7 @@ pub struct InstanceSig {
     pub supersets: Vec<InstanceSigId>,
     pub is_one: bool,
     pub is_private: bool,
+    pub is_variable: bool,
     /// Those that belong to none of its children.
     pub atoms: Vec<String>,
     pub fields: Vec<InstanceField>,
@@ -49,7 +51,30 @@ pub struct InstanceField {
     pub name: String,
     /// A union of products, each with the field's own signature first.
     pub types: Vec<Vec<InstanceSigId>>,
+    pub is_variable: bool,
     pub tuples: Vec<Vec<String>>,
+}
+
+/// What an expression comes to in one state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum QueryValue {
+    Truth(bool),
+    Integer(BigInt),
+    Tuples(Vec<Vec<String>>),
+    /// With the cause.
+    Unknown(String),
+}
+
+/// An instance of a `run`, or a counterexample to a `check`.
+pub struct Solution {
+    /// Just one, unless the command is temporal.
+    pub states: Vec<AlloyInstance>,
+    /// In a trace, the state that follows the last.
+    pub loop_start: Option<usize>,
+    /// Each query, with its value in each state.
+    pub values: Vec<(String, Vec<QueryValue>)>,
+    /// It would be none if overflow were forbidden.
+    pub depends_on_overflow: bool,
 }
 
 impl AlloyInstance {
@@ -67,6 +92,7 @@ impl AlloyInstance {
             supersets,
             is_one: false,
             is_private: false,
+            is_variable: false,
             atoms,
             fields,
         });

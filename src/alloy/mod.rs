@@ -3,14 +3,19 @@
 //! **Invariant.** A model means what it does in the Alloy Analyzer, or is refused with a place and
 //! a cause. It knows no Lisp.
 
+mod explain;
 pub mod instance;
 pub mod library;
 pub mod model;
 mod resolve;
 mod run;
 mod syntax;
+mod temporal;
 pub mod translate;
 mod xml;
 
-pub use resolve::load;
-pub use run::{Solution, run};
+pub use explain::{Conflict, Explanation, explain};
+pub use instance::Solution;
+pub use resolve::{load, load_with_queries};
+pub use run::{Answer, run};
+pub use syntax::is_literate_model;

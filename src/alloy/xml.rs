@@ -4,7 +4,7 @@ use std::io;
 
 use quick_xml::Writer;
 
-use super::instance::{AlloyInstance, InstanceField, InstanceSigId};
+use super::instance::{AlloyInstance, InstanceField, InstanceSigId, Solution};
 
 type InstanceXml = Writer<Vec<u8>>;
 
@@ -16,27 +16,45 @@ const BUILT_IN: [(&str, Option<InstanceSigId>); 4] = [
     ("String", Some(InstanceSigId::Univ)),
 ];
 
+impl Solution {
+    pub fn xml(&self) -> String {
+        document(&self.states, self.loop_start)
+    }
+}
+
+fn document(states: &[AlloyInstance], loop_start: Option<usize>) -> String {
+    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
+    let write =
+        |xml: &mut _| states.iter().try_for_each(|it| it.write(xml, states.len(), loop_start));
+    xml.create_element("alloy").write_inner_content(write).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n"
+}
+
 impl AlloyInstance {
     pub fn xml(&self) -> String {
-        let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
-        xml.create_element("alloy")
-            .write_inner_content(|xml| self.write(xml))
-            .expect("writing to memory cannot fail");
-        String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n"
+        document(std::slice::from_ref(self), None)
     }
 
-    fn write(&self, xml: &mut InstanceXml) -> io::Result<()> {
+    /// As one of the `length` states of a trace.
+    fn write(
+        &self,
+        xml: &mut InstanceXml,
+        length: usize,
+        loop_start: Option<usize>,
+    ) -> io::Result<()> {
+        let [least, most] =
+            loop_start.map_or([-1; 2], |_| [1, length as i64]).map(|it| it.to_string());
         // XML has no way to write most control characters.
         let command = self.command.replace(char::is_control, " ");
         let element = xml.create_element("instance").with_attributes([
             ("bitwidth", self.bitwidth.to_string().as_str()),
             ("maxseq", &self.max_seq.to_string()),
-            ("mintrace", "-1"),
-            ("maxtrace", "-1"),
+            ("mintrace", &least),
+            ("maxtrace", &most),
             ("command", &command),
             ("filename", ""),
-            ("tracelength", "1"),
-            ("looplength", "1"),
+            ("tracelength", &length.to_string()),
+            ("looplength", &(length - loop_start.unwrap_or(0)).to_string()),
         ]);
         element.write_inner_content(|xml| self.write_sigs(xml)).map(drop)
     }
@@ -65,6 +83,7 @@ impl AlloyInstance {
                 .with_attributes(supersets.is_empty().then_some(("parentID", parent.as_str())))
                 .with_attributes(sig.is_one.then_some(("one", "yes")))
                 .with_attributes(sig.is_private.then_some(("private", "yes")))
+                .with_attributes(sig.is_variable.then_some(("var", "yes")))
                 .write_inner_content(|xml| {
                     write_atoms(xml, &sig.atoms)?;
                     write_each(xml, "type", "ID", &supersets)
@@ -73,6 +92,7 @@ impl AlloyInstance {
                 xml.create_element("field")
                     .with_attribute(("label", field.name.as_str()))
                     .with_attributes([("ID", number.to_string().as_str()), ("parentID", &own)])
+                    .with_attributes(field.is_variable.then_some(("var", "yes")))
                     .write_inner_content(|xml| write_field(xml, field))?;
             }
         }

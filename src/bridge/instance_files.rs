@@ -33,6 +33,7 @@ fn instance(title: &str, bindings: &[(Symbol, Object)]) -> AlloyInstance {
     let field = |name: &str, from, to: &[InstanceSigId]| InstanceField {
         name: name.to_owned(),
         types: to.iter().map(|to| vec![from, *to]).collect(),
+        is_variable: false,
         tuples: Vec::new(),
     };
     // Each object waits with the field, and the atom, that point to it.

@@ -4,6 +4,7 @@
 
 mod advice;
 pub mod agenda;
+pub mod alloy;
 mod audit;
 mod conjecture;
 mod drawing;

@@ -98,7 +98,7 @@ fn why_unfollowed(entry: &DirEntry, folder: &Path, settings: &Settings) -> Optio
 }
 
 /// Editors and archivers leave their own files under such names.
-fn is_visible(entry: &DirEntry) -> bool {
+pub(super) fn is_visible(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     entry.depth() == 0 || !(name.starts_with('.') || name == "__MACOSX")
 }

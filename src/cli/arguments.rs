@@ -61,10 +61,12 @@ pub enum Command {
     #[command(after_help = "Example:
   pythia instances merge.lisp --of '(ordered-list-of-intsp x)' --scope 3 --bitwidth 2 --count 0")]
     Instances(Instances),
-    /// Run the commands of an Alloy model
+    /// Run the commands of Alloy models
     #[command(after_help = "Examples:
   pythia alloy lists.als
-  pythia alloy lists.als --command show --count 0 --symmetry off")]
+  pythia alloy lists.als --command show --count 0 --symmetry off
+  pythia alloy lists.als --command show --eval '#Node'
+  pythia alloy models --junit results.xml")]
     Alloy(Alloy),
     /// Combine the JSON lines of shards or of interrupted runs
     #[command(after_help = "Example:\n  pythia summary shard-*.jsonl --junit results.xml")]

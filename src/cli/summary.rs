@@ -16,7 +16,7 @@ use crate::source::{files, printable};
 
 #[derive(Debug, Args)]
 pub struct Summarise {
-    /// Files written by `pythia check --format json`; `-` is standard input
+    /// Files written by `pythia check` or `pythia alloy` with `--format json`; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Also write the results as JUnit XML

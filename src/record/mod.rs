@@ -1,7 +1,8 @@
-//! What became of a conjecture, a test, an audit, a file or a run.
+//! What became of a conjecture, a test, an audit, an Alloy command, a file or a run.
 //!
 //! Every task ends in a record, and every format and the exit status are folds over records.
 
+mod command;
 mod conjecture;
 mod entry;
 mod examined;
@@ -11,6 +12,7 @@ mod shard;
 
 use std::fmt;
 
+pub use command::{CommandHeading, RanCommand};
 pub use conjecture::{Advice, CheckedConjecture, Heading, SearchedPart};
 pub use entry::{Assignment, Entry, RunKey, VerdictName};
 pub use examined::{Examination, Examined, Finding, FindingKind, Subject};
@@ -25,6 +27,7 @@ use crate::source::{Diagnostic, Location};
 pub enum Record {
     Conjecture(Box<CheckedConjecture>),
     Examined(Box<Examined>),
+    Command(Box<RanCommand>),
     Error(InputError),
     /// Follows the other records of its file.
     File(FileEnd),
@@ -73,6 +76,7 @@ impl Record {
             Record::Conjecture(_) => RecordKind::Conjecture,
             Record::Examined(it) if it.subject == Subject::Test => RecordKind::Test,
             Record::Examined(_) => RecordKind::Audit,
+            Record::Command(_) => RecordKind::Command,
             Record::Error(_) => RecordKind::Error,
             Record::File(_) => RecordKind::File,
             Record::End(_) => RecordKind::End,
@@ -83,6 +87,7 @@ impl Record {
         match self {
             Record::Conjecture(it) => it.outcome(),
             Record::Examined(it) => it.outcome(),
+            Record::Command(it) => it.outcome(),
             Record::Error(it) => it.outcome,
             Record::File(FileEnd { is_whole, .. }) | Record::End(RunEnd { is_whole, .. }) => {
                 if *is_whole {
@@ -106,6 +111,7 @@ impl Record {
         match self {
             Record::Conjecture(it) if it.falls_short => Status::Incomplete,
             Record::Examined(it) if it.outcome() == Outcome::Unknown => Status::Incomplete,
+            Record::Command(it) => it.status(),
             Record::File(FileEnd { status, .. }) | Record::End(RunEnd { status, .. }) => *status,
             _ => self.outcome().status(),
         }

@@ -15,6 +15,8 @@ pub enum RecordKind {
     Test,
     /// The contracts, guards or termination of a function, or the contracts of a property.
     Audit,
+    /// A `run` or a `check` of an Alloy model.
+    Command,
     /// Input that could not be used.
     Error,
     /// The end of a file's records.
@@ -30,7 +32,15 @@ pub enum RecordKind {
 pub enum Outcome {
     /// A conjecture has a counterexample.
     False,
-    /// It has none in a scope.
+    /// The answer to an Alloy command contradicts its `expect`.
+    Unexpected,
+    /// An Alloy `check` has the counterexample that it expects.
+    FalseAsExpected,
+    /// An Alloy `run` has an instance.
+    Instance,
+    /// It has none in its scope.
+    NoInstance,
+    /// A conjecture has no counterexample in a scope.
     NoneInScope,
     /// Nothing in that scope, nor any input that was tested, meets its hypotheses.
     Vacuous,
@@ -82,12 +92,11 @@ impl Outcome {
     pub(crate) fn status(self) -> Status {
         use Outcome::*;
         match self {
-            False | TestFailed | Fault => Status::Found,
+            False | Unexpected | TestFailed | Fault => Status::Found,
             Uncovered | Unsupported | CutShort => Status::Incomplete,
             SyntaxError | Unreadable | Refused => Status::BadInput,
-            NoneInScope | Vacuous | TestPassed | NoFault | PassedOver | Unknown | Complete => {
-                Status::Clean
-            }
+            FalseAsExpected | Instance | NoInstance | NoneInScope | Vacuous | TestPassed
+            | NoFault | PassedOver | Unknown | Complete => Status::Clean,
         }
     }
 }

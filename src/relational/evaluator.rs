@@ -1,7 +1,12 @@
 //! Computes values in one instance, by translating with exact bounds, under which every gate folds.
 
+use num_bigint::BigInt;
+
 use super::translate::MatrixTranslator;
-use super::{FinderError, FinderOptions, Formula, Instance, IntSemantics, RelationBounds};
+use super::{
+    Expr, FinderError, FinderOptions, Formula, Instance, IntExpr, IntSemantics, RelationBounds,
+    TupleSet,
+};
 use crate::budget::Meter;
 
 pub struct InstanceEvaluator(MatrixTranslator);
@@ -27,15 +32,12 @@ impl InstanceEvaluator {
         // Only the witness of a higher-order existential leaves anything to search for.
         Ok(holds.as_constant().map_or_else(|| self.0.circuit.solve(&[holds]), Ok)?)
     }
-}
 
-#[cfg(test)]
-impl InstanceEvaluator {
-    pub fn tuples(&mut self, expr: &super::Expr) -> Result<super::TupleSet, FinderError> {
+    pub fn tuples(&mut self, expr: &Expr) -> Result<TupleSet, FinderError> {
         Ok(self.0.expr(expr)?.value.tuples(|bit| bit.as_constant() == Some(true)))
     }
 
-    pub fn integer(&mut self, int: &super::IntExpr) -> Result<num_bigint::BigInt, FinderError> {
+    pub fn integer(&mut self, int: &IntExpr) -> Result<BigInt, FinderError> {
         Ok(self.0.int(int)?.value.lo().clone())
     }
 }

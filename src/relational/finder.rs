@@ -2,10 +2,13 @@
 
 use std::ops::Not;
 
+use itertools::Itertools;
+
 use super::matrix::Matrix;
 use super::translate::MatrixTranslator;
 use super::{
-    FinderError, FinderOptions, Formula, Instance, Relation, RelationBounds, UniverseAtom, symmetry,
+    Decl, FinderError, FinderOptions, Formula, Instance, Relation, RelationBounds, TupleSet,
+    UniverseAtom, symmetry,
 };
 use crate::budget::Meter;
 use crate::circuit::Bit;
@@ -48,11 +51,57 @@ impl Finder {
         if holds != Bit::FALSE {
             // A witness is renamed with its instance; one that is not needed may be left empty.
             let matrices = relations.values().chain(witnesses.iter().map(|(_, matrix)| matrix));
+            let matrices = matrices.sorted_by_key(|matrix| matrix.arity());
             let length = options.symmetry_breaking;
             let leader = symmetry::lex_leader(&classes, matrices, length, *packing, circuit)?;
             circuit.assert(leader);
         }
         Ok(Finder { translator, witnesses })
+    }
+
+    /// A problem with no formula yet, whose symmetries are not broken.
+    pub fn unconstrained(
+        bounds: &RelationBounds,
+        options: &FinderOptions,
+        meter: &Meter,
+    ) -> Result<Finder, FinderError> {
+        let translator = MatrixTranslator::new(bounds, options, meter)?;
+        Ok(Finder { translator, witnesses: Vec::new() })
+    }
+
+    /// Breaks the symmetries of `bounds` by comparing at most `length` pairs of tuples of these
+    /// relations and witnesses, in order. Requires that the whole problem has those symmetries, and
+    /// that none was broken before.
+    pub fn break_symmetries(
+        &mut self,
+        bounds: &RelationBounds,
+        order: &[Relation],
+        length: usize,
+    ) -> Result<(), FinderError> {
+        let MatrixTranslator { circuit, relations, packing, .. } = &mut self.translator;
+        let classes = symmetry::detect(bounds, circuit.meter())?;
+        let witness = |relation| self.witnesses.iter().find(|it| it.0 == relation).map(|it| &it.1);
+        let matrices = order.iter().filter_map(|it| relations.get(it).or(witness(it.clone())));
+        let leader = symmetry::lex_leader(&classes, matrices, length, *packing, circuit)?;
+        circuit.assert(leader);
+        Ok(())
+    }
+
+    /// Lets later formulas name one more relation.
+    pub fn add_relation(
+        &mut self,
+        relation: &Relation,
+        (lower, upper): (&TupleSet, &TupleSet),
+    ) -> Result<(), FinderError> {
+        self.translator.add_relation(relation, lower, upper)
+    }
+
+    /// Lets later formulas name the variable, whose value instances then list as this witness.
+    /// Those formulas must themselves ask that it meets the declaration.
+    pub fn add_witness(&mut self, decl: &Decl) -> Result<Relation, FinderError> {
+        let (relation, matrix) = self.translator.leave_open(decl)?;
+        self.witnesses.push((relation.clone(), matrix));
+        Ok(relation)
     }
 
     /// An instance that has not been excluded, if there is one. After the bound relations it lists
@@ -83,6 +132,16 @@ impl Finder {
         self.translator.may_overflow
     }
 
+    /// By the bounds alone, the most tuples that a count with this label might have.
+    pub fn largest_count(&self, label: usize) -> usize {
+        self.translator.largest_counts.get(&label).copied().unwrap_or(0)
+    }
+
+    /// Whether the assumption is true of the last instance.
+    pub fn is_true(&mut self, assumption: Assumption) -> bool {
+        self.translator.circuit.value(assumption.0)
+    }
+
     /// Assumptions that suffice for the last `None`. If there are none, no instance is left at all.
     pub fn failed_assumptions(&self) -> Vec<Assumption> {
         self.translator.circuit.failed_assumptions().iter().copied().map(Assumption).collect()
@@ -107,7 +166,18 @@ impl Finder {
         instance: &Instance,
         relations: &[Relation],
     ) -> Result<(), FinderError> {
-        let (packing, mut agreements) = (self.translator.packing, Vec::new());
+        self.exclude_under(&[], instance, relations)
+    }
+
+    /// Likewise, but only those of which all the assumptions are true.
+    pub fn exclude_under(
+        &mut self,
+        assumptions: &[Assumption],
+        instance: &Instance,
+        relations: &[Relation],
+    ) -> Result<(), FinderError> {
+        let packing = self.translator.packing;
+        let mut agreements = assumptions.iter().map(|assumed| assumed.0).collect_vec();
         for relation in relations {
             let matrix = self.translator.relation(relation)?.clone();
             let value = Matrix::over(packing, instance.tuples(relation), |_| Bit::TRUE);

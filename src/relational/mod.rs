@@ -6,8 +6,8 @@
 //! A problem is a [`Formula`] and [`RelationBounds`] over a [`Universe`]; a [`Finder`] yields the
 //! [`Instance`]s within the bounds that satisfy the formula.
 //!
-//! Between two solves a caller can exclude an instance (on all relations or on some), require
-//! another formula, or assume formulas and single tuples for one solve. All of this uses one
+//! Between two solves a caller can exclude an instance (on all relations or on some), add a
+//! relation, require another formula, or assume formulas and single tuples for one solve. All of this uses one
 //! incremental solver, through [`crate::circuit`].
 
 mod ast;
@@ -25,7 +25,10 @@ mod translate;
 mod tuples;
 mod universe;
 
-pub use ast::{BoundVariable, Decl, Expr, Formula, IntExpr, Multiplicity, Relation};
+pub use ast::{
+    AstNode, BoundVariable, Decl, Expr, ExprKind, Formula, FormulaKind, IntExpr, Multiplicity,
+    Quantifier, Relation, Rewriter,
+};
 pub use bounds::RelationBounds;
 pub use error::FinderError;
 pub use evaluator::InstanceEvaluator;

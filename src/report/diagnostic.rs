@@ -5,6 +5,7 @@ use std::io::Write;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use rustc_hash::FxHashSet;
 
+use crate::alloy::translate::AlloyFailure;
 use crate::checking::{Fatal, Sink};
 use crate::lisp::{form_length, latin1};
 use crate::record::{CheckedConjecture, Examination, Record, Status};
@@ -44,6 +45,9 @@ impl<W: Write> Sink for Diagnostics<W> {
     fn record(&mut self, record: &Record, sources: &Sources) -> Result<(), Fatal> {
         match record {
             Record::Examined(it) if let Examination::Unsupported(fault) = &it.result => {
+                self.show(fault, Severity::Error, sources)
+            }
+            Record::Command(it) if let Some(AlloyFailure::Refused(fault)) = &it.failure => {
                 self.show(fault, Severity::Error, sources)
             }
             Record::Error(it) if record.status() == Status::BadInput => {

@@ -53,7 +53,7 @@ fn names(suite: &[&Entry]) -> Vec<String> {
             (_, RecordKind::Test) => format!("{} (check)", entry.name),
             (_, RecordKind::Audit) => format!("{} (audit)", entry.name),
             (_, RecordKind::Error) => "loading".to_owned(),
-            (_, RecordKind::Conjecture) => entry.name.clone(),
+            (_, RecordKind::Conjecture | RecordKind::Command) => entry.name.clone(),
             (_, RecordKind::File | RecordKind::End) => "finishing".to_owned(),
         };
         match seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {

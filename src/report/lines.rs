@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{finding, json, text};
+use super::{alloy, finding, json, text};
 use crate::checking::{Fatal, Sink};
 use crate::record::{
     CheckedConjecture, Entry, InputError, Label, Outcome, Record, RunKey, VerdictName,
@@ -39,6 +39,7 @@ pub fn line(record: &Record, sources: &Sources, origin: &RunKey) -> Value {
     let details = match record {
         Record::Conjecture(it) => json::details(it),
         Record::Examined(it) => finding::details(it),
+        Record::Command(it) => alloy::details(it, sources),
         Record::File(it) if !it.borrowed.is_empty() => {
             let each = it
                 .borrowed
@@ -63,6 +64,7 @@ pub fn entry(record: &Record, sources: &Sources, origin: &RunKey) -> Entry {
             add_label(&mut entry, &it.label);
             finding::add_result(&mut entry, it);
         }
+        Record::Command(it) => alloy::add_result(&mut entry, it, sources),
         Record::Error(it) => add_error(&mut entry, it, sources),
         Record::File(it) => entry.file = it.name.clone(),
         Record::End(_) => {}

@@ -80,7 +80,7 @@ impl<W: Write> Sink for Prose<W> {
                 if is_quiet { Vec::new() } else { finding::lines(it, self.in_full) }
             }
             Record::File(end) => self.closing_lines(end),
-            Record::Error(_) | Record::End(_) => Vec::new(),
+            Record::Command(_) | Record::Error(_) | Record::End(_) => Vec::new(),
         };
         Ok(lines.iter().try_for_each(|line| writeln!(self.out, "{}", printable(line)))?)
     }

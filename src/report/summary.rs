@@ -8,8 +8,12 @@ use crate::record::{Counts, Entry, Ledger, Outcome};
 
 /// In the order of the table's columns, each with its key in JSON, its column, and its name alone.
 #[rustfmt::skip]
-const WORDS: [(Outcome, &str, Option<&str>, &str); 14] = [
+const WORDS: [(Outcome, &str, Option<&str>, &str); 18] = [
     (Outcome::False, "counterexample", Some("false"), "false"),
+    (Outcome::Unexpected, "unexpected", Some("unexpected"), "against its `expect`"),
+    (Outcome::FalseAsExpected, "false-as-expected", Some("false as expected"), "false as expected"),
+    (Outcome::Instance, "instance", Some("instance"), "instance"),
+    (Outcome::NoInstance, "no-instance", Some("no instance"), "no instance"),
     (Outcome::NoneInScope, "none-in-scope", Some("none in scope"), "none in scope"),
     (Outcome::Vacuous, "none-in-scope", Some("vacuous"), "vacuous"),
     (Outcome::Uncovered, "none-in-scope", Some("not covered"), "not covered"),

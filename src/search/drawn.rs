@@ -106,6 +106,7 @@ fn values<'a>(
             symmetry_breaking,
             seed: *seed,
             backend: *backend,
+            recursion: None,
         };
         let surroundings = Surroundings {
             model,

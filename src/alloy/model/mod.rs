@@ -5,14 +5,14 @@ mod term;
 
 use std::ops::Index;
 
-pub use command::{AlloyCommand, CommandKind, Scopes, SigScope};
+pub use command::{AlloyCommand, CommandKind, Scopes, SigScope, Steps};
 pub use term::{
     AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, BoundShape, Comparison, DeclBound,
-    Let, TypedDecl, TypedExpr, TypedExprKind, TypedFormula, TypedFormulaKind, TypedInt,
+    Let, TemporalOp, TypedDecl, TypedExpr, TypedExprKind, TypedFormula, TypedFormulaKind, TypedInt,
     TypedIntKind, TypedTerm,
 };
 
-use crate::source::Place;
+use crate::source::{Diagnostic, Place};
 
 #[derive(Debug, Default)]
 pub struct Model {
@@ -27,6 +27,26 @@ pub struct Model {
     pub commands: Vec<AlloyCommand>,
     pub variables: Vec<AlloyVariable>,
     pub orderings: Vec<Ordering>,
+    /// Whether some module has a `seq`.
+    pub has_sequences: bool,
+    /// What is to be evaluated on each instance.
+    pub queries: Vec<Query>,
+    /// In the order of their places.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Model {
+    /// Where the first `var` sig or field is declared.
+    pub fn first_variable(&self) -> Option<Place> {
+        let sigs = self.sigs.iter().filter(|sig| sig.is_variable).filter_map(|sig| sig.place);
+        sigs.chain(self.fields.iter().filter(|it| it.is_variable).map(|it| it.place)).min()
+    }
+}
+
+#[derive(Debug)]
+pub struct Query {
+    pub text: String,
+    pub term: TypedTerm,
 }
 
 macro_rules! index {
@@ -72,6 +92,10 @@ pub struct Sig {
     /// Set on the abstract parent that `enum` declares, not on its members.
     pub is_enum: bool,
     pub is_private: bool,
+    /// It is marked `var`.
+    pub is_variable: bool,
+    /// It belongs to the meta-model, as `sig$` and `Node$` do.
+    pub is_meta: bool,
     /// It was passed for a module parameter marked `exactly`, so its scope is always exact.
     pub is_exact: bool,
     pub fields: Vec<FieldId>,
@@ -106,6 +130,7 @@ pub struct SigField {
     /// `f: disj e`: distinct atoms of the sig have disjoint values.
     pub disjoint_values: bool,
     pub is_private: bool,
+    pub is_variable: bool,
     pub place: Place,
 }
 
@@ -119,6 +144,8 @@ pub enum FieldValue {
 
 #[derive(Debug)]
 pub struct Fact {
+    /// For people: "fact `acyclic`". `None` in the built-in library.
+    pub title: Option<String>,
     /// For a signature fact: the formula holds with the variable bound to each atom of the sig.
     pub this: Option<(VariableId, SigId)>,
     pub formula: TypedFormula,
@@ -132,6 +159,10 @@ pub struct AlloyFunction {
     pub parameters: Vec<VariableId>,
     /// A formula or a set, never an integer.
     pub body: TypedTerm,
+    /// Whether its declared result may be an integer.
+    pub gives_int: bool,
+    /// It is of the built-in library.
+    pub is_built_in: bool,
 }
 
 /// What a quantifier, a `let`, a parameter or `this` binds. Binders that nest never share one.
@@ -156,4 +187,6 @@ pub struct Ordering {
     pub first: FieldId,
     /// Of arity 3.
     pub next: FieldId,
+    /// Its fact is of the built-in library.
+    pub is_built_in: bool,
 }

@@ -2,7 +2,7 @@
 //!
 //! Terms nest as deeply as the source does, so a recursion over them needs `budget::deep`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{AlloyFunctionId, FieldId, SigId, VariableId};
 use crate::source::Place;
@@ -24,7 +24,7 @@ pub struct Let<Body> {
 
 #[derive(Clone, Debug)]
 pub struct TypedFormula {
-    pub kind: Rc<TypedFormulaKind>,
+    pub kind: Arc<TypedFormulaKind>,
     pub place: Place,
 }
 
@@ -52,6 +52,30 @@ pub enum TypedFormulaKind {
     Disjoint(Vec<TypedExpr>),
     /// `pred/totalOrder[set, first, next]`, of arities 1, 1 and 2.
     TotalOrder(TypedExpr, TypedExpr, TypedExpr),
+    /// With one operand, or with two.
+    Temporal(TemporalOp, Vec<TypedFormula>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum TemporalOp {
+    After,
+    Always,
+    Eventually,
+    Before,
+    Historically,
+    Once,
+    Until,
+    Releases,
+    Since,
+    Triggered,
+}
+
+impl TemporalOp {
+    pub fn is_binary(self) -> bool {
+        use TemporalOp::{Releases, Since, Triggered, Until};
+        matches!(self, Until | Releases | Since | Triggered)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +97,7 @@ pub enum Comparison {
 
 #[derive(Clone, Debug)]
 pub struct TypedExpr {
-    pub kind: Rc<TypedExprKind>,
+    pub kind: Arc<TypedExprKind>,
     pub arity: usize,
     pub place: Place,
 }
@@ -96,6 +120,10 @@ pub enum TypedExprKind {
     FromInt(TypedInt),
     Binary(AlloySetOp, TypedExpr, TypedExpr),
     Transpose(TypedExpr),
+    /// `e'`: its value in the next state.
+    Prime(TypedExpr),
+    /// In a query, an atom such as `Node$0` or a witness such as `$x`.
+    OfInstance(String),
     Closure(TypedExpr),
     /// `^e + iden`
     ReflexiveClosure(TypedExpr),
@@ -122,7 +150,7 @@ pub enum AlloySetOp {
 
 #[derive(Clone, Debug)]
 pub struct TypedInt {
-    pub kind: Rc<TypedIntKind>,
+    pub kind: Arc<TypedIntKind>,
     pub place: Place,
 }
 
@@ -193,9 +221,9 @@ pub enum BoundShape {
     Within(TypedExpr),
     /// `A m -> n B`: `m` is the left bound's multiplicity and `n` the right one's. Each tuple of
     /// `A` maps to a value in the right bound, and each tuple of `B` from one in the left bound.
-    Arrow(Rc<DeclBound>, Rc<DeclBound>),
+    Arrow(Arc<DeclBound>, Arc<DeclBound>),
     /// `seq B`: an arrow `seq/Int -> lone B` whose indices are also a prefix of `seq/Int`.
-    Sequence(Rc<DeclBound>, Rc<DeclBound>),
+    Sequence(Arc<DeclBound>, Arc<DeclBound>),
 }
 
 impl DeclBound {

@@ -1,6 +1,6 @@
 //! Settled, well-typed operands to a term of the model, with the coercions between its sorts.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Resolved;
 use super::node::{DeclGroup, Draft, DraftOp, DraftValue};
@@ -24,7 +24,7 @@ impl Draft {
         match self.value() {
             Some(DraftValue::Set(expr)) => Ok(expr.clone()),
             Some(DraftValue::Int(int)) => Ok(TypedExpr {
-                kind: Rc::new(TypedExprKind::FromInt(int.clone())),
+                kind: Arc::new(TypedExprKind::FromInt(int.clone())),
                 arity: 1,
                 place: int.place,
             }),
@@ -40,7 +40,7 @@ impl Draft {
         if let Some(DraftValue::Int(int)) = self.value() {
             return Ok(int.clone());
         }
-        Ok(TypedInt { kind: Rc::new(TypedIntKind::FromSet(self.to_set()?)), place: self.place })
+        Ok(TypedInt { kind: Arc::new(TypedIntKind::FromSet(self.to_set()?)), place: self.place })
     }
 
     pub fn to_term(&self) -> Resolved<TypedTerm> {
@@ -86,19 +86,19 @@ pub struct TermBuilder<'a> {
 
 impl TermBuilder<'_> {
     fn formula(&self, kind: TypedFormulaKind) -> DraftValue {
-        DraftValue::Formula(TypedFormula { kind: Rc::new(kind), place: self.place })
+        DraftValue::Formula(TypedFormula { kind: Arc::new(kind), place: self.place })
     }
 
     fn set(&self, kind: TypedExprKind) -> DraftValue {
         DraftValue::Set(TypedExpr {
-            kind: Rc::new(kind),
+            kind: Arc::new(kind),
             arity: self.ty.arity(),
             place: self.place,
         })
     }
 
     fn int(&self, kind: TypedIntKind) -> DraftValue {
-        DraftValue::Int(TypedInt { kind: Rc::new(kind), place: self.place })
+        DraftValue::Int(TypedInt { kind: Arc::new(kind), place: self.place })
     }
 
     pub fn build(&self, op: &DraftOp, operands: &[Draft]) -> Resolved<DraftValue> {
@@ -165,7 +165,7 @@ impl TermBuilder<'_> {
         let int = |at: usize| operands[at].to_int();
         let formulas = || operands.iter().map(Draft::to_formula).collect::<Resolved<_>>();
         let side = |at: usize, multiplicity| {
-            operands[at].to_bound().map(|bound| Rc::new(DeclBound { multiplicity, ..bound }))
+            operands[at].to_bound().map(|bound| Arc::new(DeclBound { multiplicity, ..bound }))
         };
         let any =
             |shape| DraftValue::Bound(DeclBound { multiplicity: AlloyMultiplicity::Set, shape });
@@ -218,6 +218,10 @@ impl TermBuilder<'_> {
             AlloyOperator::Within(multiplicity) => {
                 DraftValue::Bound(DeclBound { multiplicity, ..operands[0].to_bound()? })
             }
+            AlloyOperator::Temporal(op) => {
+                self.formula(TypedFormulaKind::Temporal(op, formulas()?))
+            }
+            AlloyOperator::Prime => self.set(TypedExprKind::Prime(set(0)?)),
             AlloyOperator::Transpose => self.set(TypedExprKind::Transpose(set(0)?)),
             AlloyOperator::Closure => self.set(TypedExprKind::Closure(set(0)?)),
             AlloyOperator::ReflexiveClosure => self.set(TypedExprKind::ReflexiveClosure(set(0)?)),

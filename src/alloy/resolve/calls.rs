@@ -72,6 +72,7 @@ impl Resolver<'_> {
             height: nodes().map(|node| node.height).max().unwrap_or(1),
             size: nodes().map(|node| node.size).max().unwrap_or(1),
             place,
+            parts: None,
             state: DraftState::Choice(name.clone(), meanings.into()),
         }
     }
@@ -198,6 +199,7 @@ impl Resolver<'_> {
             }
             TypedExprKind::Binary(op, a, b) => self.hierarchy.binary(*op, &retype(a)?, &retype(b)?),
             TypedExprKind::Transpose(relation) => retype(relation)?.transpose(),
+            TypedExprKind::Prime(relation) => retype(relation)?,
             TypedExprKind::Closure(relation) => self.hierarchy.closure(&retype(relation)?),
             TypedExprKind::Iden | TypedExprKind::ReflexiveClosure(_) => {
                 AlloyType::of(&[SigId::UNIV; 2])

@@ -1,9 +1,13 @@
 //! Syntax to nodes: binders, and the expansion of macros.
 
 use std::rc::Rc;
+use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::modules::{MacroId, ModuleId};
 use super::node::{DeclGroup, Decls, Draft, DraftOp, DraftState, DraftValue};
+use super::reach::UsedItem;
 use super::types::AlloyType;
 use super::typing::{Sort, sort_of_operand};
 use super::{Resolved, Resolver};
@@ -11,7 +15,7 @@ use crate::alloy::model::{
     AlloySetOp, AlloyVariable, SigId, TypedExprKind, TypedFormula, TypedFormulaKind, TypedIntKind,
     VariableId,
 };
-use crate::alloy::syntax::{AlloyOperator, ParsedDecl, ParsedExpr, ParsedKind};
+use crate::alloy::syntax::{AlloyOperator, Binder, ParsedDecl, ParsedExpr, ParsedKind};
 use crate::budget::deep;
 use crate::source::{Diagnostic, Place};
 
@@ -29,12 +33,21 @@ pub struct NameContext {
     pub sig: Option<SigId>,
     /// A field's bound can name only the fields of its own sig and of those above it.
     pub is_field_bound: bool,
+    /// A query can name the atoms and witnesses of an instance.
+    pub is_query: bool,
     macro_depth: usize,
 }
 
 impl NameContext {
     pub fn new(module: ModuleId) -> NameContext {
-        NameContext { module, locals: Vec::new(), sig: None, is_field_bound: false, macro_depth: 0 }
+        NameContext {
+            module,
+            locals: Vec::new(),
+            sig: None,
+            is_field_bound: false,
+            is_query: false,
+            macro_depth: 0,
+        }
     }
 
     pub fn of_sig(module: ModuleId, sig: SigId, this: Draft) -> NameContext {
@@ -51,6 +64,18 @@ impl NameContext {
 }
 
 impl Resolver<'_> {
+    /// Both passes and the warnings, for an expression that is part of no other.
+    pub(super) fn check_whole(
+        &mut self,
+        expr: &ParsedExpr,
+        sort: Sort,
+        context: &mut NameContext,
+    ) -> Resolved<Draft> {
+        let node = self.check_as(expr, sort, context)?;
+        self.inspect(&node, context.module);
+        Ok(node)
+    }
+
     /// Both passes.
     pub(super) fn check_as(
         &mut self,
@@ -90,7 +115,10 @@ impl Resolver<'_> {
                 Draft { state: DraftState::Macro(id, given), .. } => {
                     self.expand(id, given, place, context)
                 }
-                node => Ok(node),
+                node => {
+                    self.named_variables.extend(node.as_variable());
+                    Ok(node)
+                }
             },
             ParsedKind::Apply(AlloyOperator::Set(AlloySetOp::Join)) => {
                 let left = self.check(&operands[0], context)?;
@@ -110,6 +138,7 @@ impl Resolver<'_> {
                 let op = DraftOp::Plain(*operator);
                 let mut nodes = Vec::with_capacity(operands.len());
                 for (at, operand) in operands.iter().enumerate() {
+                    self.warn_of_missing_operator(operand, context.module);
                     // Settling formulas at once reports errors in the order of the text.
                     nodes.push(match sort_of_operand(&op, at) {
                         Sort::Formula => self.check_as(operand, Sort::Formula, context)?,
@@ -124,7 +153,7 @@ impl Resolver<'_> {
                 let variable = match value.value() {
                     Some(DraftValue::Formula(_)) => {
                         let formula =
-                            TypedFormula { kind: Rc::new(TypedFormulaKind::Variable(id)), place };
+                            TypedFormula { kind: Arc::new(TypedFormulaKind::Variable(id)), place };
                         Draft::leaf(DraftValue::Formula(formula), AlloyType::formula(), place)
                     }
                     Some(DraftValue::Int(_)) => Draft::int(TypedIntKind::Variable(id), place),
@@ -133,11 +162,18 @@ impl Resolver<'_> {
                 context.locals.push((name.text.clone(), variable));
                 let body = self.check(&operands[1], context)?;
                 context.locals.pop();
+                self.warn_if_unused(id, name, context.module);
                 self.apply(DraftOp::Let(id), vec![value, body], place)
             }
             ParsedKind::Bind(binder, decls) => {
                 let outer = context.locals.len();
                 let Decls { groups, bounds: mut nodes } = self.declare(decls, context)?;
+                if let Some(atoms) = self.meta_atoms(*binder, decls, &nodes) {
+                    context.locals.truncate(outer);
+                    return self.for_each_meta_atom(expr, &nodes[0], &atoms, context);
+                }
+                let variables = groups.iter().flat_map(|group| group.variables.clone());
+                let declared = variables.zip(decls.iter().flat_map(|it| &it.names)).collect_vec();
                 let op = DraftOp::Bind(*binder, groups.into());
                 nodes.push(self.check_as(
                     &operands[0],
@@ -145,6 +181,10 @@ impl Resolver<'_> {
                     context,
                 )?);
                 context.locals.truncate(outer);
+                for (id, name) in declared.into_iter().filter(|_| *binder != Binder::Comprehension)
+                {
+                    self.warn_if_unused(id, name, context.module);
+                }
                 self.apply(op, nodes, place)
             }
         })
@@ -198,7 +238,12 @@ impl Resolver<'_> {
     ) -> Resolved<Decls> {
         let mut checked = Decls::default();
         for decl in decls {
-            let bound = self.check_as(&decl.bound, Sort::Set, context)?;
+            let mut bound = self.check_as(&decl.bound, Sort::Set, context)?;
+            if decl.disjoint_values {
+                bound = bound.also_using(UsedItem::DisjointValues(decl.names[0].place));
+            } else if decl.is_definition {
+                bound = bound.also_using(UsedItem::DefinedParameter(decl.names[0].place));
+            }
             let mut variables = Vec::new();
             for name in &decl.names {
                 let id = self.new_variable(&name.text, &bound.ty);

@@ -9,10 +9,13 @@ use super::reach::UsedItem;
 use super::typing::Sort;
 use super::{Resolved, Resolver};
 use crate::alloy::model::{
-    AlloyCommand, AlloyFunctionId, AlloyQuantifier, CommandKind, Scopes, SigId, SigScope,
+    AlloyCommand, AlloyFunctionId, AlloyQuantifier, CommandKind, Parent, Query, Scopes, Sig, SigId,
+    SigScope, Steps,
 };
-use crate::alloy::syntax::{self, AlloyOperator, Binder, CommandSubject, Name, ScopeTarget};
-use crate::source::{Diagnostic, Place};
+use crate::alloy::syntax::{
+    self, AlloyOperator, Binder, CommandSubject, Name, ParsedScope, ScopeTarget,
+};
+use crate::source::{Diagnostic, Place, SourceFile};
 
 type Assertions = FxHashMap<(ModuleId, usize), Draft>;
 
@@ -22,26 +25,17 @@ impl Resolver<'_> {
         let mut assertions = Assertions::default();
         for module in modules.ids() {
             for (index, assertion) in modules[module].syntax.assertions.iter().enumerate() {
-                let node =
-                    self.check_as(&assertion.body, Sort::Formula, &mut NameContext::new(module))?;
+                let node = self.check_whole(
+                    &assertion.body,
+                    Sort::Formula,
+                    &mut NameContext::new(module),
+                )?;
                 assertions.insert((module, index), node);
             }
         }
         let main = &modules[ModuleId::MAIN].syntax;
         for (index, written) in main.commands.iter().enumerate() {
-            let label = match (&written.label, &written.subject, written.kind) {
-                (Some(name), ..) | (None, CommandSubject::Named(name), _) => name.text.to_string(),
-                (.., CommandKind::Run) => format!("run${}", index + 1),
-                (.., CommandKind::Check) => format!("check${}", index + 1),
-            };
-            let goal = self.goal(written, &assertions)?;
-            let command = AlloyCommand {
-                kind: written.kind,
-                scopes: self.scopes(written)?,
-                expect: written.expect,
-                place: Some(written.place),
-                ..self.plain_run(label, &goal)?
-            };
+            let command = self.command(written, index, &assertions)?;
             self.model.commands.push(command);
         }
         if main.commands.is_empty() {
@@ -49,6 +43,43 @@ impl Resolver<'_> {
                 self.apply(DraftOp::Plain(AlloyOperator::And), Vec::new(), modules.start)?;
             self.model.commands.push(self.plain_run("Default".into(), &truth)?);
         }
+        Ok(())
+    }
+
+    fn command(
+        &mut self,
+        written: &syntax::ParsedCommand,
+        index: usize,
+        assertions: &Assertions,
+    ) -> Resolved<AlloyCommand> {
+        let earlier = written.earlier.iter().map(|it| self.command(it, index, assertions));
+        let earlier = earlier.collect::<Resolved<Vec<_>>>()?;
+        // The Analyzer counts a chain as soon as its first command is read.
+        let number = index + 1 + usize::from(!earlier.is_empty());
+        let label = match (&written.label, &written.subject, written.kind) {
+            (Some(name), ..) | (None, CommandSubject::Named(name), _) => name.text.to_string(),
+            (.., CommandKind::Run) => format!("run${number}"),
+            (.., CommandKind::Check) => format!("check${number}"),
+        };
+        let (goal, subject) = self.goal(written, assertions)?;
+        Ok(AlloyCommand {
+            kind: written.kind,
+            subject,
+            scopes: self.scopes(written)?,
+            expect: written.expect,
+            earlier,
+            place: Some(written.place),
+            ..self.plain_run(label, &goal)?
+        })
+    }
+
+    pub(super) fn add_query(&mut self, file: &SourceFile) -> Resolved<()> {
+        let mut context = NameContext::new(ModuleId::MAIN);
+        context.is_query = true;
+        let node = self.check_whole(&syntax::parse_query(file)?, Sort::Any, &mut context)?;
+        self.uses.reach(node.uses()).refusal().map_or(Ok(()), Err)?;
+        let text = String::from_utf8_lossy(&file.bytes).into_owned();
+        self.model.queries.push(Query { text, term: node.to_term()? });
         Ok(())
     }
 
@@ -61,11 +92,10 @@ impl Resolver<'_> {
             Some(UsedItem::Field(id)) => Some((NameMeaning::Field(id), self.model[id].place)),
             _ => None,
         };
-        let refusal = recursive.map(|(meaning, place)| {
-            let cause =
-                format!("{} is recursive, which Alloy does not allow", self.name_of(meaning));
+        let recursion = recursive.map(|(meaning, place)| {
+            let cause = format!("{} is recursive", self.name_of(meaning));
             Diagnostic::new(cause, place)
-                .with_help("use a closure (`^r`), or a field that a fact defines")
+                .with_help("unroll it with `--recursion DEPTH`, or use a closure (`^r`)")
         });
         Ok(AlloyCommand {
             label,
@@ -74,7 +104,10 @@ impl Resolver<'_> {
             scopes: Scopes::default(),
             expect: None,
             strings: reach.strings(),
-            refusal,
+            subject: None,
+            refusal: reach.refusal(),
+            recursion,
+            earlier: Vec::new(),
             place: None,
         })
     }
@@ -83,10 +116,10 @@ impl Resolver<'_> {
         &mut self,
         command: &syntax::ParsedCommand,
         assertions: &Assertions,
-    ) -> Resolved<Draft> {
+    ) -> Resolved<(Draft, Option<AlloyFunctionId>)> {
         let subject = match (&command.subject, command.kind) {
             (CommandSubject::Block(body), _) => {
-                self.check_as(body, Sort::Formula, &mut NameContext::new(ModuleId::MAIN))?
+                self.check_whole(body, Sort::Formula, &mut NameContext::new(ModuleId::MAIN))?
             }
             (CommandSubject::Named(name), CommandKind::Check) => {
                 let pick = |member| match member {
@@ -98,15 +131,17 @@ impl Resolver<'_> {
             (CommandSubject::Named(name), CommandKind::Run) => {
                 let pick =
                     |member| if let ModuleMember::Function(id) = member { Some(id) } else { None };
-                self.example_of(self.subject(name, "predicate or function", pick)?, name.place)?
+                let function = self.subject(name, "predicate or function", pick)?;
+                return Ok((self.example_of(function, name.place)?, Some(function)));
             }
         };
-        match command.kind {
-            CommandKind::Run => Ok(subject),
+        let goal = match command.kind {
+            CommandKind::Run => subject,
             CommandKind::Check => {
-                self.apply(DraftOp::Plain(AlloyOperator::Not), vec![subject], command.place)
+                self.apply(DraftOp::Plain(AlloyOperator::Not), vec![subject], command.place)?
             }
-        }
+        };
+        Ok((goal, None))
     }
 
     /// The main module's own comes first.
@@ -149,8 +184,24 @@ impl Resolver<'_> {
     fn scopes(&self, command: &syntax::ParsedCommand) -> Resolved<Scopes> {
         let mut scopes = Scopes { overall: command.overall, ..Scopes::default() };
         for scope in &command.scopes {
-            let (count, exactly, place) = (scope.count, scope.exactly, scope.place);
+            let ParsedScope { count, exactly, end, increment, place, .. } = *scope;
+            let refuse = |cause: &str| Err(Diagnostic::new(cause, place));
             let (name, is_repeated) = match &scope.target {
+                ScopeTarget::Bitwidth | ScopeTarget::Seq if end != Some(count) => {
+                    return refuse("`Int` and `seq` cannot have a range of scopes");
+                }
+                ScopeTarget::Steps if count == 0 => return refuse("a trace has at least 1 step"),
+                ScopeTarget::Steps if increment != 1 => {
+                    return refuse("`steps` can only grow by 1");
+                }
+                ScopeTarget::Steps => {
+                    let (least, most) = match end {
+                        _ if exactly => (count, Some(count)),
+                        Some(end) if end == count => (1, Some(count)),
+                        _ => (count, end),
+                    };
+                    ("steps", scopes.steps.replace(Steps { least, most, place }).is_some())
+                }
                 ScopeTarget::Bitwidth => ("Int", scopes.bitwidth.replace(count).is_some()),
                 ScopeTarget::Seq => ("seq", scopes.seq.replace(count).is_some()),
                 ScopeTarget::Sig(name) => {
@@ -159,8 +210,17 @@ impl Resolver<'_> {
                         let cause = format!("`{}` cannot be given a scope", name.text);
                         return Err(Diagnostic::new(cause, place));
                     }
+                    let Sig { is_variable, parent, .. } = &self.model[sig];
+                    if *is_variable && *parent != Parent::Extends(SigId::UNIV) {
+                        return refuse(
+                            "a `var` sig can have a scope only if it is at the top level",
+                        );
+                    }
+                    if *is_variable && exactly {
+                        return refuse("the scope of a `var` sig cannot be exact");
+                    }
                     let is_repeated = scopes.sigs.iter().any(|earlier| earlier.sig == sig);
-                    scopes.sigs.push(SigScope { sig, count, exactly, place });
+                    scopes.sigs.push(SigScope { sig, count, exactly, end, increment, place });
                     (&*name.text, is_repeated)
                 }
             };

@@ -4,6 +4,7 @@ use super::check::NameContext;
 use super::modules::ModuleId;
 use super::node::{Draft, NameMeaning};
 use super::reach::UsedItem;
+use super::types::{AlloyType, short};
 use super::typing::Sort;
 use super::{FunctionType, Resolved, Resolver, distinct};
 use crate::alloy::model::{
@@ -30,7 +31,7 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn new_this(&mut self, sig: SigId) -> VariableId {
+    pub(super) fn new_this(&mut self, sig: SigId) -> VariableId {
         self.new_variable("this", &self.sig_types[sig.0].clone())
     }
 
@@ -38,7 +39,7 @@ impl Resolver<'_> {
         let this = self.new_this(sig);
         let mut context = NameContext::of_sig(module, sig, self.variable(this, decl.bound.place));
         context.is_field_bound = !decl.is_definition;
-        let bound = self.check_as(&decl.bound, Sort::Set, &mut context)?;
+        let bound = self.check_whole(&decl.bound, Sort::Set, &mut context)?;
         let ty = self.hierarchy.binary(AlloySetOp::Product, &self.sig_types[sig.0], &bound.ty);
         let first = self.model.fields.len();
         for name in &decl.names {
@@ -50,7 +51,7 @@ impl Resolver<'_> {
             } else {
                 FieldValue::Within(bound.to_declared_bound()?)
             };
-            self.model.fields.push(SigField {
+            let field = SigField {
                 name: name.text.to_string(),
                 sig,
                 arity: ty.arity(),
@@ -60,15 +61,23 @@ impl Resolver<'_> {
                 disjoint_from: (first..id.0).filter(|_| decl.disjoint).map(FieldId).collect(),
                 disjoint_values: decl.disjoint_values,
                 is_private: decl.is_private,
+                is_variable: decl.is_variable,
                 place: name.place,
-            });
-            self.model.sigs[sig.0].fields.push(id);
-            self.field_types.push(ty.clone());
-            self.fields_named.entry(name.text.clone()).or_default().push(id);
-            self.uses.always(&[UsedItem::Field(id)]);
+            };
+            self.add_field(field, &ty);
         }
+        self.warn_of_static_field(sig, decl, &bound);
         self.uses.always(bound.uses());
         Ok(())
+    }
+
+    pub(super) fn add_field(&mut self, field: SigField, ty: &AlloyType) {
+        let id = FieldId(self.model.fields.len());
+        self.model.sigs[field.sig.0].fields.push(id);
+        self.field_types.push(ty.clone());
+        self.fields_named.entry(field.name[..].into()).or_default().push(id);
+        self.uses.always(&[UsedItem::Field(id)]);
+        self.model.fields.push(field);
     }
 
     /// No type could tell two such fields apart.
@@ -94,8 +103,9 @@ impl Resolver<'_> {
             distinct(parameter_names(function), "a parameter")?;
             let mut context = NameContext::new(module);
             let decls = self.declare(&function.parameters, &mut context)?;
+            decls.bounds.iter().for_each(|bound| self.inspect(bound, module));
             let result =
-                function.result.as_ref().map(|e| self.check_as(e, Sort::Set, &mut context));
+                function.result.as_ref().map(|e| self.check_whole(e, Sort::Set, &mut context));
             let parameters =
                 decls.groups.iter().flat_map(|group| group.variables.clone()).collect();
             signatures.push(FunctionType { parameters, decls, result: result.transpose()? });
@@ -113,7 +123,7 @@ impl Resolver<'_> {
                 context.locals.push((name.text.clone(), self.variable(variable, name.place)));
             }
             let sort = if function.result.is_some() { Sort::Set } else { Sort::Formula };
-            let node = self.check_as(&function.body, sort, &mut context)?;
+            let node = self.check_whole(&function.body, sort, &mut context)?;
             let body = match &self.signatures[id.0].result {
                 None => TypedTerm::Formula(node.to_formula()?),
                 Some(result) if result.ty.shares_arity(&node.ty) => TypedTerm::Set(node.to_set()?),
@@ -124,7 +134,17 @@ impl Resolver<'_> {
                 }
             };
             let label = self.modules.function_label(id);
-            self.model.functions.push(AlloyFunction { label, parameters, body });
+            let result = self.signatures[id.0].result.as_ref().map(|result| result.ty.clone());
+            result.iter().for_each(|result| self.warn_of_result(&node, result));
+            let gives_int = result.is_some_and(|ty| ty.is_int());
+            let is_built_in = self.modules[module].is_built_in;
+            self.model.functions.push(AlloyFunction {
+                label,
+                parameters,
+                body,
+                gives_int,
+                is_built_in,
+            });
             self.uses.define(UsedItem::Call(id), node.uses());
             self.bodies.push(node);
         }
@@ -135,8 +155,11 @@ impl Resolver<'_> {
         let modules = self.modules;
         for module in modules.ids() {
             for fact in &modules[module].syntax.facts {
-                let node = self.check_as(fact, Sort::Formula, &mut NameContext::new(module))?;
-                self.add_fact(None, &node)?;
+                let node =
+                    self.check_whole(&fact.body, Sort::Formula, &mut NameContext::new(module))?;
+                let title =
+                    fact.name.as_ref().map_or("a fact".into(), |it| format!("fact `{}`", it.text));
+                self.add_fact(module, title, None, &node)?;
             }
         }
         for sig in modules.sig_ids() {
@@ -150,13 +173,20 @@ impl Resolver<'_> {
                 None => self.sig(sig, fact.place),
             };
             let node =
-                self.check_as(fact, Sort::Formula, &mut NameContext::of_sig(module, sig, this))?;
-            self.add_fact(variable.map(|variable| (variable, sig)), &node)?;
+                self.check_whole(fact, Sort::Formula, &mut NameContext::of_sig(module, sig, this))?;
+            let title = format!("the fact of `{}`", short(&self.model[sig].label));
+            self.add_fact(module, title, variable.map(|variable| (variable, sig)), &node)?;
         }
         Ok(())
     }
 
-    fn add_fact(&mut self, this: Option<(VariableId, SigId)>, node: &Draft) -> Resolved<()> {
+    fn add_fact(
+        &mut self,
+        module: ModuleId,
+        title: String,
+        this: Option<(VariableId, SigId)>,
+        node: &Draft,
+    ) -> Resolved<()> {
         let formula = node.to_formula()?;
         let conjuncts = match &*formula.kind {
             _ if this.is_some() => &[],
@@ -164,14 +194,15 @@ impl Resolver<'_> {
             _ => std::slice::from_ref(&formula),
         };
         let orderings: Vec<_> =
-            conjuncts.iter().filter_map(|part| self.as_ordering(part)).collect();
+            conjuncts.iter().filter_map(|part| self.as_ordering(part, module)).collect();
         self.model.orderings.extend(orderings);
         self.uses.always(node.uses());
-        self.model.facts.push(Fact { this, formula });
+        let title = (!self.modules[module].is_built_in).then_some(title);
+        self.model.facts.push(Fact { title, this, formula });
         Ok(())
     }
 
-    fn as_ordering(&self, formula: &TypedFormula) -> Option<Ordering> {
+    fn as_ordering(&self, formula: &TypedFormula, module: ModuleId) -> Option<Ordering> {
         let as_sig =
             |e: &TypedExpr| if let TypedExprKind::Sig(sig) = *e.kind { Some(sig) } else { None };
         let as_own_field = |expr: &TypedExpr| {
@@ -180,14 +211,23 @@ impl Resolver<'_> {
             };
             let TypedExprKind::Field(id) = *right.kind else { return None };
             let field = &self.model[id];
-            let is_free = matches!(field.value, FieldValue::Within(_));
+            let is_free = matches!(field.value, FieldValue::Within(_)) && !field.is_variable;
             (is_free && as_sig(left)? == field.sig).then_some(id)
         };
         let TypedFormulaKind::TotalOrder(set, first, next) = &*formula.kind else { return None };
         let (sig, first, next) = (as_sig(set)?, as_own_field(first)?, as_own_field(next)?);
         let owner = self.model[first].sig;
-        (self.model[next].sig == owner && self.model[owner].multiplicity == AlloyMultiplicity::One)
-            .then_some(Ordering { sig, owner, first, next })
+        let is_static = !self.model[sig].is_variable && !self.model[owner].is_variable;
+        (is_static
+            && self.model[next].sig == owner
+            && self.model[owner].multiplicity == AlloyMultiplicity::One)
+            .then_some(Ordering {
+                sig,
+                owner,
+                first,
+                next,
+                is_built_in: self.modules[module].is_built_in,
+            })
     }
 }
 

@@ -9,10 +9,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Resolved;
+use super::meta::MetaModel;
 use super::modules::{Link, ModuleId, Modules};
 use crate::alloy::library::MODULES;
 use crate::alloy::model::SigId;
-use crate::alloy::syntax::{self, Name, Open, ParsedModule, ParsedSig};
+use crate::alloy::syntax::{self, Name, OldForms, Open, ParsedModule, ParsedSig};
 use crate::source::{Diagnostic, SourceFile, Sources, files};
 
 const ALWAYS_OPEN: &str = "util/integer";
@@ -38,7 +39,7 @@ struct ModuleFile {
 
 struct Linker<'a> {
     sources: &'a Sources,
-    legacy: bool,
+    old: OldForms,
     modules: Modules,
     parsed: FxHashMap<ModuleOrigin, Rc<ModuleFile>>,
     /// For each instance, its file and the instance that first opened it.
@@ -51,15 +52,15 @@ pub fn link(
     main: &SourceFile,
     folder: Option<&Path>,
     sources: &Sources,
-    legacy: bool,
+    old: OldForms,
 ) -> Resolved<Modules> {
-    let mut syntax = syntax::parse(main, legacy)?;
+    let mut syntax = syntax::parse(main, old)?;
     // Nothing instantiates the main module, so its parameters are sigs of its own.
     let parameters = syntax.parameters.iter().map(|(name, _)| ParsedSig::plain(name.clone()));
     syntax.sigs.splice(0..0, parameters);
     let mut linker = Linker {
         sources,
-        legacy,
+        old,
         modules: Modules::new(main.place(0)),
         parsed: FxHashMap::default(),
         files: Vec::new(),
@@ -71,6 +72,7 @@ pub fn link(
     let mut modules = linker.modules;
     modules.ids().for_each(|module| modules.refresh(module));
     assign_prefixes(&mut modules);
+    modules.meta = MetaModel::add_to(&mut modules);
     Ok(modules)
 }
 
@@ -237,7 +239,8 @@ impl Linker<'_> {
         arguments: Vec<SigId>,
         from: Option<ModuleId>,
     ) -> Resolved<ModuleId> {
-        let module = self.modules.add(file.syntax.clone(), arguments)?;
+        let is_built_in = matches!(file.origin, ModuleOrigin::Library(_));
+        let module = self.modules.add(file.syntax.clone(), is_built_in, arguments)?;
         self.waiting.extend((0..file.syntax.opens.len()).map(|at| (module, at)));
         self.files.push((file, from));
         Ok(module)
@@ -245,9 +248,13 @@ impl Linker<'_> {
 
     fn find(&mut self, from: &ModuleFile, path: &Name) -> Resolved<Rc<ModuleFile>> {
         let places = from.places_of(&path.text);
-        for place in &places {
+        let in_markdown = places.iter().map(|place| place.with_extension("md"));
+        for place in places.iter().cloned().interleave(in_markdown) {
             let name = place.display().to_string();
             match place.canonicalize().and_then(|real| Ok((files::read(&real)?, real))) {
+                // Markdown of the same name may be only about the module.
+                Ok((bytes, _))
+                    if !places.contains(&place) && !syntax::is_literate_model(&bytes) => {}
                 Ok((bytes, real)) => {
                     return self.parse(ModuleOrigin::Disk(real), &name, &bytes, place.parent());
                 }
@@ -284,8 +291,8 @@ impl Linker<'_> {
             return Ok(file.clone());
         }
         let source = self.sources.add(name, bytes.to_vec());
-        let syntax =
-            syntax::parse(&source, self.legacy && matches!(origin, ModuleOrigin::Disk(_)))?;
+        let old = if let ModuleOrigin::Disk(_) = origin { self.old } else { OldForms::None };
+        let syntax = syntax::parse(&source, old)?;
         let file = ModuleFile::new(origin.clone(), syntax, &source, folder.map(Path::to_owned))?;
         self.parsed.insert(origin, file.clone());
         Ok(file)

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::meta::{META_ROOTS, MetaModel};
 use super::{Resolved, distinct};
 use crate::alloy::model::{AlloyFunctionId, SigId};
 use crate::alloy::syntax::{Name, ParsedFunction, ParsedMacro, ParsedModule, ParsedSig};
@@ -54,6 +55,7 @@ pub struct Link {
 /// A module with sigs for its parameters.
 pub struct ModuleInstance {
     pub syntax: Rc<ParsedModule>,
+    pub is_built_in: bool,
     pub arguments: Vec<SigId>,
     /// What the labels of its members start with: `this`, or a chain of aliases.
     pub prefix: String,
@@ -67,8 +69,10 @@ pub struct Modules {
     /// Of the main file.
     pub start: Place,
     pub instances: Vec<ModuleInstance>,
+    /// Only if some module names it.
+    pub meta: Option<MetaModel>,
     /// By id, after the built-ins.
-    sigs: Vec<(ModuleId, usize)>,
+    sigs: Vec<(ModuleId, ParsedSig)>,
     functions: Vec<(ModuleId, usize)>,
 }
 
@@ -82,10 +86,21 @@ impl Index<ModuleId> for Modules {
 
 impl Modules {
     pub fn new(start: Place) -> Modules {
-        Modules { start, instances: Vec::new(), sigs: Vec::new(), functions: Vec::new() }
+        Modules {
+            start,
+            instances: Vec::new(),
+            meta: None,
+            sigs: Vec::new(),
+            functions: Vec::new(),
+        }
     }
 
-    pub fn add(&mut self, syntax: Rc<ParsedModule>, arguments: Vec<SigId>) -> Resolved<ModuleId> {
+    pub fn add(
+        &mut self,
+        syntax: Rc<ParsedModule>,
+        is_built_in: bool,
+        arguments: Vec<SigId>,
+    ) -> Resolved<ModuleId> {
         let module = ModuleId(self.instances.len());
         let parameters = syntax.parameters.iter().map(|(name, _)| name).take(arguments.len());
         distinct(parameters.clone().chain(syntax.sigs.iter().map(|sig| &sig.name)), "a sig")?;
@@ -98,14 +113,6 @@ impl Modules {
         };
         for (name, &sig) in parameters.zip(&arguments) {
             add(name, ModuleMember::Sig(sig), true);
-        }
-        for (index, sig) in syntax.sigs.iter().enumerate() {
-            add(
-                &sig.name,
-                ModuleMember::Sig(SigId(BUILTIN_SIGS.len() + self.sigs.len())),
-                sig.is_private,
-            );
-            self.sigs.push((module, index));
         }
         for (index, function) in syntax.functions.iter().enumerate() {
             let id = AlloyFunctionId(self.functions.len());
@@ -127,8 +134,28 @@ impl Modules {
                 .for_each(|name| add(name, ModuleMember::Assertion(module, index), false));
         }
         let (prefix, links, visible) = (String::new(), Vec::new(), vec![module]);
-        self.instances.push(ModuleInstance { syntax, arguments, prefix, links, visible, members });
+        self.instances.push(ModuleInstance {
+            syntax,
+            is_built_in,
+            arguments,
+            prefix,
+            links,
+            visible,
+            members,
+        });
+        for sig in &self[module].syntax.clone().sigs {
+            self.add_sig(module, sig.clone());
+        }
         Ok(module)
+    }
+
+    pub fn add_sig(&mut self, module: ModuleId, sig: ParsedSig) -> SigId {
+        let id = SigId(BUILTIN_SIGS.len() + self.sigs.len());
+        let visibility = if sig.is_private { Visibility::Private } else { Visibility::Public };
+        let members = self.instances[module.0].members.entry(sig.name.text.clone()).or_default();
+        members.insert(0, (ModuleMember::Sig(id), visibility));
+        self.sigs.push((module, sig));
+        id
     }
 
     /// Brings `visible` up to date with the links.
@@ -161,8 +188,8 @@ impl Modules {
 
     /// Requires a sig that is not built in.
     pub fn sig(&self, id: SigId) -> (ModuleId, &ParsedSig) {
-        let (module, index) = self.sigs[id.0 - BUILTIN_SIGS.len()];
-        (module, &self[module].syntax.sigs[index])
+        let (module, sig) = &self.sigs[id.0 - BUILTIN_SIGS.len()];
+        (*module, sig)
     }
 
     pub fn function(&self, id: AlloyFunctionId) -> (ModuleId, &ParsedFunction) {
@@ -188,6 +215,7 @@ impl Modules {
         name: &str,
         pick: impl Fn(ModuleMember) -> Option<T>,
     ) -> Vec<T> {
+        let from = if META_ROOTS.contains(&name) { ModuleId::MAIN } else { from };
         let within = |modules: &[ModuleId], name: &str| {
             let mut found = Vec::new();
             for &module in modules {

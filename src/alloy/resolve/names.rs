@@ -7,9 +7,11 @@ use itertools::Itertools;
 use super::check::NameContext;
 use super::modules::{ModuleMember, builtin_sig};
 use super::node::{Draft, DraftState, NameMeaning};
-use super::types::AlloyType;
+use super::types::{AlloyType, short};
 use super::{Resolved, Resolver};
-use crate::alloy::model::{AlloyFunctionId, FieldId, Parent, SigId, TypedExprKind, TypedIntKind};
+use crate::alloy::model::{
+    AlloyFunctionId, AlloySetOp, AlloyVariable, FieldId, Parent, SigId, TypedExprKind, TypedIntKind,
+};
 use crate::source::{Diagnostic, Place};
 
 impl Resolver<'_> {
@@ -95,9 +97,33 @@ impl Resolver<'_> {
             meanings.push((NameMeaning::Field(id), node));
         }
         if meanings.is_empty() {
-            return Err(self.unknown(name, place, context));
+            let of_instance = context.is_query.then(|| self.of_instance(name, place)).flatten();
+            return of_instance.ok_or_else(|| self.unknown(name, place, context));
         }
         Ok(self.choice(name, meanings, place))
+    }
+
+    /// An atom is named after its sig, and a witness after its variable.
+    fn of_instance(&self, name: &str, place: Place) -> Option<Draft> {
+        let ty = match name.rsplit_once('$')? {
+            ("", witness) => {
+                let unnumbered = witness.rsplit_once('_').filter(|it| it.1.parse::<u32>().is_ok());
+                let witness = unnumbered.map_or(witness, |it| it.0);
+                let is_meant = |(variable, ty): &(&AlloyVariable, &AlloyType)| {
+                    let owner = witness.strip_suffix(&variable.name).filter(|_| ty.is_set());
+                    owner.is_some_and(|owner| owner.is_empty() || owner.ends_with('_'))
+                };
+                let variables = self.model.variables.iter().zip(&self.variable_types);
+                let types = variables.filter(is_meant).map(|(_, ty)| ty.clone());
+                types.reduce(|a, b| self.hierarchy.binary(AlloySetOp::Union, &a, &b))?
+            }
+            (label, number) => {
+                number.parse::<u32>().ok()?;
+                let sig = self.model.sigs.iter().position(|sig| short(&sig.label) == label)?;
+                self.sig_types[sig].clone()
+            }
+        };
+        ty.is_set().then(|| Draft::set(TypedExprKind::OfInstance(name.into()), ty, place))
     }
 
     fn can_receive(&self, function: AlloyFunctionId, this: &Draft) -> bool {

@@ -1,13 +1,16 @@
 //! An expression whose bounding type is known, but perhaps not yet the meaning of each name.
 
 use std::rc::Rc;
+use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::modules::MacroId;
 use super::reach::UsedItem;
 use super::types::AlloyType;
 use crate::alloy::model::{
-    AlloyFunctionId, DeclBound, FieldId, SigId, TypedExpr, TypedExprKind, TypedFormula, TypedInt,
-    TypedIntKind, VariableId,
+    AlloyFunctionId, DeclBound, FieldId, SigId, TypedExpr, TypedExprKind, TypedFormula,
+    TypedFormulaKind, TypedInt, TypedIntKind, VariableId,
 };
 use crate::alloy::syntax::{AlloyOperator, Binder};
 use crate::source::Place;
@@ -22,6 +25,8 @@ pub struct Draft {
     pub height: usize,
     /// With every shared part counted each time, as the translation will.
     pub size: usize,
+    /// What a settled node was built from, for the sake of warnings.
+    pub parts: Option<Rc<(DraftOp, Vec<Draft>)>>,
 }
 
 #[derive(Clone)]
@@ -80,7 +85,7 @@ pub struct Decls {
 
 impl Draft {
     pub fn new(state: DraftState, ty: AlloyType, place: Place) -> Draft {
-        Draft { state, ty, place, weight: 0, height: 1, size: 1 }
+        Draft { state, ty, place, weight: 0, height: 1, size: 1, parts: None }
     }
 
     pub fn leaf(value: DraftValue, ty: AlloyType, place: Place) -> Draft {
@@ -97,7 +102,7 @@ impl Draft {
 
     pub fn set(kind: TypedExprKind, ty: AlloyType, place: Place) -> Draft {
         Draft::leaf(
-            DraftValue::Set(TypedExpr { kind: Rc::new(kind), arity: ty.arity(), place }),
+            DraftValue::Set(TypedExpr { kind: Arc::new(kind), arity: ty.arity(), place }),
             ty,
             place,
         )
@@ -105,7 +110,7 @@ impl Draft {
 
     pub fn int(kind: TypedIntKind, place: Place) -> Draft {
         Draft::leaf(
-            DraftValue::Int(TypedInt { kind: Rc::new(kind), place }),
+            DraftValue::Int(TypedInt { kind: Arc::new(kind), place }),
             AlloyType::int(),
             place,
         )
@@ -113,6 +118,23 @@ impl Draft {
 
     pub fn value(&self) -> Option<&DraftValue> {
         if let DraftState::Settled(value, _) = &self.state { Some(value) } else { None }
+    }
+
+    pub fn as_variable(&self) -> Option<VariableId> {
+        match self.value()? {
+            DraftValue::Formula(it) if let TypedFormulaKind::Variable(id) = *it.kind => Some(id),
+            DraftValue::Set(it) if let TypedExprKind::Variable(id) = *it.kind => Some(id),
+            DraftValue::Int(it) if let TypedIntKind::Variable(id) = *it.kind => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The same node, if it is settled, with one more thing that it refers to.
+    pub fn also_using(mut self, item: UsedItem) -> Draft {
+        if let DraftState::Settled(_, uses) = &mut self.state {
+            *uses = uses.iter().cloned().chain([item]).sorted().collect();
+        }
+        self
     }
 
     pub fn uses(&self) -> &[UsedItem] {

@@ -117,7 +117,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn relevant_to_operands(
+    pub(super) fn relevant_to_operands(
         &self,
         op: &DraftOp,
         operands: &[Draft],
@@ -152,7 +152,9 @@ impl Resolver<'_> {
                 operands.iter().map(|operand| operand.ty.of_arities_in(&common)).collect()
             }
             AlloyOperator::TotalOrder => {
-                vec![ty(0).of_arity(1), ty(1).of_arity(1), ty(2).of_arity(2)]
+                let members = ty(0).of_arity(1);
+                let pairs = hierarchy.binary(AlloySetOp::Product, &members, &members);
+                vec![members.clone(), members, pairs]
             }
             AlloyOperator::Set(
                 AlloySetOp::Union | AlloySetOp::Override | AlloySetOp::Intersection,
@@ -164,10 +166,12 @@ impl Resolver<'_> {
             AlloyOperator::Arrow(..) | AlloyOperator::Sequence => {
                 self.relevant_to_sides(AlloySetOp::Product, ty(0), ty(1), relevant)
             }
-            AlloyOperator::Within(_) => vec![relevant.sets()],
+            AlloyOperator::Within(_) | AlloyOperator::Prime => vec![relevant.sets()],
             AlloyOperator::Transpose => vec![hierarchy.intersection(ty(0), &relevant.transpose())],
             AlloyOperator::Closure | AlloyOperator::ReflexiveClosure => {
-                vec![self.relevant_steps(ty(0), relevant)]
+                // In a sig's fact, `^f` for `^@f` must not come to mean another sig's `f`.
+                let steps = self.relevant_steps(ty(0), relevant);
+                vec![if steps.is_set() { steps } else { ty(0).sets() }]
             }
             AlloyOperator::ToInt => vec![hierarchy.intersection(ty(0), &AlloyType::int())],
             _ => {
@@ -215,22 +219,20 @@ impl Resolver<'_> {
     }
 
     /// The steps that lie on some path between the ends of a relevant pair.
-    fn relevant_steps(&self, steps: &AlloyType, relevant: &AlloyType) -> AlloyType {
+    pub(super) fn relevant_steps(&self, steps: &AlloyType, relevant: &AlloyType) -> AlloyType {
         let hierarchy = &self.hierarchy;
         let paths = hierarchy.closure(steps);
         let leads = |from, to| {
             hierarchy.overlap(from, to) || hierarchy.intersects(&paths, &AlloyType::of(&[from, to]))
         };
         let ends = relevant.of_arity(2);
-        let on_a_path = steps.of_arity(2).filter(|step| {
+        steps.of_arity(2).filter(|step| {
             ends.products().iter().any(|ends| leads(ends[0], step[0]) && leads(step[1], ends[1]))
-        });
-        // In a sig's fact, `^f` for `^@f` must not come to mean another sig's `f`.
-        if on_a_path.is_set() { on_a_path } else { steps.sets() }
+        })
     }
 }
 
-fn all_of_sort(ty: &AlloyType, sort: Sort) -> AlloyType {
+pub fn all_of_sort(ty: &AlloyType, sort: Sort) -> AlloyType {
     match sort {
         Sort::Formula => AlloyType::formula(),
         Sort::Int => AlloyType::int(),

@@ -1,16 +1,22 @@
-//! What a command reaches through calls and defined fields: string literals, and recursion.
+//! What a command reaches through calls and defined fields: string literals, recursion, and forms
+//! that have no meaning.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::alloy::model::{AlloyFunctionId, FieldId};
 use crate::budget::deep;
+use crate::source::{Diagnostic, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum UsedItem {
     Call(AlloyFunctionId),
     Field(FieldId),
     String(Rc<str>),
+    /// `x: disj e` among the variables of a quantifier.
+    DisjointValues(Place),
+    /// `x = e` among parameters.
+    DefinedParameter(Place),
 }
 
 #[derive(Default)]
@@ -59,6 +65,21 @@ impl UseGraph {
 }
 
 impl CommandReach {
+    /// The Analyzer loads these forms, and refuses a command that reaches one.
+    pub fn refusal(&self) -> Option<Diagnostic> {
+        self.visited.keys().find_map(|used| match *used {
+            UsedItem::DisjointValues(place) => Some(
+                Diagnostic::new("only a field can be declared with `: disj`", place)
+                    .with_help("for variables that differ, write `disj a, b: e`"),
+            ),
+            UsedItem::DefinedParameter(place) => Some(
+                Diagnostic::new("a parameter that is declared with `=` cannot be run", place)
+                    .with_help("call it, as in `run { p[e] }`"),
+            ),
+            _ => None,
+        })
+    }
+
     pub fn strings(&self) -> Vec<String> {
         let as_string = |used: &UsedItem| {
             if let UsedItem::String(s) = used { Some(s.to_string()) } else { None }

@@ -24,6 +24,8 @@ pub fn declare(modules: &Modules) -> Resolved<(Vec<Sig>, Vec<SigId>)> {
             multiplicity: sig.multiplicity,
             is_enum: sig.is_enum,
             is_private: sig.is_private,
+            is_variable: sig.is_variable,
+            is_meta: false,
             is_exact: false,
             fields: Vec::new(),
             place: Some(sig.name.place),
@@ -32,9 +34,19 @@ pub fn declare(modules: &Modules) -> Resolved<(Vec<Sig>, Vec<SigId>)> {
     for module in modules.ids() {
         for (name, _) in modules[module].syntax.parameters.iter().filter(|(_, exact)| *exact) {
             let own = syntax::Name { text: format!("this/{}", name.text).into(), ..*name };
-            sigs[modules.find_sig(module, &own)?.0].is_exact = true;
+            let sig = &mut sigs[modules.find_sig(module, &own)?.0];
+            if sig.is_variable {
+                let cause = format!(
+                    "`{}` is `var`, so it cannot be given to a module that makes its scope exact",
+                    super::types::short(&sig.label)
+                );
+                return Err(Diagnostic::new(cause, sig.place)
+                    .with_related(Some(name.place), "this parameter is exact"));
+            }
+            sig.is_exact = true;
         }
     }
+    modules.meta.iter().for_each(|meta| meta.mark(&mut sigs));
     let mut order = IndexSet::new();
     for id in modules.sig_ids() {
         place_after_parents(id, &sigs, &mut IndexSet::new(), &mut order)?;
@@ -50,6 +62,8 @@ fn builtin(label: &str) -> Sig {
         multiplicity: AlloyMultiplicity::Set,
         is_enum: false,
         is_private: false,
+        is_variable: false,
+        is_meta: false,
         is_exact: false,
         fields: Vec::new(),
         place: None,
@@ -117,7 +131,7 @@ pub fn types(sigs: &[Sig], parents_first: &[SigId]) -> Vec<AlloyType> {
     for id in parents_first {
         if let Parent::Subset { of, .. } = &sigs[id.0].parent {
             types[id.0] =
-                of.iter().fold(AlloyType::default(), |ty, of| hierarchy.union(&ty, &types[of.0]));
+                of.iter().fold(AlloyType::empty(1), |ty, of| hierarchy.union(&ty, &types[of.0]));
         }
     }
     types

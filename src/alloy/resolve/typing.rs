@@ -24,9 +24,9 @@ pub enum Sort {
 
 /// What an operand must be.
 pub fn sort_of_operand(op: &DraftOp, at: usize) -> Sort {
-    use AlloyOperator::{And, Arithmetic, Compare, If, Iff, Implies, Not, Or};
+    use AlloyOperator::{And, Arithmetic, Compare, If, Iff, Implies, Not, Or, Temporal};
     match op {
-        DraftOp::Plain(Not | And | Or | Implies | Iff) => Sort::Formula,
+        DraftOp::Plain(Not | And | Or | Implies | Iff | Temporal(_)) => Sort::Formula,
         DraftOp::Plain(If) if at == 0 => Sort::Formula,
         DraftOp::Plain(If) | DraftOp::Let(_) => Sort::Any,
         DraftOp::Plain(Compare(_) | Arithmetic(_)) => Sort::Int,
@@ -86,21 +86,19 @@ impl Resolver<'_> {
             let cause = format!("macros expand this expression to over {MAX_SIZE} parts");
             return Err(Diagnostic::new(cause, place).with_help("use `fun` or `pred` instead"));
         }
-        let state = if operands.iter().all(|operand| operand.value().is_some()) {
+        let (state, parts) = if operands.iter().all(|operand| operand.value().is_some()) {
             let own = if let DraftOp::Call(function) = op {
                 Some(UsedItem::Call(function))
             } else {
                 None
             };
             let uses = operands.iter().flat_map(Draft::uses).cloned().chain(own).sorted().dedup();
-            DraftState::Settled(
-                TermBuilder { ty: &ty, place }.build(&op, &operands)?,
-                uses.collect(),
-            )
+            let value = TermBuilder { ty: &ty, place }.build(&op, &operands)?;
+            (DraftState::Settled(value, uses.collect()), Some((op, operands).into()))
         } else {
-            DraftState::Pending(op, operands.into())
+            (DraftState::Pending(op, operands.into()), None)
         };
-        Ok(Draft { state, ty, place, weight, height, size })
+        Ok(Draft { state, ty, place, weight, height, size, parts })
     }
 
     pub(super) fn product(&self, types: impl Iterator<Item = AlloyType>) -> AlloyType {
@@ -117,6 +115,7 @@ impl Resolver<'_> {
             | AlloyOperator::And
             | AlloyOperator::Or
             | AlloyOperator::Implies
+            | AlloyOperator::Temporal(_)
             | AlloyOperator::Iff => AlloyType::formula(),
             AlloyOperator::Has(_) | AlloyOperator::Compare(_) => AlloyType::formula(),
             AlloyOperator::If => {
@@ -142,7 +141,7 @@ impl Resolver<'_> {
             AlloyOperator::Arrow(..) | AlloyOperator::Sequence => {
                 hierarchy.binary(AlloySetOp::Product, ty(0), ty(1))
             }
-            AlloyOperator::Within(AlloyMultiplicity::Set) => ty(0).sets(),
+            AlloyOperator::Within(AlloyMultiplicity::Set) | AlloyOperator::Prime => ty(0).sets(),
             AlloyOperator::Within(_) => ty(0).of_arity(1),
             AlloyOperator::Transpose => ty(0).transpose(),
             AlloyOperator::Closure => hierarchy.closure(ty(0)),

@@ -5,12 +5,14 @@ use nom::combinator::cut;
 use nom::multi::{many_till, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::lexer::TokenClass;
+use super::lexer::{AlloyToken, TokenClass};
 use super::tokens::{ParseResult, ParseStop, Tokens, fault, key, name, new_name, number};
 use super::tree::{
     AlloyOperator, Binder, MAX_HEIGHT, ParsedDecl, ParsedExpr, ParsedKind, too_deep,
 };
-use crate::alloy::model::{AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, Comparison};
+use crate::alloy::model::{
+    AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, Comparison, TemporalOp,
+};
 use crate::budget::deep;
 use crate::source::{Diagnostic, Place};
 
@@ -21,6 +23,7 @@ enum Level {
     Iff,
     Implies,
     And,
+    Until,
     Compare,
     Shift,
     Add,
@@ -66,7 +69,18 @@ fn join(left: ParsedExpr, right: ParsedExpr, place: Place) -> Built {
 }
 
 pub fn expr(input: Tokens) -> ParseResult<ParsedExpr> {
-    expr_from(Level::Or, input)
+    let (rest, first) = expr_from(Level::Or, input)?;
+    if rest.first().text != ";" {
+        return Ok((rest, first));
+    }
+    let place = rest.first().place;
+    let (rest, later) = nested(rest.skip(1), expr)?;
+    let later = apply(AlloyOperator::Temporal(TemporalOp::After), place, [later])?;
+    Ok((rest, apply(AlloyOperator::And, place, [first, later])?))
+}
+
+fn temporal(token: AlloyToken) -> Option<TemporalOp> {
+    token.text.parse().ok().filter(|_| token.class == TokenClass::Key)
 }
 
 /// Runs a parser one level further in. Nothing else could stand there, so its errors are final.
@@ -84,11 +98,19 @@ fn nested<'a>(
 fn expr_from(loosest: Level, input: Tokens) -> ParseResult<ParsedExpr> {
     nested(input, |input| {
         let (mut input, mut left) = operand(input)?;
+        while input.first().is_prime() {
+            left = apply(AlloyOperator::Prime, input.first().place, [left])?;
+            input = input.skip(1);
+        }
         loop {
             let token = input.first();
             (input, left) = match infix(input) {
                 Some((rest, infix)) if infix.level >= loosest => {
                     binary(left, &infix, token.place, rest)?
+                }
+                _ if token.is_prime() => {
+                    let error = Diagnostic::new("a prime cannot follow arguments", token.place);
+                    return Err(fault(error.with_help("write `f'[x]`, or `(f[x])'`")));
                 }
                 _ if loosest > Level::Join => return Ok((input, left)),
                 _ if token.text == "[" => arguments(left, "]", input.skip(1))?,
@@ -202,7 +224,7 @@ fn infix(input: Tokens) -> Option<(Tokens, Infix)> {
         "or" | "||" => (AlloyOperator::Or, Level::Or, Level::Iff),
         "iff" | "<=>" => (AlloyOperator::Iff, Level::Iff, Level::Implies),
         "implies" | "=>" => (AlloyOperator::Implies, Level::Implies, Level::Implies),
-        "and" | "&&" => (AlloyOperator::And, Level::And, Level::Compare),
+        "and" | "&&" => (AlloyOperator::And, Level::And, Level::Until),
         "<<" => (Arithmetic(AlloyIntOp::ShiftLeft), Level::Shift, Level::Add),
         ">>" => (Arithmetic(AlloyIntOp::ShiftRightSigned), Level::Shift, Level::Add),
         ">>>" => (Arithmetic(AlloyIntOp::ShiftRightUnsigned), Level::Shift, Level::Add),
@@ -218,7 +240,10 @@ fn infix(input: Tokens) -> Option<(Tokens, Infix)> {
         "<:" => (Set(AlloySetOp::Domain), Level::Domain, Level::Range),
         ":>" => (Set(AlloySetOp::Range), Level::Range, Level::Join),
         "." | "::" => (Set(AlloySetOp::Join), Level::Join, Level::Unary),
-        _ => return None,
+        _ => {
+            let op = temporal(input.first()).filter(|op| op.is_binary())?;
+            (AlloyOperator::Temporal(op), Level::Until, Level::Compare)
+        }
     };
     Some((input.skip(1), Infix { operator, level, right, negated }))
 }
@@ -292,7 +317,10 @@ fn operand(input: Tokens) -> ParseResult<ParsedExpr> {
         | ("fun/min" | "fun/max" | "fun/next", _) => {
             leaf(rest, ParsedKind::Name(token.text.into()))
         }
-        _ => input.expected("an expression"),
+        _ => match temporal(token).filter(|op| !op.is_binary()) {
+            Some(op) => prefix(AlloyOperator::Temporal(op), Level::Compare),
+            None => input.expected("an expression"),
+        },
     }
 }
 
@@ -322,11 +350,16 @@ pub fn block(input: Tokens) -> ParseResult<ParsedExpr> {
         if starts_paragraph || token.class == TokenClass::End {
             input.expected("}")
         } else {
-            expr(input)
+            let unjoined = (!token.starts_line()).then_some(token.place);
+            expr(input).map(|(rest, mut part)| {
+                part.unjoined = unjoined;
+                (rest, part)
+            })
         }
     }
     let (input, place) = key("{")(input)?;
-    let (rest, (parts, _)) = cut(many_till(part, key("}"))).parse(input)?;
+    let (rest, (mut parts, _)) = cut(many_till(part, key("}"))).parse(input)?;
+    parts.iter_mut().take(1).for_each(|first| first.unjoined = None);
     match <[ParsedExpr; 1]>::try_from(parts) {
         Ok([only]) => Ok((rest, only)),
         Err(parts) => Ok((rest, apply(AlloyOperator::And, place, parts)?)),
@@ -335,7 +368,7 @@ pub fn block(input: Tokens) -> ParseResult<ParsedExpr> {
 
 fn body(input: Tokens) -> ParseResult<ParsedExpr> {
     match input.first().text {
-        "|" => expr(input.skip(1)),
+        "|" => expr_from(Level::Or, input.skip(1)),
         "{" => block(input),
         _ => input.expected("`|` or `{`"),
     }
@@ -366,30 +399,51 @@ fn comprehension(place: Place, input: Tokens) -> ParseResult<ParsedExpr> {
 }
 
 fn variables(input: Tokens) -> ParseResult<Vec<ParsedDecl>> {
-    separated_list1(key(","), cut(variable_decl)).parse(input)
+    let (rest, decls) = separated_list1(key(","), cut(variable_decl)).parse(input)?;
+    if let Some(decl) = decls.iter().find(|decl| decl.is_definition) {
+        let cause = "the variable of a quantifier cannot be declared with `=`";
+        let error = Diagnostic::new(cause, decl.names[0].place);
+        return Err(fault(
+            error.with_help("the Analyzer refuses that too; write `let x = e | ...`"),
+        ));
+    }
+    Ok((rest, decls))
 }
 
 pub fn variable_decl(input: Tokens) -> ParseResult<ParsedDecl> {
     let (rest, decl) = field_decl(input)?;
-    if decl.is_private || decl.is_definition || decl.disjoint_values {
-        let cause = "only a field can be declared with `private`, with `=` or with `: disj`";
+    if decl.is_private || decl.is_variable {
+        let cause = "only a field can be `private` or `var`";
         return Err(fault(Diagnostic::new(cause, input.first().place)));
     }
     Ok((rest, decl))
 }
 
 pub fn field_decl(input: Tokens) -> ParseResult<ParsedDecl> {
+    let (input, is_variable) = input.keyword("var");
     let (input, is_private) = input.flag("private");
     let (input, disjoint) = input.flag("disj");
     let (input, names) = separated_list1(key(","), new_name).parse(input)?;
     let (input, is_definition) = input.flag("=");
     let input = if is_definition { input } else { cut(key(":")).parse(input)?.0 };
     let (input, disjoint_values) = input.flag("disj");
-    if is_definition && (disjoint || disjoint_values) {
-        return Err(fault(Diagnostic::new("a defined field cannot be `disj`", names[0].place)));
+    if is_definition && (disjoint || disjoint_values || is_variable) {
+        let cause = "a defined field cannot be `disj` or `var`";
+        return Err(fault(Diagnostic::new(cause, names[0].place)));
     }
     let (rest, bound) = bound(input)?;
-    Ok((rest, ParsedDecl { names, bound, is_private, is_definition, disjoint, disjoint_values }))
+    Ok((
+        rest,
+        ParsedDecl {
+            names,
+            bound,
+            is_private,
+            is_variable,
+            is_definition,
+            disjoint,
+            disjoint_values,
+        },
+    ))
 }
 
 /// What follows a colon. In `f: one A, g: B` the `one` starts no quantifier.

@@ -1,4 +1,4 @@
-//! Text to tokens. Temporal Alloy is refused here, since all of it begins with a token of its own.
+//! Text to tokens.
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_till, take_until, take_while, take_while1};
@@ -8,6 +8,7 @@ use nom::multi::many0_count;
 use nom::{IResult, Parser};
 use rustc_hash::FxHashSet;
 
+use crate::alloy::model::TemporalOp;
 use crate::source::{Diagnostic, Place, SourceFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,18 @@ pub struct AlloyToken<'a> {
     pub place: Place,
 }
 
+impl AlloyToken<'_> {
+    pub fn starts_line(&self) -> bool {
+        self.gap.contains(['\n', '\r'])
+    }
+
+    pub fn is_prime(&self) -> bool {
+        self.class == TokenClass::Key && self.text.starts_with(PRIMES)
+    }
+}
+
+const PRIMES: [char; 3] = ['\'', '‘', '’'];
+
 /// Stands for a byte that is not UTF-8. It is one byte long, so offsets hold.
 const UNDECODED: char = '\u{1a}';
 
@@ -50,15 +63,20 @@ pub fn decode(bytes: &[u8]) -> String {
     text
 }
 
-/// The last token, and no other, is of class `End`.
-pub fn tokenize<'a>(text: &'a str, file: &SourceFile) -> Result<Vec<AlloyToken<'a>>, Diagnostic> {
+/// The last token, and no other, is of class `End`. With `old_names`, a name may have primes, or be
+/// a keyword of temporal Alloy.
+pub fn tokenize<'a>(
+    text: &'a str,
+    file: &SourceFile,
+    old_names: bool,
+) -> Result<Vec<AlloyToken<'a>>, Diagnostic> {
     let mut tokens = Vec::new();
     let mut rest = text;
     loop {
         let (start, gap) = gap(rest).unwrap_or((rest, ""));
         let place = file.place(text.len() - start.len());
-        let (class, text) = lexeme(start).map_err(|cause| Diagnostic::new(cause, place))?;
-        refuse_unsupported(text, place)?;
+        let (class, text) =
+            lexeme(start, old_names).map_err(|cause| Diagnostic::new(cause, place))?;
         tokens.push(AlloyToken { class, text, gap, place });
         if class == TokenClass::End {
             return Ok(tokens);
@@ -78,8 +96,8 @@ pub fn mark_calls(tokens: &mut [AlloyToken]) {
         .collect();
     for at in 1..tokens.len() {
         let (name, token) = (tokens[at - 1], &mut tokens[at]);
-        let near = token.gap.is_empty()
-            || !token.gap.contains(['\n', '\r']) && with_parameters.contains(name.text);
+        let near =
+            token.gap.is_empty() || !token.starts_line() && with_parameters.contains(name.text);
         if token.text == "(" && (name.class == TokenClass::Name || name.text == "Int") && near {
             token.class = TokenClass::Call;
         }
@@ -97,9 +115,9 @@ fn continues_word(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '$' | '"')
 }
 
-fn word(input: &str) -> IResult<&str, &str> {
-    let part =
-        || (satisfy(|c| c.is_alphabetic() || c == '_' || c == '$'), take_while(continues_word));
+fn word(input: &str, with_primes: bool) -> IResult<&str, &str> {
+    let continues = |c| continues_word(c) || with_primes && PRIMES.contains(&c);
+    let part = || (satisfy(|c| c.is_alphabetic() || c == '_' || c == '$'), take_while(continues));
     recognize((part(), many0_count((char('/'), part())))).parse(input)
 }
 
@@ -112,10 +130,11 @@ fn string(input: &str) -> IResult<&str, &str> {
     recognize((char('"'), many0_count(piece), char('"'))).parse(input)
 }
 
-fn lexeme(input: &str) -> Result<(TokenClass, &str), String> {
+fn lexeme(input: &str, old_names: bool) -> Result<(TokenClass, &str), String> {
     let Some(first) = input.chars().next() else { return Ok((TokenClass::End, "")) };
-    if let Ok((_, text)) = word(input) {
-        return Ok((if is_keyword(text) { TokenClass::Key } else { TokenClass::Name }, text));
+    if let Ok((_, text)) = word(input, old_names) {
+        let is_key = is_keyword(text) || !old_names && is_temporal_keyword(text);
+        return Ok((if is_key { TokenClass::Key } else { TokenClass::Name }, text));
     }
     if let Ok((_, text)) = number(input) {
         return Ok((TokenClass::Number, text));
@@ -146,25 +165,16 @@ fn is_keyword(word: &str) -> bool {
     )
 }
 
-fn refuse_unsupported(text: &str, place: Place) -> Result<(), Diagnostic> {
-    let temporal = |what: &str, help: &str| {
-        let message = format!("{what} belongs to temporal Alloy, which is not supported");
-        Err(Diagnostic::new(message, place).with_help(help))
-    };
-    match text {
-        "var" | "steps" | "always" | "eventually" | "after" | "before" | "historically"
-        | "once" | "until" | "releases" | "since" | "triggered" => temporal(
-            &format!("`{text}`"),
-            "model time with a sig of states and `util/ordering`; as a name, the word is reserved",
-        ),
-        "'" | "‘" | "’" => {
-            temporal("the prime (`'`)", "since Alloy 6 no name has a prime: write `s2` for `s'`")
-        }
-        ";" => temporal("the sequence operator `;`", "formulas in a block need no separator"),
-        _ if text.contains('$') && !text.starts_with('"') => Err(Diagnostic::new(
-            format!("`{text}` has a `$`, which marks Alloy's meta-model: that is not supported"),
-            place,
-        )),
-        _ => Ok(()),
-    }
+/// Alloy 6 made keywords of these.
+fn is_temporal_keyword(word: &str) -> bool {
+    matches!(word, "var" | "steps") || word.parse::<TemporalOp>().is_ok()
+}
+
+/// Whether `var` qualifies a sig or a field, which no name could do.
+pub fn declares_variable(tokens: &[AlloyToken]) -> bool {
+    tokens.windows(3).any(|three| {
+        let is_field = three[1].class == TokenClass::Name && matches!(three[2].text, ":" | ",");
+        let qualifiers = ["sig", "abstract", "lone", "one", "some", "private", "disj"];
+        three[0].text == "var" && (is_field || qualifiers.contains(&three[1].text))
+    })
 }

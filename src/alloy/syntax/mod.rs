@@ -1,25 +1,58 @@
 //! The text of one Alloy module to its syntax tree.
 
+mod command;
 mod expr;
 mod lexer;
+mod markdown;
 mod paragraph;
 mod tokens;
 mod tree;
 
+pub use markdown::is_literate_model;
 pub use tree::{
     AlloyOperator, Binder, CommandSubject, Inheritance, MAX_HEIGHT, Name, Open, ParsedCommand,
-    ParsedDecl, ParsedExpr, ParsedFunction, ParsedKind, ParsedMacro, ParsedModule, ParsedSig,
-    ScopeTarget, too_deep,
+    ParsedDecl, ParsedExpr, ParsedFunction, ParsedKind, ParsedMacro, ParsedModule, ParsedScope,
+    ParsedSig, ScopeTarget, too_deep,
 };
 
-use crate::source::{Diagnostic, SourceFile};
+use crate::source::{Diagnostic, SourceFile, wide_encoding};
+use lexer::{AlloyToken, TokenClass};
 
-/// `legacy` accepts calls written `f(x)`.
-pub fn parse(file: &SourceFile, legacy: bool) -> Result<ParsedModule, Diagnostic> {
-    let text = lexer::decode(&file.bytes);
-    let mut tokens = lexer::tokenize(&text, file)?;
-    if legacy {
+/// Which forms of older versions of Alloy are accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OldForms {
+    None,
+    /// Calls written `f(x)`.
+    Calls,
+    /// Those, and the names of Alloy 5 in a file that declares nothing `var`.
+    CallsAndNames,
+}
+
+pub fn parse(file: &SourceFile, old: OldForms) -> Result<ParsedModule, Diagnostic> {
+    if let Some(cause) = wide_encoding(&file.bytes) {
+        return Err(Diagnostic::new(format!("cannot read {}: {cause}", file.name), None));
+    }
+    let (text, warnings) = markdown::alloy_text(lexer::decode(&file.bytes), file)?;
+    let mut tokens = lexer::tokenize(&text, file, false)?;
+    if old == OldForms::CallsAndNames && !lexer::declares_variable(&tokens) {
+        tokens = lexer::tokenize(&text, file, true)?;
+    }
+    if old != OldForms::None {
         lexer::mark_calls(&mut tokens);
     }
-    tokens::parse_all(&tokens, paragraph::module)
+    let is_meta = |token: &&AlloyToken| token.class == TokenClass::Name && token.text.contains('$');
+    let meta = tokens.iter().find(is_meta).map(|token| token.place);
+    Ok(ParsedModule { meta, warnings, ..tokens::parse_all(&tokens, paragraph::module)? })
+}
+
+/// A text that is one expression.
+pub fn parse_query(file: &SourceFile) -> Result<ParsedExpr, Diagnostic> {
+    let text = lexer::decode(&file.bytes);
+    tokens::parse_all(&lexer::tokenize(&text, file, false)?, |input| {
+        let (rest, query) = expr::expr(input)?;
+        match rest.first().class {
+            TokenClass::End => Ok((rest, query)),
+            _ => rest.expected("the end of the expression"),
+        }
+    })
 }

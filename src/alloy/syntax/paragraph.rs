@@ -8,14 +8,15 @@ use nom::combinator::{cut, opt};
 use nom::multi::{many0, many0_count, separated_list0, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 
+use super::command::{chain, starts_command};
 use super::expr::{block, bound, expr, field_decl, multiplicity, variable_decl};
 use super::lexer::TokenClass;
-use super::tokens::{ParseResult, Tokens, fault, key, name, new_name, number, sig_name};
+use super::tokens::{ParseResult, Tokens, fault, key, name, new_name, sig_name};
 use super::tree::{
-    Assertion, CommandSubject, Inheritance, Name, Open, ParsedCommand, ParsedDecl, ParsedExpr,
-    ParsedFunction, ParsedKind, ParsedMacro, ParsedModule, ParsedScope, ParsedSig, ScopeTarget,
+    Assertion, Inheritance, Name, Open, ParsedDecl, ParsedExpr, ParsedFunction, ParsedKind,
+    ParsedMacro, ParsedModule, ParsedSig,
 };
-use crate::alloy::model::{AlloyMultiplicity, CommandKind};
+use crate::alloy::model::AlloyMultiplicity;
 use crate::source::{Diagnostic, Place};
 
 pub fn module(start: Tokens) -> ParseResult<ParsedModule> {
@@ -23,7 +24,9 @@ pub fn module(start: Tokens) -> ParseResult<ParsedModule> {
     let parameters =
         preceded(key("["), cut(terminated(separated_list1(key(","), parameter), key("]"))));
     let header = opt(preceded(key("module"), cut((name, opt(parameters)))));
-    let (mut input, (header, opens)) = (header, many0(open)).parse(start)?;
+    let (mut input, (mut opens, header, later)) =
+        (many0(open), header, many0(open)).parse(start)?;
+    opens.extend(later);
     let (name, parameters) = header.unzip();
     let parameters = parameters.flatten().unwrap_or_default();
     let mut module = ParsedModule { name, parameters, opens, ..ParsedModule::default() };
@@ -62,22 +65,22 @@ fn paragraph<'a>(input: Tokens<'a>, module: &mut ParsedModule) -> ParseResult<'a
     let token = visible.first();
     let misplaced = |cause| Err(fault(Diagnostic::new(cause, token.place)));
     match token.text {
-        "sig" | "abstract" | "lone" | "one" | "some" => sigs(input, module),
+        "sig" | "abstract" | "lone" | "one" | "some" | "var" => sigs(input, module),
         "enum" => enumeration(visible.skip(1), is_private, module),
         "pred" | "fun" => keep(&mut module.functions, function(visible, is_private)),
         "let" => keep(&mut module.macros, macro_definition(visible.skip(1), is_private)),
         "open" => misplaced("`open` must come before all sigs, facts, functions and commands"),
-        "module" => misplaced("`module` must come first, and only once"),
+        "module" => misplaced("`module` must come before all but `open`, and only once"),
         _ if is_private => visible.expected("`sig`, `enum`, `pred`, `fun` or `let`"),
-        "fact" => keep(&mut module.facts, preceded(title, block).parse(input.skip(1))),
-        "assert" => {
-            let mut assertion = (title, block).map(|(name, body)| Assertion { name, body });
-            keep(&mut module.assertions, assertion.parse(input.skip(1)))
-        }
-        "run" | "check" => keep(&mut module.commands, command(input)),
-        _ if is_label(input) => keep(&mut module.commands, command(input)),
+        "fact" => keep(&mut module.facts, assertion(input.skip(1))),
+        "assert" => keep(&mut module.assertions, assertion(input.skip(1))),
+        _ if starts_command(input) => keep(&mut module.commands, chain(input)),
         _ => input.expected("a paragraph such as `sig`, `fact`, `pred` or `run`"),
     }
+}
+
+fn assertion(input: Tokens) -> ParseResult<Assertion> {
+    (title, block).map(|(name, body)| Assertion { name, body }).parse(input)
 }
 
 /// What may follow `fact` or `assert`. A string there is only a comment.
@@ -101,12 +104,13 @@ fn decls<'a>(
 }
 
 fn sigs<'a>(mut input: Tokens<'a>, module: &mut ParsedModule) -> ParseResult<'a, ()> {
-    let (mut is_abstract, mut is_private, mut count) = (false, false, None);
+    let (mut is_abstract, mut is_private, mut is_variable, mut count) = (false, false, false, None);
     loop {
         let token = input.first();
         let repeated = match token.text {
             "abstract" => std::mem::replace(&mut is_abstract, true),
             "private" => std::mem::replace(&mut is_private, true),
+            "var" => std::mem::replace(&mut is_variable, true),
             "lone" | "one" | "some" => {
                 std::mem::replace(&mut count, multiplicity(token.text)).is_some()
             }
@@ -130,6 +134,7 @@ fn sigs<'a>(mut input: Tokens<'a>, module: &mut ParsedModule) -> ParseResult<'a,
         is_abstract,
         is_enum: false,
         is_private,
+        is_variable,
         fields: fields.clone(),
         fact: fact.clone(),
     }));
@@ -189,10 +194,16 @@ fn function(input: Tokens, is_private: bool) -> ParseResult<ParsedFunction> {
         Some(close) => decls(variable_decl, close, input.skip(1))?,
         None => (input, Vec::new()),
     };
+    if let Some(decl) = written.iter().find(|decl| decl.disjoint_values) {
+        let error =
+            Diagnostic::new("a parameter cannot be declared with `: disj`", decl.bound.place);
+        return Err(fault(error.with_help("for parameters that differ, write `disj a, b: e`")));
+    }
     let receiver = receiver.map(|Name { text, place }| ParsedDecl {
         names: vec![Name { text: "this".into(), place }],
         bound: ParsedExpr::leaf(ParsedKind::Name(text), place),
         is_private: false,
+        is_variable: false,
         is_definition: false,
         disjoint: false,
         disjoint_values: false,
@@ -217,66 +228,4 @@ fn macro_definition(input: Tokens, is_private: bool) -> ParseResult<ParsedMacro>
     };
     let (rest, body) = alt((block, preceded(key("="), expr))).parse(input)?;
     Ok((rest, ParsedMacro { name, parameters, body, is_private }))
-}
-
-/// Whether `name: run` or `name: check` is next.
-fn is_label(input: Tokens) -> bool {
-    input.first().class == TokenClass::Name
-        && input.ahead(1).text == ":"
-        && matches!(input.ahead(2).text, "run" | "check")
-}
-
-/// A name, unless it is the label of the next command.
-fn own_name(input: Tokens) -> ParseResult<Name> {
-    if is_label(input) { input.expected("a name") } else { name(input) }
-}
-
-fn command(input: Tokens) -> ParseResult<ParsedCommand> {
-    let (input, label) = opt(terminated(name, key(":"))).parse(input)?;
-    let token = input.first();
-    let kind = if token.text == "run" { CommandKind::Run } else { CommandKind::Check };
-    let subject = alt((block.map(CommandSubject::Block), own_name.map(CommandSubject::Named)));
-    let (input, written) = (opt(own_name), opt(subject)).parse(input.skip(1))?;
-    let (label, subject) = match written {
-        (name, Some(subject)) => (label.or(name), subject),
-        (Some(name), None) => (label, CommandSubject::Named(name)),
-        (None, None) => return input.expected("a name or `{`"),
-    };
-    let expect = preceded(key("expect"), cut(number)).map(|count| count > 0);
-    let (rest, (scopes, expect)) =
-        (opt(preceded(key("for"), cut(scopes))), opt(expect)).parse(input)?;
-    let (overall, scopes) = scopes.unwrap_or_default();
-    Ok((rest, ParsedCommand { kind, label, subject, overall, scopes, expect, place: token.place }))
-}
-
-fn scopes(input: Tokens) -> ParseResult<(Option<usize>, Vec<ParsedScope>)> {
-    let list = || separated_list1(key(","), cut(scope));
-    match number(input) {
-        Ok((rest, overall)) if scope_target(rest).is_err() && rest.first().text != "." => {
-            let (rest, scopes) = opt(preceded(key("but"), list())).parse(rest)?;
-            Ok((rest, (Some(overall as usize), scopes.unwrap_or_default())))
-        }
-        _ => list().map(|scopes| (None, scopes)).parse(input),
-    }
-}
-
-fn scope(input: Tokens) -> ParseResult<ParsedScope> {
-    let place = input.first().place;
-    let (input, exactly) = input.flag("exactly");
-    let (input, count) = number(input)?;
-    if input.first().text == "." {
-        let refusal = Diagnostic::new("a range of scopes is not supported", place);
-        return Err(fault(refusal.with_help("write one command for each size")));
-    }
-    let (rest, target) = scope_target(input)?;
-    Ok((rest, ParsedScope { target, count: count as usize, exactly, place }))
-}
-
-fn scope_target(input: Tokens) -> ParseResult<ScopeTarget> {
-    match input.first().text {
-        "Int" | "int" => Ok((input.skip(1), ScopeTarget::Bitwidth)),
-        "seq" => Ok((input.skip(1), ScopeTarget::Seq)),
-        _ if is_label(input) => input.expected("the name of a sig"),
-        _ => sig_name.map(ScopeTarget::Sig).parse(input),
-    }
 }

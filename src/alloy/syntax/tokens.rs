@@ -87,6 +87,11 @@ impl<'a> Tokens<'a> {
         (self.skip(found.into()), found)
     }
 
+    /// Like [`Tokens::flag`], for a word that is a name in older versions of Alloy.
+    pub fn keyword(self, text: &str) -> (Tokens<'a>, bool) {
+        if self.first().class == TokenClass::Key { self.flag(text) } else { (self, false) }
+    }
+
     /// The first `seq` that makes a sequence, as opposed to ending a scope.
     pub fn first_seq(self) -> Option<Place> {
         let is_use =
@@ -119,8 +124,9 @@ pub fn name(input: Tokens) -> ParseResult<Name> {
 /// A name that is being declared.
 pub fn new_name(input: Tokens) -> ParseResult<Name> {
     let (rest, name) = name(input)?;
-    if name.text.contains('/') {
-        return Err(fault(Diagnostic::new("a name being declared cannot have a `/`", name.place)));
+    if let Some(mark) = name.text.chars().find(|c| "/$".contains(*c)) {
+        let cause = format!("a name being declared cannot have a `{mark}`");
+        return Err(fault(Diagnostic::new(cause, name.place)));
     }
     Ok((rest, name))
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::alloy::model::{
-    AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, CommandKind, Comparison,
+    AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, CommandKind, Comparison, TemporalOp,
 };
 use crate::source::{Diagnostic, Place};
 
@@ -30,11 +30,14 @@ pub struct ParsedModule {
     /// Those that are written, then those that `enum` and `seq` imply.
     pub opens: Vec<Open>,
     pub sigs: Vec<ParsedSig>,
-    pub facts: Vec<ParsedExpr>,
+    pub facts: Vec<Assertion>,
     pub functions: Vec<ParsedFunction>,
     pub macros: Vec<ParsedMacro>,
     pub assertions: Vec<Assertion>,
     pub commands: Vec<ParsedCommand>,
+    /// Where it first names the meta-model.
+    pub meta: Option<Place>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
@@ -53,6 +56,7 @@ pub struct ParsedSig {
     pub is_abstract: bool,
     pub is_enum: bool,
     pub is_private: bool,
+    pub is_variable: bool,
     pub fields: Rc<[ParsedDecl]>,
     pub fact: Option<Rc<ParsedExpr>>,
 }
@@ -66,6 +70,7 @@ impl ParsedSig {
             is_abstract: false,
             is_enum: false,
             is_private: false,
+            is_variable: false,
             fields: Rc::new([]),
             fact: None,
         }
@@ -79,12 +84,13 @@ pub enum Inheritance {
     Subset { of: Vec<Name>, exact: bool },
 }
 
-/// `private disj a, b: disj bound`, or `a = bound` if it is a definition.
+/// `var private disj a, b: disj bound`, or `a = bound` if it is a definition.
 #[derive(Debug)]
 pub struct ParsedDecl {
     pub names: Vec<Name>,
     pub bound: ParsedExpr,
     pub is_private: bool,
+    pub is_variable: bool,
     pub is_definition: bool,
     pub disjoint: bool,
     pub disjoint_values: bool,
@@ -109,6 +115,7 @@ pub struct ParsedMacro {
     pub is_private: bool,
 }
 
+/// Or a fact.
 #[derive(Debug)]
 pub struct Assertion {
     pub name: Option<Name>,
@@ -123,6 +130,8 @@ pub struct ParsedCommand {
     pub overall: Option<usize>,
     pub scopes: Vec<ParsedScope>,
     pub expect: Option<bool>,
+    /// Those before it in `run a => run b`.
+    pub earlier: Vec<ParsedCommand>,
     pub place: Place,
 }
 
@@ -137,6 +146,9 @@ pub struct ParsedScope {
     pub target: ScopeTarget,
     pub count: usize,
     pub exactly: bool,
+    /// The end of a range, which is `count` if none is written. `None` for no end.
+    pub end: Option<usize>,
+    pub increment: usize,
     pub place: Place,
 }
 
@@ -144,6 +156,7 @@ pub struct ParsedScope {
 pub enum ScopeTarget {
     Bitwidth,
     Seq,
+    Steps,
     Sig(Name),
 }
 
@@ -153,6 +166,8 @@ pub struct ParsedExpr {
     pub operands: Vec<ParsedExpr>,
     /// Of the operator, if there is one.
     pub place: Place,
+    /// Where it starts, if it follows another formula of a block on the same line.
+    pub unjoined: Option<Place>,
     height: usize,
 }
 
@@ -199,6 +214,8 @@ pub enum AlloyOperator {
     Within(AlloyMultiplicity),
     /// `seq e`, with `seq/Int` as its first operand.
     Sequence,
+    Temporal(TemporalOp),
+    Prime,
     Transpose,
     Closure,
     ReflexiveClosure,
@@ -209,7 +226,7 @@ pub enum AlloyOperator {
 
 impl ParsedExpr {
     pub fn leaf(kind: ParsedKind, place: Place) -> ParsedExpr {
-        ParsedExpr { kind, operands: Vec::new(), place, height: 1 }
+        ParsedExpr { kind, operands: Vec::new(), place, unjoined: None, height: 1 }
     }
 
     /// Adds an operand, unless the tree would be too high.

@@ -10,26 +10,68 @@ use super::translator::{CommandTranslator, Translated};
 use crate::alloy::model::{
     AlloyMultiplicity, AlloySetOp, FieldId, FieldValue, Ordering, Parent, SigId, VariableId,
 };
-use crate::relational::{BoundVariable, Expr, Formula};
+use crate::alloy::temporal;
+use crate::relational::{BoundVariable, Expr, Formula, Relation};
 
 impl CommandTranslator<'_> {
     pub fn axioms(&mut self) -> Result<Vec<Formula>, AlloyFailure> {
         let (model, mut axioms) = (self.model, Vec::new());
         for sig in (0..model.sigs.len()).map(SigId).filter(|sig| !sig.is_builtin()) {
             self.constrain_sig(sig, &mut axioms);
+            self.constrain_lifetimes(sig, &mut axioms);
         }
         for field in (0..model.fields.len()).map(FieldId) {
-            self.constrain_field(field, &mut axioms)?;
+            let mut own = Vec::new();
+            self.constrain_field(field, &mut own)?;
+            if self.guards.is_some() && !model[model[field].sig].is_meta {
+                let (title, all) =
+                    (format!("field `{}`", model[field].name), Formula::and_all(own));
+                own = vec![
+                    self.is_typed(field),
+                    self.owned_by(title, |it| it.guard(model[field].place, all)),
+                ];
+            }
+            axioms.extend(own);
         }
+        // Declarations hold in every state, and so do the facts of signatures. Others are about the first.
+        let is_mutable = model.first_variable().is_some();
+        let throughout = |formula: Formula| match is_mutable || formula.summary().has_foreign {
+            true => temporal::always(formula),
+            false => formula,
+        };
+        axioms = axioms.into_iter().map(throughout).collect();
         for fact in &model.facts {
+            let translate = |this: &mut Self| this.paragraph(fact.title.clone(), &fact.formula);
             axioms.push(match fact.this {
                 Some((this, sig)) => {
-                    self.for_each_atom(this, sig, |t, _| t.formula(&fact.formula))?
+                    throughout(self.for_each_atom(this, sig, |t, _| translate(t))?)
                 }
-                None => self.formula(&fact.formula)?,
+                None => translate(self)?,
             });
         }
         Ok(axioms)
+    }
+
+    /// No atom ever moves between two extensions, or between one and the rest of their parent. And
+    /// a scope counts all the atoms that a signature ever has.
+    fn constrain_lifetimes(&self, parent: SigId, axioms: &mut Vec<Formula>) {
+        let children = &self.frame.hierarchy.children[parent.0];
+        if !children.iter().any(|child| self.frame.lifetimes.contains_key(child)) {
+            return;
+        }
+        let (mut rest, mut lifetimes) = (self.sigs[parent.0].clone(), Vec::new());
+        for &child in children {
+            let now = &self.sigs[child.0];
+            let ever = self.frame.lifetimes.get(&child).map_or(now.clone(), Relation::expr);
+            axioms.push(now.subset_of(&ever));
+            if self.model[child].multiplicity != AlloyMultiplicity::One {
+                axioms.push(ever.at_most(self.frame.sizes.most[child.0]));
+            }
+            rest = rest.difference(now);
+            lifetimes.push(ever);
+        }
+        lifetimes.push(rest);
+        axioms.push(disjoint(&lifetimes));
     }
 
     fn constrain_sig(&mut self, id: SigId, axioms: &mut Vec<Formula>) {
@@ -42,6 +84,8 @@ impl CommandTranslator<'_> {
                 axioms.extend(union(of).map(|all| atoms.equals(&all)))
             }
             Parent::Subset { of, .. } => axioms.extend(union(of).map(|all| atoms.subset_of(&all))),
+            Parent::Extends(_) if sig.is_variable && sig.multiplicity == AlloyMultiplicity::One => {
+            }
             Parent::Extends(_) | Parent::None => {
                 axioms.push(atoms.at_most(self.frame.sizes.most[id.0]))
             }
@@ -95,8 +139,19 @@ impl CommandTranslator<'_> {
         if self.model.orderings.iter().any(is_order) {
             fixed = Fixed::all(2);
         }
-        self.note_fixed(&relation, fixed.after(1));
+        // A declaration that may be switched off tells nothing.
+        if self.guards.is_none() {
+            self.note_fixed(&relation, fixed.after(1));
+        }
         Ok(())
+    }
+
+    fn is_typed(&self, field: FieldId) -> Formula {
+        let products = self.model[field].columns.iter().filter_map(|columns| {
+            columns.iter().map(|sig| self.sigs[sig.0].clone()).reduce(|a, b| a.product(&b))
+        });
+        let none = Expr::none(self.model[field].arity);
+        self.fields[field.0].subset_of(&products.fold(none, |all, product| all.union(&product)))
     }
 
     /// A `one sig` needs no quantifier, so its facts can have witnesses.

@@ -6,7 +6,9 @@ use super::AlloyFailure;
 use super::fixed::Fixed;
 use super::translator::{CommandTranslator, Recipe};
 use crate::alloy::model::{self, AlloySetOp, TypedExprKind};
+use crate::alloy::temporal;
 use crate::relational::{Expr, Formula, Relation};
+use crate::source::Diagnostic;
 
 impl CommandTranslator<'_> {
     pub fn expr(&mut self, expr: &model::TypedExpr) -> Result<Expr, AlloyFailure> {
@@ -31,6 +33,19 @@ impl CommandTranslator<'_> {
                     this.note_fixed(&transposed, this.fixed(&inner).transposed());
                     transposed
                 })
+            }
+            TypedExprKind::Prime(inner) => {
+                let inner = self.expr(inner)?;
+                self.shared(Recipe::Prime(inner.identity()), &[&inner], |this| {
+                    let primed = temporal::prime(&inner);
+                    this.note_fixed(&primed, this.fixed(&inner));
+                    primed
+                })
+            }
+            TypedExprKind::OfInstance(name) => {
+                let found = self.of_instance.get(name).filter(|it| it.arity() == expr.arity);
+                let absent = || Diagnostic::new(format!("this instance has no `{name}`"), None);
+                found.cloned().ok_or_else(absent)?
             }
             TypedExprKind::Closure(inner) => self.closure_of(inner)?,
             TypedExprKind::ReflexiveClosure(inner) => {

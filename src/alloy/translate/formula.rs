@@ -4,6 +4,7 @@ use super::AlloyFailure;
 use super::expr::conjoin;
 use super::translator::CommandTranslator;
 use crate::alloy::model::{self, AlloyQuantifier, Comparison, TypedExprKind, TypedFormulaKind};
+use crate::alloy::temporal;
 use crate::relational::{BoundVariable, Decl, Expr, Formula};
 
 impl CommandTranslator<'_> {
@@ -12,7 +13,7 @@ impl CommandTranslator<'_> {
     }
 
     /// Translates a formula that the caller will negate.
-    fn negated(&mut self, formula: &model::TypedFormula) -> Result<Formula, AlloyFailure> {
+    pub fn negated(&mut self, formula: &model::TypedFormula) -> Result<Formula, AlloyFailure> {
         self.is_negated ^= true;
         let translated = self.formula(formula);
         self.is_negated ^= true;
@@ -65,7 +66,7 @@ impl CommandTranslator<'_> {
                 }
             }
             TypedFormulaKind::Quantified(quantifier, decls, body) => {
-                self.quantified(*quantifier, decls, body)?
+                self.quantified(*quantifier, decls, body, Self::formula)?
             }
             TypedFormulaKind::Let(binding) => {
                 self.enter(binding).and_then(|body| self.formula(body))?
@@ -77,20 +78,25 @@ impl CommandTranslator<'_> {
                 disjoint(&sets.iter().map(|set| self.expr(set)).collect::<Result<Vec<_>, _>>()?)
             }
             TypedFormulaKind::TotalOrder(set, first, next) => self.total_order(set, first, next)?,
+            TypedFormulaKind::Temporal(op, operands) => {
+                temporal::apply(*op, &self.formulas(operands)?)
+            }
         })
     }
 
-    fn quantified(
+    /// `translate` is for the body, where that is not negated.
+    pub fn quantified(
         &mut self,
         quantifier: AlloyQuantifier,
         written: &[model::TypedDecl],
         body: &model::TypedFormula,
+        translate: fn(&mut Self, &model::TypedFormula) -> Result<Formula, AlloyFailure>,
     ) -> Result<Formula, AlloyFailure> {
         let (decls, guards) = self.declare(written)?;
         let holds = if quantifier == AlloyQuantifier::No {
             self.negated(body)?
         } else {
-            self.formula(body)?
+            translate(self, body)?
         };
         Ok(match quantifier {
             AlloyQuantifier::All if guards.is_empty() => Formula::for_all(decls, &holds),

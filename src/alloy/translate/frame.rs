@@ -16,12 +16,17 @@ const TUPLE_BYTES: u128 = 400;
 /// The finder charges for those tuples that get a variable, but only once all are built.
 const TUPLES_PER_UNIT: u128 = 16;
 
+#[derive(Clone)]
 pub struct SigFrame {
     pub hierarchy: SigTree,
     pub sizes: Sizes,
     /// By signature. That of `univ` is not bound.
     pub sigs: Vec<Relation>,
     pub fields: Vec<Relation>,
+    /// For each `var` extension, the atoms that it may ever have.
+    pub lifetimes: IndexMap<SigId, Relation>,
+    /// Those that the bounds may fix.
+    pub orderings: Vec<Ordering>,
     /// Each integer to the next, if that is used.
     pub successor: Option<Relation>,
     /// The literals that are used, with their quotes.
@@ -50,7 +55,11 @@ impl SigFrame {
             }
             all_atoms[sig.0] = below + own_atoms[sig.0];
         }
+        let extensions = hierarchy.downwards.iter().flat_map(|sig| &hierarchy.children[sig.0]);
+        let variable = extensions.filter(|sig| model[**sig].is_variable);
         SigFrame {
+            lifetimes: variable.map(|sig| (*sig, Relation::new("lifetime", 1))).collect(),
+            orderings: model.orderings.clone(),
             hierarchy,
             sizes,
             sigs: model.sigs.iter().map(|sig| Relation::new(&sig.label, 1)).collect(),
@@ -61,9 +70,35 @@ impl SigFrame {
         }
     }
 
+    /// The relations of the signatures and fields that stay the same, and those that may change.
+    pub fn fixed_and_mutable(&self, model: &Model) -> [Vec<Relation>; 2] {
+        let sigs = (SigId::INT.0..model.sigs.len())
+            .map(|id| (&self.sigs[id], self.may_change(model, SigId(id))));
+        let fields = self.fields.iter().zip(model.fields.iter().map(|field| field.is_variable));
+        let mut sorted = [Vec::new(), Vec::new()];
+        for (relation, may_change) in sigs.chain(fields) {
+            sorted[usize::from(may_change)].push(relation.clone());
+        }
+        sorted
+    }
+
+    /// To the Analyzer, a signature that only names others changes with them, even without `var`.
+    pub fn may_change(&self, model: &Model, sig: SigId) -> bool {
+        let named = match (&model[sig].parent, &self.hierarchy.children[sig.0][..]) {
+            (Parent::Subset { of, exact: true }, _) => &of[..],
+            (_, only @ [_]) if model[sig].is_abstract => only,
+            _ => &[],
+        };
+        model[sig].is_variable || named.iter().any(|other| deep(|| self.may_change(model, *other)))
+    }
+
     /// The relation that holds just this literal.
     pub fn string(&mut self, text: &str) -> &Relation {
         self.strings.entry(format!("\"{text}\"")).or_insert_with(|| Relation::new("literal", 1))
+    }
+
+    pub fn literals(&self) -> impl Iterator<Item = &String> {
+        self.strings.keys()
     }
 
     /// Refuses bounds that would take more than `memory` bytes, and pays for the others, before it builds them.
@@ -98,6 +133,9 @@ impl SigFrame {
         let set = |atoms: &[UniverseAtom]| TupleSet::of_atoms(atoms.iter().copied());
         for (sig, relation) in self.sigs.iter().enumerate().skip(SigId::INT.0) {
             bounds.bound(relation, set(&members.lower[sig]), set(&members.upper[sig]));
+        }
+        for (sig, relation) in &self.lifetimes {
+            bounds.bound_above(relation, set(&members.upper[sig.0]));
         }
         for (field, relation) in model.fields.iter().zip(&self.fields) {
             let products = field.columns.iter().map(|columns| {
@@ -175,7 +213,7 @@ impl SigFrame {
     /// has no others: nothing else tells them apart, so any order is a renaming of this one.
     fn fix_orderings(&self, model: &Model, members: &Members, bounds: &mut RelationBounds) {
         let mut is_fixed = vec![false; model.sigs.len()];
-        for &Ordering { sig, owner, first, next } in &model.orderings {
+        for &Ordering { sig, owner, first, next, .. } in &self.orderings {
             let atoms = &members.lower[sig.0];
             let is_uniform = self.sizes.is_exact[sig.0] && self.own_atoms[sig.0] == atoms.len();
             let is_free = is_uniform && !std::mem::replace(&mut is_fixed[sig.0], true);

@@ -3,16 +3,22 @@
 mod bound;
 mod declarations;
 mod expr;
+mod extension;
 mod fixed;
 mod formula;
 mod frame;
+mod guards;
 mod int;
 mod naming;
 mod problem;
+mod query;
 mod scopes;
 mod translator;
 
-pub use problem::{AlloySettings, CommandProblem};
+pub use guards::GuardedLine;
+pub use int::{Misfit, MisfitKind};
+pub use problem::{AlloySettings, CommandProblem, Question};
+pub use scopes::UsedScope;
 
 use crate::budget::Stop;
 use crate::source::Diagnostic;

@@ -7,13 +7,16 @@ use super::frame::SigFrame;
 use super::scopes::name;
 use crate::alloy::instance::{self, InstanceField, InstanceSig};
 use crate::alloy::model::{AlloyMultiplicity, Model, Parent, SigId};
-use crate::relational::{Instance, TupleSet};
+use crate::relational::{Instance, Relation, TupleSet};
 
-/// By atom, its name and signature. An atom that no signature has is `univ`'s.
-pub fn names(model: &Model, frame: &SigFrame, found: &Instance) -> Vec<(String, SigId)> {
+/// By atom, its name and signature. An atom that no signature has is `univ`'s. An atom has
+/// one name in all the states of a trace.
+pub fn names(model: &Model, frame: &SigFrame, states: &[Instance]) -> Vec<(String, SigId)> {
+    let found = &states[0];
     let mut owners = vec![SigId::UNIV; found.universe().size()];
     for sig in [SigId::INT, SigId::STRING].iter().chain(&frame.hierarchy.downwards) {
-        found.tuples(&frame.sigs[sig.0]).atoms().for_each(|atom| owners[atom.index()] = *sig);
+        let atoms = states.iter().flat_map(|state| state.tuples(&frame.sigs[sig.0]).atoms());
+        atoms.for_each(|atom| owners[atom.index()] = *sig);
     }
     let mut counts = vec![0; model.sigs.len()];
     let named = found.universe().atoms().zip(owners).map(|(atom, sig)| {
@@ -31,8 +34,8 @@ pub fn present(
     frame: &SigFrame,
     title: &str,
     found: &Instance,
+    names: &[(String, SigId)],
 ) -> instance::AlloyInstance {
-    let names = names(model, frame, found);
     let spell = |tuples: &TupleSet| -> Vec<Vec<String>> {
         tuples
             .iter()
@@ -57,6 +60,7 @@ pub fn present(
         let fields = sig.fields.iter().map(|&field| InstanceField {
             name: model[field].name.clone(),
             types: model[field].columns.iter().map(|columns| references(columns)).collect(),
+            is_variable: model[field].is_variable,
             tuples: spell(found.tuples(&frame.fields[field.0])),
         });
         instance.sigs.push(InstanceSig {
@@ -64,27 +68,35 @@ pub fn present(
             parent,
             supersets,
             is_one: sig.multiplicity == AlloyMultiplicity::One,
-            is_private: sig.is_private,
+            is_private: sig.is_private || sig.is_meta,
+            is_variable: frame.may_change(model, id),
             atoms: own_atoms(id),
             fields: fields.collect(),
         });
     }
-    let mut taken = FxHashSet::default();
-    for (relation, tuples) in found.iter().filter(|(relation, _)| relation.name().starts_with('$'))
-    {
-        // The witness of a branch that the instance does not need may be anything.
-        if tuples.iter().flatten().all(|atom| names[atom.index()].1 != SigId::UNIV) {
-            let later = (2..).map(|number| format!("{}_{number}", relation.name()));
-            let mut candidates = std::iter::once(relation.name().to_owned()).chain(later);
-            instance.witnesses.extend(candidates.find(|name| taken.insert(name.clone())).map(
-                |name| {
-                    let types = vec![vec![instance::InstanceSigId::Univ; tuples.arity()]];
-                    InstanceField { name, types, tuples: spell(tuples) }
-                },
-            ));
-        }
-    }
+    instance.witnesses.extend(witnesses(found, names).into_iter().map(|(name, _, tuples)| {
+        let types = vec![vec![instance::InstanceSigId::Univ; tuples.arity()]];
+        InstanceField { name, types, is_variable: false, tuples: spell(tuples) }
+    }));
     instance
+}
+
+/// Those that are shown, each under a name of its own.
+pub fn witnesses<'a>(
+    found: &'a Instance,
+    names: &[(String, SigId)],
+) -> Vec<(String, &'a Relation, &'a TupleSet)> {
+    let mut taken = FxHashSet::default();
+    let all = found.iter().filter(|(relation, _)| relation.name().starts_with('$'));
+    // The witness of a branch that the instance does not need may be anything.
+    let live =
+        all.filter(|(_, it)| it.iter().flatten().all(|atom| names[atom.index()].1 != SigId::UNIV));
+    let named = live.filter_map(|(relation, tuples)| {
+        let later = (2..).map(|number| format!("{}_{number}", relation.name()));
+        let mut candidates = std::iter::once(relation.name().to_owned()).chain(later);
+        Some((candidates.find(|name| taken.insert(name.clone()))?, relation, tuples))
+    });
+    named.collect()
 }
 
 fn references(sigs: &[SigId]) -> Vec<instance::InstanceSigId> {

@@ -1,14 +1,18 @@
 //! The scope of every signature, derived from what a command says by the Analyzer's rules.
 
+use std::ops::RangeInclusive;
+
 use crate::alloy::model::{AlloyMultiplicity, Model, Parent, Scopes, SigId, SigScope};
 use crate::source::{Diagnostic, Place};
 
 const DEFAULT_SCOPE: usize = 3;
 const DEFAULT_BITWIDTH: usize = 4;
+const DEFAULT_STEPS: usize = 10;
 const DEFAULT_SEQ: usize = 4;
 const MAX_BITWIDTH: usize = 30;
 
 /// The signatures that `extends` arranges in a tree below `univ`, without the built-ins.
+#[derive(Clone)]
 pub struct SigTree {
     pub children: Vec<Vec<SigId>>,
     /// Parents come before their children.
@@ -37,6 +41,7 @@ impl SigTree {
 }
 
 /// How many atoms each signature may have.
+#[derive(Clone)]
 pub struct Sizes {
     /// By signature; 0 for built-ins and subset signatures.
     pub most: Vec<usize>,
@@ -45,6 +50,42 @@ pub struct Sizes {
     pub max_seq: usize,
     /// The least number of strings.
     pub strings: usize,
+}
+
+/// The scopes of a command, once all is derived.
+#[derive(Clone, Debug)]
+pub struct UsedScope {
+    /// Each name with its most atoms, and whether it has just that many. A `one sig` is left out.
+    pub sigs: Vec<(String, usize, bool)>,
+    pub bitwidth: u32,
+    /// If the model has sequences.
+    pub max_seq: Option<usize>,
+    pub steps: Option<RangeInclusive<usize>>,
+}
+
+impl UsedScope {
+    pub fn of(model: &Model, sizes: &Sizes, steps: Option<RangeInclusive<usize>>) -> UsedScope {
+        let scoped = (0..model.sigs.len()).map(SigId).filter(|&id| {
+            let sig = &model[id];
+            let is_one = sig.multiplicity == AlloyMultiplicity::One && !sig.is_variable;
+            !id.is_builtin() && !is_one && !sig.is_enum && matches!(sig.parent, Parent::Extends(_))
+        });
+        let sigs =
+            scoped.map(|id| (name(model, id).into(), sizes.most[id.0], sizes.is_exact[id.0]));
+        let strings = (sizes.strings > 0).then(|| ("String".into(), sizes.strings, true));
+        let max_seq = model.has_sequences.then_some(sizes.max_seq);
+        UsedScope { sigs: sigs.chain(strings).collect(), bitwidth: sizes.bitwidth, max_seq, steps }
+    }
+}
+
+/// How many states a lasso may have.
+pub fn steps(scopes: &Scopes) -> Result<RangeInclusive<usize>, Diagnostic> {
+    let Some(steps) = scopes.steps else { return Ok(1..=DEFAULT_STEPS) };
+    steps.most.map(|most| steps.least..=most).ok_or_else(|| {
+        let cause = format!("an unbounded `{}.. steps` is not supported", steps.least);
+        Diagnostic::new(cause, steps.place)
+            .with_help("it needs a complete model checker; give a bound, as in `20 steps`")
+    })
 }
 
 pub fn derive(
@@ -61,7 +102,8 @@ pub fn derive(
         is_exact[scope.sig.0] |= scope.exactly;
     }
     let strings = known[SigId::STRING.0].take().unwrap_or(0);
-    for &sig in &hierarchy.downwards {
+    // A `var one sig` may be another atom in each state.
+    for &sig in hierarchy.downwards.iter().filter(|sig| !model[**sig].is_variable) {
         match model[sig].multiplicity {
             AlloyMultiplicity::One => (known[sig.0], is_exact[sig.0]) = (Some(1), true),
             AlloyMultiplicity::Lone => _ = known[sig.0].get_or_insert(1),
@@ -114,6 +156,10 @@ fn admit(model: &Model, scope: &SigScope) -> Result<(), Diagnostic> {
             "is a subset signature, so it has no scope of its own"
         }
         _ if sig.is_enum => "is an enum, so its members are its scope",
+        (AlloyMultiplicity::One, 0) if sig.is_variable => {
+            "is a `one sig`, so its scope must be at least 1"
+        }
+        (AlloyMultiplicity::One | AlloyMultiplicity::Lone, _) if sig.is_variable => return Ok(()),
         (AlloyMultiplicity::One, 0 | 2..) => "is a `one sig`, so its scope must be 1",
         (AlloyMultiplicity::Lone, 2..) => "is a `lone sig`, so its scope must be 0 or 1",
         (AlloyMultiplicity::Some, 0) => "is a `some sig`, so its scope must be at least 1",

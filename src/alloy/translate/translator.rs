@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 use super::AlloyFailure;
 use super::fixed::Fixed;
 use super::frame::SigFrame;
+use super::guards::Guards;
+use super::int::IntegerUses;
 use crate::alloy::model::{
     self, AlloyFunctionId, AlloySetOp, Let, Model, SigId, TypedTerm, VariableId,
 };
@@ -16,6 +18,8 @@ use crate::source::{Diagnostic, Place};
 
 /// Expansion is refused beyond this many terms, about a gigabyte of them.
 const MAX_TERMS: usize = 4_000_000;
+
+type Arguments = SmallVec<[Expr; 2]>;
 
 #[derive(Clone)]
 pub enum Translated {
@@ -30,6 +34,7 @@ pub enum Recipe {
     Binary(AlloySetOp, usize, usize),
     Successor,
     Transpose(usize),
+    Prime(usize),
     Closure(usize),
     /// With whether a predicate is negated.
     Call(AlloyFunctionId, bool, SmallVec<[usize; 3]>),
@@ -45,13 +50,20 @@ pub struct CommandTranslator<'a> {
     pub iden: Expr,
     /// The place of each quantifier over sets, with its variable's name for the finder and the user.
     pub higher_order: Vec<(String, VariableId, Place)>,
+    pub integers: IntegerUses,
+    /// Set if lines are to be switched on and off.
+    pub guards: Option<Guards<'a>>,
+    /// How often a function may call itself.
+    pub recursion: Option<usize>,
+    /// For a query, the atoms and witnesses that it may name.
+    pub of_instance: FxHashMap<String, Expr>,
     /// What the witnesses of the command's own variables are named after.
     label: &'a str,
-    /// Binders that nest never share a variable, so a binding need not be undone.
+    /// Binders that nest never share a variable, so a binding is undone only after recursion.
     values: Vec<Option<Translated>>,
     calls: Vec<AlloyFunctionId>,
     /// Each result with its operands, whose identities must not be used again.
-    made: FxHashMap<Recipe, (Translated, SmallVec<[Expr; 2]>)>,
+    made: FxHashMap<Recipe, (Translated, Arguments)>,
     /// By identity.
     fixed: FxHashMap<usize, (Fixed, Expr)>,
     /// Whether the solver will mostly have to make the formula at hand false. Only a hint.
@@ -76,6 +88,10 @@ impl<'a> CommandTranslator<'a> {
             anything,
             iden,
             higher_order: Vec::new(),
+            integers: IntegerUses::default(),
+            guards: None,
+            recursion: None,
+            of_instance: FxHashMap::default(),
             label,
             values: vec![None; model.variables.len()],
             calls: Vec::new(),
@@ -85,11 +101,6 @@ impl<'a> CommandTranslator<'a> {
             terms: 0,
             meter: meter.clone(),
         }
-    }
-
-    /// Lets go of the shared nodes, since the finder caches only those that have several parents.
-    pub fn finish(self) -> (SigFrame, Vec<(String, VariableId, Place)>) {
-        (self.frame, self.higher_order)
     }
 
     /// Translates one term, which is at `place`.
@@ -112,7 +123,7 @@ impl<'a> CommandTranslator<'a> {
         Ok(())
     }
 
-    fn term(&mut self, term: &TypedTerm) -> Result<Translated, AlloyFailure> {
+    pub fn term(&mut self, term: &TypedTerm) -> Result<Translated, AlloyFailure> {
         Ok(match term {
             TypedTerm::Formula(formula) => Translated::Formula(self.formula(formula)?),
             TypedTerm::Set(expr) => Translated::Set(self.expr(expr)?),
@@ -141,37 +152,70 @@ impl<'a> CommandTranslator<'a> {
         arguments: &[model::TypedExpr],
         place: Place,
     ) -> Result<Translated, AlloyFailure> {
-        let arguments = arguments.iter().map(|argument| self.expr(argument));
-        let arguments: SmallVec<[Expr; 2]> = arguments.collect::<Result<_, _>>()?;
-        if self.calls.contains(&function) {
-            let cause = format!("`{}` calls itself", last_part(&self.model[function].label));
-            let help = "Alloy has no recursion; use a closure `^r`, or a field that a fact defines";
-            return Err(Diagnostic::new(cause, place).with_help(help).into());
+        let arguments = self.arguments(arguments)?;
+        let depth = self.calls.iter().filter(|caller| **caller == function).count();
+        let definition = &self.model[function];
+        match (self.recursion, &definition.body) {
+            _ if depth <= self.recursion.unwrap_or(0) => self.apply(function, arguments),
+            (None, _) => {
+                let cause = format!("`{}` calls itself", last_part(&definition.label));
+                let help = "use a closure `^r`, or a field that a fact defines";
+                Err(Diagnostic::new(cause, place).with_help(help).into())
+            }
+            // As in the Analyzer, a call that is too deep is false, 0 or empty.
+            (_, TypedTerm::Set(_)) if definition.gives_int => {
+                Ok(Translated::Set(IntExpr::constant(0).to_atom()))
+            }
+            (_, TypedTerm::Set(body)) => Ok(Translated::Set(Expr::none(body.arity))),
+            _ => Ok(Translated::Formula(Formula::constant(false))),
         }
-        self.apply(function, arguments)
+    }
+
+    pub fn arguments(&mut self, written: &[model::TypedExpr]) -> Result<Arguments, AlloyFailure> {
+        written.iter().map(|argument| self.expr(argument)).collect()
     }
 
     pub fn apply(
         &mut self,
         function: AlloyFunctionId,
-        arguments: SmallVec<[Expr; 2]>,
+        arguments: Arguments,
     ) -> Result<Translated, AlloyFailure> {
-        let is_negated =
-            self.is_negated && matches!(self.model[function].body, TypedTerm::Formula(_));
+        let body = &self.model[function].body;
+        let is_negated = self.is_negated && matches!(body, TypedTerm::Formula(_));
         let recipe =
             Recipe::Call(function, is_negated, arguments.iter().map(Expr::identity).collect());
         if let Some((known, _)) = self.made.get(&recipe) {
             return Ok(known.clone());
         }
-        let definition = &self.model[function];
-        for (&parameter, argument) in definition.parameters.iter().zip(&arguments) {
+        let result = self.within_call(function, &arguments, |this| this.term(body))?;
+        // Where recursion is cut off, a result depends on the calls around it.
+        if self.recursion.is_none() {
+            self.made.insert(recipe, (result.clone(), arguments));
+        }
+        Ok(result)
+    }
+
+    pub fn is_within(&self, function: AlloyFunctionId) -> bool {
+        self.calls.contains(&function)
+    }
+
+    pub fn within_call<T>(
+        &mut self,
+        function: AlloyFunctionId,
+        arguments: &[Expr],
+        translate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.is_within(function).then(|| self.values.clone());
+        for (&parameter, argument) in self.model[function].parameters.iter().zip(arguments) {
             self.bind(parameter, Translated::Set(argument.clone()));
         }
         self.calls.push(function);
-        let result = self.term(&definition.body)?;
+        let result = translate(self);
         self.calls.pop();
-        self.made.insert(recipe, (result.clone(), arguments));
-        Ok(result)
+        if let Some(outer) = outer {
+            self.values = outer;
+        }
+        result
     }
 
     /// The expression that was made by this recipe before, or else a new one.
@@ -222,7 +266,7 @@ impl<'a> CommandTranslator<'a> {
     }
 }
 
-fn last_part(label: &str) -> &str {
+pub fn last_part(label: &str) -> &str {
     label.rsplit('/').next().unwrap_or(label)
 }
 

@@ -166,12 +166,7 @@ impl<'a> Stream<'a> {
         let mut scopes = own.map(|command| command.scopes.clone()).unwrap_or_default();
         scopes.sigs.retain(|scope| top(model, scope.sig) != *sig);
         let place = model[*sig].place;
-        scopes.sigs.extend(place.map(|place| SigScope {
-            sig: *sig,
-            count: nodes + 1,
-            exactly: false,
-            place,
-        }));
+        scopes.sigs.extend(place.map(|place| SigScope::fixed(*sig, nodes + 1, false, place)));
         scopes.overall.get_or_insert(3 + nodes / 8);
         let wanted = self.surroundings.bitwidth.min(MAX_BITWIDTH);
         let enough = (nodes + 2).next_power_of_two().ilog2() + 1;

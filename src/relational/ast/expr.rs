@@ -24,6 +24,7 @@ pub enum ExprKind {
     Comprehension(Vec<Decl>, Formula),
     If(Formula, Expr, Expr),
     AtomsOf(IntExpr),
+    Foreign(Expr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +53,9 @@ impl Expr {
                 summary = SubtreeFacts::of([test.summary(), a.summary(), b.summary()]);
             }
             ExprKind::AtomsOf(int) => summary = int.summary().clone(),
+            ExprKind::Foreign(a) => {
+                summary = SubtreeFacts { has_foreign: true, ..a.summary().clone() };
+            }
         }
         Expr { node: Rc::new(AstNode::new(kind, summary)), arity }
     }
@@ -149,6 +153,11 @@ impl Expr {
     pub fn closure(&self) -> Expr {
         assert_eq!(self.arity, 2, "only a binary relation has a closure");
         Expr::new(ExprKind::Closure(self.clone()), 2)
+    }
+
+    /// Like [`Formula::foreign`], for an operator that keeps the arity.
+    pub fn foreign(&self) -> Expr {
+        Expr::new(ExprKind::Foreign(self.clone()), self.arity)
     }
 
     fn same_arity(&self, op: SetOp, other: &Expr) -> Expr {

@@ -21,6 +21,8 @@ pub enum FormulaKind {
     IntEqual(IntExpr, IntExpr),
     IntLess(IntExpr, IntExpr),
     Quantified(Quantifier, Vec<Decl>, Formula),
+    Unknown,
+    Foreign(u8, Vec<Formula>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +32,7 @@ pub enum Quantifier {
 }
 
 impl Formula {
-    fn new(kind: FormulaKind) -> Self {
+    pub(super) fn new(kind: FormulaKind) -> Self {
         use FormulaKind::*;
         let summary = match &kind {
             Not(a) => a.summary().clone(),
@@ -43,6 +45,11 @@ impl Formula {
             Quantified(_, decls, body) => {
                 SubtreeFacts { quantified: true, ..SubtreeFacts::binding(decls, body.summary()) }
             }
+            Unknown => SubtreeFacts::default(),
+            Foreign(_, parts) => SubtreeFacts {
+                has_foreign: true,
+                ..SubtreeFacts::of(parts.iter().map(Formula::summary))
+            },
         };
         Formula(Rc::new(AstNode::new(kind, summary)))
     }
@@ -53,6 +60,16 @@ impl Formula {
 
     pub fn summary(&self) -> &SubtreeFacts {
         &self.0.summary
+    }
+
+    /// A truth value that is left to the solver. It is the same only as its own clones.
+    pub fn unknown() -> Formula {
+        Formula::new(FormulaKind::Unknown)
+    }
+
+    /// An operator of a front end, which must [rewrite](super::Rewriter) it before a finder meets it.
+    pub fn foreign(operator: u8, operands: impl IntoIterator<Item = Formula>) -> Formula {
+        Formula::new(FormulaKind::Foreign(operator, operands.into_iter().collect()))
     }
 
     pub fn constant(value: bool) -> Formula {

@@ -12,7 +12,7 @@ pub struct IntExpr(Rc<AstNode<IntKind>>);
 #[derive(Debug)]
 pub enum IntKind {
     Constant(BigInt),
-    Count(Expr),
+    Count(Expr, Option<usize>),
     Sum(Expr),
     BitwiseOr(Expr),
     SumOver(Vec<Decl>, IntExpr),
@@ -33,10 +33,10 @@ pub enum IntOp {
 }
 
 impl IntExpr {
-    fn new(kind: IntKind) -> Self {
+    pub(super) fn new(kind: IntKind) -> Self {
         let summary = match &kind {
             IntKind::Constant(_) => SubtreeFacts::default(),
-            IntKind::Count(set) | IntKind::Sum(set) | IntKind::BitwiseOr(set) => {
+            IntKind::Count(set, _) | IntKind::Sum(set) | IntKind::BitwiseOr(set) => {
                 set.summary().clone()
             }
             IntKind::SumOver(decls, body) => SubtreeFacts::binding(decls, body.summary()),
@@ -109,7 +109,12 @@ impl IntExpr {
 impl Expr {
     /// The number of tuples.
     pub fn count(&self) -> IntExpr {
-        IntExpr::new(IntKind::Count(self.clone()))
+        IntExpr::new(IntKind::Count(self.clone(), None))
+    }
+
+    /// A count whose bound [`crate::relational::Finder::largest_count`] gives under this label.
+    pub fn labelled_count(&self, label: usize) -> IntExpr {
+        IntExpr::new(IntKind::Count(self.clone(), Some(label)))
     }
 
     /// The sum of the values that the atoms of this set carry.

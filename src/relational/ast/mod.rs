@@ -8,9 +8,11 @@ mod formula;
 mod int;
 mod leaf;
 mod node;
+mod rewrite;
 
 pub use expr::{Expr, ExprKind, SetOp};
 pub use formula::{Formula, FormulaKind, Quantifier};
 pub use int::{IntExpr, IntKind, IntOp};
 pub use leaf::{BoundVariable, Decl, Multiplicity, Relation};
 pub use node::{AstNode, SubtreeFacts};
+pub use rewrite::Rewriter;

@@ -13,6 +13,7 @@ pub struct SubtreeFacts {
     pub quantified: bool,
     pub higher_order: bool,
     pub names_atoms: bool,
+    pub has_foreign: bool,
 }
 
 impl SubtreeFacts {
@@ -38,6 +39,7 @@ impl SubtreeFacts {
         self.quantified |= part.quantified;
         self.higher_order |= part.higher_order;
         self.names_atoms |= part.names_atoms;
+        self.has_foreign |= part.has_foreign;
         self
     }
 }

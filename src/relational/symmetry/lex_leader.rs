@@ -11,7 +11,7 @@ use crate::circuit::{Bit, Circuit};
 use crate::relational::UniverseAtom;
 use crate::relational::matrix::{Matrix, Packing};
 
-/// Compares at most `length` pairs of tuples for each exchange.
+/// Compares at most `length` pairs of tuples for each exchange, reading the matrices in order.
 pub fn lex_leader<'a>(
     classes: &[AtomClass],
     matrices: impl Iterator<Item = &'a Matrix>,
@@ -20,7 +20,7 @@ pub fn lex_leader<'a>(
     circuit: &mut Circuit,
 ) -> Result<Bit, Stop> {
     let open = matrices.filter(|matrix| matrix.bits().any(|bit| bit != Bit::TRUE));
-    let matrices = open.sorted_by_key(|matrix| matrix.arity()).collect_vec();
+    let matrices = open.collect_vec();
     let mut ordered = Vec::new();
     for pair in classes.iter().flat_map(|class| class.windows(2)) {
         let mut compared = Vec::new();

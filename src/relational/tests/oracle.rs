@@ -80,6 +80,7 @@ impl PlainInterpreter<'_> {
             FormulaKind::Quantified(quantifier, decls, body) => {
                 self.quantified(decls, body, *quantifier == Quantifier::Exists)?
             }
+            FormulaKind::Unknown | FormulaKind::Foreign(..) => unreachable!("none is generated"),
             FormulaKind::AtMost(limit, a) => self.expr(a)?.len() <= *limit,
         })
     }
@@ -124,6 +125,7 @@ impl PlainInterpreter<'_> {
                 tuples
             }
             ExprKind::If(c, a, b) => self.expr(if self.formula(c)? { a } else { b })?,
+            ExprKind::Foreign(_) => unreachable!("none is generated"),
             ExprKind::AtomsOf(int) => {
                 let value = self.int(int)?;
                 TupleSet::of_atoms(universe.atoms().filter(|&atom| self.value(atom) == Some(value)))
@@ -143,7 +145,7 @@ impl PlainInterpreter<'_> {
         let wrap = |value: i128| bits.map_or(value, |bits| value << (128 - bits) >> (128 - bits));
         let exact = match int.node().kind() {
             IntKind::Constant(value) => value.try_into().unwrap(),
-            IntKind::Count(set) => self.expr(set)?.len() as i128,
+            IntKind::Count(set, _) => self.expr(set)?.len() as i128,
             IntKind::Sum(set) => self.expr(set)?.atoms().filter_map(|atom| self.value(atom)).sum(),
             IntKind::BitwiseOr(set) => {
                 self.expr(set)?.atoms().filter_map(|atom| self.value(atom)).fold(0, |a, b| a | b)

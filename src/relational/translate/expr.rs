@@ -49,6 +49,7 @@ impl MatrixTranslator {
                 })
             }
             ExprKind::AtomsOf(int) => self.atoms_of(int),
+            ExprKind::Foreign(_) => unreachable!("a front end rewrites its own operators"),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Formulas to bits.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::{MatrixTranslator, Partial};
@@ -55,6 +57,12 @@ impl MatrixTranslator {
             FormulaKind::Quantified(quantifier, decls, body) => {
                 self.quantified(decls, body, *quantifier == Quantifier::Exists)
             }
+            FormulaKind::Unknown => {
+                let known = self.unknowns.entry(Rc::as_ptr(formula.node()).addr());
+                let (bit, _) = known.or_insert_with(|| (self.circuit.input(), formula.clone()));
+                Ok(Partial::defined(*bit))
+            }
+            FormulaKind::Foreign(..) => unreachable!("a front end rewrites its own operators"),
         }
     }
 

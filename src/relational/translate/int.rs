@@ -38,7 +38,13 @@ impl MatrixTranslator {
     fn exact(&mut self, int: &IntExpr) -> Result<Partial<Bus>, FinderError> {
         match int.node().kind() {
             IntKind::Constant(value) => Ok(Partial::defined(Bus::constant(value.clone()))),
-            IntKind::Count(set) => Ok(self.expr(set)?.map(|set| self.circuit.count(set.bits()))),
+            IntKind::Count(set, label) => Ok(self.expr(set)?.map(|set| {
+                if let Some(label) = label {
+                    let largest = self.largest_counts.entry(*label).or_default();
+                    *largest = set.len().max(*largest);
+                }
+                self.circuit.count(set.bits())
+            })),
             IntKind::Sum(set) => self.sum(set),
             IntKind::BitwiseOr(set) => self.bitwise_or(set),
             IntKind::SumOver(decls, body) => self.sum_over(decls, body),

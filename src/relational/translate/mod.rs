@@ -17,11 +17,12 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use num_bigint::BigInt;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::matrix::{Matrix, Packing};
 use super::{
-    FinderError, FinderOptions, IntSemantics, Overflow, Relation, RelationBounds, Universe,
+    FinderError, FinderOptions, Formula, IntSemantics, Overflow, Relation, RelationBounds,
+    TupleSet, Universe,
 };
 use crate::budget::Meter;
 use crate::circuit::{Bit, Circuit};
@@ -54,6 +55,10 @@ pub struct MatrixTranslator {
     pub witnesses: Vec<(Relation, Matrix)>,
     /// Whether some integer so far might not fit, or be divided by zero.
     pub may_overflow: bool,
+    /// By label, the most tuples that a count so far might have.
+    pub largest_counts: FxHashMap<usize, usize>,
+    /// By address. Each holds its node, so that no address is reused.
+    unknowns: FxHashMap<usize, (Bit, Formula)>,
     options: FinderOptions,
     /// The integers that atoms carry, if they form a range without gaps or repeats.
     dense_integers: Option<RangeInclusive<BigInt>>,
@@ -71,32 +76,43 @@ impl MatrixTranslator {
     ) -> Result<Self, FinderError> {
         let universe = bounds.universe().clone();
         let packing = Packing::of(&universe);
-        let mut circuit = Circuit::on(options.backend, meter, options.seed, options.memory);
-        let mut relations = IndexMap::default();
-        for (relation, lower, upper) in bounds.iter() {
-            packing.admit(relation.arity(), &universe)?;
-            options.admit(relation.arity(), upper.len() as u128)?;
-            let mut fixed = lower.iter().peekable();
-            let matrix = Matrix::over(packing, upper, |tuple| match fixed.next_if_eq(&tuple) {
-                Some(_) => Bit::TRUE,
-                None => circuit.input(),
-            });
-            relations.insert(relation.clone(), matrix);
-            circuit.charge(upper.len() as u64 / 8)?;
-        }
-        Ok(MatrixTranslator {
+        let circuit = Circuit::on(options.backend, meter, options.seed, options.memory);
+        let mut translator = MatrixTranslator {
             circuit,
             dense_integers: int::dense_integers(&universe),
             universe,
             packing,
-            relations,
+            relations: IndexMap::default(),
             witnesses: Vec::new(),
             may_overflow: false,
+            largest_counts: FxHashMap::default(),
+            unknowns: FxHashMap::default(),
             options: options.clone(),
             scope: Vec::new(),
             witness_count: 0,
             cache: Cache::new(options.memory / 4),
-        })
+        };
+        for (relation, lower, upper) in bounds.iter() {
+            translator.add_relation(relation, lower, upper)?;
+        }
+        Ok(translator)
+    }
+
+    pub fn add_relation(
+        &mut self,
+        relation: &Relation,
+        lower: &TupleSet,
+        upper: &TupleSet,
+    ) -> Result<(), FinderError> {
+        self.packing.admit(relation.arity(), &self.universe)?;
+        self.options.admit(relation.arity(), upper.len() as u128)?;
+        let mut fixed = lower.iter().peekable();
+        let matrix = Matrix::over(self.packing, upper, |tuple| match fixed.next_if_eq(&tuple) {
+            Some(_) => Bit::TRUE,
+            None => self.circuit.input(),
+        });
+        self.relations.insert(relation.clone(), matrix);
+        Ok(self.circuit.charge(upper.len() as u64 / 8)?)
     }
 
     pub fn relation(&self, relation: &Relation) -> Result<&Matrix, FinderError> {
@@ -118,7 +134,7 @@ impl MatrixTranslator {
     /// If-then-else for any sort. A branch that a constant test rules out is not translated.
     fn branch<N, T>(
         &mut self,
-        test: &super::Formula,
+        test: &Formula,
         [then, otherwise]: [&N; 2],
         translate: fn(&mut Self, &N) -> Result<Partial<T>, FinderError>,
         merge: fn(&mut Circuit, Bit, &T, &T) -> T,

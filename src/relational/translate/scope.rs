@@ -6,7 +6,7 @@ use crate::relational::matrix::{Matrix, TupleKey};
 use crate::relational::{BoundVariable, Decl, FinderError};
 
 pub struct VariableBinding {
-    variable: BoundVariable,
+    pub variable: BoundVariable,
     pub value: Matrix,
     /// Equal only for equal values: a tuple's key, or a witness's number with the top bit set.
     pub identity: u64,

@@ -9,8 +9,10 @@
 //! higher-order ones at any depth.
 
 use super::MatrixTranslator;
+use super::scope::VariableBinding;
 use crate::circuit::Bit;
 use crate::relational::ast::{FormulaKind, Quantifier};
+use crate::relational::matrix::Matrix;
 use crate::relational::{Decl, FinderError, Formula, Relation};
 
 /// The value that a formula is to have, and whether it lies under no expanded quantifier.
@@ -24,6 +26,19 @@ impl MatrixTranslator {
     /// A bit that can be made true exactly when `formula` is true.
     pub fn witnessed(&mut self, formula: &Formula) -> Result<Bit, FinderError> {
         self.achieve(formula, Aim { wanted: true, outer: true })
+    }
+
+    /// Binds the variable for good, to any subset of the tuples that its domain might have.
+    pub fn leave_open(&mut self, decl: &Decl) -> Result<(Relation, Matrix), FinderError> {
+        let value = self.expr(&decl.domain)?.value.map(|_, _| self.circuit.input());
+        let (variable, identity) = (decl.variable.clone(), self.new_identity());
+        self.scope.push(VariableBinding { variable, value: value.clone(), identity });
+        Ok((witness_of(decl), value))
+    }
+
+    fn new_identity(&mut self) -> u64 {
+        self.witness_count += 1;
+        1 << 63 | self.witness_count
     }
 
     fn achieve(&mut self, formula: &Formula, aim: Aim) -> Result<Bit, FinderError> {
@@ -120,11 +135,14 @@ impl MatrixTranslator {
         let sized = witness.has(decl.multiplicity, &mut self.circuit);
         let inside = witness.subset_of(&[domain.value], &mut self.circuit);
         if aim.outer {
-            let relation = Relation::new(format!("${}", decl.variable.name()), witness.arity());
-            self.witnesses.push((relation, witness.clone()));
+            self.witnesses.push((witness_of(decl), witness.clone()));
         }
-        self.witness_count += 1;
-        let achieved = self.bind(&decl.variable, witness, 1 << 63 | self.witness_count, within)?;
+        let identity = self.new_identity();
+        let achieved = self.bind(&decl.variable, witness, identity, within)?;
         Ok(self.circuit.and_all([sized, inside, achieved, !domain.undefined]))
     }
+}
+
+fn witness_of(decl: &Decl) -> Relation {
+    Relation::new(format!("${}", decl.variable.name()), decl.variable.arity())
 }

@@ -50,7 +50,7 @@ impl Sink for Page {
                     + &markup::block(&finding::lines(it, true));
                 self.add_row(&it.label, &badge(outcome, &words), &finding::headline(it), &body);
             }
-            Record::Examined(_) => {}
+            Record::Examined(_) | Record::Command(_) => {}
             Record::Error(it) => self.faults.push(it.fault.summary(sources)),
             Record::File(_) => return Ok(()),
             Record::End(end) => {

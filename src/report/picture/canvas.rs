@@ -59,6 +59,18 @@ impl Canvas {
         self.text("remark", centre, text);
     }
 
+    /// Another picture, in a frame with a heading, below all that is drawn so far.
+    pub fn panel(&mut self, heading: &str, inner: &Canvas) {
+        let corner = Point::new(0.0, self.extent.map_or(0.0, |(_, most)| most.y + MARGIN));
+        let ((least, most), words) = (inner.corners(), text_size(heading));
+        let size = Point::new(words.x.max(most.x - least.x), words.y + MARGIN + most.y - least.y);
+        self.rectangle("elided", corner, size.add(Point::splat(2.0 * MARGIN)));
+        let start = corner.add(Point::splat(MARGIN));
+        self.text("name", start.add(words.scale(0.5)), heading);
+        let shift = pair(start.add(Point::new(0.0, words.y + MARGIN)).sub(least));
+        self.add(&format!("<g transform=\"translate({shift})\">\n{}</g>", inner.shapes), &[]);
+    }
+
     pub fn line(&mut self, from: Point, to: Point) {
         self.add(
             &format!(r#"<path class="link" d="M{} L{}"/>"#, pair(from), pair(to)),

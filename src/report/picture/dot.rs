@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::graph::{Edge, Graph};
 use super::legible;
+use super::trace::Filmstrip;
 use super::tree::{Forest, Tree};
 
 pub fn forest(forest: &Forest) -> String {
@@ -37,12 +38,37 @@ fn add_tree(tree: &Tree, count: &mut usize, statements: &mut Vec<String>) {
     }
 }
 
-pub fn graph(Graph { title, nodes, edges }: &Graph) -> String {
-    let nodes = nodes.iter().enumerate().map(|(n, text)| format!("n{n} [label={}]", quoted(text)));
-    let edges = edges
-        .iter()
-        .map(|Edge { from, to, label }| format!("n{from} -> n{to} [label={}]", quoted(label)));
-    digraph(title, &nodes.chain(edges).collect_vec())
+pub fn graph(graph: &Graph) -> String {
+    digraph(&graph.title, &statements_of(graph, "n"))
+}
+
+/// A cluster for each state.
+pub fn filmstrip(Filmstrip { title, frames, .. }: &Filmstrip) -> String {
+    let clusters = frames.iter().enumerate().map(|(time, (caption, graph))| {
+        let mut statements = statements_of(graph, &format!("s{time}n"));
+        // Graphviz leaves out a cluster that has no node.
+        statements.extend(
+            graph
+                .nodes
+                .is_empty()
+                .then(|| format!(r#"s{time} [shape=plaintext, label="no atoms"]"#)),
+        );
+        let statements = statements.join(";\n    ");
+        format!(
+            "subgraph cluster_{time} {{\n    label={};\n    {statements};\n  }}",
+            quoted(caption)
+        )
+    });
+    digraph(title, &clusters.collect_vec())
+}
+
+fn statements_of(Graph { nodes, edges, .. }: &Graph, prefix: &str) -> Vec<String> {
+    let nodes =
+        nodes.iter().enumerate().map(|(n, text)| format!("{prefix}{n} [label={}]", quoted(text)));
+    let edges = edges.iter().map(|Edge { from, to, label }| {
+        format!("{prefix}{from} -> {prefix}{to} [label={}]", quoted(label))
+    });
+    nodes.chain(edges).collect()
 }
 
 fn digraph(title: &str, statements: &[String]) -> String {

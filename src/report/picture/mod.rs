@@ -7,10 +7,12 @@ mod graph;
 mod instance;
 mod layered;
 mod terminal;
+mod trace;
 mod tree;
 
 pub use canvas::STYLE;
-pub use graph::Graph;
+use graph::Graph;
+pub use trace::Filmstrip;
 pub use tree::Forest;
 
 use crate::source::printable;
