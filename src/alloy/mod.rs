@@ -17,5 +17,5 @@ mod xml;
 pub use explain::{Conflict, Explanation, explain};
 pub use instance::Solution;
 pub use resolve::{load, load_with_queries};
-pub use run::{Answer, run};
+pub use run::run;
 pub use syntax::is_literate_model;

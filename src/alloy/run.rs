@@ -20,6 +20,8 @@ pub struct Answer<'a> {
     pub used: Option<UsedScope>,
     pub misfits: Vec<Misfit>,
     pub may_overflow: bool,
+    /// Traces of at most this many states were searched in vain.
+    pub cleared_steps: Option<usize>,
     /// The `run` that was to extend the instance, and could not in this scope.
     pub unextended: Option<(String, UsedScope)>,
     pub failure: Option<AlloyFailure>,
@@ -40,6 +42,7 @@ pub fn run<'a>(
         used: None,
         misfits: Vec::new(),
         may_overflow: false,
+        cleared_steps: None,
         unextended: None,
         failure: None,
     };
@@ -73,7 +76,10 @@ impl<'a> Answer<'a> {
                 let question = Question { command, scopes: &scopes, has_goal: true, sources: None };
                 let earlier = best.as_ref().filter(|_| is_run).map(|it| (&it.0, &it.1.states[0]));
                 let mut problem =
-                    CommandProblem::of_command(model, question, earlier, settings, meter)?;
+                    CommandProblem::of_command(model, question, earlier, settings, meter)
+                        .inspect_err(|_| {
+                            (self.command, self.used, self.cleared_steps) = (command, None, None)
+                        })?;
                 let found = problem.next_trace();
                 if matches!(found, Ok(None)) && earlier.is_some() {
                     self.unextended = Some((command.label.clone(), problem.scope()));
@@ -82,6 +88,7 @@ impl<'a> Answer<'a> {
                 (self.command, self.scopes, self.used) = (command, scopes, Some(problem.scope()));
                 (self.misfits, self.may_overflow) =
                     (problem.misfits(), problem.finder.may_overflow());
+                self.cleared_steps = problem.cleared_steps();
                 best = found?.map(|trace| (problem, trace));
                 if best.is_some() != is_run {
                     return Ok(best);

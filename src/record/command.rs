@@ -41,6 +41,8 @@ pub struct RanCommand {
     pub has_overflowed: bool,
     pub failure: Option<AlloyFailure>,
     pub scope: Option<UsedScope>,
+    /// Traces of at most this many states were searched in vain.
+    pub cleared_steps: Option<usize>,
     pub misfits: Vec<Misfit>,
     /// The depth at which its recursive calls were cut off.
     pub recursion: Option<usize>,

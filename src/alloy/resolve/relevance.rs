@@ -43,7 +43,13 @@ impl Resolver<'_> {
             && operands.iter().any(|operand| operand.ty.is_set() && !operand.ty.is_inhabited());
         if let (DraftOp::Plain(operator), false) = (op, is_explained) {
             let cause = self.idleness(*operator, node, operands, relevant);
-            self.model.warnings.extend(cause.map(|cause| Diagnostic::new(cause, node.place)));
+            // A macro moves its arguments to where it uses them, but not their terms.
+            let place = match node.value() {
+                Some(DraftValue::Set(set)) => set.place,
+                Some(DraftValue::Formula(formula)) => formula.place,
+                _ => node.place,
+            };
+            self.model.warnings.extend(cause.map(|cause| Diagnostic::new(cause, place)));
         }
     }
 

@@ -54,6 +54,11 @@ fn operators_have_their_precedence() {
             ("A.disj[A]", "disj[A, A]"),
             ("int A.r < 0x10", "sum[A.r] < 16"),
             ("Int[1] = 1", "1 = 1"),
+            ("p and not q until always p or q", "(p and ((not q) until (always p))) or q"),
+            ("p since q releases p", "(p since q) releases p"),
+            ("p or q; p; q", "(p or q) and after (p and after q)"),
+            ("all a: A | p; q", "(all a: A | p) and after q"),
+            ("some A.r'.s''", "some (A.(r')).((s')')"),
         ],
     );
 }
@@ -115,7 +120,7 @@ fn commands_have_labels_scopes_and_strings() {
     assert_eq!((scopes.sigs[0].count, scopes.sigs[0].exactly, first.expect), (2, true, Some(true)));
     assert_eq!(first.strings, ["a", "b"]);
     assert_eq!(model.commands[1].strings, ["a"]);
-    let refused = model.commands.iter().filter(|command| command.refusal.is_some());
+    let refused = model.commands.iter().filter(|command| command.recursion.is_some());
     assert_eq!(refused.map(|command| &*command.label).collect::<Vec<_>>(), ["loop"]);
 }
 
@@ -187,7 +192,9 @@ fn errors_name_their_cause() {
         "sig A {} run { A + }",
         "sig A {} run {} for",
         "sig A {} run {} for 2 A, 3 A",
-        "sig A {} run {} for 1..3 A",
+        "sig A {} run {} for 3..1 A",
+        "run {} for 3..4 Int",
+        "run {} => {}",
         "sig A {} open util/boolean",
         "lone one sig A {}",
         "sig set {}",
@@ -196,11 +203,21 @@ fn errors_name_their_cause() {
         "run { 2x = 1 }",
         "run { 9999999999 = 1 }",
         "run { 1 % 2 = 1 }",
-        "var sig A {}",
-        "sig A {} fact { always some A }",
+        "var sig A {} run {} for exactly 2 A",
+        "var sig A {} var sig B extends A {} run {} for 3 but 2 B",
+        "open util/ordering[A] var sig A {}",
+        "var sig A {} fact { always A }",
+        "var sig A {} fact { (some A)' }",
+        "sig A { var f: A } run { all a: A | f[a]' = a }",
+        "sig A { var f = A }",
+        "sig A {} run { all var a: A | some a }",
+        "sig A {} run { all a: A, b = a | some b }",
+        "sig A {} pred p[a, b: disj A] {}",
+        "sig A { after: A }",
         "sig A {} pred p[a, a': A] {}",
-        "run {} for 3 steps",
-        "run { some sig$ }",
+        "run {} for 0 steps",
+        "sig A$ {}",
+        "sig A {} module late",
         "open nowhere",
         "open util/ordering",
         "open util/ordering[B]",
@@ -230,6 +247,46 @@ fn errors_name_their_cause() {
         "let m[x] = m[x] run { m[1] }",
         "pred p {} check p",
     ];
-    let report = models.map(|text| format!("{text}\n    {}\n", read(text, false).expect_err(text)));
+    let report = models
+        .map(|text| format!("{text}\n    {}\n", read(text, false).map(drop).expect_err(text)));
+    insta::assert_snapshot!(report.concat());
+}
+
+#[test]
+fn warnings_name_their_cause() {
+    let declarations = "sig A { f: set B, r: set A } sig B { g: set A } sig C extends A {}";
+    let models = [
+        "fact { no A.g }",
+        "fact { no A.g.f.g and A.g in A }",
+        "fact { A = B or A !in B }",
+        "fact { A.f = A.f }",
+        "fact { none in A or A in none }",
+        "fact { no A & B }",
+        "fact { no B <: f or no f :> A }",
+        "fact { no A -> none }",
+        "fact { some A - B }",
+        "fact { C in (A + B) - B }",
+        "fact { some f ++ g }",
+        "fact { some ^f }",
+        "fact { some B.*r }",
+        "fact { some (no A => A else B).f }",
+        "fact { sum A = 0 }",
+        "fact { all a, b: A | some a }",
+        "fact { let a = A | some B }",
+        "fact { some A some B }",
+        "fun h: A { B }",
+        "let m[x] = x + x fact { no m[A.g] }",
+        "var sig V { h: A }",
+        "var sig V {} sig S { h: V }",
+        "var sig V {} sig S in V {}",
+        "var sig V extends A {}",
+        "fact { all a: A, b: a.f | some b and some { c: C | no B } and A in A + B }",
+        "fact { all x: field$ | some x.value }",
+    ];
+    let report = models.map(|text| {
+        let warnings = read(&format!("{declarations}\n{text}"), false).unwrap().warnings;
+        let lines = warnings.iter().map(|warning| format!("    {}\n", warning.message));
+        format!("{text}\n{}", lines.collect::<String>())
+    });
     insta::assert_snapshot!(report.concat());
 }

@@ -26,6 +26,7 @@ pub struct TraceSearch {
     fixed: Vec<Relation>,
     witnesses: Vec<Relation>,
     lengths: RangeInclusive<usize>,
+    cleared: Option<usize>,
     /// How many states the finder has, and at how many times the invariants are asserted.
     declared: usize,
     asserted: usize,
@@ -79,6 +80,7 @@ impl TraceSearch {
             fixed,
             witnesses: Vec::new(),
             lengths,
+            cleared: None,
             declared: 1,
             asserted: 0,
             switch: None,
@@ -117,6 +119,7 @@ impl TraceSearch {
             self.exclude_last(finder)?;
             let length = self.unroller.lasso.length;
             let Some(found) = self.solve_assuming(finder, &[])? else {
+                self.cleared = Some(length);
                 if length == *self.lengths.end() {
                     return Ok(None);
                 }
@@ -144,6 +147,11 @@ impl TraceSearch {
                 return Ok(trace);
             }
         }
+    }
+
+    /// The greatest length that was searched in vain.
+    pub fn cleared(&self) -> Option<usize> {
+        self.cleared
     }
 
     /// A solution of the present length.

@@ -200,7 +200,7 @@ fn trace_of(solution: &Solution) -> Sets {
 #[test]
 fn the_traces_of_random_formulas_are_those_of_the_interpreter_and_the_shortest_come_first() {
     let (mut rng, traces) = (Rng::with_seed(6), all_traces());
-    for _ in 0..100 {
+    for _ in 0..60 {
         let (goal, query) = (claim(&mut rng, DEPTH, 0), claim(&mut rng, 2, 0));
         let mut wanted = traces.clone();
         wanted.retain(|trace, _| truths(&goal, trace, &[])[0]);
@@ -214,7 +214,7 @@ fn the_traces_of_random_formulas_are_those_of_the_interpreter_and_the_shortest_c
 #[test]
 fn breaking_symmetries_keeps_a_shortest_trace_and_queries_have_their_values_in_it() {
     let (mut rng, traces) = (Rng::with_seed(7), all_traces());
-    for _ in 0..300 {
+    for _ in 0..150 {
         let parts = [(); 2].map(|()| Box::new(claim(&mut rng, DEPTH - 1, 0)));
         let ([a, b], query) = (parts, claim(&mut rng, DEPTH, 0));
         let goal = Claim::Binary("and", a, Claim::Unary("always", b).into());

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::AlloyFailure;
 use super::scopes::{SigTree, Sizes, name};
-use crate::alloy::model::{FieldId, Model, Ordering, Parent, SigId};
+use crate::alloy::model::{AlloyMultiplicity, FieldId, Model, Ordering, Parent, SigId};
 use crate::budget::{Meter, deep};
 use crate::relational::{Relation, RelationBounds, TupleSet, Universe, UniverseAtom};
 use crate::source::{Diagnostic, Place};
@@ -90,6 +90,21 @@ impl SigFrame {
             _ => &[],
         };
         model[sig].is_variable || named.iter().any(|other| deep(|| self.may_change(model, *other)))
+    }
+
+    /// The Analyzer would give such a signature its size in the first state alone.
+    pub fn refuse_drifting_sizes(&self, model: &Model) -> Result<(), Diagnostic> {
+        let drifts = |&id: &SigId| {
+            let is_sized =
+                self.sizes.is_exact[id.0] || model[id].multiplicity != AlloyMultiplicity::Set;
+            is_sized && !model[id].is_variable && self.may_change(model, id)
+        };
+        let Some(sig) = (0..model.sigs.len()).map(SigId).find(drifts) else { return Ok(()) };
+        let cause = format!(
+            "`{}` only names what is `var`, so it needs `var` too to have a multiplicity, and cannot have an exact scope",
+            name(model, sig)
+        );
+        Err(Diagnostic::new(cause, model[sig].place))
     }
 
     /// The relation that holds just this literal.
@@ -196,7 +211,12 @@ impl SigFrame {
     ) -> Result<(), Diagnostic> {
         for parent in &self.hierarchy.downwards {
             let children = &self.hierarchy.children[parent.0];
-            let taken = children.iter().flat_map(|child| &lower[child.0]).sorted().collect_vec();
+            let taken = children.iter().flat_map(|child| &lower[child.0]);
+            // Beside a `var` child, the Analyzer keeps the atoms of an exact signature for itself.
+            let is_closed =
+                !model[*parent].is_abstract && children.iter().any(|it| model[*it].is_variable);
+            let taken =
+                taken.chain(lower[parent.0].iter().filter(|_| is_closed)).sorted().collect_vec();
             let free = upper[parent.0].iter().filter(|atom| taken.binary_search(atom).is_err());
             let free = free.copied().collect_vec();
             for &child in children.iter().filter(|c| self.sizes.most[c.0] > lower[c.0].len()) {

@@ -5,7 +5,8 @@ use indexmap::IndexMap;
 use super::AlloyFailure;
 use super::translator::{CommandTranslator, last_part};
 use crate::alloy::model::{
-    AlloyFunctionId, AlloyQuantifier, TemporalOp, TypedFormula, TypedFormulaKind, TypedTerm,
+    AlloyCommand, AlloyFunctionId, AlloyQuantifier, TemporalOp, TypedFormula, TypedFormulaKind,
+    TypedTerm,
 };
 use crate::alloy::temporal;
 use crate::relational::Formula;
@@ -43,6 +44,25 @@ impl CommandTranslator<'_> {
         }
     }
 
+    pub fn goal(&mut self, command: &AlloyCommand) -> Translation {
+        let own = || "the command".to_owned();
+        let Some(function) = command.subject.filter(|_| self.guards.is_some()) else {
+            return self.paragraph(Some(own()), &command.goal);
+        };
+        let title = self.function_title(function);
+        match &*command.goal.kind {
+            // It is the command that asks for some arguments.
+            TypedFormulaKind::Quantified(how, decls, body)
+                if !self.model[function].parameters.is_empty() =>
+            {
+                let inner =
+                    self.owned_by(title, |it| it.quantified(*how, decls, body, Self::line))?;
+                Ok(self.owned_by(own(), |it| it.guard(command.goal.place, inner)))
+            }
+            _ => self.paragraph(Some(title), &command.goal),
+        }
+    }
+
     pub fn owned_by<T>(&mut self, mut owner: String, translate: impl FnOnce(&mut Self) -> T) -> T {
         self.guards.iter_mut().for_each(|it| std::mem::swap(&mut it.owner, &mut owner));
         let result = translate(self);
@@ -50,7 +70,7 @@ impl CommandTranslator<'_> {
         result
     }
 
-    pub fn function_title(&self, function: AlloyFunctionId) -> String {
+    fn function_title(&self, function: AlloyFunctionId) -> String {
         let function = &self.model[function];
         let keyword = if let TypedTerm::Formula(_) = function.body { "pred" } else { "fun" };
         format!("{keyword} `{}`", last_part(&function.label))

@@ -103,7 +103,7 @@ impl<'a> Translation<'a> {
 }
 
 impl<'a> CommandProblem<'a> {
-    /// Its instances extend the `earlier` one, which is of a problem with that frame.
+    /// Its instances extend the `earlier` one, which comes with its own problem.
     pub fn of_command(
         model: &'a Model,
         Question { command, scopes, has_goal, sources }: Question,
@@ -127,8 +127,7 @@ impl<'a> CommandProblem<'a> {
         translator.recursion = settings.recursion.filter(|_| command.recursion.is_some());
         let mut parts = translator.axioms()?;
         if has_goal {
-            let title = command.subject.map(|function| translator.function_title(function));
-            parts.push(translator.paragraph(title.or(Some("the command".into())), &command.goal)?);
+            parts.push(translator.goal(command)?);
         }
         let translation = Translation::of(model, translator, parts, command.place);
         let is_temporal = translation.formula.summary().has_foreign;
@@ -185,7 +184,8 @@ impl<'a> CommandProblem<'a> {
         let options = FinderOptions {
             integers: IntSemantics::Wrapping { bits, overflow },
             symmetry_breaking,
-            skolemise: steps.is_none() || std::env::var("SK").is_ok(),
+            // A witness for each step of a trace makes the search several times slower.
+            skolemise: steps.is_none(),
             seed,
             backend,
             memory: MEMORY,
@@ -250,6 +250,11 @@ impl<'a> CommandProblem<'a> {
         UsedScope::of(self.origin.model, &self.frame.sizes, self.steps.clone())
     }
 
+    /// There is no trace left that has at most this many states.
+    pub fn cleared_steps(&self) -> Option<usize> {
+        self.traces.as_ref().and_then(TraceSearch::cleared)
+    }
+
     pub fn misfits(&self) -> Vec<Misfit> {
         self.integers.misfits(&self.finder, self.frame.sizes.bitwidth)
     }
@@ -298,7 +303,8 @@ impl<'a> CommandProblem<'a> {
 fn frame(model: &Model, scopes: &Scopes, place: Option<Place>) -> Result<SigFrame, Diagnostic> {
     let hierarchy = SigTree::of(model);
     let sizes = scopes::derive(model, &hierarchy, scopes, place)?;
-    Ok(SigFrame::new(model, hierarchy, sizes))
+    let frame = SigFrame::new(model, hierarchy, sizes);
+    frame.refuse_drifting_sizes(model).map(|()| frame)
 }
 
 impl FaultOrigin<'_> {

@@ -50,6 +50,7 @@ impl Task<'_> {
             recursion: settings.solving.recursion.filter(|_| answer.command.recursion.is_some()),
             failure: answer.failure,
             scope: answer.used,
+            cleared_steps: answer.cleared_steps,
             misfits: answer.misfits,
             unextended: answer.unextended,
             explanation,

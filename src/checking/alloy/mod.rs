@@ -5,7 +5,7 @@ mod models;
 
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
 use itertools::Itertools;
@@ -78,13 +78,16 @@ pub fn run(
         .unzip();
     // A list of solutions would wait for its turn, with its clock running.
     let workers = if settings.count == 1 { settings.cores.min(tasks.len()) } else { 1 };
-    let queue = Mutex::new(tasks.into_iter());
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || std::iter::from_fn(next).for_each(|task| task.run(settings, cancel));
+    let queue = Arc::new(Mutex::new(tasks.into_iter()));
     let mut status = Status::Clean;
     let relayed = thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let (started, failed): (Vec<_>, Vec<_>) = (0..workers).map(spawn).partition_result();
+        // Only the workers hold the queue, so that nobody waits for a task once they are all gone.
+        let spawned = std::iter::repeat_n(queue, workers).map(|queue| {
+            let next = move || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let work = || std::iter::from_fn(next).for_each(|task| task.run(settings, cancel));
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)
+        });
+        let (started, failed): (Vec<_>, Vec<_>) = spawned.partition_result();
         if let ([], [cause, ..]) = (&started[..], &failed[..]) {
             return Err(Fatal::Usage(format!("cannot start a thread: {cause}")));
         }

@@ -108,6 +108,7 @@ impl IntExpr {
 
 impl Expr {
     /// The number of tuples.
+    #[cfg(test)]
     pub fn count(&self) -> IntExpr {
         IntExpr::new(IntKind::Count(self.clone(), None))
     }

@@ -66,8 +66,8 @@ fn conflict_lines(ran: &RanCommand, explanation: &Explanation, sources: &Sources
     let Some(Conflict { lines, is_minimal }) = &explanation.conflict else {
         let is_wanted = ran.heading.kind == CommandKind::Run || ran.is_vacuous() == Some(true);
         return Vec::from_iter(match explanation.is_vacuous {
-            _ if is_wanted => Some("finding the lines that conflict took too long.".into()),
-            None => Some("finding whether the facts have an instance took too long.".into()),
+            _ if is_wanted => Some("the search for lines that conflict was cut short.".into()),
+            None => Some("the search for an instance of the facts alone was cut short.".into()),
             Some(_) => None,
         });
     };
@@ -90,7 +90,12 @@ pub fn source_of(line: &GuardedLine, sources: &Sources) -> String {
 
 /// What else bears on the answer.
 pub fn notes(ran: &RanCommand, sources: &Sources) -> Vec<String> {
-    let (Some(scope), Some(_)) = (&ran.scope, ran.satisfiable()) else { return Vec::new() };
+    let (Some(scope), Some(_)) = (&ran.scope, ran.satisfiable()) else {
+        let noun = words(ran.heading.kind).1;
+        let cleared =
+            ran.cleared_steps.map(|most| format!("there is no {noun} within `{most} steps`"));
+        return Vec::from_iter(cleared);
+    };
     let wider = ran.explanation.as_ref().and_then(|it| it.wider);
     // A count is only bounded, so it is named only if it may have made a difference.
     let is_blamed = match ran.solutions {

@@ -65,7 +65,14 @@ pub fn solution_json(solution: &Solution) -> String {
     let mut keys = state(solution, 0);
     keys["overflow"] = solution.depends_on_overflow.into();
     if let Some(loop_start) = solution.loop_start {
-        keys["states"] = (0..solution.states.len()).map(|time| state(solution, time)).collect();
+        let mut states = (0..solution.states.len()).map(|time| state(solution, time)).collect_vec();
+        for time in 1..states.len() {
+            let (old, new) =
+                (&states[time - 1]["relations"], states[time]["relations"].as_object());
+            let changed = new.into_iter().flatten().filter(|(name, tuples)| old[name] != **tuples);
+            states[time]["changed"] = changed.map(|(name, _)| name.clone()).collect();
+        }
+        keys["states"] = states.into();
         keys["loop"] = loop_start.into();
     }
     keys.to_string()

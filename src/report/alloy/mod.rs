@@ -8,6 +8,7 @@ mod trace;
 pub use command::command_text;
 pub use json::{add_result, details, solution_json};
 pub use solution::solution_text;
+pub(super) use trace::arrivals;
 
 use crate::alloy::model::CommandKind;
 use crate::record::CommandHeading;

@@ -41,6 +41,13 @@ fn changes(old: &StateValues, new: &StateValues) -> Vec<String> {
     each.collect()
 }
 
+/// For each state, how it differs from the one before.
+pub fn arrivals(solution: &Solution) -> Vec<Vec<String>> {
+    let states = solution.states.iter().map(variable_parts).collect_vec();
+    let later = states.windows(2).map(|two| changes(&two[0], &two[1]));
+    [Vec::new()].into_iter().chain(later).collect()
+}
+
 pub fn lines(solution: &Solution, loop_start: usize) -> Vec<String> {
     let states = solution.states.iter().map(variable_parts).collect_vec();
     let step = |old, new| {

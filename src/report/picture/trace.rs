@@ -3,8 +3,12 @@
 use itertools::Itertools;
 
 use super::canvas::Canvas;
-use super::{Graph, Picture, dot};
+use super::{Graph, Picture, cut, dot, legible};
 use crate::alloy::Solution;
+use crate::report::alloy::arrivals;
+
+/// A longer line about what changed is cut off.
+const MAX_CHANGE: usize = 80;
 
 pub struct Filmstrip {
     pub(super) title: String,
@@ -22,10 +26,14 @@ impl Filmstrip {
             Some(start) if time == start => format!("state {time}, where the loop starts"),
             _ => format!("state {time}"),
         };
-        let frames = solution.states.iter().enumerate();
+        let frames = solution.states.iter().zip(arrivals(solution)).enumerate();
+        let frames = frames.map(|(time, (state, changes))| {
+            let changes = changes.iter().map(|change| cut(&legible(change), MAX_CHANGE));
+            ([caption(time)].into_iter().chain(changes).join("\n"), Graph::of_instance(state))
+        });
         Filmstrip {
             title: solution.states[0].command.clone(),
-            frames: frames.map(|(time, it)| (caption(time), Graph::of_instance(it))).collect_vec(),
+            frames: frames.collect(),
             is_trace: solution.loop_start.is_some(),
         }
     }
