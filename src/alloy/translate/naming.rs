@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::frame::SigFrame;
 use super::scopes::name;
 use crate::alloy::instance::{self, InstanceField, InstanceSig};
-use crate::alloy::model::{AlloyMultiplicity, Model, Parent, SigId};
+use crate::alloy::model::{AlloyMultiplicity, Model, Parent, SigField, SigId};
 use crate::relational::{Instance, Relation, TupleSet};
 
 /// By atom, its name and signature. An atom that no signature has is `univ`'s. An atom has
@@ -59,7 +59,7 @@ pub fn present(
         };
         let fields = sig.fields.iter().map(|&field| InstanceField {
             name: model[field].name.clone(),
-            types: model[field].columns.iter().map(|columns| references(columns)).collect(),
+            types: types(&model[field]),
             is_variable: model[field].is_variable,
             tuples: spell(found.tuples(&frame.fields[field.0])),
         });
@@ -97,6 +97,13 @@ pub fn witnesses<'a>(
         Some((candidates.find(|name| taken.insert(name.clone()))?, relation, tuples))
     });
     named.collect()
+}
+
+/// The Analyzer reads no field without a type, not even one that is always empty.
+fn types(field: &SigField) -> Vec<Vec<instance::InstanceSigId>> {
+    let loosest = [field.sig].into_iter().pad_using(field.arity, |_| SigId::UNIV).collect_vec();
+    let products = field.columns.iter().chain(field.columns.is_empty().then_some(&loosest));
+    products.map(|columns| references(columns)).collect()
 }
 
 fn references(sigs: &[SigId]) -> Vec<instance::InstanceSigId> {
