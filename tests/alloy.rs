@@ -18,7 +18,7 @@ fn every_command_is_as_expected(folder: &str) {
         if path.extension().is_some_and(|extension| extension == "als") {
             let run = pythia_with(&["alloy", path.to_str().unwrap(), "--format", "json"], "");
             assert_eq!(run.status, 0, "{path:?}: {run}");
-            for line in run.records().iter().filter(|line| line["record"] == "command") {
+            for line in run.json() {
                 assert_eq!(line["as_expected"], true, "{path:?}: {line}");
                 commands += 1;
             }
@@ -47,7 +47,7 @@ fn instances_are_counted_as_in_combinatorics() {
     let count = |fields: &str, goal: &str, symmetry: &str| {
         let model = format!("sig A {{ {fields} }} run {{ {goal} }} for exactly 3 A");
         let run = alloy(&model, &format!("--count 0 --format json --symmetry {symmetry}"));
-        run.records()[0]["instances"].as_u64().unwrap()
+        run.json()[0]["instances"].as_u64().unwrap()
     };
     assert_eq!(count("r: set A", "", "off"), 512);
     assert_eq!(count("r: lone A", "", "off"), 64);
@@ -80,11 +80,8 @@ fn text_has_tables_and_notes_overflow() {
 fn overflow_can_be_forbidden() {
     let verdict = |flag: &str| alloy(FILES, &format!("--command small --format json {flag}"));
     let (wrapping, strict) = (verdict(""), verdict("--forbid-overflow"));
-    assert_eq!(
-        (wrapping.status, &wrapping.records()[0]["found"][0]["overflow"]),
-        (1, &true.into())
-    );
-    assert_eq!((strict.status, &strict.records()[0]["satisfiable"]), (0, &false.into()));
+    assert_eq!((wrapping.status, &wrapping.json()[0]["found"][0]["overflow"]), (1, &true.into()));
+    assert_eq!((strict.status, &strict.json()[0]["satisfiable"]), (0, &false.into()));
 }
 
 #[test]
@@ -119,6 +116,7 @@ run {} for 3 but 9 seq
 run loops
 run { some a, b: disj A | a != b }
 run {} for 3 but 2.. A
+run {} for 3 but 2 A, 3 A
 run {} for 3 but 5 steps
 run { always some A } for 3 but 1.. steps
 run { no A }",
@@ -129,7 +127,7 @@ run { no A }",
 #[test]
 fn a_limit_gives_no_answer() {
     let run = alloy("sig A { r: set A } run { some r } for 9", "--rlimit 5 --format json");
-    let line = &run.records()[0];
+    let line = &run.json()[0];
     assert!(
         run.status == 3 && line["satisfiable"].is_null() && line["reason"].is_string(),
         "{run}"
@@ -159,7 +157,7 @@ fn every_form_that_the_analyzer_runs_has_its_answer() {
         ("old-primes.als", &["--legacy"]),
     ] {
         let run = slip(name, flags);
-        assert!(run.records()[0]["satisfiable"] == true && run.stderr.is_empty(), "{name}: {run}");
+        assert!(run.json()[0]["satisfiable"] == true && run.stderr.is_empty(), "{name}: {run}");
     }
     assert!(slip("recursion.als", &[]).stderr.contains("--recursion"));
     assert!(slip("old-primes.als", &[]).stderr.contains("--legacy"));
@@ -168,7 +166,7 @@ fn every_form_that_the_analyzer_runs_has_its_answer() {
 #[test]
 fn an_empty_join_passes_with_a_warning() {
     let run = slip("empty-join.als", &[]);
-    assert!(run.status == 0 && run.records()[0]["satisfiable"] == false, "{run}");
+    assert!(run.status == 0 && run.json()[0]["satisfiable"] == false, "{run}");
     assert!(run.stderr.starts_with("warning: this join is always empty"), "{run}");
     assert!(run.stderr.contains("empty-join.als:5:28"), "{run}");
 }
@@ -177,13 +175,13 @@ fn an_empty_join_passes_with_a_warning() {
 fn facts_that_conflict_are_named() {
     let run = slip("no-instance.als", &[]);
     assert_eq!((run.status, slip("no-instance.als", &["--strict"]).status), (0, 3));
-    for line in &run.records()[..2] {
+    for line in &run.json()[..2] {
         assert!(line["satisfiable"] == false && line["vacuous"] == true, "{line}");
         let lines = line["conflict"]["lines"].as_array().unwrap();
         let owners: Vec<_> = lines.iter().map(|it| it["in"][0].as_str().unwrap()).collect();
         assert_eq!(owners, ["field `needs`", "fact `acyclic`", "fact `busy`"]);
     }
-    assert!(slip("no-instance.als", &["--no-explain"]).records()[0]["conflict"].is_null());
+    assert!(slip("no-instance.als", &["--no-explain"]).json()[0]["conflict"].is_null());
 }
 
 #[test]
@@ -194,7 +192,7 @@ fn recursion_is_cut_off_as_in_the_analyzer() {
         check { all a: A | depth[a] = #a.^r } for 4
         check { all a: A | ends[a] } for 4";
     for (depth, refuted) in [(1, [true, true]), (2, [false, true]), (3, [false, false])] {
-        let lines = alloy(model, &format!("--recursion {depth} --format json")).records();
+        let lines = alloy(model, &format!("--recursion {depth} --format json")).json();
         assert!((0..2).all(|at| lines[at]["satisfiable"] == refuted[at]), "{depth}: {lines:?}");
     }
 }
@@ -283,7 +281,7 @@ fn a_conflict_is_one_and_is_minimal() {
             let lines = (2..).zip(&facts).map(|(at, it)| if kept.contains(&at) { *it } else { "" });
             let lines = lines.collect::<Vec<_>>().join("\n");
             let model = format!("sig A {{ r: set A }} var sig B in A {{}} fact {{\n{lines}\n}}");
-            alloy(&model, "--format json").records().remove(0)
+            alloy(&model, "--format json").json().remove(0)
         };
         let answer = ask(&[2, 3, 4, 5, 6, 7, 8]);
         let Some(lines) = answer["conflict"]["lines"].as_array() else { continue };
@@ -315,7 +313,7 @@ fn a_trace_shows_its_states_its_changes_and_its_loop() {
     let flags = queries.iter().flat_map(|query| ["--eval", query]);
     let arguments: Vec<_> = ["alloy", "-"].into_iter().chain(flags).collect();
     insta::assert_snapshot!(pythia_with(&arguments, LAMP));
-    let found = &alloy(LAMP, "--format json --eval #Moth").records()[0]["found"][0];
+    let found = &alloy(LAMP, "--format json --eval #Moth").json()[0]["found"][0];
     assert_eq!(
         (&found["loop"], &found["relations"]),
         (&1.into(), &found["states"][0]["relations"])

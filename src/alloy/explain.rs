@@ -40,10 +40,12 @@ struct Inquiry<'a> {
     meter: &'a Meter,
 }
 
-/// Requires an answer of no solution, and the meter that it was charged to.
+/// Requires an answer of no solution, and the meter that it was charged to. An answer that was to
+/// be expected gets less effort, unless the command `is_singled_out`.
 pub fn explain(
     model: &Model,
     answer: &Answer,
+    is_singled_out: bool,
     sources: &Sources,
     settings: AlloySettings,
     meter: &Meter,
@@ -52,7 +54,7 @@ pub fn explain(
     let is_run = command.kind == CommandKind::Run;
     let (routine, wanted) = (ROUTINE_UNITS + meter.spent() / 8, WANTED_UNITS + 4 * meter.spent());
     let is_surprise = command.expect.unwrap_or(is_run);
-    let units = if is_surprise { wanted } else { routine };
+    let units = if is_surprise || is_singled_out { wanted } else { routine };
     let whole = Question { command, scopes: &answer.scopes, has_goal: true, sources: None };
 
     let facts = Question { has_goal: false, ..whole };

@@ -55,10 +55,11 @@ impl Run {
         Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 
-    /// The lines, but of the records of `check` only verdicts and findings.
+    /// The lines, but of records only verdicts, findings and Alloy commands.
     pub fn json(&self) -> Vec<Value> {
         let is_kept = |it: &Value| {
-            it.get("record").is_none() || it.get("verdict").or(it.get("finding")).is_some()
+            it.get("record").is_none_or(|kind| kind == "command")
+                || it.get("verdict").or(it.get("finding")).is_some()
         };
         self.records().into_iter().filter(is_kept).collect()
     }

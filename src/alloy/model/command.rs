@@ -35,7 +35,7 @@ pub struct AlloyCommand {
     pub place: Option<Place>,
 }
 
-/// As written: nothing is derived or defaulted, and only repeats are refused.
+/// As written: nothing is derived or defaulted.
 #[derive(Clone, Debug, Default)]
 pub struct Scopes {
     /// `for 3`

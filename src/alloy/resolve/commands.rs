@@ -219,9 +219,8 @@ impl Resolver<'_> {
                     if *is_variable && exactly {
                         return refuse("the scope of a `var` sig cannot be exact");
                     }
-                    let is_repeated = scopes.sigs.iter().any(|earlier| earlier.sig == sig);
                     scopes.sigs.push(SigScope { sig, count, exactly, end, increment, place });
-                    (&*name.text, is_repeated)
+                    continue;
                 }
             };
             if is_repeated {

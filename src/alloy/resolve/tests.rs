@@ -191,7 +191,7 @@ fn errors_name_their_cause() {
         "sig A {} run { all a: A some a }",
         "sig A {} run { A + }",
         "sig A {} run {} for",
-        "sig A {} run {} for 2 A, 3 A",
+        "sig A {} run {} for 2 Int, 3 Int",
         "sig A {} run {} for 3..1 A",
         "run {} for 3..4 Int",
         "run {} => {}",

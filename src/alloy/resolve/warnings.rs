@@ -84,8 +84,8 @@ impl Resolver<'_> {
                 self.warn(cause, sig.place, "if it should change too, declare it with `var`");
             } else if extends && sig.is_variable && !parent.is_variable {
                 let cause = format!("`{name}` is `var`, but it extends `{above}`, which is not");
-                let help = "no atom moves between extensions, nor joins one from an exact scope; \
-                            for a subset that changes, write `in`";
+                let help =
+                    "no atom ever moves between extensions; for a subset that changes, write `in`";
                 self.warn(cause, sig.place, help);
             }
         }

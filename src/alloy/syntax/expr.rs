@@ -1,15 +1,14 @@
-//! Expressions, by precedence climbing, and declarations.
+//! Expressions, by precedence climbing.
 
 use nom::Parser;
 use nom::combinator::cut;
 use nom::multi::{many_till, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 
+use super::decl::variables;
 use super::lexer::{AlloyToken, TokenClass};
 use super::tokens::{ParseResult, ParseStop, Tokens, fault, key, name, new_name, number};
-use super::tree::{
-    AlloyOperator, Binder, MAX_HEIGHT, ParsedDecl, ParsedExpr, ParsedKind, too_deep,
-};
+use super::tree::{AlloyOperator, Binder, MAX_HEIGHT, ParsedExpr, ParsedKind, too_deep};
 use crate::alloy::model::{
     AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, Comparison, TemporalOp,
 };
@@ -396,54 +395,6 @@ fn comprehension(place: Place, input: Tokens) -> ParseResult<ParsedExpr> {
         _ => terminated(body, key("}")).parse(input)?,
     };
     Ok((rest, node(ParsedKind::Bind(Binder::Comprehension, decls), place, [body])?))
-}
-
-fn variables(input: Tokens) -> ParseResult<Vec<ParsedDecl>> {
-    let (rest, decls) = separated_list1(key(","), cut(variable_decl)).parse(input)?;
-    if let Some(decl) = decls.iter().find(|decl| decl.is_definition) {
-        let cause = "the variable of a quantifier cannot be declared with `=`";
-        let error = Diagnostic::new(cause, decl.names[0].place);
-        return Err(fault(
-            error.with_help("the Analyzer refuses that too; write `let x = e | ...`"),
-        ));
-    }
-    Ok((rest, decls))
-}
-
-pub fn variable_decl(input: Tokens) -> ParseResult<ParsedDecl> {
-    let (rest, decl) = field_decl(input)?;
-    if decl.is_private || decl.is_variable {
-        let cause = "only a field can be `private` or `var`";
-        return Err(fault(Diagnostic::new(cause, input.first().place)));
-    }
-    Ok((rest, decl))
-}
-
-pub fn field_decl(input: Tokens) -> ParseResult<ParsedDecl> {
-    let (input, is_variable) = input.keyword("var");
-    let (input, is_private) = input.flag("private");
-    let (input, disjoint) = input.flag("disj");
-    let (input, names) = separated_list1(key(","), new_name).parse(input)?;
-    let (input, is_definition) = input.flag("=");
-    let input = if is_definition { input } else { cut(key(":")).parse(input)?.0 };
-    let (input, disjoint_values) = input.flag("disj");
-    if is_definition && (disjoint || disjoint_values || is_variable) {
-        let cause = "a defined field cannot be `disj` or `var`";
-        return Err(fault(Diagnostic::new(cause, names[0].place)));
-    }
-    let (rest, bound) = bound(input)?;
-    Ok((
-        rest,
-        ParsedDecl {
-            names,
-            bound,
-            is_private,
-            is_variable,
-            is_definition,
-            disjoint,
-            disjoint_values,
-        },
-    ))
 }
 
 /// What follows a colon. In `f: one A, g: B` the `one` starts no quantifier.

@@ -1,6 +1,7 @@
 //! The text of one Alloy module to its syntax tree.
 
 mod command;
+mod decl;
 mod expr;
 mod lexer;
 mod markdown;

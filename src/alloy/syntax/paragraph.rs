@@ -9,7 +9,8 @@ use nom::multi::{many0, many0_count, separated_list0, separated_list1};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::command::{chain, starts_command};
-use super::expr::{block, bound, expr, field_decl, multiplicity, variable_decl};
+use super::decl::{field_decl, variable_decl};
+use super::expr::{block, bound, expr, multiplicity};
 use super::lexer::TokenClass;
 use super::tokens::{ParseResult, Tokens, fault, key, name, new_name, sig_name};
 use super::tree::{

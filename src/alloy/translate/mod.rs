@@ -13,6 +13,7 @@ mod naming;
 mod problem;
 mod query;
 mod scopes;
+mod translation;
 mod translator;
 
 pub use guards::GuardedLine;

@@ -9,12 +9,11 @@ use super::frame::SigFrame;
 use super::guards::{GuardedLine, Guards};
 use super::int::{IntegerUses, Misfit};
 use super::scopes::{self, SigTree, UsedScope};
+use super::translation::{FaultOrigin, MEMORY, Translation};
 use super::translator::CommandTranslator;
 use super::{AlloyFailure, extension, naming};
 use crate::alloy::instance::AlloyInstance;
-use crate::alloy::model::{
-    AlloyCommand, AlloyFunctionId, FieldId, Model, Scopes, SigId, VariableId,
-};
+use crate::alloy::model::{AlloyCommand, AlloyFunctionId, FieldId, Model, Scopes, SigId};
 use crate::alloy::temporal::{Replay, Trace, TraceSearch};
 use crate::budget::Meter;
 use crate::circuit::Backend;
@@ -23,8 +22,6 @@ use crate::relational::{
     IntSemantics, Overflow, Relation, RelationBounds, TupleSet,
 };
 use crate::source::{Diagnostic, Place, Sources};
-
-const MEMORY: usize = 2 << 30;
 
 #[derive(Clone, Copy, Debug)]
 pub struct AlloySettings {
@@ -65,41 +62,6 @@ pub struct CommandProblem<'a> {
     pub(super) settings: AlloySettings,
     pub(super) origin: FaultOrigin<'a>,
     pub(super) meter: Meter,
-}
-
-/// What is needed to say where in the model the finder met a fault.
-pub(super) struct FaultOrigin<'a> {
-    pub model: &'a Model,
-    pub place: Option<Place>,
-    pub higher_order: Vec<(String, VariableId, Place)>,
-}
-
-/// What a translator leaves. It lets go of the nodes that it shares, since the finder caches only
-/// those that have several parents.
-struct Translation<'a> {
-    frame: SigFrame,
-    formula: Formula,
-    integers: IntegerUses,
-    lines: Vec<(GuardedLine, Formula)>,
-    origin: FaultOrigin<'a>,
-}
-
-impl<'a> Translation<'a> {
-    fn of(
-        model: &'a Model,
-        translator: CommandTranslator,
-        parts: Vec<Formula>,
-        place: Option<Place>,
-    ) -> Self {
-        let CommandTranslator { frame, higher_order, integers, guards, .. } = translator;
-        let lines = guards.into_iter().flat_map(|it| it.lines.into_values()).collect();
-        let origin = FaultOrigin { model, place, higher_order };
-        Translation { frame, formula: Formula::and_all(parts), integers, lines, origin }
-    }
-
-    fn bounds(&self, meter: &Meter) -> Result<RelationBounds, AlloyFailure> {
-        self.frame.bounds(self.origin.model, MEMORY, self.origin.place, meter)
-    }
 }
 
 impl<'a> CommandProblem<'a> {
@@ -305,22 +267,4 @@ fn frame(model: &Model, scopes: &Scopes, place: Option<Place>) -> Result<SigFram
     let sizes = scopes::derive(model, &hierarchy, scopes, place)?;
     let frame = SigFrame::new(model, hierarchy, sizes);
     frame.refuse_drifting_sizes(model).map(|()| frame)
-}
-
-impl FaultOrigin<'_> {
-    pub fn explain(&self, error: FinderError) -> AlloyFailure {
-        let quantifier = match &error {
-            FinderError::Stopped(stop) => return AlloyFailure::Stopped(*stop),
-            FinderError::HigherOrder { variable } => {
-                self.higher_order.iter().find(|q| q.0 == *variable)
-            }
-            FinderError::TooLarge { .. } | FinderError::Unbound { .. } => None,
-        };
-        let Some((_, id, place)) = quantifier else {
-            return Diagnostic::new(error.to_string(), self.place).into();
-        };
-        let cause = FinderError::HigherOrder { variable: self.model[*id].name.clone() };
-        let help = "a variable may range over sets only where one example of it is enough";
-        Diagnostic::new(cause.to_string(), *place).with_help(help).into()
-    }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::problem::{CommandProblem, FaultOrigin};
+use super::problem::CommandProblem;
+use super::translation::FaultOrigin;
 use super::translator::{CommandTranslator, Translated};
 use super::{AlloyFailure, naming};
 use crate::alloy::instance::QueryValue;

@@ -98,7 +98,10 @@ pub fn derive(
     let mut is_exact: Vec<bool> = model.sigs.iter().map(|sig| sig.is_exact).collect();
     for scope in &scopes.sigs {
         admit(model, scope)?;
-        known[scope.sig.0] = Some(scope.count);
+        if known[scope.sig.0].replace(scope.count).is_some_and(|other| other != scope.count) {
+            let cause = format!("`{}` already has another scope", name(model, scope.sig));
+            return Err(Diagnostic::new(cause, scope.place));
+        }
         is_exact[scope.sig.0] |= scope.exactly;
     }
     let strings = known[SigId::STRING.0].take().unwrap_or(0);

@@ -39,8 +39,17 @@ impl Task<'_> {
             }
         });
         let (time, units) = (started.elapsed(), meter.spent());
-        let explanation = (settings.explains && solutions == 0 && answer.failure.is_none())
-            .then(|| alloy::explain(model, &answer, &file.sources, settings.solving, &meter));
+        let explanation =
+            (settings.explains && solutions == 0 && answer.failure.is_none()).then(|| {
+                alloy::explain(
+                    model,
+                    &answer,
+                    settings.command.is_some(),
+                    &file.sources,
+                    settings.solving,
+                    &meter,
+                )
+            });
         _ = events.send(CommandEvent::Ended(Box::new(RanCommand {
             heading: heading(answer.command),
             expect: command.expect,

@@ -39,8 +39,8 @@ pub fn news(ran: &RanCommand) -> String {
     };
     let surprise = if ran.is_unexpected() == Some(true) { ", against its `expect`" } else { "" };
     let excuse = match (ran.is_vacuous(), ran.heading.kind) {
-        (Some(true), CommandKind::Check) => ", but only because the facts have no instance",
-        (Some(true), CommandKind::Run) => ", nor have the facts alone",
+        (Some(true), CommandKind::Check) => ", but that is vacuous: the facts have no instance",
+        (Some(true), CommandKind::Run) => ", since the facts alone have none",
         _ => "",
     };
     format!("{news}{surprise}{excuse}")

@@ -12,3 +12,4 @@ run { #Peg = 2 } for 1..3 Peg expect 0
 run tall for 1 => run flat for 4 expect 0
 run flat for 2 => check low for 3 expect 1
 check low for 1 => check low for 3 expect 1
+run { lone Peg } for 2 Peg, exactly 2 Peg expect 0

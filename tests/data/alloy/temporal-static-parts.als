@@ -17,3 +17,5 @@ run { eventually Counter.at = last } for 4 but 3 steps expect 0
 run { eventually Counter.at = last } for 4 but 4 steps expect 1
 run { always Counter.total' = plus[Counter.total, 1] } for 3 but 2 Int, 3 steps expect 0
 run { always Counter.total' = plus[Counter.total, 1] } for 3 but 2 Int, 4 steps expect 1
+run { some Free } expect 1
+run { some Free } for 3 but exactly 2 Desk expect 0
