@@ -198,7 +198,7 @@ impl Sink for Analyst<'_> {
             }
             Record::Examined(it) => self.add(record, &it.label, notes.of_examined(it)),
             Record::Error(it) => self.add_fault(&it.fault, DiagnosticSeverity::Error, sources),
-            Record::File(_) | Record::End(_) => {}
+            Record::Command(_) | Record::File(_) | Record::End(_) => {}
         }
         self.look_around_if_due();
         Ok(())

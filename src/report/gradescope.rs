@@ -136,6 +136,7 @@ impl Sink for Gradescope {
                 }
             },
             Record::Error(it) => self.remarks.push(it.fault.summary(sources)),
+            Record::Command(_) => {}
             Record::File(it) => self.is_whole = it.is_whole,
             Record::End(it) => self.is_whole &= it.is_whole,
         }

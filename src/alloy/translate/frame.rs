@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::AlloyFailure;
 use super::scopes::{SigTree, Sizes, name};
-use crate::alloy::model::{FieldId, Model, Ordering, Parent, SigId};
+use crate::alloy::model::{AlloyMultiplicity, FieldId, Model, Ordering, Parent, SigId};
 use crate::budget::{Meter, deep};
 use crate::relational::{Relation, RelationBounds, TupleSet, Universe, UniverseAtom};
 use crate::source::{Diagnostic, Place};
@@ -16,12 +16,17 @@ const TUPLE_BYTES: u128 = 400;
 /// The finder charges for those tuples that get a variable, but only once all are built.
 const TUPLES_PER_UNIT: u128 = 16;
 
+#[derive(Clone)]
 pub struct SigFrame {
     pub hierarchy: SigTree,
     pub sizes: Sizes,
     /// By signature. That of `univ` is not bound.
     pub sigs: Vec<Relation>,
     pub fields: Vec<Relation>,
+    /// For each `var` extension, the atoms that it may ever have.
+    pub lifetimes: IndexMap<SigId, Relation>,
+    /// Those that the bounds may fix.
+    pub orderings: Vec<Ordering>,
     /// Each integer to the next, if that is used.
     pub successor: Option<Relation>,
     /// The literals that are used, with their quotes.
@@ -50,7 +55,11 @@ impl SigFrame {
             }
             all_atoms[sig.0] = below + own_atoms[sig.0];
         }
+        let extensions = hierarchy.downwards.iter().flat_map(|sig| &hierarchy.children[sig.0]);
+        let variable = extensions.filter(|sig| model[**sig].is_variable);
         SigFrame {
+            lifetimes: variable.map(|sig| (*sig, Relation::new("lifetime", 1))).collect(),
+            orderings: model.orderings.clone(),
             hierarchy,
             sizes,
             sigs: model.sigs.iter().map(|sig| Relation::new(&sig.label, 1)).collect(),
@@ -61,9 +70,50 @@ impl SigFrame {
         }
     }
 
+    /// The relations of the signatures and fields that stay the same, and those that may change.
+    pub fn fixed_and_mutable(&self, model: &Model) -> [Vec<Relation>; 2] {
+        let sigs = (SigId::INT.0..model.sigs.len())
+            .map(|id| (&self.sigs[id], self.may_change(model, SigId(id))));
+        let fields = self.fields.iter().zip(model.fields.iter().map(|field| field.is_variable));
+        let mut sorted = [Vec::new(), Vec::new()];
+        for (relation, may_change) in sigs.chain(fields) {
+            sorted[usize::from(may_change)].push(relation.clone());
+        }
+        sorted
+    }
+
+    /// To the Analyzer, a signature that only names others changes with them, even without `var`.
+    pub fn may_change(&self, model: &Model, sig: SigId) -> bool {
+        let named = match (&model[sig].parent, &self.hierarchy.children[sig.0][..]) {
+            (Parent::Subset { of, exact: true }, _) => &of[..],
+            (_, only @ [_]) if model[sig].is_abstract => only,
+            _ => &[],
+        };
+        model[sig].is_variable || named.iter().any(|other| deep(|| self.may_change(model, *other)))
+    }
+
+    /// The Analyzer would give such a signature its size in the first state alone.
+    pub fn refuse_drifting_sizes(&self, model: &Model) -> Result<(), Diagnostic> {
+        let drifts = |&id: &SigId| {
+            let is_sized =
+                self.sizes.is_exact[id.0] || model[id].multiplicity != AlloyMultiplicity::Set;
+            is_sized && !model[id].is_variable && self.may_change(model, id)
+        };
+        let Some(sig) = (0..model.sigs.len()).map(SigId).find(drifts) else { return Ok(()) };
+        let cause = format!(
+            "`{}` only names what is `var`, so it needs `var` too to have a multiplicity, and cannot have an exact scope",
+            name(model, sig)
+        );
+        Err(Diagnostic::new(cause, model[sig].place))
+    }
+
     /// The relation that holds just this literal.
     pub fn string(&mut self, text: &str) -> &Relation {
         self.strings.entry(format!("\"{text}\"")).or_insert_with(|| Relation::new("literal", 1))
+    }
+
+    pub fn literals(&self) -> impl Iterator<Item = &String> {
+        self.strings.keys()
     }
 
     /// Refuses bounds that would take more than `memory` bytes, and pays for the others, before it builds them.
@@ -98,6 +148,9 @@ impl SigFrame {
         let set = |atoms: &[UniverseAtom]| TupleSet::of_atoms(atoms.iter().copied());
         for (sig, relation) in self.sigs.iter().enumerate().skip(SigId::INT.0) {
             bounds.bound(relation, set(&members.lower[sig]), set(&members.upper[sig]));
+        }
+        for (sig, relation) in &self.lifetimes {
+            bounds.bound_above(relation, set(&members.upper[sig.0]));
         }
         for (field, relation) in model.fields.iter().zip(&self.fields) {
             let products = field.columns.iter().map(|columns| {
@@ -158,7 +211,12 @@ impl SigFrame {
     ) -> Result<(), Diagnostic> {
         for parent in &self.hierarchy.downwards {
             let children = &self.hierarchy.children[parent.0];
-            let taken = children.iter().flat_map(|child| &lower[child.0]).sorted().collect_vec();
+            let taken = children.iter().flat_map(|child| &lower[child.0]);
+            // Beside a `var` child, the Analyzer keeps the atoms of an exact signature for itself.
+            let is_closed =
+                !model[*parent].is_abstract && children.iter().any(|it| model[*it].is_variable);
+            let taken =
+                taken.chain(lower[parent.0].iter().filter(|_| is_closed)).sorted().collect_vec();
             let free = upper[parent.0].iter().filter(|atom| taken.binary_search(atom).is_err());
             let free = free.copied().collect_vec();
             for &child in children.iter().filter(|c| self.sizes.most[c.0] > lower[c.0].len()) {
@@ -175,7 +233,7 @@ impl SigFrame {
     /// has no others: nothing else tells them apart, so any order is a renaming of this one.
     fn fix_orderings(&self, model: &Model, members: &Members, bounds: &mut RelationBounds) {
         let mut is_fixed = vec![false; model.sigs.len()];
-        for &Ordering { sig, owner, first, next } in &model.orderings {
+        for &Ordering { sig, owner, first, next, .. } in &self.orderings {
             let atoms = &members.lower[sig.0];
             let is_uniform = self.sizes.is_exact[sig.0] && self.own_atoms[sig.0] == atoms.len();
             let is_free = is_uniform && !std::mem::replace(&mut is_fixed[sig.0], true);

@@ -20,7 +20,7 @@ enum Present {
     Replaceable(Metadata),
 }
 
-/// Fails if [`write`] would refuse, so that no work is done in vain.
+/// Fails if [`write()`] would refuse, so that no work is done in vain.
 pub fn check(path: &Path, kind: Kind) -> Result<(), Fatal> {
     examine(path, kind).map(drop).map_err(|cause| Fatal::File(path.to_owned(), cause))
 }
