@@ -377,3 +377,21 @@ fn a_folder_has_the_same_results_in_every_format_and_on_any_cores() {
     let names = |name| read(name).lines().filter(|it| it.contains("<testcase")).count();
     assert_eq!(names("direct.xml"), names("later.xml"));
 }
+
+#[test]
+fn an_expression_is_read_with_the_old_names_of_its_model() {
+    let run = alloy("sig S { f, f': set S } run { no f and some f' }", "--legacy --eval #f'>0");
+    assert!(run.stdout.contains("`#f'>0` is true"), "{run}");
+}
+
+#[test]
+fn reasons_speak_of_calls_and_of_the_sizes_that_can_be_reached() {
+    let model = "sig A {} sig C, D extends A {}
+let size[s, n] { #s = n }
+fact { size[A, 1] }
+run { size[A, 2] }
+run { #C = 3 } for 2 but 4 C
+run { some D } for 3 but exactly 1 C
+run { #Int > 7 } for 1";
+    insta::assert_snapshot!(alloy(model, "").to_string());
+}

@@ -70,7 +70,10 @@ pub fn explain(
         answer.misfits.iter().map(Misfit::width).max().or(is_suspect.then_some(bitwidth + 1));
     let wider = width.filter(|width| *width <= MAX_WIDTH).and_then(|width| {
         let scopes = &Scopes { bitwidth: Some(width as usize), ..answer.scopes.clone() };
-        Some((width, inquiry.is_satisfiable(Question { scopes, ..whole }, units)?))
+        let mut problem = inquiry.problem(Question { scopes, ..whole }, units)?;
+        let finds = problem.next_trace().ok()?.is_some();
+        // That it finds nothing clears the width only if all fits there.
+        (finds || problem.misfits().is_empty()).then_some((width, finds))
     });
     Explanation { is_vacuous, conflict, wider }
 }

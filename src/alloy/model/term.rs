@@ -28,11 +28,24 @@ pub struct TypedFormula {
     pub place: Place,
 }
 
+impl TypedFormula {
+    /// Itself, or for a macro's call the body.
+    pub fn as_written(&self) -> &TypedFormula {
+        let mut formula = self;
+        while let TypedFormulaKind::Expansion(body) = &*formula.kind {
+            formula = body;
+        }
+        formula
+    }
+}
+
 #[derive(Debug)]
 pub enum TypedFormulaKind {
     /// Bound by a `let`.
     Variable(VariableId),
     Not(TypedFormula),
+    /// What a macro gave. Its own place is that of the call, and its parts' are the macro's.
+    Expansion(TypedFormula),
     /// True if empty.
     And(Vec<TypedFormula>),
     Or(Vec<TypedFormula>),

@@ -224,7 +224,7 @@ impl Resolver<'_> {
             ..NameContext::new(id.module)
         };
         match self.check(&definition.body, &mut context) {
-            Ok(node) => Ok(Draft { place, ..node }),
+            Ok(node) => Ok(node.expanded_at(place)),
             Err(error) if caller.macro_depth > 0 => Err(error),
             Err(error) => Err(error.with_related(Some(place), "in the macro used here")),
         }

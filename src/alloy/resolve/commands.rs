@@ -76,7 +76,8 @@ impl Resolver<'_> {
     pub(super) fn add_query(&mut self, file: &SourceFile) -> Resolved<()> {
         let mut context = NameContext::new(ModuleId::MAIN);
         context.is_query = true;
-        let node = self.check_whole(&syntax::parse_query(file)?, Sort::Any, &mut context)?;
+        let query = syntax::parse_query(file, self.modules[ModuleId::MAIN].syntax.old)?;
+        let node = self.check_whole(&query, Sort::Any, &mut context)?;
         self.uses.reach(node.uses()).refusal().map_or(Ok(()), Err)?;
         let text = String::from_utf8_lossy(&file.bytes).into_owned();
         self.model.queries.push(Query { text, term: node.to_term()? });

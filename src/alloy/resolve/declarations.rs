@@ -188,7 +188,7 @@ impl Resolver<'_> {
         node: &Draft,
     ) -> Resolved<()> {
         let formula = node.to_formula()?;
-        let conjuncts = match &*formula.kind {
+        let conjuncts = match &*formula.as_written().kind {
             _ if this.is_some() => &[],
             TypedFormulaKind::And(parts) => &parts[..],
             _ => std::slice::from_ref(&formula),
@@ -214,7 +214,9 @@ impl Resolver<'_> {
             let is_free = matches!(field.value, FieldValue::Within(_)) && !field.is_variable;
             (is_free && as_sig(left)? == field.sig).then_some(id)
         };
-        let TypedFormulaKind::TotalOrder(set, first, next) = &*formula.kind else { return None };
+        let TypedFormulaKind::TotalOrder(set, first, next) = &*formula.as_written().kind else {
+            return None;
+        };
         let (sig, first, next) = (as_sig(set)?, as_own_field(first)?, as_own_field(next)?);
         let owner = self.model[first].sig;
         let is_static = !self.model[sig].is_variable && !self.model[owner].is_variable;

@@ -88,6 +88,15 @@ impl Draft {
         Draft { state, ty, place, weight: 0, height: 1, size: 1, parts: None }
     }
 
+    /// This body of a macro, in the place of its call.
+    pub fn expanded_at(mut self, place: Place) -> Draft {
+        if let DraftState::Settled(DraftValue::Formula(formula), _) = &mut self.state {
+            let kind = Arc::new(TypedFormulaKind::Expansion(formula.clone()));
+            *formula = TypedFormula { kind, place };
+        }
+        Draft { place, ..self }
+    }
+
     pub fn leaf(value: DraftValue, ty: AlloyType, place: Place) -> Draft {
         let uses: Rc<[UsedItem]> = match &value {
             DraftValue::Set(expr) => match &*expr.kind {

@@ -46,7 +46,7 @@ impl Resolver<'_> {
             // A macro moves its arguments to where it uses them, but not their terms.
             let place = match node.value() {
                 Some(DraftValue::Set(set)) => set.place,
-                Some(DraftValue::Formula(formula)) => formula.place,
+                Some(DraftValue::Formula(formula)) => formula.as_written().place,
                 _ => node.place,
             };
             self.model.warnings.extend(cause.map(|cause| Diagnostic::new(cause, place)));

@@ -20,8 +20,9 @@ use crate::source::{Diagnostic, SourceFile, wide_encoding};
 use lexer::{AlloyToken, TokenClass};
 
 /// Which forms of older versions of Alloy are accepted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OldForms {
+    #[default]
     None,
     /// Calls written `f(x)`.
     Calls,
@@ -35,7 +36,9 @@ pub fn parse(file: &SourceFile, old: OldForms) -> Result<ParsedModule, Diagnosti
     }
     let (text, warnings) = markdown::alloy_text(lexer::decode(&file.bytes), file)?;
     let mut tokens = lexer::tokenize(&text, file, false)?;
-    if old == OldForms::CallsAndNames && !lexer::declares_variable(&tokens) {
+    let is_temporal = old == OldForms::CallsAndNames && lexer::declares_variable(&tokens);
+    let old = if is_temporal { OldForms::Calls } else { old };
+    if old == OldForms::CallsAndNames {
         tokens = lexer::tokenize(&text, file, true)?;
     }
     if old != OldForms::None {
@@ -43,13 +46,17 @@ pub fn parse(file: &SourceFile, old: OldForms) -> Result<ParsedModule, Diagnosti
     }
     let is_meta = |token: &&AlloyToken| token.class == TokenClass::Name && token.text.contains('$');
     let meta = tokens.iter().find(is_meta).map(|token| token.place);
-    Ok(ParsedModule { meta, warnings, ..tokens::parse_all(&tokens, paragraph::module)? })
+    Ok(ParsedModule { meta, warnings, old, ..tokens::parse_all(&tokens, paragraph::module)? })
 }
 
-/// A text that is one expression.
-pub fn parse_query(file: &SourceFile) -> Result<ParsedExpr, Diagnostic> {
+/// A text that is one expression, with the `old` forms that its module has.
+pub fn parse_query(file: &SourceFile, old: OldForms) -> Result<ParsedExpr, Diagnostic> {
     let text = lexer::decode(&file.bytes);
-    tokens::parse_all(&lexer::tokenize(&text, file, false)?, |input| {
+    let mut tokens = lexer::tokenize(&text, file, old == OldForms::CallsAndNames)?;
+    if old != OldForms::None {
+        lexer::mark_calls(&mut tokens);
+    }
+    tokens::parse_all(&tokens, |input| {
         let (rest, query) = expr::expr(input)?;
         match rest.first().class {
             TokenClass::End => Ok((rest, query)),

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::OldForms;
 use crate::alloy::model::{
     AlloyIntOp, AlloyMultiplicity, AlloyQuantifier, AlloySetOp, CommandKind, Comparison, TemporalOp,
 };
@@ -38,6 +39,8 @@ pub struct ParsedModule {
     /// Where it first names the meta-model.
     pub meta: Option<Place>,
     pub warnings: Vec<Diagnostic>,
+    /// Those that it was read with.
+    pub old: OldForms,
 }
 
 #[derive(Debug)]

@@ -27,6 +27,7 @@ impl CommandTranslator<'_> {
     fn formula_by_kind(&mut self, formula: &model::TypedFormula) -> Result<Formula, AlloyFailure> {
         Ok(match &*formula.kind {
             TypedFormulaKind::Variable(variable) => self.value(*variable).formula(),
+            TypedFormulaKind::Expansion(inner) => self.formula(inner)?,
             TypedFormulaKind::Not(inner) => self.negated(inner)?.not(),
             TypedFormulaKind::And(parts) if parts.len() == 1 => self.formula(&parts[0])?,
             TypedFormulaKind::And(parts) => Formula::and_all(self.formulas(parts)?),

@@ -70,6 +70,25 @@ impl SigFrame {
         }
     }
 
+    /// The sizes, where an extension has no more atoms than its parent and its exact siblings leave it.
+    pub fn reachable_sizes(&self) -> Sizes {
+        let SigTree { children, downwards } = &self.hierarchy;
+        let (mut sizes, mut reserved) = (self.sizes.clone(), vec![0; self.own_atoms.len()]);
+        for sig in downwards.iter().rev() {
+            let below = children[sig.0].iter().map(|child| reserved[child.0]);
+            reserved[sig.0] = below.fold(self.own_atoms[sig.0], usize::saturating_add);
+        }
+        for parent in downwards {
+            let below = children[parent.0].iter().map(|child| reserved[child.0]);
+            let free = sizes.most[parent.0].saturating_sub(below.fold(0, usize::saturating_add));
+            for child in &children[parent.0] {
+                sizes.most[child.0] =
+                    sizes.most[child.0].min(reserved[child.0].saturating_add(free));
+            }
+        }
+        sizes
+    }
+
     /// The relations of the signatures and fields that stay the same, and those that may change.
     pub fn fixed_and_mutable(&self, model: &Model) -> [Vec<Relation>; 2] {
         let sigs = (SigId::INT.0..model.sigs.len())

@@ -209,7 +209,7 @@ impl<'a> CommandProblem<'a> {
     }
 
     pub fn scope(&self) -> UsedScope {
-        UsedScope::of(self.origin.model, &self.frame.sizes, self.steps.clone())
+        UsedScope::of(self.origin.model, &self.frame.reachable_sizes(), self.steps.clone())
     }
 
     /// There is no trace left that has at most this many states.

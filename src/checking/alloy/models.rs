@@ -52,6 +52,8 @@ pub fn load_all(paths: &[PathBuf], settings: &ModelSettings) -> Result<Vec<Model
             all.push(ModelFile::failed(path, Outcome::Refused, cause));
         }
     }
+    // A file may be named, and lie in a folder that is named too.
+    let all = all.into_iter().unique_by(|it| it.name.clone()).collect_vec();
     let models = all.iter().map(|it| it.model.as_ref().ok()).collect::<Option<Vec<_>>>();
     let is_idle = all.iter().all(|it| it.chosen.is_empty());
     match (settings.command.as_ref().filter(|_| is_idle), models.as_deref()) {

@@ -123,13 +123,15 @@ pub fn notes(ran: &RanCommand, sources: &Sources) -> Vec<String> {
 
 fn misfit_words(misfit: &Misfit, bits: u32, sources: &Sources) -> String {
     let (Misfit { value, place, .. }, half) = (misfit, 1i64 << (bits - 1));
-    let what = match misfit.kind {
-        MisfitKind::Constant => format!("{value} does not fit in"),
-        MisfitKind::Count => format!("a count of up to {value} tuples may not fit in"),
+    let (what, need) = match misfit.kind {
+        MisfitKind::Constant => {
+            (format!("{value} does not fit in"), format!("; it needs `{} Int`", misfit.width()))
+        }
+        // One that counts integers grows with the width.
+        MisfitKind::Count => {
+            (format!("a count of up to {value} tuples may not fit in"), String::new())
+        }
     };
     let (place, range) = (sources.locate(*place), format!("{} to {}", -half, half - 1));
-    format!(
-        "{place}: {what} {bits}-bit integers, which run from {range}; it needs `{} Int`",
-        misfit.width()
-    )
+    format!("{place}: {what} {bits}-bit integers, which run from {range}{need}")
 }
