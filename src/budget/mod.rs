@@ -11,6 +11,10 @@ pub use limits::{Cancel, Limits, Stop};
 pub use memory::MemoryWatch;
 pub use meter::{Meter, Supervisor};
 
+/// The bytes that a program's first thread has on Linux. Some recursions, such as the dropping of an
+/// Alloy term, do not go through [`deep`], so a thread that loads or checks needs as many.
+pub const MAIN_STACK: usize = 8 << 20;
+
 /// Runs one level of a recursion whose depth the input decides, growing the stack if need be.
 #[inline]
 pub fn deep<T>(level: impl FnOnce() -> T) -> T {

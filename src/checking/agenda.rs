@@ -47,8 +47,8 @@ impl Task<'_> {
 
     /// A number by which it is likely known again after an edit elsewhere.
     pub fn gist(&self) -> u64 {
-        let text = &self.location.file.bytes[self.location.offset..];
-        FxBuildHasher.hash_one(&text[..form_length(text).unwrap_or(0)])
+        let Location { file, offset, .. } = &self.location;
+        FxBuildHasher.hash_one(&file.bytes[*offset..self.location.form_end()])
     }
 
     pub fn label(&self, submission: Option<String>) -> Label {

@@ -11,7 +11,7 @@ use super::agenda::Selection;
 use super::{Cache, Door, Drawer, Fatal, Input, Settings, Sink, file};
 use crate::budget::Cancel;
 use crate::lisp::Symbol;
-use crate::record::{InputError, Outcome, Record, RunEnd, RunKey, Status};
+use crate::record::{InputError, Outcome, Record, RunEnd, RunKey, Shard, Status};
 use crate::search::{Network, Policy};
 use crate::source::{Diagnostic, Files, OffLimits, Sources, files};
 
@@ -42,9 +42,14 @@ impl RunKey {
     /// That of a run on the files and folders at `paths`.
     pub fn of(settings: &Settings, paths: &[PathBuf]) -> RunKey {
         let Settings { only, against, guards, termination, shard, .. } = settings;
+        RunKey::of_request((paths, only, against, guards, termination), *shard)
+    }
+
+    /// `asked` is all that decides what is checked.
+    pub(super) fn of_request(asked: impl Hash, shard: Option<Shard>) -> RunKey {
         let mut hasher = FxHasher::default();
-        (paths, only, against, guards, termination).hash(&mut hasher);
-        RunKey { run: Some(format!("{:016x}", hasher.finish())), shard: *shard }
+        asked.hash(&mut hasher);
+        RunKey { run: Some(format!("{:016x}", hasher.finish())), shard }
     }
 }
 

@@ -28,6 +28,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::budget::MAIN_STACK;
 use crate::checking::Fatal;
 use crate::record::Status;
 use arguments::{Arguments, Command};
@@ -36,7 +37,7 @@ use console::Console;
 /// Runs the `pythia` program on this process's arguments.
 pub fn run() -> ExitCode {
     // Windows gives a program an eighth of the stack that the others do.
-    stacker::maybe_grow(4 << 20, 8 << 20, dispatch)
+    stacker::maybe_grow(MAIN_STACK / 2, MAIN_STACK, dispatch)
 }
 
 fn dispatch() -> ExitCode {

@@ -16,10 +16,8 @@ use super::answers::{self, Abilities, Question};
 use super::document::Document;
 use super::interrupt::Interrupt;
 use super::worker::{News, Update, Worker};
+use crate::budget::MAIN_STACK;
 use crate::checking::{Fatal, Settings};
-
-/// As much as a program's first thread has on Linux.
-const WORKER_STACK: usize = 8 << 20;
 
 #[derive(PartialEq, Eq)]
 pub enum Ending {
@@ -61,7 +59,7 @@ pub fn serve(connection: &Connection, settings: Settings) -> Result<Ending, Fata
         (unbounded(), unbounded(), Interrupt::default());
     let flag = interrupt.clone();
     let work = move || Worker::new(settings, flag, updated).run(&heard);
-    thread::Builder::new().stack_size(WORKER_STACK).spawn(work)?;
+    thread::Builder::new().stack_size(MAIN_STACK).spawn(work)?;
     let (documents, waiting, last_revision, refresh, is_shut_down) = Default::default();
     let editor = Abilities::of(&params["capabilities"]);
     let mut server = Server {
@@ -111,12 +109,7 @@ impl Server<'_> {
             Some(Ok((uri, question))) => self.waiting.push((id, uri, question)),
             Some(Err(cause)) => self.refuse(id, ErrorCode::InvalidParams, cause),
             None if method == "shutdown" => {
-                self.documents
-                    .keys()
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|it| self.close(it));
+                std::mem::take(&mut self.documents).into_keys().for_each(|it| self.close(it));
                 self.answer_waiting();
                 self.is_shut_down = true;
                 self.send(Response::new_ok(id, ()));

@@ -3,29 +3,24 @@
 mod command;
 mod models;
 
-use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
 use itertools::Itertools;
-use rustc_hash::FxHasher;
 
 pub use models::{ModelFile, load_all};
 
 use super::{Extent, Fatal, Sink};
 use crate::alloy::Solution;
 use crate::alloy::translate::AlloySettings;
-use crate::budget::{Cancel, Stop};
+use crate::budget::{Cancel, MAIN_STACK, Stop};
 use crate::record::{CommandHeading, FileEnd, InputError, Record, RunEnd, RunKey, Status};
 use crate::source::Sources;
 use command::{CommandEvent, Task};
 
 /// How many solutions a search may be ahead of the sink.
 const BACKLOG: usize = 64;
-
-/// Terms are dropped recursively, so a worker has as much stack as a main thread.
-const STACK_BYTES: usize = 8 << 20;
 
 pub struct ModelSettings {
     /// An index or a label.
@@ -45,9 +40,7 @@ pub struct ModelSettings {
 impl ModelSettings {
     /// That of a run on the files and folders at `paths`.
     pub fn run_key(&self, paths: &[PathBuf]) -> RunKey {
-        let mut hasher = FxHasher::default();
-        ("alloy", paths, &self.command).hash(&mut hasher);
-        RunKey { run: Some(format!("{:016x}", hasher.finish())), shard: None }
+        RunKey::of_request(("alloy", paths, &self.command), None)
     }
 }
 
@@ -85,7 +78,7 @@ pub fn run(
         let spawned = std::iter::repeat_n(queue, workers).map(|queue| {
             let next = move || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             let work = || std::iter::from_fn(next).for_each(|task| task.run(settings, cancel));
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)
+            thread::Builder::new().stack_size(MAIN_STACK).spawn_scoped(scope, work)
         });
         let (started, failed): (Vec<_>, Vec<_>) = spawned.partition_result();
         if let ([], [cause, ..]) = (&started[..], &failed[..]) {
